@@ -1,0 +1,22 @@
+package githubfake
+
+// GitHub's own limits.
+const (
+	defaultRateLimit = 5000
+	defaultPageSize  = 30
+	maxPageSize      = 100
+	maxDirEntries    = 1000      // the contents API drops the rest without saying so
+	maxInlineBytes   = 1 << 20   // larger files have encoding "none"
+	maxBlobBytes     = 100 << 20 // larger files are not served at all
+	maxTreeEntries   = 100_000
+	maxTreeBytes     = 7 << 20
+	maxSuggestions   = 3 // look-alike paths that the MCP server offers
+)
+
+// Bounds on the fake's memory.
+const (
+	maxRequestBytes    = 4 << 20
+	maxLoggedRequests  = 10_000
+	maxLoggedBodyBytes = 16 << 10
+	maxCachedBlobBytes = 32 << 20 // per repository
+)

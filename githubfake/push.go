@@ -1,0 +1,134 @@
+package githubfake
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Head returns the commit at the tip of the default branch, or "" if there is none.
+func (r *Repo) Head() string { return r.Tip(r.DefaultBranch()) }
+
+// Tip returns the commit at the tip of a branch, or "" if there is none. If the
+// storage fails, it fails as [Fake.MustAddRepo] does.
+func (r *Repo) Tip(branch string) string {
+	var id string
+	r.fake.must(r.update("read", func(s *store) error {
+		tip, err := s.tip(branch)
+		if tip != nil {
+			id = tip.id
+		}
+		return err
+	}))
+	return id
+}
+
+// GitDir returns the bare repository that holds the content, for reading with
+// git until the fake closes. It has a [Folder]'s objects, but not its refs.
+func (r *Repo) GitDir() (string, error) {
+	s, err := r.store()
+	if err != nil {
+		return "", fmt.Errorf("githubfake: open %s: %w", r.FullName(), err)
+	}
+	return s.dir, nil
+}
+
+// Push commits changes on a branch and returns the commit's id. A new branch
+// starts from the default branch.
+func (r *Repo) Push(branch string, changes ...File) (string, error) {
+	return r.push(branch, changes, func(s *store) (string, error) {
+		parent, err := s.tip(branch)
+		if parent == nil && err == nil {
+			parent, err = s.tip(r.DefaultBranch())
+		}
+		if err != nil {
+			return "", err
+		}
+		return s.writeCommit(parent, "Update files", changes)
+	})
+}
+
+// MustPush is Push, but fails as [Fake.MustAddRepo] does.
+func (r *Repo) MustPush(branch string, changes ...File) string {
+	id, err := r.Push(branch, changes...)
+	r.fake.must(err)
+	return id
+}
+
+// ForcePush replaces a branch's history with one commit of just these files. As
+// on GitHub, the old commits can still be read by id; see [Repo.DropCommit].
+func (r *Repo) ForcePush(branch string, files ...File) (string, error) {
+	return r.push(branch, files, func(s *store) (string, error) {
+		return s.writeCommit(nil, "Rewrite history", files)
+	})
+}
+
+// SetBranch creates a branch at an existing commit, or forces it there.
+func (r *Repo) SetBranch(branch, commitID string) error {
+	_, err := r.push(branch, nil, func(s *store) (string, error) {
+		if _, err := s.commit(commitID); err != nil {
+			return "", fmt.Errorf("commit %q: %w", commitID, err)
+		}
+		return commitID, nil
+	})
+	return err
+}
+
+// SetDefaultBranch makes a branch the default. It must exist, unless the
+// repository is empty.
+func (r *Repo) SetDefaultBranch(branch string) error {
+	return r.update("set the default branch of", func(s *store) error {
+		tip, err := s.tip(branch)
+		if err := errors.Join(checkBranch(branch), err); err != nil {
+			return err
+		}
+		if tip == nil && !s.empty() {
+			return fmt.Errorf("no branch %q", branch)
+		}
+		r.fake.locked(func() { r.state.defaultBranch = branch })
+		return s.setHead(branch)
+	})
+}
+
+// DropCommit makes a commit unknown to the APIs, as if GitHub had collected it
+// after a force-push.
+func (r *Repo) DropCommit(commitID string) error {
+	return r.update("drop a commit of", func(s *store) error {
+		if _, err := s.commit(commitID); err != nil {
+			return fmt.Errorf("commit %q: %w", commitID, err)
+		}
+		s.drop(commitID)
+		return nil
+	})
+}
+
+// push points branch at the commit that build returns.
+func (r *Repo) push(branch string, files []File, build func(*store) (string, error)) (id string, err error) {
+	err = r.update("push to", func(s *store) error {
+		if err := errors.Join(checkBranch(branch), checkFiles(files)); err != nil {
+			return err
+		}
+		if id, err = build(s); err != nil {
+			return err
+		}
+		r.fake.locked(func() { r.state.pushed = time.Now() })
+		return s.setRef(branchRef(branch), id)
+	})
+	return id, err
+}
+
+// update runs do while no other update of the repository does.
+func (r *Repo) update(action string, do func(*store) error) error {
+	s, err := r.store()
+	if err == nil {
+		s.updating.Lock()
+		defer s.updating.Unlock()
+		if err = errClosed; !r.fake.isClosed() {
+			err = do(s)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("githubfake: %s %s: %w", action, r.FullName(), err)
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package githubfake
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// Surface is a way into the fake. Surfaces combine with |.
+type Surface uint8
+
+const (
+	// REST is any request from outside that is not for the MCP endpoint.
+	REST Surface = 1 << iota
+	// MCP is a request to the MCP endpoint.
+	MCP
+	// Inner is a REST request that the fake's MCP server makes in process.
+	Inner
+)
+
+func (s Surface) String() string {
+	var names []string
+	for bit, name := range []string{"REST", "MCP", "Inner"} {
+		if s&(1<<bit) != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, "|")
+}
+
+// ServeHTTP answers a request from outside. Links in answers use its Host.
+func (f *Fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	surface := REST
+	if strings.TrimSuffix(r.URL.Path, "/") == MCPPath {
+		surface = MCP
+	}
+	f.serve(w, r, surface)
+}
+
+// serve takes a request through the log, latency, hooks and faults, in that
+// order, and then to its API.
+func (f *Fake) serve(w http.ResponseWriter, r *http.Request, surface Surface) {
+	var body []byte
+	if r.Body != nil && r.Body != http.NoBody {
+		var err error
+		if body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes)); err != nil {
+			http.Error(w, "request body too large or cut short", http.StatusRequestEntityTooLarge)
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+	}
+	req := describeRequest(r, surface, body)
+	w = f.log.record(w, req)
+
+	if latency := f.options().Latency; latency > 0 && surface != Inner {
+		timer := time.NewTimer(latency)
+		defer timer.Stop()
+		if !await(r.Context(), f, timer.C) {
+			return
+		}
+	}
+	if f.runHooks(w, r, req) {
+		return
+	}
+	if fault, ok := f.takeFault(req); ok {
+		f.serveFault(w, r, surface, fault)
+		return
+	}
+	if surface == MCP {
+		f.serveMCP(w, r)
+		return
+	}
+	f.serveREST(w, r, surface)
+}
+
+// await waits for event. It reports false if the client left, or the fake
+// closed, first.
+func await[T any](ctx context.Context, f *Fake, event <-chan T) bool {
+	select {
+	case <-event:
+		return true
+	case <-ctx.Done():
+	case <-f.closed:
+	}
+	return false
+}
+
+// origin is the scheme and host by which the client reached the fake.
+func origin(r *http.Request) string {
+	if r.TLS != nil || r.URL.Scheme == "https" {
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
+}
+
+// bearerToken returns the credential of either scheme that GitHub accepts.
+func bearerToken(h http.Header) string {
+	value := h.Get("Authorization")
+	scheme, token, _ := strings.Cut(value, " ")
+	if strings.EqualFold(scheme, "Bearer") || strings.EqualFold(scheme, "token") {
+		return token
+	}
+	return value
+}
