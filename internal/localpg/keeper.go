@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"time"
 )
@@ -96,7 +97,7 @@ func (k keeper) run() error {
 	if err != nil {
 		return errors.Join(err, os.Remove(k.Address.SocketDir))
 	}
-	defer holders.release()
+	defer runtime.KeepAlive(holders) // left for the exit to close, since serve may still be waiting on it
 
 	err = k.serve(running, holders)
 	if err == nil && k.Ephemeral {
