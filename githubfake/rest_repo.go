@@ -121,7 +121,10 @@ func (c *repoCall) webURL(path string) string {
 	return c.origin + "/" + c.state.fullName() + "/" + escapePath(path)
 }
 
-func escapePath(path string) string { return (&url.URL{Path: path}).EscapedPath() }
+// escapePath escapes colons too, as the recorded listings do.
+func escapePath(path string) string {
+	return strings.ReplaceAll((&url.URL{Path: path}).EscapedPath(), ":", "%3A")
+}
 
 type repoJSON struct {
 	ID            int64     `json:"id"`
