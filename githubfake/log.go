@@ -65,7 +65,7 @@ type requestLog struct {
 }
 
 // record logs req, and returns a writer that adds the status of its answer.
-func (l *requestLog) record(w http.ResponseWriter, req Request) http.ResponseWriter {
+func (l *requestLog) record(w http.ResponseWriter, req Request) *statusWriter {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.entries) == maxLoggedRequests {
@@ -111,6 +111,12 @@ func (w *statusWriter) note(status int) {
 	if w.entry.Status == 0 {
 		w.entry.Status = status
 	}
+}
+
+func (w *statusWriter) started() bool {
+	w.log.mu.Lock()
+	defer w.log.mu.Unlock()
+	return w.entry.Status != 0
 }
 
 func (w *statusWriter) WriteHeader(status int) {

@@ -53,7 +53,14 @@ func (f *Fake) serve(w http.ResponseWriter, r *http.Request, surface Surface) {
 		r.Body = io.NopCloser(bytes.NewReader(body))
 	}
 	req := describeRequest(r, surface, body)
-	w = f.log.record(w, req)
+	logged := f.log.record(w, req)
+	w = logged
+	defer func() {
+		// A wait that Close cut short must not end as an empty 200.
+		if f.isClosed() && !logged.started() {
+			failure(http.StatusServiceUnavailable, errClosed.Error()).write(w)
+		}
+	}()
 
 	if latency := f.options().Latency; latency > 0 && surface != Inner {
 		timer := time.NewTimer(latency)
