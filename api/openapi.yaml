@@ -1,0 +1,501 @@
+openapi: 3.0.3
+info:
+  title: Groundplan
+  version: "1"
+  description: |
+    Plans that are pinned to one commit of a GitHub repository.
+
+    Times are RFC 3339, lines are counted from 1 with both ends included, and a character is a Unicode
+    code point. Enumerations in answers are open: later releases may add values. A request body may
+    have up to 8 MiB, and an unknown key in one is refused. `x-scope` is the scope that an operation needs.
+security:
+  - bearer: []
+paths:
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [Service]
+      summary: Whether the process is alive
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Healthy" }
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [Service]
+      summary: Whether the database can be written and the process is not shutting down
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Healthy" }
+        default: { $ref: "#/components/responses/Failure" }
+  /openapi.json:
+    get:
+      operationId: getOpenAPI
+      tags: [Service]
+      summary: This document
+      security: []
+      responses:
+        "200":
+          description: The document.
+          content: { application/json: { schema: { type: object } } }
+
+  /api/github/connection:
+    get:
+      operationId: getConnection
+      tags: [GitHub]
+      summary: Describe the account's GitHub connection
+      x-scope: manage
+      responses:
+        "200": { $ref: "#/components/responses/ConnectionState" }
+        default: { $ref: "#/components/responses/Failure" }
+    put:
+      operationId: putConnection
+      tags: [GitHub]
+      summary: Connect GitHub with a token
+      description: The token is tried first. If GitHub refuses it, an earlier connection stays.
+      x-scope: manage
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/TokenRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/ConnectionState" }
+        default: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: deleteConnection
+      tags: [GitHub]
+      summary: Disconnect GitHub
+      x-scope: manage
+      responses:
+        "200": { $ref: "#/components/responses/ConnectionState" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/github/repositories:
+    get:
+      operationId: listRepositories
+      tags: [GitHub]
+      summary: List the repositories that the connection can read, newest push first
+      description: An answer holds up to 300. With `q`, it looks through up to 5,000.
+      x-scope: plans:read
+      parameters:
+        - name: q
+          in: query
+          description: Words that `owner/name` must hold, in any case, or a repository's address.
+          allowEmptyValue: true
+          schema: { type: string, maxLength: 500 }
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: The repositories.
+          content: { application/json: { schema: { $ref: "#/components/schemas/RepositoryList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/plans:
+    get:
+      operationId: listPlans
+      tags: [Plans]
+      summary: List plans without their documents, last changed first
+      x-scope: plans:read
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: Up to 100 plans.
+          content: { application/json: { schema: { $ref: "#/components/schemas/PlanList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: startPlan
+      tags: [Plans]
+      summary: Start a plan at the present commit of a repository's default branch
+      description: The server resolves the commit. A branch, commit, ref or sha in the request is refused.
+      x-scope: plans:write
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/StartRequest" } } }
+      responses:
+        "201": { $ref: "#/components/responses/OnePlan" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    get:
+      operationId: getPlan
+      tags: [Plans]
+      summary: Get a plan
+      x-scope: plans:read
+      responses:
+        "200": { $ref: "#/components/responses/OnePlan" }
+        default: { $ref: "#/components/responses/Failure" }
+    patch:
+      operationId: renamePlan
+      tags: [Plans]
+      summary: Rename a plan
+      x-scope: plans:write
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/RenameRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/OnePlan" }
+        default: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: deletePlan
+      tags: [Plans]
+      summary: Delete a plan and all that is kept for it
+      x-scope: plans:write
+      responses:
+        "200": { $ref: "#/components/responses/Gone" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/reads:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    get:
+      operationId: listReads
+      tags: [Plans]
+      summary: List what was read or refused, newest first, without content
+      x-scope: plans:read
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: Up to 100 reads.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ReadList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/tools:
+    get:
+      operationId: listTools
+      tags: [Tools]
+      summary: List the tools that the credential may call, ready to hand to a model
+      x-scope: plans:read
+      responses:
+        "200":
+          description: The tools.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ToolList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/tools/{name}:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+      - { name: name, in: path, required: true, schema: { type: string } }
+    post:
+      operationId: callTool
+      tags: [Tools]
+      summary: Call a tool on a plan, on behalf of a model
+      description: A refusal is a result too, and has status 200. Tools that write need `plans:write`.
+      x-scope: plans:read
+      requestBody:
+        description: The arguments, as the tool's `inputSchema` describes them.
+        content: { application/json: { schema: { $ref: "#/components/schemas/ToolArguments" } } }
+      responses:
+        "200":
+          description: The tool's result.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ToolResult" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+components:
+  securitySchemes:
+    bearer: { type: http, scheme: bearer, description: An API key. }
+
+  parameters:
+    PlanID: { name: id, in: path, required: true, schema: { type: string, format: uuid } }
+    Cursor:
+      name: cursor
+      in: query
+      description: From the previous answer.
+      allowEmptyValue: true
+      schema: { type: string, maxLength: 8192 }
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: A repeat with the same key and body gets the first request's outcome; with another body, a 409.
+      schema: { type: string, maxLength: 255, pattern: "^[ -~]*$" }
+
+  responses:
+    Failure:
+      description: The request failed.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    Healthy:
+      description: All is well.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Health" } } }
+    Gone:
+      description: It is deleted.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Deletion" } } }
+    ConnectionState:
+      description: The connection.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Connection" } } }
+    OnePlan:
+      description: The plan.
+      content: { application/json: { schema: { $ref: "#/components/schemas/PlanAnswer" } } }
+
+  schemas:
+    Error:
+      type: object
+      required: [error, message]
+      properties:
+        error: { $ref: "#/components/schemas/ErrorCode" }
+        message: { type: string }
+        field: { type: string, description: The input at fault. }
+        reason: { $ref: "#/components/schemas/Reason" }
+        detail: { $ref: "#/components/schemas/Policy" }
+    ErrorCode:
+      type: string
+      description: "`github-unavailable` comes with a `reason`, and with status 409 or 502."
+      enum: [invalid-request, invalid-token, forbidden, not-found, conflict, request-too-large, rate-limited, unavailable, github-unavailable, internal]
+    Reason:
+      type: string
+      enum: [invalid-arguments, not-connected, access-denied, repository-unavailable, empty-repository, not-found, binary, too-large, lfs-pointer, symlink, submodule, secret-path, rate-limited, failed, store-unavailable, preparing, conflict]
+    Policy:
+      type: string
+      enum: [sso-required, ip-allow-list, oauth-restricted, blocked]
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: { type: string }
+    Deletion:
+      type: object
+      required: [deleted]
+      properties:
+        deleted: { type: boolean }
+
+    TokenRequest:
+      type: object
+      additionalProperties: false
+      required: [token]
+      properties:
+        token: { type: string, minLength: 1, maxLength: 2000 }
+    Connection:
+      type: object
+      required: [connected]
+      properties:
+        connected: { type: boolean }
+        login: { type: string }
+        kind: { $ref: "#/components/schemas/ConnectionKind" }
+    ConnectionKind:
+      type: string
+      enum: [token]
+    RepositoryList:
+      type: object
+      required: [repositories, truncated]
+      properties:
+        repositories: { type: array, items: { $ref: "#/components/schemas/ListedRepository" } }
+        truncated: { type: boolean }
+        cursor: { type: string }
+        detail: { $ref: "#/components/schemas/Policy" }
+    ListedRepository:
+      type: object
+      required: [owner, name, private]
+      properties:
+        owner: { type: string }
+        name: { type: string }
+        private: { type: boolean }
+    RepositoryName:
+      type: object
+      additionalProperties: false
+      required: [owner, name]
+      properties:
+        owner: { type: string, maxLength: 200 }
+        name: { type: string, maxLength: 200 }
+
+    StartRequest:
+      type: object
+      additionalProperties: false
+      required: [name, repository]
+      properties:
+        name: { type: string, minLength: 1, maxLength: 200 }
+        repository: { $ref: "#/components/schemas/RepositoryName" }
+    RenameRequest:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: { type: string, minLength: 1, maxLength: 200 }
+    PlanAnswer:
+      type: object
+      required: [plan]
+      properties:
+        plan: { $ref: "#/components/schemas/Plan" }
+    PlanList:
+      type: object
+      required: [plans]
+      properties:
+        plans: { type: array, items: { $ref: "#/components/schemas/PlanSummary" } }
+        cursor: { type: string }
+    PlanSummary:
+      type: object
+      required: [id, name, repository, revision, createdAt, updatedAt]
+      properties:
+        id: { type: string, format: uuid }
+        name: { type: string }
+        repository: { $ref: "#/components/schemas/PinnedRepository" }
+        revision: { type: integer }
+        createdAt: { type: string, format: date-time }
+        updatedAt: { type: string, format: date-time }
+    Plan:
+      allOf:
+        - $ref: "#/components/schemas/PlanSummary"
+        - type: object
+          required: [document, citations]
+          properties:
+            document: { $ref: "#/components/schemas/PlanDocument" }
+            citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
+    PinnedRepository:
+      type: object
+      description: As GitHub spelled it when the plan was started.
+      required: [owner, name, branch, commit]
+      properties:
+        owner: { type: string }
+        name: { type: string }
+        branch: { type: string }
+        commit: { type: string }
+    PlanDocument:
+      type: object
+      required: [body, assumptions]
+      properties:
+        body: { type: string, description: Markdown. }
+        assumptions: { type: array, items: { $ref: "#/components/schemas/Assumption" } }
+    Assumption:
+      type: object
+      required: [text, confirmed]
+      properties:
+        text: { type: string }
+        confirmed: { type: boolean }
+        confirmedBy: { $ref: "#/components/schemas/ActorKind" }
+    Citation:
+      type: object
+      required: [path, state]
+      properties:
+        path: { type: string }
+        startLine: { type: integer }
+        endLine: { type: integer }
+        state: { $ref: "#/components/schemas/CitationState" }
+        suggestions: { type: array, items: { type: string } }
+    CitationState:
+      type: string
+      enum: [verified, unread, missing, out-of-range, new, unchecked]
+    ActorKind:
+      type: string
+      enum: [person, model, client]
+    Actor:
+      type: object
+      required: [kind, name]
+      properties:
+        kind: { $ref: "#/components/schemas/ActorKind" }
+        name: { type: string }
+    LineRange:
+      type: object
+      required: [startLine, endLine]
+      properties:
+        startLine: { type: integer }
+        endLine: { type: integer }
+    ReadList:
+      type: object
+      required: [reads]
+      properties:
+        reads: { type: array, items: { $ref: "#/components/schemas/Read" } }
+        cursor: { type: string }
+    Read:
+      type: object
+      required: [actor, tool, status, path, createdAt]
+      properties:
+        actor: { $ref: "#/components/schemas/Actor" }
+        tool: { type: string }
+        status: { type: string, description: That of the tool's result. }
+        reason: { $ref: "#/components/schemas/Reason" }
+        path: { type: string }
+        commit: { type: string }
+        blob: { type: string }
+        startLine: { type: integer, description: The first of `lines`. }
+        endLine: { type: integer, description: The last of `lines`. }
+        lines: { type: array, items: { $ref: "#/components/schemas/LineRange" } }
+        createdAt: { type: string, format: date-time }
+
+    ToolList:
+      type: object
+      required: [tools]
+      properties:
+        tools: { type: array, items: { $ref: "#/components/schemas/Tool" } }
+    Tool:
+      type: object
+      required: [name, description, inputSchema]
+      properties:
+        name: { type: string }
+        description: { type: string }
+        inputSchema: { type: object, x-go-type: json.RawMessage }
+    ToolArguments:
+      type: object
+      x-go-type: json.RawMessage
+    ToolResult:
+      description: "`status` says which kind it is."
+      anyOf:
+        - $ref: "#/components/schemas/FileResult"
+        - $ref: "#/components/schemas/DirectoryResult"
+        - $ref: "#/components/schemas/SavedResult"
+        - $ref: "#/components/schemas/RefusedResult"
+    SourceResult:
+      type: object
+      description: What every result with source has.
+      required: [status, repository, truncated]
+      properties:
+        status: { type: string }
+        repository: { $ref: "#/components/schemas/RepositoryName" }
+        commit: { type: string }
+        truncated: { type: boolean }
+        next: { $ref: "#/components/schemas/ToolArguments" }
+    FileResult:
+      description: Status `file`. The byte offsets are half-open and into the blob.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [path, blob, content, startLine, endLine, totalLines, startByte, endByte, size]
+          properties:
+            path: { type: string }
+            blob: { type: string }
+            content: { type: string }
+            startLine: { type: integer }
+            endLine: { type: integer }
+            totalLines: { type: integer }
+            startByte: { type: integer }
+            endByte: { type: integer }
+            size: { type: integer }
+            encoding: { type: string }
+            redactions: { type: integer }
+    DirectoryResult:
+      description: Status `directory`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [path, entries]
+          properties:
+            path: { type: string }
+            entries: { type: array, items: { $ref: "#/components/schemas/Entry" } }
+    Entry:
+      type: object
+      required: [path, type]
+      properties:
+        path: { type: string }
+        type: { type: string, enum: [file, dir, symlink, submodule] }
+        size: { type: integer, format: int64 }
+    SavedResult:
+      type: object
+      description: Status `saved`.
+      required: [status, revision, citations]
+      properties:
+        status: { type: string }
+        revision: { type: integer }
+        citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
+    RefusedResult:
+      type: object
+      description: Status `not-read` or `not-saved`.
+      required: [status, reason, message]
+      properties:
+        status: { type: string }
+        reason: { $ref: "#/components/schemas/Reason" }
+        message: { type: string }
+        path: { type: string }
+        field: { type: string }
+        suggestions: { type: array, items: { type: string } }
+        size: { type: integer, format: int64 }
+        target: { type: string }
+        detail: { $ref: "#/components/schemas/Policy" }
+        retryAfter: { type: integer, description: Seconds. }
+        revision: { type: integer, description: "The current one, with `conflict`." }

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/app"
+	"github.com/groundplan/groundplan/internal/config"
+	"github.com/groundplan/groundplan/internal/postgres"
+)
+
+// withDatabase runs fn on the migrated database.
+func withDatabase(ctx context.Context, settings config.Config, fn func(*postgres.DB, postgres.Schema) error) error {
+	database, err := app.OpenDatabase(ctx, settings, terminalLog(settings))
+	if err != nil {
+		return err
+	}
+	defer database.Close()
+	schema, err := database.Migrate(ctx)
+	if err != nil {
+		return err
+	}
+	return fn(database.DB, schema)
+}
+
+type migrateCommand struct{}
+
+func (migrateCommand) Run(ctx context.Context, settings config.Config) error {
+	return withDatabase(ctx, settings, func(_ *postgres.DB, schema postgres.Schema) error {
+		_, err := fmt.Printf("The schema is at version %d; %d migrations were applied.\n", schema.Version, schema.Applied)
+		return err
+	})
+}
+
+type accountCreateCommand struct {
+	Name string `arg:"" help:"The account's name, up to 200 characters."`
+}
+
+func (accountCreateCommand) Help() string {
+	return "The key has every scope and is shown only this once. The command works while the service runs."
+}
+
+func (c accountCreateCommand) Run(ctx context.Context, settings config.Config) error {
+	return withDatabase(ctx, settings, func(db *postgres.DB, _ postgres.Schema) error {
+		created, key, err := account.NewService(db).Create(ctx, c.Name)
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(os.Stdout).Encode(struct {
+			ID   account.ID `json:"id"`
+			Name string     `json:"name"`
+			Key  string     `json:"key"`
+		}{created.ID, created.Name, key})
+	})
+}

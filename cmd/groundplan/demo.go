@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/groundplan/groundplan/githubfake"
+	"github.com/groundplan/groundplan/internal/app"
+	"github.com/groundplan/groundplan/internal/config"
+	"github.com/groundplan/groundplan/internal/localpg"
+	"github.com/groundplan/groundplan/internal/secret"
+)
+
+//go:embed sample.txtar
+var sample string
+
+const demoUser = "demo"
+
+type demoCommand struct {
+	Repo string `placeholder:"DIR" help:"The repository to serve. Default: the one this is run in, else a bundled sample."`
+	Once bool   `help:"Exit after the tour instead of serving on."`
+}
+
+func (demoCommand) Help() string {
+	return "It runs the real service on a throwaway PostgreSQL, with a fake GitHub that serves the repository's last commit. The repository is not written to, and nothing is kept."
+}
+
+func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
+	dir, err := c.repository(ctx)
+	if err != nil {
+		return err
+	}
+	fake := githubfake.New(githubfake.Options{RateLimit: githubfake.Unlimited})
+	defer func() { _ = fake.Close() }()
+	if err := fake.Listen("127.0.0.1:0"); err != nil {
+		return err
+	}
+	name, content, origin := "shop", githubfake.Txtar(sample), "a bundled sample"
+	if dir != "" {
+		name, content, origin = repositoryName(dir), githubfake.Folder(dir), dir
+	}
+	user := fake.AddUser(demoUser)
+	if _, err := fake.AddRepo(githubfake.RepoOptions{Name: demoUser + "/" + name, Source: content, Private: true}); err != nil {
+		return fmt.Errorf("serve %s: %w", origin, err)
+	}
+
+	if settings.DataDir, err = os.MkdirTemp("", "groundplan-demo-"); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(settings.DataDir) }()
+	log := terminalLog(settings)
+	database, err := localpg.Open(ctx, localpg.Options{Dir: settings.DataDir, BinDir: settings.PostgresBin, Ephemeral: true, Logger: log})
+	if err != nil {
+		return fmt.Errorf("start the private PostgreSQL: %w", err)
+	}
+	defer func() { _ = database.Close() }()
+	settings.DatabaseURL, settings.SecretKeys = database.URL(), secret.NewKey()
+	settings.GitHubURL, settings.GitHubMCPURL = fake.URL(), fake.MCPURL()
+	service, err := app.Open(ctx, settings, currentVersion(), log)
+	if errors.Is(err, syscall.EADDRINUSE) && os.Getenv("GROUNDPLAN_LISTEN") == "" {
+		settings.Listen = "127.0.0.1:0"
+		service, err = app.Open(ctx, settings, currentVersion(), log)
+	}
+	if err != nil {
+		return err
+	}
+	defer service.Close()
+	_, key, err := ownerAndKey(ctx, service, "demo")
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Groundplan is at %s, on a throwaway PostgreSQL.\nA fake GitHub at %s serves %s as %s/%s.\n\n", service.URL, fake.URL(), origin, demoUser, name)
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return service.Serve(ctx) })
+	group.Go(func() error {
+		plan, err := runTour(ctx, service.LocalURL(), key, user.NewToken(githubfake.Classic), name)
+		if err != nil {
+			return err
+		}
+		if c.Once {
+			fmt.Println("\nRun it without --once to go on from here.")
+			stop()
+			return nil
+		}
+		fmt.Print("\nTo go on, in another terminal:\n\n")
+		printExports(service.URL, key)
+		fmt.Printf("  %s $GROUNDPLAN_URL/api/tools\n", curl)
+		fmt.Printf("  %s -d '{\"path\": \"\"}' $GROUNDPLAN_URL/api/plans/%s/tools/get_file_contents\n", curl, plan)
+		fmt.Println("\nCtrl-C stops the demo and deletes its data.")
+		return nil
+	})
+	return group.Wait()
+}
+
+// repository returns the folder to serve, or "" for the sample.
+func (c demoCommand) repository(ctx context.Context) (string, error) {
+	if _, err := exec.LookPath("git"); err != nil {
+		return "", errors.New("the demo needs git: install it, and put it on PATH")
+	}
+	dir, err := filepath.Abs(c.Repo)
+	if err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("--repo: %s is not a folder", dir)
+	}
+	found, err := exec.CommandContext(ctx, "git", "-C", dir, "rev-parse", "--show-toplevel", "HEAD").Output()
+	if err == nil {
+		root, _, _ := strings.Cut(string(found), "\n")
+		return root, nil
+	}
+	if c.Repo == "" {
+		return "", nil
+	}
+	return dir, nil
+}
+
+var notInName = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
+
+func repositoryName(dir string) string {
+	name := strings.Trim(notInName.ReplaceAllString(strings.TrimSuffix(filepath.Base(dir), ".git"), "-"), ".-")
+	if name == "" {
+		return "repository"
+	}
+	return name[:min(len(name), 100)]
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/app"
+	"github.com/groundplan/groundplan/internal/config"
+)
+
+type doctorCommand struct{}
+
+func (doctorCommand) Help() string {
+	return "It migrates nothing and sends no account's credential. The exit status is 1 if a check fails."
+}
+
+// warning is a finding that does not stop the service.
+type warning struct{ error }
+
+type check struct {
+	name string
+	run  func(context.Context, config.Config) (string, error)
+}
+
+func (doctorCommand) Run(ctx context.Context, settings config.Config) error {
+	failed := 0
+	for _, c := range []check{
+		{"database", checkDatabase}, {"secret keys", checkKeys}, {"git", checkGit},
+		{"GitHub REST", checkREST}, {"GitHub MCP", checkMCP},
+	} {
+		verdict := "ok"
+		found, err := c.run(ctx, settings)
+		if errors.As(err, new(warning)) {
+			verdict, found = "warn", err.Error()
+		} else if err != nil {
+			verdict, found = "FAIL", err.Error()
+			failed++
+		}
+		fmt.Printf("%-4s  %-12s %s\n", verdict, c.name, strings.Join(strings.Fields(found), " "))
+	}
+	if failed > 0 {
+		return fmt.Errorf("%d of the checks failed", failed)
+	}
+	return nil
+}
+
+func checkDatabase(ctx context.Context, settings config.Config) (string, error) {
+	database, err := app.OpenDatabase(ctx, settings, terminalLog(settings))
+	if err != nil {
+		return "", fmt.Errorf("%w. Check DATABASE_URL; without it a private server is used", err)
+	}
+	defer database.Close()
+	if err := database.Ready(ctx); err != nil {
+		return "", err
+	}
+	role, err := database.Role(ctx)
+	if err != nil {
+		return "", err
+	}
+	schema, err := database.Schema(ctx)
+	if err != nil {
+		return "", err
+	}
+	if role.BypassesRLS {
+		return "", warning{fmt.Errorf("the role %s bypasses row-level security. Connect as one that is NOSUPERUSER and NOBYPASSRLS", role.Name)}
+	}
+	found := fmt.Sprintf("PostgreSQL %s as %s, schema version %d", role.ServerVersion, role.Name, schema.Version)
+	if schema.Version < schema.Latest {
+		found += fmt.Sprintf(" (serve or migrate will bring it to %d)", schema.Latest)
+	}
+	return found, nil
+}
+
+func checkKeys(_ context.Context, settings config.Config) (string, error) {
+	_, err := app.Keyring(settings)
+	if settings.SecretKeys == "" {
+		return "generated, and kept in " + settings.DataDir, err
+	}
+	return "from GROUNDPLAN_SECRET_KEYS", err
+}
+
+func checkGit(ctx context.Context, _ config.Config) (string, error) {
+	found, err := exec.CommandContext(ctx, "git", "--version").Output()
+	if err != nil {
+		return "", errors.New("git does not run. Install it, and put it on PATH")
+	}
+	return string(found), nil
+}
+
+func checkREST(ctx context.Context, settings config.Config) (string, error) {
+	client, _, err := app.GitHub(settings, currentVersion())
+	if err != nil {
+		return "", err
+	}
+	if err := client.Ping(ctx); err != nil {
+		return "", fmt.Errorf("%s: %w. Check GROUNDPLAN_GITHUB_URL, and HTTPS_PROXY if there is a proxy", client.Host().API, err)
+	}
+	return client.Host().API.String() + " answers", nil
+}
+
+func checkMCP(ctx context.Context, settings config.Config) (string, error) {
+	client, endpoint, err := app.GitHub(settings, currentVersion())
+	if err != nil || endpoint == nil {
+		return "off: reads go through REST", err
+	}
+	if err := endpoint.Ping(ctx); err != nil {
+		return "", warning{fmt.Errorf("%s: %w. Reads will fall back to REST; correct GROUNDPLAN_GITHUB_MCP_URL, or set it to off", client.Host().MCP, err)}
+	}
+	return client.Host().MCP + " answers", nil
+}

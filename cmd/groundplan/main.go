@@ -1,0 +1,79 @@
+// Command groundplan is the Groundplan service and its operator's tools.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/groundplan/groundplan/internal/config"
+	"github.com/groundplan/groundplan/internal/logging"
+)
+
+// version is set by the linker in a release.
+var version string
+
+type commands struct {
+	Demo    demoCommand    `cmd:"" help:"Start a plan on a local repository and read from it, with no account or network."`
+	Local   localCommand   `cmd:"" help:"Serve one person on loopback, connected with GITHUB_TOKEN or the gh command's token."`
+	Serve   serveCommand   `cmd:"" help:"Migrate the database, then run the hosted service."`
+	Migrate migrateCommand `cmd:"" help:"Migrate the database and exit."`
+	Account struct {
+		Create accountCreateCommand `cmd:"" help:"Create an account, and print its id, name and API key as JSON."`
+	} `cmd:"" help:"Manage accounts."`
+	Doctor  doctorCommand  `cmd:"" help:"Try everything that the settings name, and say what to fix."`
+	Version versionCommand `cmd:"" help:"Print the version."`
+}
+
+const description = `Plans that are pinned to one commit of a GitHub repository.
+
+Settings come from the environment; docs/configuration.md lists them all. The main ones:
+
+    DATABASE_URL            PostgreSQL; unset, a private one runs in the data folder
+    GROUNDPLAN_SECRET_KEYS  encrypts credentials; required with DATABASE_URL
+    GROUNDPLAN_DATA_DIR     the data folder
+    GROUNDPLAN_LISTEN       default 127.0.0.1:8080
+    GROUNDPLAN_GITHUB_URL   default https://github.com`
+
+func main() {
+	if len(os.Args) == 1 {
+		os.Args = append(os.Args, "--help")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	parsed := kong.Parse(&commands{}, kong.Name("groundplan"), kong.Description(description), kong.ShortUsageOnError(),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.BindToProvider(func() (config.Config, error) { return config.Load(os.Environ()) }))
+	parsed.FatalIfErrorf(parsed.Run())
+}
+
+// terminalLog is for commands that a person watches: plain, and quiet unless a level is set.
+func terminalLog(settings config.Config) *slog.Logger {
+	if os.Getenv("GROUNDPLAN_LOG_LEVEL") == "" {
+		settings.LogLevel = slog.LevelWarn
+	}
+	return logging.New(os.Stderr, settings.LogLevel, true)
+}
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	if version == "" {
+		return "dev"
+	}
+	return version
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Run() error {
+	_, err := fmt.Println("groundplan", currentVersion())
+	return err
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// tour is the demo's walk through the API, as any client would make it.
+type tour struct {
+	client *api.ClientWithResponses
+	plan   api.PlanID
+	steps  int
+}
+
+// The tour's arguments for the tools.
+type (
+	readArguments struct {
+		Path    string `json:"path"`
+		EndLine int    `json:"endLine,omitempty"`
+		SHA     string `json:"sha,omitempty"`
+	}
+)
+
+func runTour(ctx context.Context, url, key, githubToken, repository string) (api.PlanID, error) {
+	client, err := api.NewClientWithResponses(url, api.WithKey(key))
+	if err != nil {
+		return api.PlanID{}, err
+	}
+	t := &tour{client: client}
+	if err := t.start(ctx, githubToken, repository); err != nil {
+		return t.plan, err
+	}
+	return t.plan, t.read(ctx)
+}
+
+func (t *tour) say(format string, args ...any) {
+	t.steps++
+	fmt.Printf("%d. %s\n", t.steps, fmt.Sprintf(format, args...))
+}
+
+func (t *tour) start(ctx context.Context, githubToken, repository string) error {
+	connected, err := t.client.PutConnectionWithResponse(ctx, api.TokenRequest{Token: githubToken})
+	if err != nil {
+		return err
+	}
+	if connected.JSON200 == nil {
+		return apiError("connect GitHub", connected.JSONDefault)
+	}
+	t.say("Connected GitHub as %s.", connected.JSON200.Login)
+
+	started, err := t.client.StartPlanWithResponse(ctx, nil, api.StartRequest{
+		Name: "A first plan", Repository: api.RepositoryName{Owner: demoUser, Name: repository},
+	})
+	if err != nil {
+		return err
+	}
+	if started.JSON201 == nil {
+		return apiError("start a plan", started.JSONDefault)
+	}
+	pinned := started.JSON201.Plan.Repository
+	t.plan = started.JSON201.Plan.ID
+	t.say("Started a plan. The server pinned %s/%s · %s @ %s.", pinned.Owner, pinned.Name, pinned.Branch, source.ObjectID(pinned.Commit).Short())
+	return nil
+}
+
+func (t *tour) read(ctx context.Context) error {
+	const linesShown = 5
+	root, err := callTool[api.DirectoryResult](ctx, t, "get_file_contents", readArguments{})
+	if err != nil {
+		return err
+	}
+	if root.Status != "directory" {
+		return fmt.Errorf("list the root: the answer is %s", root.Status)
+	}
+	t.say("Listed the root through GitHub's MCP endpoint: %d entries.", len(root.Entries))
+
+	readme := slices.IndexFunc(root.Entries, func(e api.Entry) bool { return strings.HasPrefix(strings.ToLower(e.Path), "readme") })
+	for _, entry := range slices.Concat(root.Entries[max(readme, 0):], root.Entries) {
+		if entry.Type != api.EntryTypeFile || entry.Size == 0 {
+			continue
+		}
+		file, err := callTool[api.FileResult](ctx, t, "get_file_contents", readArguments{Path: entry.Path, EndLine: linesShown})
+		if err != nil {
+			return err
+		}
+		if file.Status != "file" {
+			continue
+		}
+		t.say("Read %s, lines %d-%d of %d, checked against blob %s:", file.Path, file.StartLine, file.EndLine, file.TotalLines, source.ObjectID(file.Blob).Short())
+		for line := range strings.Lines(file.Content) {
+			fmt.Println("   │", source.Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "), 100))
+		}
+		break
+	}
+
+	for _, ask := range []struct {
+		what      string
+		arguments readArguments
+	}{{".env", readArguments{Path: ".env"}}, {"another commit", readArguments{SHA: "HEAD~1"}}} {
+		refused, err := callTool[api.RefusedResult](ctx, t, "get_file_contents", ask.arguments)
+		if err != nil {
+			return err
+		}
+		t.say("Asked for %s: %s, %s.", ask.what, refused.Status, refused.Reason)
+	}
+	return nil
+}
+
+func callTool[Result, Arguments any](ctx context.Context, t *tour, name string, arguments Arguments) (Result, error) {
+	var result Result
+	body, err := json.Marshal(arguments)
+	if err != nil {
+		return result, err
+	}
+	answer, err := t.client.CallToolWithResponse(ctx, t.plan, name, body)
+	if err != nil {
+		return result, err
+	}
+	if answer.JSON200 == nil {
+		return result, apiError("call "+name, answer.JSONDefault)
+	}
+	return result, json.Unmarshal(answer.Body, &result)
+}
+
+func apiError(doing string, failure *api.Error) error {
+	if failure == nil {
+		return fmt.Errorf("%s: the answer is not Groundplan's", doing)
+	}
+	return fmt.Errorf("%s: %s", doing, failure.Message)
+}

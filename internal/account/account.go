@@ -1,0 +1,92 @@
+// Package account owns accounts, their credentials for this service, and the Caller that every
+// other service is handed.
+package account
+
+import (
+	"context"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+
+	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/secret"
+)
+
+// ID identifies an account.
+type ID = uuid.UUID
+
+// MaxNameChars bounds every name: of an account, a key or a plan.
+const MaxNameChars = 200
+
+// Account is one tenant.
+type Account struct {
+	ID        ID
+	Name      string
+	CreatedAt time.Time
+}
+
+// Store keeps accounts and their credentials. What is absent is fault.NotFound.
+type Store interface {
+	KeyStore
+	// CreateAccount stores an account together with its first key.
+	CreateAccount(ctx context.Context, account Account, key Key, hash secret.Hash) error
+	// EnsureAccount returns the account of an identity, creating it with that name if need be.
+	EnsureAccount(ctx context.Context, identity Identity, name string) (Account, error)
+}
+
+// Identity is how something outside this service knows a person. Each has one account.
+type Identity struct {
+	Issuer  string
+	Subject string
+}
+
+// Service manages accounts.
+type Service struct {
+	store Store
+}
+
+// NewService returns a service over store.
+func NewService(store Store) *Service { return &Service{store: store} }
+
+// Create makes an account and returns its first key, which has every scope. It is the operator's
+// act, so it takes no Caller.
+func (s *Service) Create(ctx context.Context, name string) (Account, string, error) {
+	name, err := CleanName("name", name)
+	if err != nil {
+		return Account{}, "", err
+	}
+	created := Account{ID: uuid.New(), Name: name}
+	token := secret.NewToken(keyPrefix)
+	key := Key{ID: uuid.New(), Name: "first key", Hint: keyHint(token), Scopes: AllScopes()}
+	if err := s.store.CreateAccount(ctx, created, key, secret.HashOf(token)); err != nil {
+		return Account{}, "", err
+	}
+	return created, token, nil
+}
+
+// Owner returns a caller with every scope for an identity that the door has verified, creating its
+// account on first sight.
+func (s *Service) Owner(ctx context.Context, identity Identity, name string) (Caller, error) {
+	found, err := s.store.EnsureAccount(ctx, identity, name)
+	if err != nil {
+		return Caller{}, err
+	}
+	return Caller{Account: found.ID, Actor: Actor{Person, found.Name}, Scopes: AllScopes()}, nil
+}
+
+// CleanName trims a name and checks that it is one line of at most MaxNameChars.
+func CleanName(field, name string) (string, error) {
+	name = strings.TrimSpace(name)
+	switch {
+	case name == "":
+		return "", fault.Invalid(field, "%q must not be empty.", field)
+	case utf8.RuneCountInString(name) > MaxNameChars:
+		return "", fault.Invalid(field, "%q is longer than %d characters.", field, MaxNameChars)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }):
+		return "", fault.Invalid(field, "%q must be one line of text, without control characters.", field)
+	}
+	return name, nil
+}

@@ -1,0 +1,78 @@
+package account
+
+import (
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/groundplan/groundplan/internal/fault"
+)
+
+// Scope is something that a credential may do.
+type Scope string
+
+// The scopes.
+const (
+	ReadPlans  Scope = "plans:read"  // plans and their source
+	WritePlans Scope = "plans:write" // starting, changing and deleting plans
+	Manage     Scope = "manage"      // keys, the connection, grants, export and deletion
+)
+
+// AllScopes returns every scope.
+func AllScopes() []Scope { return []Scope{ReadPlans, WritePlans, Manage} }
+
+// ActorKind says who acts for an account.
+type ActorKind string
+
+// The kinds of actor.
+const (
+	Person ActorKind = "person"
+	Model  ActorKind = "model"
+	Client ActorKind = "client" // an MCP client
+)
+
+// Actor is who did something, as revisions and the read log show it.
+type Actor struct {
+	Kind ActorKind
+	Name string
+}
+
+// Caller is the authority behind a request. Doors establish it; services enforce it.
+type Caller struct {
+	Account ID
+	Actor   Actor
+	Scopes  []Scope
+	// Plans are the only plans that the caller may see. Nil means all of the account's.
+	Plans []uuid.UUID
+	// KeyExpiry is when the API key in use ends, if it does.
+	KeyExpiry *time.Time
+}
+
+// As returns the caller acting as another kind of actor.
+func (c Caller) As(kind ActorKind) Caller {
+	c.Actor.Kind = kind
+	return c
+}
+
+// Can reports whether the caller has scope.
+func (c Caller) Can(scope Scope) bool { return slices.Contains(c.Scopes, scope) }
+
+// Require returns fault.Forbidden unless the caller has scope.
+func (c Caller) Require(scope Scope) error {
+	if !c.Can(scope) {
+		return fault.New(fault.Forbidden, "This needs the %s scope, which the credential does not have.", scope)
+	}
+	return nil
+}
+
+// RequireUnlimited is Require for work that reaches beyond any one plan.
+func (c Caller) RequireUnlimited(scope Scope) error {
+	if c.Plans != nil {
+		return fault.New(fault.Forbidden, "The credential is limited to chosen plans, so it cannot do this.")
+	}
+	return c.Require(scope)
+}
+
+// Sees reports whether the plan is within the caller's limit.
+func (c Caller) Sees(plan uuid.UUID) bool { return c.Plans == nil || slices.Contains(c.Plans, plan) }

@@ -1,0 +1,133 @@
+// Package app wires the service together. The commands and the tests both start it from here.
+package app
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"slices"
+	"sync/atomic"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/config"
+	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/gitdata"
+	"github.com/groundplan/groundplan/internal/github"
+	"github.com/groundplan/groundplan/internal/httpapi"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/reader"
+	"github.com/groundplan/groundplan/internal/source"
+	"github.com/groundplan/groundplan/internal/tool"
+)
+
+// App is one replica, listening but not yet serving.
+type App struct {
+	// URL is the public address.
+	URL         string
+	Accounts    *account.Service
+	Connections *connection.Service
+
+	log      *slog.Logger
+	database *Database
+	listener net.Listener
+	handler  http.Handler
+	draining atomic.Bool
+	closers  []func()
+}
+
+// Open checks the settings, listens, and migrates the database.
+func Open(ctx context.Context, settings config.Config, version string, log *slog.Logger) (*App, error) {
+	a := &App{URL: settings.PublicURL, log: log}
+	if err := a.open(ctx, settings, version); err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+func (a *App) open(ctx context.Context, settings config.Config, version string) error {
+	keyring, err := Keyring(settings)
+	if err != nil {
+		return err
+	}
+	gh, endpoint, err := GitHub(settings, version)
+	if err != nil {
+		return err
+	}
+	a.onClose(gh.Close)
+	if err := a.listen(ctx, settings.Listen); err != nil {
+		return err
+	}
+	redactor := source.NewRedactor(settings.Redaction)
+	go redactor.Warm()
+	if a.database, err = OpenDatabase(ctx, settings, a.log); err != nil {
+		return err
+	}
+	a.onClose(a.database.Close)
+	if _, err := a.database.Migrate(ctx); err != nil {
+		return err
+	}
+
+	db := a.database.DB
+	var viaMCP reader.MCP
+	if endpoint != nil {
+		viaMCP = endpoint
+	}
+	data := gitdata.NewStore(gh)
+	a.Accounts = account.NewService(db)
+	a.Connections = connection.NewService(db, gh, keyring)
+	plans := &plan.Service{Store: db, GitHub: gh, Tokens: a.Connections}
+	tools := tool.NewRegistry(tool.Services{
+		Plans: plans, Tokens: a.Connections, Reader: reader.New(viaMCP, data, a.log), Redactor: redactor,
+	}, a.log)
+	a.handler, err = httpapi.New(httpapi.Services{
+		Accounts: a.Accounts, Connections: a.Connections, Plans: plans, Tools: tools, Ready: a.ready, Log: a.log,
+	})
+	return err
+}
+
+// GitHub returns the client of the configured GitHub, and that of its MCP endpoint unless it is off.
+func GitHub(settings config.Config, version string) (*github.Client, *github.MCP, error) {
+	host, err := github.ParseHost(settings.GitHubURL, settings.GitHubMCPURL)
+	if err != nil {
+		return nil, nil, err
+	}
+	client := github.NewClient(github.Options{Host: host, Version: version, Timeout: settings.GitHubTimeout})
+	if host.MCP == "" {
+		return client, nil, nil
+	}
+	endpoint, err := client.MCP()
+	return client, endpoint, err
+}
+
+func (a *App) listen(ctx context.Context, address string) (err error) {
+	if a.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", address); err != nil {
+		return fmt.Errorf("%w; set GROUNDPLAN_LISTEN to another address", err)
+	}
+	a.onClose(func() { _ = a.listener.Close() })
+	if a.URL == "" {
+		a.URL = a.LocalURL()
+	}
+	return nil
+}
+
+// LocalURL reaches this replica from its own machine.
+func (a *App) LocalURL() string {
+	address := *a.listener.Addr().(*net.TCPAddr) //nolint:forcetypeassert // it listens on TCP
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + address.String()
+}
+
+func (a *App) onClose(closer func()) { a.closers = append(a.closers, closer) }
+
+// Close releases everything. Call it after Serve has returned.
+func (a *App) Close() {
+	for _, closer := range slices.Backward(a.closers) {
+		closer()
+	}
+	a.closers = nil
+}

@@ -1,0 +1,98 @@
+// Package config reads the service's settings from the environment and checks them.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/caarlos0/env/v11"
+
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// Config is every setting. docs/configuration.md describes them, and a test holds it to this list.
+type Config struct {
+	DatabaseURL string `env:"DATABASE_URL"`
+	PostgresBin string `env:"GROUNDPLAN_POSTGRES_BIN"`
+	DataDir     string `env:"GROUNDPLAN_DATA_DIR"`
+	SecretKeys  string `env:"GROUNDPLAN_SECRET_KEYS"`
+
+	Listen    string     `env:"GROUNDPLAN_LISTEN" envDefault:"127.0.0.1:8080"`
+	PublicURL string     `env:"GROUNDPLAN_PUBLIC_URL"`
+	LogLevel  slog.Level `env:"GROUNDPLAN_LOG_LEVEL" envDefault:"info"`
+
+	GitHubURL     string        `env:"GROUNDPLAN_GITHUB_URL" envDefault:"https://github.com"`
+	GitHubMCPURL  string        `env:"GROUNDPLAN_GITHUB_MCP_URL"`
+	GitHubTimeout time.Duration `env:"GROUNDPLAN_GITHUB_TIMEOUT" envDefault:"12s"`
+
+	Redaction source.Strictness `env:"GROUNDPLAN_REDACTION" envDefault:"standard"`
+}
+
+// Load reads settings from KEY=VALUE pairs, such as os.Environ returns. Spaces and a pair of quotes
+// around a value are dropped, since env files leave them in; an empty value is unset.
+func Load(environ []string) (Config, error) {
+	values := env.ToMap(environ)
+	for name, value := range values {
+		value = strings.TrimSpace(value)
+		if len(value) >= 2 && (value[0] == '"' || value[0] == '\'') && value[len(value)-1] == value[0] {
+			value = value[1 : len(value)-1]
+		}
+		values[name] = value
+	}
+	config, err := env.ParseAsWithOptions[Config](env.Options{Environment: values})
+	if malformed, ok := errors.AsType[env.ParseError](err); ok {
+		field, _ := reflect.TypeFor[Config]().FieldByName(malformed.Name)
+		return config, fmt.Errorf("%s: %w", field.Tag.Get("env"), malformed.Err)
+	}
+	if err != nil {
+		return config, err
+	}
+	if config.DataDir == "" {
+		config.DataDir = defaultDataDir(values["XDG_DATA_HOME"])
+	}
+	return config, config.check()
+}
+
+func (c *Config) check() error {
+	if !strings.Contains(c.Listen, ":") {
+		c.Listen = "127.0.0.1:" + c.Listen
+	}
+	if _, port, err := net.SplitHostPort(c.Listen); err != nil || strings.Trim(port, "0123456789") != "" {
+		return errors.New("GROUNDPLAN_LISTEN must be HOST:PORT, such as 127.0.0.1:8080")
+	}
+	if c.Redaction != source.Standard && c.Redaction != source.Strict {
+		return errors.New("GROUNDPLAN_REDACTION must be standard or strict")
+	}
+	if c.GitHubTimeout <= 0 {
+		return errors.New("GROUNDPLAN_GITHUB_TIMEOUT must be more than 0s")
+	}
+	if c.PublicURL != "" {
+		origin, err := ParseOrigin(c.PublicURL)
+		if err != nil {
+			return fmt.Errorf("GROUNDPLAN_PUBLIC_URL: %w", err)
+		}
+		c.PublicURL = origin
+	}
+	return nil
+}
+
+func defaultDataDir(xdgDataHome string) string {
+	home, err := os.UserHomeDir()
+	switch {
+	case filepath.IsAbs(xdgDataHome):
+		return filepath.Join(xdgDataHome, "groundplan")
+	case err != nil:
+		return "groundplan-data"
+	case runtime.GOOS == "darwin":
+		return filepath.Join(home, "Library", "Application Support", "groundplan")
+	}
+	return filepath.Join(home, ".local", "share", "groundplan")
+}

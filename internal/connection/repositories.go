@@ -1,0 +1,137 @@
+package connection
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/cursor"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+const (
+	// PageSize is GitHub's largest page.
+	PageSize = 100
+
+	pagesListed   = 3  // in one answer
+	pagesSearched = 50 // for one answer to a query
+	pagesAtOnce   = 16
+	lastPage      = 10_000
+)
+
+// Repository is a repository as the picker shows it.
+type Repository struct {
+	source.Repository
+	Private  bool
+	PushedAt time.Time
+}
+
+// Page is one of GitHub's pages.
+type Page struct {
+	Repositories []Repository
+	More         bool // a next page exists
+	Last         int  // the number of the last page; 0 when GitHub does not say
+	// Partial is set when GitHub left out organisations that need single sign-on.
+	Partial bool
+}
+
+// Listing is one answer of the picker's list.
+type Listing struct {
+	Repositories []Repository
+	Cursor       string // "" at the end
+	Partial      bool
+}
+
+type listPosition struct {
+	Done int `json:"d"` // pages
+}
+
+// Repositories lists what the connection can read, newest push first. With a query, only
+// repositories whose OWNER/NAME holds each of its words, in any case.
+func (s *Service) Repositories(ctx context.Context, caller account.Caller, query, after string) (Listing, error) {
+	if err := caller.RequireUnlimited(account.ReadPlans); err != nil {
+		return Listing{}, err
+	}
+	at, err := cursor.Decode[listPosition](after)
+	if err != nil || at.Done < 0 || at.Done > lastPage {
+		return Listing{}, cursor.Invalid()
+	}
+	words, budget := queryWords(query), pagesListed
+	if len(words) > 0 {
+		budget = pagesSearched
+	}
+	return Use(ctx, s, caller.Account, func(credential source.Credential) (Listing, error) {
+		pages, err := fetchPages(ctx, at.Done, budget, func(ctx context.Context, number int) (Page, error) {
+			return s.github.RepositoryPage(ctx, credential, number)
+		})
+		if err != nil {
+			return Listing{}, err
+		}
+		return collect(pages, at.Done, words), nil
+	})
+}
+
+func queryWords(query string) []string {
+	if repository, err := source.ParseRepository(query); err == nil {
+		query = repository.String()
+	}
+	return strings.Fields(strings.ToLower(strings.TrimSuffix(strings.TrimSpace(query), ".git")))
+}
+
+// fetchPages gets up to budget pages after the first done, side by side. The first few go out before
+// their number is known, which saves a round trip.
+func fetchPages(ctx context.Context, done, budget int, fetch func(context.Context, int) (Page, error)) ([]Page, error) {
+	var pages []Page
+	for count := min(budget, pagesListed); count > 0; {
+		wave := make([]Page, count)
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(pagesAtOnce)
+		for i := range wave {
+			group.Go(func() (err error) {
+				wave[i], err = fetch(ctx, done+len(pages)+i+1)
+				return err
+			})
+		}
+		if err := group.Wait(); err != nil {
+			return nil, err
+		}
+		if end := slices.IndexFunc(wave, func(page Page) bool { return !page.More }); end >= 0 {
+			return append(pages, wave[:end+1]...), nil
+		}
+		pages = append(pages, wave...)
+		count = pagesListed
+		if last := wave[len(wave)-1].Last; last > done+len(pages) {
+			count = last - done - len(pages)
+		}
+		count = min(count, budget-len(pages))
+	}
+	return pages, nil
+}
+
+// collect takes the matches of whole pages while they fit one answer.
+func collect(pages []Page, done int, words []string) Listing {
+	listing := Listing{Repositories: []Repository{}}
+	seen := map[int64]bool{} // a push between two requests moves a repository across pages
+	for _, page := range pages {
+		matches := slices.DeleteFunc(slices.Clone(page.Repositories), func(r Repository) bool {
+			name := strings.ToLower(r.String())
+			return seen[r.ID] || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(name, word) })
+		})
+		if len(listing.Repositories)+len(matches) > pagesListed*PageSize {
+			break
+		}
+		for _, match := range matches {
+			seen[match.ID] = true
+		}
+		listing.Repositories, listing.Partial = append(listing.Repositories, matches...), listing.Partial || page.Partial
+		if done++; !page.More {
+			return listing
+		}
+	}
+	listing.Cursor = cursor.Encode(listPosition{Done: done})
+	return listing
+}

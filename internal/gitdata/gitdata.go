@@ -1,0 +1,86 @@
+// Package gitdata reads trees and blobs through GitHub's Git data API. Trees never change, so they
+// are remembered; Read sees to it that GitHub still has the last word on who may see them.
+package gitdata
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/groundplan/groundplan/internal/cache"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+const treeCacheBytes = 64 << 20
+
+// GitHub is the Git data API. Its errors are *source.Refusal.
+type GitHub interface {
+	// Tree returns the entries of a commit or tree, with paths relative to it. GitHub cuts a very
+	// large answer short.
+	Tree(ctx context.Context, access source.Access, id source.ObjectID, recursive bool) (entries []source.Entry, truncated bool, err error)
+	Blob(ctx context.Context, access source.Access, id source.ObjectID) ([]byte, error)
+	// Authorize asks whether the account may read the commit now. Asking again costs no quota.
+	Authorize(ctx context.Context, access source.Access) error
+}
+
+// Store is shared by all accounts.
+type Store struct {
+	github GitHub
+	trees  *cache.Cache[treeKey, listing]
+}
+
+// NewStore returns a store that reads from github.
+func NewStore(github GitHub) *Store {
+	return &Store{github: github, trees: cache.New[treeKey, listing](treeCacheBytes)}
+}
+
+// View is one call's use of the store. It may be shared by that call's goroutines.
+type View struct {
+	store   *Store
+	access  source.Access
+	allowed atomic.Bool
+}
+
+// Read calls fn with a view, and releases what it returns, refusals included, only once GitHub has
+// said yes to the account during this call.
+func Read[T any](ctx context.Context, store *Store, access source.Access, fn func(*View) (T, error)) (T, error) {
+	view := &View{store: store, access: access}
+	result, err := fn(view)
+	if !view.allowed.Load() && !source.FromGitHub(err) {
+		if err := store.github.Authorize(ctx, access); err != nil {
+			return *new(T), err
+		}
+	}
+	return result, err
+}
+
+// Blob returns the bytes of a blob, checked against its id.
+func (v *View) Blob(ctx context.Context, id source.ObjectID) ([]byte, error) {
+	if id == source.EmptyBlob {
+		return nil, nil
+	}
+	data, err := v.store.github.Blob(ctx, v.access, id)
+	if err != nil {
+		return nil, err
+	}
+	if source.BlobID(data) != id {
+		return nil, source.Outage("the bytes do not match their blob id")
+	}
+	v.allowed.Store(true)
+	return data, nil
+}
+
+// File returns the checked bytes of a file of less than limit bytes, and refuses any other entry but
+// a folder.
+func (v *View) File(ctx context.Context, entry source.Entry, limit int64) ([]byte, error) {
+	switch {
+	case entry.Type == source.TypeSubmodule:
+		return nil, source.Gitlink(entry.Path, entry.ID)
+	case entry.Bytes() >= limit:
+		return nil, source.Oversized(entry.Path, entry.Bytes(), limit)
+	}
+	data, err := v.Blob(ctx, entry.ID)
+	if err == nil && entry.Type == source.TypeSymlink {
+		return nil, source.Link(entry.Path, string(data))
+	}
+	return data, err
+}

@@ -1,0 +1,75 @@
+package httpapi
+
+import (
+	"errors"
+	"math"
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// statusClientLeft is logged, as nginx does, for a caller who hung up before the answer.
+const statusClientLeft = 499
+
+// answerError is the one place where an error becomes a status and a body.
+func (s *server) answerError(err error, c echo.Context) {
+	if c.Response().Committed {
+		return
+	}
+	if ctx(c).Err() != nil {
+		c.Response().WriteHeader(statusClientLeft)
+		return
+	}
+	status, body, retryAfter := describe(err)
+	if status >= http.StatusInternalServerError {
+		s.Log.ErrorContext(ctx(c), "request failed", "route", c.Path(), "error", err)
+	}
+	if retryAfter > 0 {
+		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(retryAfter))
+	}
+	if status == http.StatusUnauthorized {
+		c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
+	}
+	_ = answer(c, status, body)
+}
+
+func describe(err error) (status int, body api.Error, retryAfter int) {
+	if refusal, ok := errors.AsType[*source.Refusal](err); ok {
+		return describeRefusal(refusal)
+	}
+	if failure, ok := errors.AsType[*fault.Error](err); ok {
+		body = api.Error{Error: api.ErrorCode(failure.Code), Message: failure.Message, Field: failure.Field}
+		return failure.Code.Status(), body, int(math.Ceil(failure.RetryAfter.Seconds()))
+	}
+	if routing, ok := errors.AsType[*echo.HTTPError](err); ok {
+		switch routing.Code {
+		case http.StatusNotFound:
+			return routing.Code, api.Error{Error: api.ErrorCodeNotFound, Message: "There is no such route. /openapi.json lists them."}, 0
+		case http.StatusMethodNotAllowed:
+			return routing.Code, api.Error{Error: api.ErrorCodeInvalidRequest, Message: "The route does not take this method. The Allow header lists those it does."}, 0
+		case http.StatusBadRequest:
+			return routing.Code, api.Error{Error: api.ErrorCodeInvalidRequest, Message: "A parameter is malformed, or given more than once."}, 0
+		}
+	}
+	return http.StatusInternalServerError, api.Error{Error: api.ErrorCodeInternal, Message: "Something went wrong here. The X-Request-Id header finds it in the log."}, 0
+}
+
+func describeRefusal(refusal *source.Refusal) (int, api.Error, int) {
+	body := api.Error{
+		Error: api.ErrorCodeGithubUnavailable, Reason: api.Reason(refusal.Reason), Message: refusal.Message, Detail: api.Policy(refusal.Detail),
+	}
+	switch refusal.Reason {
+	case source.InvalidArguments:
+		return http.StatusBadRequest, api.Error{Error: api.ErrorCodeInvalidRequest, Message: refusal.Message, Field: refusal.Field}, 0
+	case source.RateLimited, source.Failed:
+		return http.StatusBadGateway, body, refusal.RetryAfter
+	case source.RepositoryUnavailable:
+		body.Reason = api.ReasonNotFound
+	}
+	return http.StatusConflict, body, 0
+}

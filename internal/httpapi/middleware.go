@@ -1,0 +1,104 @@
+package httpapi
+
+import (
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"regexp"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/logging"
+)
+
+// A proxy's request id is kept if it has the form of one, a UUID or a hex string, and so cannot be a token.
+var requestIDForm = regexp.MustCompile(`^[0-9a-fA-F-]{8,36}$`)
+
+// observe gives a request its id, contains a panic, and logs the route, never the URL.
+func (s *server) observe(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		started, id := time.Now(), c.Request().Header.Get(echo.HeaderXRequestID)
+		if !requestIDForm.MatchString(id) {
+			id = rand.Text()
+		}
+		c.SetRequest(c.Request().WithContext(logging.WithRequestID(ctx(c), id)))
+		header := c.Response().Header()
+		header.Set(echo.HeaderXRequestID, id)
+		header.Set(echo.HeaderXContentTypeOptions, "nosniff")
+		header.Set(echo.HeaderCacheControl, "no-store")
+
+		if err := contained(next, c); err != nil {
+			s.answerError(err, c)
+		}
+		level := slog.LevelInfo
+		if (c.Path() == "/healthz" || c.Path() == "/readyz") && c.Response().Status == http.StatusOK {
+			level = slog.LevelDebug
+		}
+		attributes := []slog.Attr{
+			slog.String("method", c.Request().Method), slog.String("route", c.Path()), slog.Int("status", c.Response().Status),
+			slog.Float64("ms", float64(time.Since(started).Microseconds())/1000),
+		}
+		if caller := callerOf(c); caller.Scopes != nil {
+			attributes = append(attributes, slog.String("account", caller.Account.String()))
+		}
+		s.Log.LogAttrs(ctx(c), level, "request", attributes...)
+		return nil
+	}
+}
+
+func contained(next echo.HandlerFunc, c echo.Context) (err error) {
+	defer func() {
+		if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // compared as net/http does
+			panic(cause)
+		} else if cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return next(c)
+}
+
+const callerKey = "caller"
+
+// callerOf returns the request's caller. Without a credential that is the zero one, who may do nothing.
+func callerOf(c echo.Context) account.Caller {
+	caller, _ := c.Get(callerKey).(account.Caller)
+	return caller
+}
+
+// admit lets a request through to an operation if its credential and parameters are in order.
+func (s *server) admit(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		op, described := s.contract.operations[route{c.Request().Method, c.Path()}]
+		if !described || op.public {
+			return next(c)
+		}
+		caller, err := s.authenticate(c)
+		if err != nil {
+			return err
+		}
+		c.Set(callerKey, caller)
+		if op.scope != "" {
+			if err := caller.Require(op.scope); err != nil {
+				return err
+			}
+		}
+		if err := op.checkParameters(c); err != nil {
+			return err
+		}
+		return next(c)
+	}
+}
+
+func (s *server) authenticate(c echo.Context) (account.Caller, error) {
+	scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return account.Caller{}, fault.New(fault.InvalidToken, `Send an API key in the header "Authorization: Bearer KEY".`)
+	}
+	return s.Accounts.AuthenticateKey(ctx(c), strings.TrimSpace(token))
+}

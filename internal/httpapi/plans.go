@@ -1,0 +1,108 @@
+package httpapi
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+func (s *server) StartPlan(c echo.Context, params api.StartPlanParams) error {
+	request, err := bind[api.StartRequest](s, c)
+	if err != nil {
+		return err
+	}
+	started, err := s.Plans.Start(ctx(c), callerOf(c), plan.Start{
+		Name: request.Name, Owner: request.Repository.Owner, Repository: request.Repository.Name, IdempotencyKey: params.IdempotencyKey,
+	})
+	return answerPlan(c, http.StatusCreated, started, err)
+}
+
+func (s *server) ListPlans(c echo.Context, params api.ListPlansParams) error {
+	plans, next, err := s.Plans.List(ctx(c), callerOf(c), params.Cursor)
+	if err != nil {
+		return err
+	}
+	return ok(c, api.PlanList{Plans: mapSlice(plans, toSummary), Cursor: next})
+}
+
+func (s *server) GetPlan(c echo.Context, id api.PlanID) error {
+	found, err := s.Plans.Get(ctx(c), callerOf(c), id)
+	return answerPlan(c, http.StatusOK, found, err)
+}
+
+func (s *server) RenamePlan(c echo.Context, id api.PlanID) error {
+	request, err := bind[api.RenameRequest](s, c)
+	if err != nil {
+		return err
+	}
+	renamed, err := s.Plans.Rename(ctx(c), callerOf(c), id, request.Name)
+	return answerPlan(c, http.StatusOK, renamed, err)
+}
+
+func (s *server) DeletePlan(c echo.Context, id api.PlanID) error {
+	return answerDeletion(c, s.Plans.Delete(ctx(c), callerOf(c), id))
+}
+
+func (s *server) ListReads(c echo.Context, id api.PlanID, params api.ListReadsParams) error {
+	reads, next, err := s.Plans.Reads(ctx(c), callerOf(c), id, params.Cursor)
+	if err != nil {
+		return err
+	}
+	return ok(c, api.ReadList{Reads: mapSlice(reads, toRead), Cursor: next})
+}
+
+func answerDeletion(c echo.Context, err error) error {
+	if err != nil {
+		return err
+	}
+	return ok(c, api.Deletion{Deleted: true})
+}
+
+func answerPlan(c echo.Context, status int, p plan.Plan, err error) error {
+	if err != nil {
+		return err
+	}
+	return answer(c, status, api.PlanAnswer{Plan: toPlan(p)})
+}
+
+func toSummary(p plan.Summary) api.PlanSummary {
+	return api.PlanSummary{
+		ID: p.ID, Name: p.Name, Revision: p.Revision, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt,
+		Repository: api.PinnedRepository{Owner: p.Repository.Owner, Name: p.Repository.Name, Branch: p.Branch, Commit: string(p.Commit)},
+	}
+}
+
+func toPlan(p plan.Plan) api.Plan {
+	summary := toSummary(p.Summary)
+	return api.Plan{
+		ID: p.ID, Name: p.Name, Repository: summary.Repository, Revision: p.Revision, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt,
+		Document: toDocument(p.Document), Citations: []api.Citation{},
+	}
+}
+
+func toDocument(document plan.Document) api.PlanDocument {
+	return api.PlanDocument{Body: document.Body, Assumptions: mapSlice(document.Assumptions, func(a plan.Assumption) api.Assumption {
+		return api.Assumption{Text: a.Text, Confirmed: a.Confirmed, ConfirmedBy: api.ActorKind(a.ConfirmedBy)}
+	})}
+}
+
+func toActor(actor account.Actor) api.Actor {
+	return api.Actor{Kind: api.ActorKind(actor.Kind), Name: actor.Name}
+}
+
+func toRead(read plan.Read) api.Read {
+	shown := api.Read{
+		Actor: toActor(read.Actor), Tool: read.Tool, Status: read.Status, Reason: api.Reason(read.Reason),
+		Path: read.Path, Commit: string(read.Commit), Blob: string(read.Blob), CreatedAt: read.At,
+	}
+	if len(read.Lines) > 0 {
+		shown.StartLine, shown.EndLine = read.Lines[0].Start, read.Lines[len(read.Lines)-1].End
+		shown.Lines = mapSlice(read.Lines, func(r source.LineRange) api.LineRange { return api.LineRange{StartLine: r.Start, EndLine: r.End} })
+	}
+	return shown
+}

@@ -1,0 +1,82 @@
+// Package httpapi is the door for web apps: the routes of api/openapi.yaml. It establishes the
+// caller, holds the request to the document, calls one service and encodes the answer.
+package httpapi
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/tool"
+)
+
+//go:generate go tool -modfile=../../.ci/tools/go.mod oapi-codegen -config codegen.yaml ../../api/openapi.yaml
+
+// Services are what the routes call.
+type Services struct {
+	Accounts    *account.Service
+	Connections *connection.Service
+	Plans       *plan.Service
+	Tools       *tool.Registry
+	// Ready reports why the service should get no traffic.
+	Ready func(context.Context) error
+	Log   *slog.Logger
+}
+
+type server struct {
+	Services
+	contract *contract
+}
+
+// New returns the API's handler.
+func New(services Services) (http.Handler, error) {
+	contract, err := loadContract()
+	if err != nil {
+		return nil, err
+	}
+	s := &server{Services: services, contract: contract}
+	router := echo.New()
+	router.HTTPErrorHandler = s.answerError
+	router.Use(s.observe, s.admit)
+	RegisterHandlers(router, s)
+	return router, nil
+}
+
+func (s *server) GetHealth(c echo.Context) error { return ok(c, api.Health{Status: "ok"}) }
+
+func (s *server) GetReadiness(c echo.Context) error {
+	if err := s.Ready(ctx(c)); err != nil {
+		return err
+	}
+	return ok(c, api.Health{Status: "ready"})
+}
+
+func (s *server) GetOpenAPI(c echo.Context) error { return c.JSONBlob(http.StatusOK, s.contract.json) }
+
+func ctx(c echo.Context) context.Context { return c.Request().Context() }
+
+func ok[Body any](c echo.Context, body Body) error { return answer(c, http.StatusOK, body) }
+
+// answer writes JSON in which source stays readable. The nosniff header keeps it from being HTML.
+func answer[Body any](c echo.Context, status int, body Body) error {
+	c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
+	c.Response().Status = status
+	encoder := json.NewEncoder(c.Response())
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(body)
+}
+
+func mapSlice[From, To any](from []From, convert func(From) To) []To {
+	to := make([]To, len(from))
+	for i, value := range from {
+		to[i] = convert(value)
+	}
+	return to
+}

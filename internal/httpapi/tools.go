@@ -1,0 +1,33 @@
+package httpapi
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/strictjson"
+	"github.com/groundplan/groundplan/internal/tool"
+)
+
+func (s *server) ListTools(c echo.Context) error {
+	return ok(c, api.ToolList{Tools: mapSlice(s.Tools.List(callerOf(c), plan.Summary{}), func(t *tool.Tool) api.Tool {
+		return api.Tool{Name: t.Name, Description: t.Description, InputSchema: t.InputSchema}
+	})})
+}
+
+// CallTool leaves the arguments to the registry, whose refusal is one that a model can act on.
+func (s *server) CallTool(c echo.Context, id api.PlanID, name string) error {
+	arguments, err := readBody(c, maxBodyBytes)
+	if err != nil {
+		return err
+	}
+	if arguments, err = strictjson.Object(arguments); err != nil {
+		return err
+	}
+	result, err := s.Tools.Run(ctx(c), callerOf(c).As(account.Model), tool.Request{Plan: id, Tool: name, Arguments: arguments})
+	if err != nil {
+		return err
+	}
+	return ok(c, result)
+}

@@ -1,0 +1,115 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/fault"
+)
+
+// The bounds of a document.
+const (
+	MaxBodyChars       = 200_000
+	MaxAssumptions     = 200
+	MaxAssumptionChars = 2_000
+)
+
+// Document is what a plan says.
+type Document struct {
+	Body        string       `json:"body"` // Markdown
+	Assumptions []Assumption `json:"assumptions"`
+}
+
+// Assumption is something that the plan takes to be true.
+type Assumption struct {
+	Text      string `json:"text"`
+	Confirmed bool   `json:"confirmed"`
+	// ConfirmedBy is set by the server; what a caller sends is ignored.
+	ConfirmedBy account.ActorKind `json:"confirmedBy,omitempty"`
+}
+
+// StaleError refuses a write that was made against an older revision.
+type StaleError struct {
+	Base, Current int
+}
+
+func (e *StaleError) Error() string { return e.Unwrap().Error() }
+
+func (e *StaleError) Unwrap() error {
+	return fault.New(fault.Conflict, "The plan is at revision %d, not %d. Read it again, merge your change, and save with baseRevision %d.", e.Current, e.Base, e.Current)
+}
+
+// Save appends document as a new revision. With a base, it reports *StaleError unless the plan is
+// at that revision.
+func (s *Service) Save(ctx context.Context, caller account.Caller, id ID, base *int, document Document) (Plan, error) {
+	return s.revise(ctx, caller, id, base, func(Document) (Document, error) { return document, nil })
+}
+
+// revise is the one way in which a document changes.
+func (s *Service) revise(ctx context.Context, caller account.Caller, id ID, base *int, change func(Document) (Document, error)) (Plan, error) {
+	ref, err := Admit(caller, id, account.WritePlans)
+	if err != nil {
+		return Plan{}, err
+	}
+	return s.Store.Revise(ctx, ref, caller.Actor, func(current Plan) (Document, error) {
+		if base != nil && *base != current.Revision {
+			return Document{}, &StaleError{Base: *base, Current: current.Revision}
+		}
+		next, err := change(current.Document)
+		if err != nil {
+			return Document{}, err
+		}
+		next.Assumptions = attribute(next.Assumptions, current.Document.Assumptions, caller.Actor.Kind)
+		return next, next.check()
+	})
+}
+
+// attribute says who confirmed each assumption: whoever confirmed the same text before, else the author.
+func attribute(next, previous []Assumption, author account.ActorKind) []Assumption {
+	attributed := make([]Assumption, len(next))
+	for i, assumption := range next {
+		assumption.ConfirmedBy = ""
+		if assumption.Confirmed {
+			assumption.ConfirmedBy = author
+			if j := slices.IndexFunc(previous, func(p Assumption) bool { return p.Confirmed && p.Text == assumption.Text }); j >= 0 {
+				assumption.ConfirmedBy = previous[j].ConfirmedBy
+			}
+		}
+		attributed[i] = assumption
+	}
+	return attributed
+}
+
+func (d Document) check() error {
+	if err := CheckText("body", d.Body, MaxBodyChars); err != nil {
+		return err
+	}
+	if len(d.Assumptions) > MaxAssumptions {
+		return fault.Invalid("assumptions", "A plan has at most %d assumptions.", MaxAssumptions)
+	}
+	for i, assumption := range d.Assumptions {
+		field := fmt.Sprintf("assumptions.%d.text", i)
+		if strings.TrimSpace(assumption.Text) == "" {
+			return fault.Invalid(field, "%q must not be empty.", field)
+		}
+		if err := CheckText(field, assumption.Text, MaxAssumptionChars); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// CheckText refuses text that is longer than limit characters or cannot be stored.
+func CheckText(field, text string, limit int) error {
+	if chars := utf8.RuneCountInString(text); chars > limit {
+		return fault.Invalid(field, "%q has %d characters; the limit is %d.", field, chars, limit)
+	}
+	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return fault.Invalid(field, "%q must be UTF-8 without a NUL character.", field)
+	}
+	return nil
+}

@@ -1,0 +1,152 @@
+// Package plan owns plans: their pinned commit, their document and its revisions, and the record of
+// what was read for them.
+package plan
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/cursor"
+	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// PageSize is the length of a page of plans, revisions or reads.
+const PageSize = 100
+
+// ID identifies a plan.
+type ID = uuid.UUID
+
+// Ref names a plan together with its account, as every query must.
+type Ref struct {
+	Account account.ID
+	Plan    ID
+}
+
+// Summary is a plan without its document. Its Pin never changes.
+type Summary struct {
+	ID   ID
+	Name string
+	source.Pin
+	Branch    string
+	Revision  int
+	CreatedAt time.Time
+	UpdatedAt time.Time
+}
+
+// Plan is a plan with its current document.
+type Plan struct {
+	Summary
+	Document Document
+}
+
+// Position is a place in the list of plans. The zero value is its start.
+type Position struct {
+	UpdatedAt time.Time `json:"t"`
+	ID        ID        `json:"i"`
+}
+
+// ErrRepeated is a store's answer to a Request whose key it has seen.
+var ErrRepeated = errors.New("the idempotency key was used before")
+
+// Store keeps plans. A plan that is absent, or another account's, is fault.NotFound.
+type Store interface {
+	CreatePlan(ctx context.Context, owner account.ID, plan Summary, request Request) (Summary, error)
+	PlanByRequest(ctx context.Context, owner account.ID, key string) (id ID, digest []byte, err error)
+	PlanSummary(ctx context.Context, ref Ref) (Summary, error)
+	Plan(ctx context.Context, ref Ref) (Plan, error)
+	// ListPlans returns plans changed before a position, last changed first. A nil only means all.
+	ListPlans(ctx context.Context, owner account.ID, only []ID, before Position, limit int) ([]Summary, error)
+	RenamePlan(ctx context.Context, ref Ref, name string) error
+	DeletePlan(ctx context.Context, ref Ref) (Summary, error)
+	// Revise appends the document that change makes of the current plan. Writers take turns.
+	Revise(ctx context.Context, ref Ref, author account.Actor, change func(Plan) (Document, error)) (Plan, error)
+	// RecordReads logs one read for each excerpt and, if served, adds its lines to those served.
+	RecordReads(ctx context.Context, ref Ref, call Call, excerpts []source.Excerpt, served bool) error
+	// ListReads returns reads older than the one with the id before, or than all if that is 0.
+	ListReads(ctx context.Context, ref Ref, before int64, limit int) ([]Read, error)
+}
+
+// Service manages plans.
+type Service struct {
+	Store  Store
+	GitHub GitHub
+	Tokens connection.Tokens
+}
+
+// Admit checks that the caller may use the plan within scope. A plan outside the caller's limit
+// looks like one that does not exist.
+func Admit(caller account.Caller, id ID, scope account.Scope) (Ref, error) {
+	if err := caller.Require(scope); err != nil {
+		return Ref{}, err
+	}
+	if !caller.Sees(id) {
+		return Ref{}, ErrNotFound
+	}
+	return Ref{Account: caller.Account, Plan: id}, nil
+}
+
+// ErrNotFound is the answer for an unknown plan, and for another account's.
+var ErrNotFound = fault.New(fault.NotFound, "There is no such plan.")
+
+// Get returns a plan with its document.
+func (s *Service) Get(ctx context.Context, caller account.Caller, id ID) (Plan, error) {
+	ref, err := Admit(caller, id, account.ReadPlans)
+	if err != nil {
+		return Plan{}, err
+	}
+	return s.Store.Plan(ctx, ref)
+}
+
+// Bind returns what a call within scope is bound to. It reads the plan's row every time.
+func (s *Service) Bind(ctx context.Context, caller account.Caller, id ID, scope account.Scope) (Summary, error) {
+	ref, err := Admit(caller, id, scope)
+	if err != nil {
+		return Summary{}, err
+	}
+	return s.Store.PlanSummary(ctx, ref)
+}
+
+// List returns a page of plans, last changed first, and the cursor of the next page, if any.
+func (s *Service) List(ctx context.Context, caller account.Caller, after string) ([]Summary, string, error) {
+	if err := caller.Require(account.ReadPlans); err != nil {
+		return nil, "", err
+	}
+	before, err := cursor.Decode[Position](after)
+	if err != nil {
+		return nil, "", err
+	}
+	plans, err := s.Store.ListPlans(ctx, caller.Account, caller.Plans, before, PageSize+1)
+	plans, next := cursor.Page(plans, PageSize, func(last Summary) Position { return Position{last.UpdatedAt, last.ID} })
+	return plans, next, err
+}
+
+// Rename changes a plan's name.
+func (s *Service) Rename(ctx context.Context, caller account.Caller, id ID, name string) (Plan, error) {
+	ref, err := Admit(caller, id, account.WritePlans)
+	if err != nil {
+		return Plan{}, err
+	}
+	if name, err = account.CleanName("name", name); err != nil {
+		return Plan{}, err
+	}
+	if err := s.Store.RenamePlan(ctx, ref, name); err != nil {
+		return Plan{}, err
+	}
+	return s.Store.Plan(ctx, ref)
+}
+
+// Delete removes a plan with its revisions and reads.
+func (s *Service) Delete(ctx context.Context, caller account.Caller, id ID) error {
+	ref, err := Admit(caller, id, account.WritePlans)
+	if err != nil {
+		return err
+	}
+	_, err = s.Store.DeletePlan(ctx, ref)
+	return err
+}

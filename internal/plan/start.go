@@ -1,0 +1,97 @@
+package plan
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// GitHub resolves what a plan is pinned to. Its errors are *source.Refusal.
+type GitHub interface {
+	// Head finds a repository, by its id if that is set, and the commit of its default branch.
+	Head(ctx context.Context, credential source.Credential, repository source.Repository) (source.Head, error)
+}
+
+// Request identifies a request that may be sent again. A zero Key means that it cannot be.
+type Request struct {
+	Key    string
+	Digest []byte
+}
+
+// NewRequest pairs an idempotency key with the parts of the request that a repeat must match.
+func NewRequest(key string, parts ...string) Request {
+	digest := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return Request{Key: key, Digest: digest[:]}
+}
+
+// Matches returns fault.Conflict unless digest is this request's.
+func (r Request) Matches(digest []byte) error {
+	if !bytes.Equal(digest, r.Digest) {
+		return fault.New(fault.Conflict, "This Idempotency-Key was used for a different request. Use a new key.")
+	}
+	return nil
+}
+
+// Start is a request for a new plan.
+type Start struct {
+	Name           string
+	Owner          string
+	Repository     string
+	IdempotencyKey string
+}
+
+// Start pins the present commit of the repository's default branch and stores a plan on it.
+func (s *Service) Start(ctx context.Context, caller account.Caller, start Start) (Plan, error) {
+	if err := caller.RequireUnlimited(account.WritePlans); err != nil {
+		return Plan{}, err
+	}
+	name, err := account.CleanName("name", start.Name)
+	if err != nil {
+		return Plan{}, err
+	}
+	repository, err := source.NameRepository(start.Owner, start.Repository)
+	if err != nil {
+		return Plan{}, err
+	}
+	request := NewRequest(start.IdempotencyKey, name, strings.ToLower(repository.String()))
+	if request.Key != "" {
+		if earlier, err := s.repeat(ctx, caller, request); !fault.Is(err, fault.NotFound) {
+			return earlier, err
+		}
+	}
+	head, err := connection.Use(ctx, s.Tokens, caller.Account, func(credential source.Credential) (source.Head, error) {
+		return s.GitHub.Head(ctx, credential, repository)
+	})
+	if err != nil {
+		return Plan{}, err
+	}
+	created, err := s.Store.CreatePlan(ctx, caller.Account, Summary{ID: uuid.New(), Name: name, Pin: head.Pin, Branch: head.Branch}, request)
+	if errors.Is(err, ErrRepeated) {
+		return s.repeat(ctx, caller, request)
+	}
+	if err != nil {
+		return Plan{}, err
+	}
+	return Plan{Summary: created, Document: Document{Assumptions: []Assumption{}}}, nil
+}
+
+// repeat returns the plan that an earlier request with the same key started.
+func (s *Service) repeat(ctx context.Context, caller account.Caller, request Request) (Plan, error) {
+	id, digest, err := s.Store.PlanByRequest(ctx, caller.Account, request.Key)
+	if err != nil {
+		return Plan{}, err
+	}
+	if err := request.Matches(digest); err != nil {
+		return Plan{}, err
+	}
+	return s.Store.Plan(ctx, Ref{caller.Account, id})
+}

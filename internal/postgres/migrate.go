@@ -1,0 +1,62 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+
+	"github.com/groundplan/groundplan/sql"
+)
+
+// Schema says where the database stands against this binary.
+type Schema struct {
+	Version int64 // the database's
+	Latest  int64 // the newest that this binary knows
+	Applied int   // by this call
+}
+
+// Migrate brings the schema up to date. Replicas that start together take turns under a lock. A
+// schema newer than this binary is refused.
+func (db *DB) Migrate(ctx context.Context) (Schema, error) {
+	return db.withMigrations(ctx, func(provider *goose.Provider) (int, error) {
+		applied, err := provider.Up(ctx)
+		return len(applied), err
+	})
+}
+
+// Schema reads the schema's version without migrating.
+func (db *DB) Schema(ctx context.Context) (Schema, error) {
+	return db.withMigrations(ctx, func(*goose.Provider) (int, error) { return 0, nil })
+}
+
+func (db *DB) withMigrations(ctx context.Context, run func(*goose.Provider) (int, error)) (Schema, error) {
+	files, err := fs.Sub(sql.Migrations, "migrations")
+	if err != nil {
+		return Schema{}, err
+	}
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
+	if err != nil {
+		return Schema{}, err
+	}
+	handle := stdlib.OpenDBFromPool(db.pool)
+	defer func() { _ = handle.Close() }()
+	provider, err := goose.NewProvider(goose.DialectPostgres, handle, files, goose.WithSessionLocker(locker))
+	if err != nil {
+		return Schema{}, fmt.Errorf("load the migrations: %w", err)
+	}
+	var schema Schema
+	if schema.Applied, err = run(provider); err != nil {
+		return schema, fmt.Errorf("migrate the database: %w", err)
+	}
+	if schema.Version, schema.Latest, err = provider.GetVersions(ctx); err != nil {
+		return schema, fmt.Errorf("read the schema's version: %w", err)
+	}
+	if schema.Version > schema.Latest {
+		return schema, fmt.Errorf("the database's schema is at version %d, and this groundplan knows only %d: run a newer release", schema.Version, schema.Latest)
+	}
+	return schema, nil
+}

@@ -1,0 +1,102 @@
+package postgres
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/postgres/query"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// CreatePlan implements plan.Store.
+func (db *DB) CreatePlan(ctx context.Context, owner account.ID, created plan.Summary, request plan.Request) (plan.Summary, error) {
+	params := query.PlanInsertParams{
+		AccountID: owner, ID: created.ID, Name: created.Name, Branch: created.Branch, CommitID: string(created.Commit),
+		RepositoryID: created.Repository.ID, RepositoryOwner: created.Repository.Owner, RepositoryName: created.Repository.Name,
+	}
+	if request.Key != "" {
+		params.RequestKey, params.RequestDigest = &request.Key, request.Digest
+	}
+	row, err := db.as(owner).PlanInsert(ctx, params)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return plan.Summary{}, plan.ErrRepeated
+	}
+	return toSummary(row), db.translate("plan", err)
+}
+
+// PlanByRequest implements plan.Store.
+func (db *DB) PlanByRequest(ctx context.Context, owner account.ID, key string) (plan.ID, []byte, error) {
+	row, err := db.as(owner).PlanByRequest(ctx, owner, key)
+	return row.ID, row.RequestDigest, db.translate("plan", err)
+}
+
+// PlanSummary implements plan.Store.
+func (db *DB) PlanSummary(ctx context.Context, ref plan.Ref) (plan.Summary, error) {
+	row, err := db.as(ref.Account).PlanSummary(ctx, ref.Account, ref.Plan)
+	return toSummary(row), db.translate("plan", err)
+}
+
+// Plan implements plan.Store.
+func (db *DB) Plan(ctx context.Context, ref plan.Ref) (plan.Plan, error) {
+	found, err := getPlan(ctx, db.as(ref.Account), ref)
+	return found, db.translate("plan", err)
+}
+
+func getPlan(ctx context.Context, q *query.Queries, ref plan.Ref) (plan.Plan, error) {
+	row, err := q.PlanGet(ctx, ref.Account, ref.Plan)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	document, err := toDocument(row.Body, row.Assumptions)
+	return plan.Plan{Summary: toSummary(row.Plan), Document: document}, err
+}
+
+// ListPlans implements plan.Store.
+func (db *DB) ListPlans(ctx context.Context, owner account.ID, only []plan.ID, before plan.Position, limit int) ([]plan.Summary, error) {
+	if before.UpdatedAt.IsZero() {
+		before = plan.Position{UpdatedAt: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC), ID: uuid.Max}
+	}
+	rows, err := db.as(owner).PlanList(ctx, query.PlanListParams{
+		AccountID: owner, OnlyIds: only, BeforeTime: before.UpdatedAt, BeforeID: before.ID, PageSize: limit,
+	})
+	return mapSlice(rows, toSummary), db.translate("plan", err)
+}
+
+// RenamePlan implements plan.Store.
+func (db *DB) RenamePlan(ctx context.Context, ref plan.Ref, name string) error {
+	_, err := db.as(ref.Account).PlanRename(ctx, name, ref.Account, ref.Plan)
+	return db.translate("plan", err)
+}
+
+// DeletePlan implements plan.Store.
+func (db *DB) DeletePlan(ctx context.Context, ref plan.Ref) (plan.Summary, error) {
+	row, err := db.as(ref.Account).PlanDelete(ctx, ref.Account, ref.Plan)
+	return toSummary(row), db.translate("plan", err)
+}
+
+func toSummary(row query.Plan) plan.Summary {
+	return plan.Summary{
+		ID: row.ID, Name: row.Name, Branch: row.Branch, Revision: row.Revision,
+		Pin: source.Pin{
+			Repository: source.Repository{ID: row.RepositoryID, Owner: row.RepositoryOwner, Name: row.RepositoryName},
+			Commit:     source.ObjectID(row.CommitID),
+		},
+		CreatedAt: row.CreatedAt.UTC(), UpdatedAt: row.UpdatedAt.UTC(),
+	}
+}
+
+func toDocument(body string, assumptions []byte) (plan.Document, error) {
+	document := plan.Document{Body: body}
+	if err := json.Unmarshal(assumptions, &document.Assumptions); err != nil {
+		return document, callbackError{fmt.Errorf("decode stored assumptions: %w", err)}
+	}
+	return document, nil
+}

@@ -1,0 +1,133 @@
+// Package postgres stores everything that replicas share. It implements the Store interfaces of the
+// services, and is the only package that speaks SQL.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/groundplan/groundplan/internal/fault"
+)
+
+const (
+	connectTimeout  = 5 * time.Second
+	queryTimeout    = 10 * time.Second
+	defaultPoolSize = 16
+)
+
+// DB is the database.
+type DB struct {
+	pool *pgxpool.Pool
+}
+
+// Open connects to the database at url.
+func Open(ctx context.Context, url string) (*DB, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil { // its text may hold the password
+		return nil, errors.New("DATABASE_URL is not a PostgreSQL URL such as postgres://user:password@host:5432/groundplan")
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = defaultPoolSize
+	}
+	if config.ConnConfig.RuntimeParams["application_name"] == "" {
+		config.ConnConfig.RuntimeParams["application_name"] = "groundplan"
+	}
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("open the database: %w", err)
+	}
+	if err := pool.Ping(ctx); err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("reach the database: %w", err)
+	}
+	return &DB{pool: pool}, nil
+}
+
+// Close ends every connection.
+func (db *DB) Close() { db.pool.Close() }
+
+// Ready reports whether the database can be reached and written.
+func (db *DB) Ready(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	var readOnly bool
+	err := db.pool.QueryRow(ctx, "SELECT current_setting('transaction_read_only')::boolean").Scan(&readOnly)
+	if err == nil && readOnly {
+		db.pool.Reset() // a new connection may reach a server that can be written
+		err = errors.New("the database is read-only")
+	}
+	if err != nil {
+		return unavailable(err)
+	}
+	return nil
+}
+
+// Role describes the role that the service connects as.
+type Role struct {
+	Name          string
+	ServerVersion string
+	BypassesRLS   bool
+}
+
+// Role returns the connected role.
+func (db *DB) Role(ctx context.Context) (Role, error) {
+	var role Role
+	err := db.pool.QueryRow(ctx, `SELECT rolname, current_setting('server_version'), rolsuper OR rolbypassrls
+		FROM pg_roles WHERE rolname = current_user`).Scan(&role.Name, &role.ServerVersion, &role.BypassesRLS)
+	return role, db.translate("role", err)
+}
+
+// SQLSTATE classes and codes that mean the server cannot answer now, not that the query is wrong.
+var outageStates = []string{"08", "25006", "28", "3D", "40", "53", "55", "57", "58"}
+
+// translate maps a driver error about the named kind of thing to a fault.
+func (db *DB) translate(thing string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if own, ok := errors.AsType[callbackError](err); ok {
+		return own.error
+	}
+	server, fromServer := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case errors.Is(err, pgx.ErrNoRows):
+		return fault.New(fault.NotFound, "There is no such %s.", thing)
+	case fromServer && server.Code == "23503": // its parent was deleted meanwhile
+		return fault.New(fault.NotFound, "The %s, or what it belongs to, no longer exists.", thing)
+	case fromServer && !slices.ContainsFunc(outageStates, func(state string) bool { return strings.HasPrefix(server.Code, state) }):
+		return fmt.Errorf("query %s: %w", thing, err)
+	case fromServer && (server.Code == "25006" || strings.HasPrefix(server.Code, "57P")):
+		db.pool.Reset() // after a restart or a failover, the other connections are useless too
+	}
+	return unavailable(err)
+}
+
+func unavailable(cause error) error {
+	return &fault.Error{Code: fault.Unavailable, Message: "The database cannot answer right now. Try again shortly.", Cause: cause}
+}
+
+// callbackError carries a service's own error out of a transaction untranslated.
+type callbackError struct{ error }
+
+func mapSlice[From, To any](from []From, convert func(From) To) []To {
+	to := make([]To, len(from))
+	for i, value := range from {
+		to[i] = convert(value)
+	}
+	return to
+}
+
+func recast[To, From ~string](from []From) []To {
+	return mapSlice(from, func(value From) To { return To(value) })
+}

@@ -1,0 +1,179 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Reason says why nothing was read.
+type Reason string
+
+// The reasons. EmptyRepository occurs only when a plan is started.
+const (
+	InvalidArguments      Reason = "invalid-arguments"
+	NotConnected          Reason = "not-connected"
+	AccessDenied          Reason = "access-denied"
+	RepositoryUnavailable Reason = "repository-unavailable"
+	EmptyRepository       Reason = "empty-repository"
+	NotFound              Reason = "not-found"
+	Binary                Reason = "binary"
+	TooLarge              Reason = "too-large"
+	LFSPointer            Reason = "lfs-pointer"
+	IsSymlink             Reason = "symlink"
+	IsSubmodule           Reason = "submodule"
+	SecretPath            Reason = "secret-path"
+	RateLimited           Reason = "rate-limited"
+	Failed                Reason = "failed"
+	StoreUnavailable      Reason = "store-unavailable"
+)
+
+// Policy is the rule of an organisation, or of GitHub, that bars a good credential.
+type Policy string
+
+// The policies.
+const (
+	SSORequired     Policy = "sso-required"
+	IPAllowList     Policy = "ip-allow-list"
+	OAuthRestricted Policy = "oauth-restricted"
+	Blocked         Policy = "blocked"
+)
+
+// Refusal is a read that did not happen. It is made of our own words only, never GitHub's.
+type Refusal struct {
+	Reason      Reason   `json:"reason"`
+	Message     string   `json:"message"` // why, and what to do
+	Path        string   `json:"path,omitempty"`
+	Field       string   `json:"field,omitempty"`
+	Suggestions []string `json:"suggestions,omitempty"`
+	Size        int64    `json:"size,omitempty"`
+	Target      string   `json:"target,omitempty"`
+	Detail      Policy   `json:"detail,omitempty"`
+	RetryAfter  int      `json:"retryAfter,omitempty"` // seconds
+
+	// Cause is for the operator's log, such as "status 502".
+	Cause string `json:"-"`
+
+	deadToken bool
+}
+
+func (r *Refusal) Error() string {
+	if r.Cause != "" {
+		return string(r.Reason) + " (" + r.Cause + ")"
+	}
+	return string(r.Reason) + ": " + r.Message
+}
+
+// Refuse returns a refusal with a formatted message.
+func Refuse(reason Reason, format string, args ...any) *Refusal {
+	return &Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// At names the path that was refused.
+func (r *Refusal) At(path string) *Refusal {
+	r.Path = path
+	return r
+}
+
+// ReasonOf returns the reason that err carries, or "".
+func ReasonOf(err error) Reason {
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal.Reason
+	}
+	return ""
+}
+
+// FromGitHub reports whether err is GitHub's refusal or failure, and so tells nothing of a repository's content.
+func FromGitHub(err error) bool {
+	reason := ReasonOf(err)
+	return reason == AccessDenied || reason == RepositoryUnavailable || reason == RateLimited || reason == Failed
+}
+
+// IsDeadToken reports whether GitHub refused the token itself, so that a newer one may do.
+func IsDeadToken(err error) bool {
+	refusal, ok := errors.AsType[*Refusal](err)
+	return ok && refusal.deadToken
+}
+
+// BadArgument refuses a call because of the named argument.
+func BadArgument(field, format string, args ...any) *Refusal {
+	refusal := Refuse(InvalidArguments, format, args...)
+	refusal.Field = field
+	return refusal
+}
+
+// Revoked is GitHub's refusal of the token itself.
+func Revoked() *Refusal {
+	refusal := Refuse(AccessDenied, "GitHub does not accept this account's token: it was revoked, has expired or is wrong. Connect GitHub again.")
+	refusal.deadToken = true
+	return refusal
+}
+
+// Barred is GitHub's refusal of a good token. The policy is "" when GitHub named none.
+func Barred(policy Policy) *Refusal {
+	refusal := &Refusal{Reason: AccessDenied, Detail: policy}
+	switch policy {
+	case SSORequired:
+		refusal.Message = "The organisation requires single sign-on. Authorise the connection for it on GitHub, then try again."
+	case IPAllowList:
+		refusal.Message = "The organisation's IP allow list does not include this service. Ask an owner to add its address."
+	case OAuthRestricted:
+		refusal.Message = "The organisation restricts OAuth Apps. Ask an owner to approve this one."
+	case Blocked:
+		refusal.Message = "GitHub has blocked access to this repository. Its page on GitHub says why."
+	default:
+		refusal.Message = "The GitHub connection lacks permission for this. Give it read access to Contents and Metadata."
+	}
+	return refusal
+}
+
+// Withdrawn says that GitHub shows the account no such repository or commit.
+func Withdrawn() *Refusal {
+	return Refuse(RepositoryUnavailable, "The repository was withdrawn from the GitHub connection or deleted, or the commit is gone. Grant access to it again, or start a new plan.")
+}
+
+// Throttled says that GitHub wants the account to wait.
+func Throttled(wait time.Duration) *Refusal {
+	seconds := max(1, int((wait+time.Second-1)/time.Second))
+	refusal := Refuse(RateLimited, "GitHub's rate limit for this account is used up. Try again in %d seconds.", seconds)
+	refusal.RetryAfter = seconds
+	return refusal
+}
+
+// Outage says that GitHub gave no usable answer. The cause must not quote GitHub.
+func Outage(cause string) *Refusal {
+	refusal := Refuse(Failed, "GitHub gave no usable answer. This says nothing about what the repository holds. Try again shortly.")
+	refusal.Cause = cause
+	return refusal
+}
+
+// Missing says that the commit certainly has no such path.
+func Missing(path string, suggestions []string) *Refusal {
+	refusal := Refuse(NotFound, "The commit has no such path. List its folder to see what is there.").At(path)
+	if len(suggestions) > 0 {
+		refusal.Message = "The commit has no such path. One of the suggestions may be what you meant."
+		refusal.Suggestions = suggestions
+	}
+	return refusal
+}
+
+// Oversized refuses a file of size bytes, where limit is the first size that is refused.
+func Oversized(path string, size, limit int64) *Refusal {
+	refusal := Refuse(TooLarge, "The file has %d bytes, and this tool's limit is %d MiB.", size, limit>>20).At(path)
+	refusal.Size = size
+	return refusal
+}
+
+// Link refuses a symbolic link.
+func Link(path, target string) *Refusal {
+	refusal := Refuse(IsSymlink, "The path is a symbolic link, which is never followed. If its target is in the repository, read that by its own path.").At(path)
+	refusal.Target = Printable(target, MaxPathChars)
+	return refusal
+}
+
+// Gitlink refuses a submodule, whose target is a commit of another repository.
+func Gitlink(path string, commit ObjectID) *Refusal {
+	refusal := Refuse(IsSubmodule, "The path is a submodule: its files are in another repository. Start a plan on that one to read them.").At(path)
+	refusal.Target = string(commit)
+	return refusal
+}

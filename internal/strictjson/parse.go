@@ -1,0 +1,71 @@
+package strictjson
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/fault"
+)
+
+const maxDepth = 32
+
+// parseObject reads an object into the generic form that schemas validate. Unlike json.Unmarshal it
+// refuses a repeated key, and a NUL, which PostgreSQL cannot store.
+func parseObject(data []byte) (any, error) {
+	data, err := Object(data)
+	if err != nil {
+		return nil, err
+	}
+	return parseValue(json.NewDecoder(bytes.NewReader(data)), "", 0)
+}
+
+func parseValue(decoder *json.Decoder, path string, depth int) (any, error) {
+	if depth > maxDepth {
+		return nil, fault.Invalid("", "The JSON is nested more than %d deep.", maxDepth)
+	}
+	token, err := decoder.Token()
+	if err != nil { // the syntax is known to be good
+		return nil, fault.Invalid(path, "%q is a number out of range.", path)
+	}
+	switch token {
+	case json.Delim('{'):
+		return parseMembers(decoder, path, depth)
+	case json.Delim('['):
+		items := []any{}
+		for decoder.More() {
+			item, err := parseValue(decoder, join(path, fmt.Sprint(len(items))), depth+1)
+			if err != nil {
+				return nil, err
+			}
+			items = append(items, item)
+		}
+		_, err = decoder.Token()
+		return items, err
+	}
+	if text, ok := token.(string); ok && strings.ContainsRune(text, 0) {
+		return nil, fault.Invalid(path, "%q contains a NUL character.", path)
+	}
+	return token, nil
+}
+
+func parseMembers(decoder *json.Decoder, path string, depth int) (any, error) {
+	members := map[string]any{}
+	for decoder.More() {
+		token, err := decoder.Token()
+		if err != nil {
+			return nil, err
+		}
+		key, _ := token.(string)
+		field := join(path, key)
+		if _, repeated := members[key]; repeated {
+			return nil, fault.Invalid(field, "%q is given twice.", field)
+		}
+		if members[key], err = parseValue(decoder, field, depth+1); err != nil {
+			return nil, err
+		}
+	}
+	_, err := decoder.Token()
+	return members, err
+}

@@ -1,0 +1,125 @@
+package tool
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// selectionSchema is the part of an input schema that fills a source.Selection.
+const selectionSchema = `
+	"startLine": {"type": "integer", "minimum": 1, "maximum": 1000000000},
+	"endLine": {"type": "integer", "minimum": 1, "maximum": 1000000000},
+	` + cursorSchema
+
+const cursorSchema = `"cursor": {"type": "string", "maxLength": 8192}`
+
+// FileArguments name a file or folder, and the part of it that is wanted.
+type FileArguments struct {
+	Path string `json:"path"`
+	Ref  string `json:"ref,omitempty"`
+	source.Selection
+}
+
+// File is a window of a text file.
+type File struct {
+	Origin
+	Path string `json:"path"`
+	source.Window
+	More[FileArguments]
+}
+
+// Directory is a page of a folder's entries.
+type Directory struct {
+	Origin
+	Path    string      `json:"path"`
+	Entries source.Tree `json:"entries"`
+	More[FileArguments]
+}
+
+// present applies the source rules to an item and cuts out the part that was asked for.
+func (c *call) present(origin Origin, arguments FileArguments, item source.Item) (Result, error) {
+	more := func(rest *source.Selection) More[FileArguments] {
+		if rest == nil {
+			return More[FileArguments]{}
+		}
+		return goOn(FileArguments{Path: arguments.Path, Ref: arguments.Ref, Selection: *rest})
+	}
+	if item.IsDir() {
+		entries, rest, err := item.Entries.Page(arguments.Selection, c.budget)
+		origin.Status = "directory"
+		return Directory{origin, arguments.Path, entries, more(rest)}, err
+	}
+	text, err := c.Redactor.Open(arguments.Path, item.Blob, item.Data)
+	if err != nil {
+		return nil, err
+	}
+	window, err := text.Window(arguments.Selection, c.budget)
+	origin.Status = "file"
+	return File{origin, arguments.Path, window, more(window.Rest)}, err
+}
+
+// check applies a path rule and refuses, before anything is sent, what could never be read.
+func (a *FileArguments) check(rule func(string) (string, error)) (err error) {
+	if a.Path, err = rule(a.Path); err != nil {
+		return err
+	}
+	if err := a.Check(); err != nil {
+		return err
+	}
+	return source.RefuseSecret(a.Path)
+}
+
+// Outcome implements Result.
+func (f File) Outcome() Outcome {
+	excerpt := source.Excerpt{Path: f.Path, Blob: f.Blob}
+	if f.EndLine >= f.StartLine {
+		excerpt.Lines = []source.LineRange{{Start: f.StartLine, End: f.EndLine}}
+	}
+	return f.outcome(excerpt)
+}
+
+// Text implements Result.
+func (f File) Text() string {
+	about := fmt.Sprintf("lines %d-%d of %d", f.StartLine, f.EndLine, f.TotalLines)
+	if f.TotalLines == 0 {
+		about = "an empty file"
+	}
+	if f.Encoding != source.UTF8 {
+		about += ", decoded from " + string(f.Encoding)
+	}
+	if f.Redactions > 0 {
+		about += fmt.Sprintf(", %d credentials replaced by %s", f.Redactions, source.Marker)
+	}
+	text := f.heading("%s, %s", f.Path, about)
+	number := f.StartLine
+	for line := range strings.Lines(f.Content) {
+		fmt.Fprintf(text, "%d\t%s\n", number, strings.TrimSuffix(line, "\n"))
+		number++
+	}
+	return f.finish(text)
+}
+
+// Outcome implements Result.
+func (d Directory) Outcome() Outcome { return d.outcome(source.Excerpt{Path: d.Path}) }
+
+// Text implements Result.
+func (d Directory) Text() string {
+	text := d.heading("folder %q, %d entries", d.Path, len(d.Entries))
+	writeEntries(text, d.Entries)
+	return d.finish(text)
+}
+
+func writeEntries(text *strings.Builder, entries source.Tree) {
+	for _, entry := range entries {
+		switch path := oneLine(entry.Path); {
+		case entry.Type == source.TypeDir:
+			fmt.Fprintf(text, "%s/\n", path)
+		case entry.Size != nil:
+			fmt.Fprintf(text, "%s\t%d\n", path, *entry.Size)
+		default:
+			fmt.Fprintf(text, "%s\t%s\n", path, entry.Type)
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package tool
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// Conflict is the reason of a write that was made against an older revision.
+const Conflict source.Reason = "conflict"
+
+// Result is a tool's answer. Its JSON form and its Text say the same.
+type Result interface {
+	Outcome() Outcome
+	// Text is the result as a model is shown it.
+	Text() string
+}
+
+// Outcome is how a call ended, without any source.
+type Outcome struct {
+	Status   string
+	Reason   source.Reason // set for a refusal only
+	Commit   source.ObjectID
+	Excerpts []source.Excerpt
+}
+
+// Refused is the result of a call that did nothing.
+type Refused struct {
+	Status string `json:"status"`
+	source.Refusal
+	Revision *int `json:"revision,omitempty"` // the current one, with Conflict
+}
+
+func notRead(refusal *source.Refusal) Refused {
+	result := Refused{Status: "not-read", Refusal: *refusal}
+	result.Message = "Nothing was read. " + refusal.Message
+	return result
+}
+
+func notSaved(refusal *source.Refusal, cause error) Refused {
+	result := Refused{Status: "not-saved", Refusal: *refusal}
+	result.Message = "Nothing was saved. " + refusal.Message
+	if stale, ok := errors.AsType[*plan.StaleError](cause); ok {
+		result.Revision = &stale.Current
+	}
+	return result
+}
+
+// Outcome implements Result.
+func (r Refused) Outcome() Outcome { return Outcome{Status: r.Status, Reason: r.Reason} }
+
+// Text implements Result.
+func (r Refused) Text() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s (%s): %s\n", r.Status, r.Reason, r.Message)
+	for _, fact := range []struct{ name, value string }{
+		{"path", r.Path}, {"field", r.Field}, {"target", r.Target}, {"detail", string(r.Detail)},
+		{"suggestions", strings.Join(r.Suggestions, ", ")},
+	} {
+		if fact.value != "" {
+			fmt.Fprintf(&text, "%s: %s\n", fact.name, oneLine(fact.value))
+		}
+	}
+	if r.Size > 0 {
+		fmt.Fprintf(&text, "size: %d bytes\n", r.Size)
+	}
+	return text.String()
+}
+
+// Origin opens every result that holds source: what kind it is, and where it is from.
+type Origin struct {
+	Status string `json:"status"`
+	source.Pin
+}
+
+func (o Origin) outcome(excerpts ...source.Excerpt) Outcome {
+	return Outcome{Status: o.Status, Commit: o.Commit, Excerpts: excerpts}
+}
+
+// heading is the first line of a result's text.
+func (o Origin) heading(format string, args ...any) *strings.Builder {
+	text := &strings.Builder{}
+	fmt.Fprintf(text, "%s @ %s: ", o.Repository, o.Commit)
+	fmt.Fprintf(text, format+"\n", args...)
+	return text
+}
+
+// More closes a result that can be cut. Next is the complete arguments of the call that goes on.
+type More[Arguments any] struct {
+	Truncated bool       `json:"truncated"`
+	Next      *Arguments `json:"next,omitempty"`
+}
+
+func goOn[Arguments any](next Arguments) More[Arguments] {
+	return More[Arguments]{Truncated: true, Next: &next}
+}
+
+// finish ends a result's text with the way to go on.
+func (m More[Arguments]) finish(text *strings.Builder) string {
+	if m.Next != nil {
+		next, _ := json.Marshal(m.Next) //nolint:errchkjson // arguments came from JSON
+		fmt.Fprintf(text, "[Cut here. For the rest, call this tool again with %s]\n", next)
+	}
+	return text.String()
+}
+
+// oneLine keeps a name from a repository from posing as another line of a result.
+func oneLine(name string) string { return source.Printable(name, len(name)) }

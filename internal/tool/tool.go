@@ -1,0 +1,87 @@
+// Package tool is the one registry of planning tools. Every door runs tools through it, so a tool
+// is bound to its plan, checked and recorded in the same way whoever calls it.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/reader"
+	"github.com/groundplan/groundplan/internal/source"
+	"github.com/groundplan/groundplan/internal/strictjson"
+)
+
+// all is every tool, in the order in which they are offered.
+var all = []*Tool{getFileContents, updatePlan}
+
+// Services are what tools work with.
+type Services struct {
+	Plans    *plan.Service
+	Tokens   connection.Tokens
+	Reader   *reader.Reader
+	Redactor *source.Redactor
+}
+
+// Tool describes one tool.
+type Tool struct {
+	Name        string
+	Description string
+	// InputSchema is flat JSON Schema, in the subset that every model provider accepts.
+	InputSchema json.RawMessage
+	// Writes is set for a tool that changes the plan. The others only read source.
+	Writes bool
+
+	// offered says whether the tool can work for the call. Nil means always.
+	offered func(*call) bool
+	run     func(ctx context.Context, c *call, arguments []byte) (Result, error)
+}
+
+// call is one use of a tool. Its plan comes from the plan's row, never from the arguments.
+type call struct {
+	*Services
+	caller account.Caller
+	plan   plan.Summary
+	budget source.Budget
+}
+
+// define completes a tool with its typed function, which is given only arguments that fit the schema.
+func define[Arguments any](tool Tool, run func(context.Context, *call, Arguments) (Result, error)) *Tool {
+	var schema openapi3.Schema
+	compact, err := json.Marshal(tool.InputSchema)
+	if err == nil {
+		err = json.Unmarshal(compact, &schema)
+	}
+	if err != nil {
+		panic(fmt.Sprintf("the input schema of %s is broken: %v", tool.Name, err))
+	}
+	tool.InputSchema = compact
+	tool.run = func(ctx context.Context, c *call, raw []byte) (Result, error) {
+		arguments, err := strictjson.Decode[Arguments](&schema, raw)
+		if err != nil {
+			return nil, err
+		}
+		return run(ctx, c, arguments)
+	}
+	return &tool
+}
+
+// Scope is what a caller needs to use the tool.
+func (t *Tool) Scope() account.Scope {
+	if t.Writes {
+		return account.WritePlans
+	}
+	return account.ReadPlans
+}
+
+// withAccess calls read with the plan's commit and the account's credential.
+func withAccess[T any](ctx context.Context, c *call, read func(source.Access) (T, error)) (T, error) {
+	return connection.Use(ctx, c.Tokens, c.caller.Account, func(credential source.Credential) (T, error) {
+		return read(source.Access{Pin: c.plan.Pin, Credential: credential})
+	})
+}

@@ -1,0 +1,49 @@
+package tool
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/groundplan/groundplan/internal/plan"
+)
+
+const assumptionsSchema = `"assumptions": {"type": "array", "maxItems": 200, "items": {
+	"type": "object", "additionalProperties": false, "required": ["text"], "properties": {
+		"text": {"type": "string", "maxLength": 2000},
+		"confirmed": {"type": "boolean", "description": "True only if the person confirmed it"},
+		"confirmedBy": {"type": "string", "description": "Set by the server"}}}}`
+
+const baseRevisionSchema = `"baseRevision": {"type": "integer", "minimum": 0, "maximum": 1000000000, "description": "Save only if the plan is at this revision"}`
+
+type updateArguments struct {
+	plan.Document
+	BaseRevision *int `json:"baseRevision"`
+}
+
+var updatePlan = define(Tool{
+	Name:        "update_plan",
+	Description: "Save the plan's whole document as a new revision. Cite code in backticks as `path:12-30`, and mark a file to be created as `path` (new).",
+	Writes:      true,
+	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "required": ["body", "assumptions"], "properties": {
+		"body": {"type": "string", "maxLength": 200000, "description": "Markdown"},` + assumptionsSchema + `,` + baseRevisionSchema + `}}`),
+}, func(ctx context.Context, c *call, arguments updateArguments) (Result, error) {
+	revised, err := c.Plans.Save(ctx, c.caller, c.plan.ID, arguments.BaseRevision, arguments.Document)
+	return saved(revised), err
+})
+
+// Saved is the result of a write.
+type Saved struct {
+	Status    string     `json:"status"`
+	Revision  int        `json:"revision"`
+	Citations []struct{} `json:"citations"`
+}
+
+func saved(revised plan.Plan) Saved {
+	return Saved{Status: "saved", Revision: revised.Revision, Citations: []struct{}{}}
+}
+
+// Outcome implements Result.
+func (s Saved) Outcome() Outcome { return Outcome{Status: s.Status} }
+
+// Text implements Result.
+func (s Saved) Text() string { return fmt.Sprintf("Saved as revision %d.\n", s.Revision) }

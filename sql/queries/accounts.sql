@@ -1,0 +1,12 @@
+-- name: AccountInsert :exec
+INSERT INTO accounts (id, name) VALUES (@id, @name);
+
+-- name: AccountByIdentity :one
+SELECT id, name, created_at FROM accounts WHERE issuer = @issuer::text AND subject = @subject::text;
+
+-- name: AccountInsertIdentity :exec
+INSERT INTO accounts (id, name, issuer, subject) VALUES (@id, @name, @issuer::text, @subject::text)
+ON CONFLICT (issuer, subject) DO NOTHING;
+
+-- name: AccountLock :one
+SELECT id FROM accounts WHERE id = @id FOR NO KEY UPDATE;

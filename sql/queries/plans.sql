@@ -1,0 +1,34 @@
+-- name: PlanInsert :one
+INSERT INTO plans (account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, request_key, request_digest)
+VALUES (@account_id, @id, @name, @repository_id, @repository_owner, @repository_name, @branch, @commit_id, @request_key, @request_digest)
+ON CONFLICT (account_id, request_key) WHERE request_key IS NOT NULL DO NOTHING
+RETURNING *;
+
+-- name: PlanByRequest :one
+SELECT id, request_digest FROM plans WHERE account_id = @account_id AND request_key = @request_key::text;
+
+-- name: PlanSummary :one
+SELECT * FROM plans WHERE account_id = @account_id AND id = @id;
+
+-- name: PlanGet :one
+SELECT sqlc.embed(p), coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions
+FROM plans p
+LEFT JOIN revisions r ON r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision
+WHERE p.account_id = @account_id AND p.id = @id;
+
+-- name: PlanLock :one
+SELECT id FROM plans WHERE account_id = @account_id AND id = @id FOR NO KEY UPDATE;
+
+-- name: PlanList :many
+SELECT * FROM plans
+WHERE account_id = @account_id
+  AND (updated_at, id) < (@before_time::timestamptz, @before_id::uuid)
+  AND (@only_ids::uuid[] IS NULL OR id = ANY (@only_ids::uuid[]))
+ORDER BY updated_at DESC, id DESC
+LIMIT @page_size::integer;
+
+-- name: PlanRename :one
+UPDATE plans SET name = @name, updated_at = clock_timestamp() WHERE account_id = @account_id AND id = @id RETURNING id;
+
+-- name: PlanDelete :one
+DELETE FROM plans WHERE account_id = @account_id AND id = @id RETURNING *;

@@ -1,0 +1,23 @@
+-- name: ReadsRecord :exec
+WITH excerpts AS (
+    SELECT unnest(@paths::text[]) AS path, unnest(@blobs::text[]) AS blob_id, unnest(@lines::text[])::int4multirange AS lines
+), logged AS (
+    INSERT INTO reads (account_id, plan_id, actor_kind, actor_name, tool, status, reason, commit_id, path, blob_id, lines)
+    SELECT @account_id, @plan_id, @actor_kind, @actor_name, @tool, @status, @reason, @commit_id, e.path, e.blob_id, e.lines
+    FROM excerpts e
+)
+INSERT INTO served_lines AS served (account_id, plan_id, path_digest, path, lines)
+SELECT @account_id, @plan_id, sha256(convert_to(e.path, 'UTF8')), e.path, range_agg(e.lines)
+FROM excerpts e
+WHERE @served::boolean
+GROUP BY e.path
+ORDER BY e.path -- one order for every writer, so that two cannot deadlock
+ON CONFLICT (account_id, plan_id, path_digest) DO UPDATE SET lines = served.lines + excluded.lines
+WHERE NOT served.lines @> excluded.lines;
+
+-- name: ReadList :many
+SELECT id, actor_kind, actor_name, tool, status, reason, commit_id, path, blob_id, lines::text AS lines, created_at
+FROM reads
+WHERE account_id = @account_id AND plan_id = @plan_id AND id < @before_id
+ORDER BY id DESC
+LIMIT @page_size::integer;
