@@ -2,10 +2,8 @@ package httpapi
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -25,6 +23,8 @@ import (
 
 // maxBodyBytes holds the largest document with every character escaped as a surrogate pair.
 const maxBodyBytes = 8 << 20
+
+const maxDrainedBytes = 32 << 20
 
 // contract is the OpenAPI document, indexed by Echo's routes.
 type contract struct {
@@ -95,18 +95,20 @@ func (op operation) checkParameters(c echo.Context) error {
 
 // readBody returns the request's bytes. Its content type is not looked at, since curl sends the wrong one.
 func readBody(c echo.Context, limit int64) ([]byte, error) {
-	tooLarge := fault.New(fault.TooLarge, "The request's body is larger than %d MiB.", limit>>20)
-	if c.Request().ContentLength > limit {
-		return nil, tooLarge
+	request := c.Request()
+	if request.ContentLength <= limit {
+		body, err := io.ReadAll(io.LimitReader(request.Body, limit+1))
+		if err != nil {
+			return nil, fault.Invalid("", "The request's body did not arrive whole.")
+		}
+		if int64(len(body)) <= limit {
+			return body, nil
+		}
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, c.Request().Body, limit))
-	if errors.As(err, new(*http.MaxBytesError)) {
-		return nil, tooLarge
+	if request.Header.Get("Expect") == "" { // a client that is still sending would see a reset, not the answer
+		_, _ = io.CopyN(io.Discard, request.Body, maxDrainedBytes)
 	}
-	if err != nil {
-		return nil, fault.Invalid("", "The request's body did not arrive whole.")
-	}
-	return body, nil
+	return nil, fault.New(fault.TooLarge, "The request's body is larger than %d MiB.", limit>>20)
 }
 
 // bind reads the request's body and holds it to the operation's schema.

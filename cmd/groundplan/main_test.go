@@ -1,0 +1,118 @@
+package main
+
+import (
+	"encoding/json"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+
+	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/githubfake"
+	"github.com/groundplan/groundplan/internal/apptest"
+	"github.com/groundplan/groundplan/internal/pgtest"
+	"github.com/groundplan/groundplan/internal/testkit"
+)
+
+// asCommand makes the test binary run as groundplan, so that tests drive real processes.
+const asCommand = "RUN_AS_GROUNDPLAN"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asCommand) != "" {
+		main()
+		return
+	}
+	pgtest.Main(m)
+}
+
+// groundplan starts a command in an empty folder, with the world's settings and env on top.
+func groundplan(w *apptest.World, env []string, args ...string) *apptest.Process {
+	w.T.Helper()
+	self, err := os.Executable()
+	w.Must(err)
+	dir := w.T.TempDir()
+	base := []string{asCommand + "=1", "HOME=" + dir, "GROUNDPLAN_POSTGRES_BIN=" + filepath.Dir(pgtest.Tool(w.T, "initdb"))}
+	return apptest.StartProcess(w.T, dir, slices.Concat(base, w.Env, env), append([]string{self}, args...)...)
+}
+
+// serve starts a replica as a process, and returns it with its address.
+func serve(w *apptest.World, env ...string) (*apptest.Process, string) {
+	w.T.Helper()
+	process := groundplan(w, env, "serve")
+	return process, "http://" + process.Await(`"msg":"serving","listen":"([^"]+)"`)[1]
+}
+
+func createAccount(w *apptest.World, env ...string) (key string) {
+	w.T.Helper()
+	var created struct{ ID, Name, Key string }
+	w.Must(json.Unmarshal([]byte(groundplan(w, env, "account", "create", "Ada").Exits(0)), &created))
+	testkit.Equal(w.T, "name", created.Name, "Ada")
+	return created.Key
+}
+
+func privateDatabase(t *testing.T) []string {
+	return []string{"DATABASE_URL=", "GROUNDPLAN_SECRET_KEYS=", "GROUNDPLAN_DATA_DIR=" + t.TempDir()}
+}
+
+// addShop gives GitHub a user with the private repository ada/shop, and returns the user's token.
+func addShop(w *apptest.World) string {
+	token := w.GitHub.AddUser("ada").NewToken(githubfake.Classic)
+	w.GitHub.MustAddRepo(githubfake.RepoOptions{Name: "ada/shop", Private: true, Source: githubfake.Txtar(sample)})
+	return token
+}
+
+func TestDemo(t *testing.T) {
+	t.Parallel()
+	w := apptest.NewWorld(t)
+	testkit.Contains(t, groundplan(w, nil, "demo", "--once").Exits(0), "a bundled sample", "│ # Shop", "secret-path")
+	testkit.Contains(t, groundplan(w, nil, "demo", "--repo", "nowhere").Exits(1), "is not a folder")
+
+	demo := groundplan(w, nil, "demo", "--repo", testkit.CommitFolder(t, testkit.GoSource(t, "errors")))
+	printed := demo.Await(`GROUNDPLAN_URL=(\S+) GROUNDPLAN_KEY=(\S+)`)
+	client := w.ClientAt(printed[1], printed[2])
+	plan := apptest.Plan{Plan: api.Plan{ID: apptest.Get[api.PlanList](client, "/api/plans").Plans[0].ID}, Client: client}
+	testkit.Contains(t, plan.WantRead("file", "wrap.go").Content, "func Unwrap(")
+	demo.Signal(syscall.SIGINT)
+	demo.Exits(0)
+	testkit.Equal(t, "requests to the configured GitHub", w.GitHub.Count(githubfake.REST|githubfake.MCP), 0)
+}
+
+func TestServeOnThePrivateDatabaseSurvivesSIGKILL(t *testing.T) {
+	t.Parallel()
+	w := apptest.NewWorld(t)
+	token := addShop(w)
+	env := append(privateDatabase(t), "GITHUB_TOKEN="+token)
+	first, url := serve(w, env...)
+	client := w.ClientAt(url, createAccount(w, env...))
+	testkit.Equal(t, "without a connection", client.TryPlan("ada/shop").Failure(http.StatusConflict).Reason, "not-connected")
+	client.Connect(token)
+	plan := client.StartPlan("ada/shop")
+	first.Kill()
+
+	second, url := serve(w, env...)
+	plan.By(w.ClientAt(url, client.Key)).WantRead("file", "README.md")
+	testkit.Contains(t, groundplan(w, env, "migrate").Exits(0), "0 migrations")
+	second.Signal(syscall.SIGTERM)
+	testkit.Lacks(t, first.Output()+second.Exits(0), token, client.Key)
+}
+
+func TestLocal(t *testing.T) {
+	t.Parallel()
+	w := apptest.NewWorld(t)
+	env := append(privateDatabase(t), "GITHUB_TOKEN="+addShop(w))
+	printed := groundplan(w, env, "local").Await(`GROUNDPLAN_URL=(\S+) GROUNDPLAN_KEY=(\S+)`)
+	w.ClientAt(printed[1], printed[2]).StartPlan("ada/shop").WantRead("file", "main.go")
+	testkit.Contains(t, groundplan(w, append(env, "GROUNDPLAN_LISTEN=0.0.0.0:0"), "local").Exits(1), "loopback only")
+}
+
+func TestDoctor(t *testing.T) {
+	t.Parallel()
+	w := apptest.NewWorld(t)
+	testkit.Lacks(t, groundplan(w, nil, "doctor").Exits(0), "FAIL", "warn")
+	testkit.Contains(t, groundplan(w, []string{"DATABASE_URL=" + w.DB.AdminURL}, "doctor").Exits(0), "bypasses row-level security")
+	w.GitHub.Inject(githubfake.Fault{Status: http.StatusBadGateway})
+	testkit.Contains(t, groundplan(w, []string{"GROUNDPLAN_SECRET_KEYS="}, "doctor").Exits(1),
+		"FAIL  secret keys", "FAIL  GitHub REST", "warn  GitHub MCP", "ok    database")
+}

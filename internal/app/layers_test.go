@@ -1,0 +1,72 @@
+package app_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/groundplan/groundplan/"
+
+// layers are the packages under internal, from the top. A package imports only from later lines.
+var layers = []string{
+	"app",
+	"config",
+	"httpapi",
+	"github postgres localpg",
+	"tool",
+	"plan",
+	"reader",
+	"gitdata connection",
+	"source account",
+	"cursor strictjson",
+	"fault secret cache logging",
+}
+
+var testSupport = []string{"apptest", "pgtest", "testkit"}
+
+// confined are libraries, and the only packages that may import them.
+var confined = map[string][]string{
+	"github.com/labstack/echo":        {"httpapi"},
+	"github.com/jackc/pgx":            {"postgres", "localpg"},
+	"github.com/google/go-github":     {"github"},
+	"github.com/modelcontextprotocol": {"github"},
+	module + "githubfake":             nil,
+	"testing":                         nil,
+}
+
+func TestImportsPointDown(t *testing.T) {
+	t.Parallel()
+	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"internal/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	nameOf := func(path string) string {
+		name, _, _ := strings.Cut(strings.TrimPrefix(path, module+"internal/"), "/")
+		return name
+	}
+	layerOf := func(name string) int {
+		return slices.IndexFunc(layers, func(layer string) bool { return slices.Contains(strings.Fields(layer), name) })
+	}
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		name := nameOf(paths[0])
+		if slices.Contains(testSupport, name) {
+			continue
+		}
+		if layerOf(name) < 0 {
+			t.Errorf("%s is in no layer", name)
+		}
+		for _, imported := range paths[1:] {
+			if other := nameOf(imported); strings.HasPrefix(imported, module+"internal/") && other != name && layerOf(other) <= layerOf(name) {
+				t.Errorf("%s imports %s, which is not below it", name, other)
+			}
+			for library, allowed := range confined {
+				if strings.HasPrefix(imported, library) && !slices.Contains(allowed, name) {
+					t.Errorf("%s imports %s", name, imported)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,39 @@
+package config_test
+
+import (
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/groundplan/groundplan/internal/config"
+	"github.com/groundplan/groundplan/internal/testkit"
+)
+
+func TestEverySettingIsDocumented(t *testing.T) {
+	page, err := os.ReadFile("../../docs/configuration.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[config.Config]()) {
+		if name := field.Tag.Get("env"); name != "" && !strings.Contains(string(page), "`"+name+"`") {
+			t.Errorf("%s is not in docs/configuration.md", name)
+		}
+	}
+}
+
+func TestValuesAsPeopleTypeThem(t *testing.T) {
+	got, err := config.Load([]string{"GROUNDPLAN_LISTEN= 9000\r", `GROUNDPLAN_PUBLIC_URL="https://Plans.example.com:443/"`, "GROUNDPLAN_GITHUB_URL="})
+	if err != nil {
+		t.Fatal(err)
+	}
+	testkit.Equal(t, "settings", []string{got.Listen, got.PublicURL, got.GitHubURL}, []string{"127.0.0.1:9000", "https://plans.example.com", "https://github.com"})
+}
+
+func TestBadValueNamesItsSetting(t *testing.T) {
+	for _, name := range []string{"GROUNDPLAN_LISTEN", "GROUNDPLAN_PUBLIC_URL", "GROUNDPLAN_LOG_LEVEL", "GROUNDPLAN_GITHUB_TIMEOUT", "GROUNDPLAN_REDACTION"} {
+		_, err := config.Load([]string{name + "=nonsense"})
+		testkit.Contains(t, fmt.Sprint(err), name)
+	}
+}
