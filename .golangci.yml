@@ -18,6 +18,9 @@ linters:
         - G115 # integer conversions: sizes are bounded where they enter
         - G204 # commands are fixed, and never go through a shell
         - G304 # paths come from the operator's settings
+        - G702 # the taint forms of G204 and G304, and of requests to configured hosts
+        - G703
+        - G704
     misspell:
       mode: restricted
     revive:

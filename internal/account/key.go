@@ -77,11 +77,12 @@ func (s *Service) CreateKey(ctx context.Context, caller Caller, name string, sco
 			return Key{}, "", fault.New(fault.Forbidden, "A key cannot make a stronger key: this one lacks the %s scope.", scope)
 		}
 	}
-	if expiresAt == nil {
+	switch {
+	case expiresAt == nil:
 		expiresAt = caller.KeyExpiry
-	} else if !expiresAt.After(time.Now()) {
+	case !expiresAt.After(time.Now()):
 		return Key{}, "", fault.Invalid("expiresAt", "The expiry is in the past.")
-	} else if caller.KeyExpiry != nil && expiresAt.After(*caller.KeyExpiry) {
+	case caller.KeyExpiry != nil && expiresAt.After(*caller.KeyExpiry):
 		return Key{}, "", fault.New(fault.Forbidden, "A key cannot make a key that outlives it: this one expires at %s.", caller.KeyExpiry.UTC().Format(time.RFC3339))
 	}
 	token := secret.NewToken(keyPrefix)

@@ -2,6 +2,8 @@ package app_test
 
 import (
 	"fmt"
+	"net"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"strings"
@@ -35,7 +37,11 @@ func TestAwkwardRepository(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := newScene(t, awkward, "GROUNDPLAN_GITHUB_MCP_URL="+endpoint)
-	s.Must(s.GitHub.Listen(address.Host))
+	behind := httptest.NewUnstartedServer(s.GitHub)
+	behind.Listener, err = net.Listen("tcp", address.Host)
+	s.Must(err)
+	behind.Start()
+	defer behind.Close()
 	test(t, s)
 	testkit.Lacks(t, string(s.Log.Bytes()), `"doubt":"unreachable"`)
 	t.Logf("%d reads were settled through the Git data API", strings.Count(string(s.Log.Bytes()), `"doubt":`))
