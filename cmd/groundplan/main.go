@@ -45,6 +45,9 @@ func main() {
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
+	if os.Args[1] == "--version" {
+		os.Args[1] = "version"
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	parsed := kong.Parse(&commands{}, kong.Name("groundplan"), kong.Description(description), kong.ShortUsageOnError(),

@@ -78,7 +78,7 @@ func (t *tour) read(ctx context.Context) error {
 	if root.Status != "directory" {
 		return fmt.Errorf("list the root: the answer is %s", root.Status)
 	}
-	t.say("Listed the root through GitHub's MCP endpoint: %d entries.", len(root.Entries))
+	t.say("Listed the root through GitHub's MCP endpoint (entries: %d).", len(root.Entries))
 
 	readme := slices.IndexFunc(root.Entries, func(e api.Entry) bool { return strings.HasPrefix(strings.ToLower(e.Path), "readme") })
 	for _, entry := range slices.Concat(root.Entries[max(readme, 0):], root.Entries) {

@@ -143,14 +143,17 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 	}
 	s.user.Do(http.MethodPost, "/api/plans?ref=dev", `{"name": "x", `+repository+`}`).Failure(400)
 	s.user.Do(http.MethodPost, "/api/plans", strings.Repeat(" ", 8<<20+1)).Failure(413)
-	s.user.Do(http.MethodGet, "/api/plans?cursor=nonsense", nil).Failure(400)
+	for _, path := range []string{"/api/plans?cursor=nonsense", "/api/github/repositories?q=%zz", "/api/github/repositories?q=%00"} {
+		s.user.Do(http.MethodGet, path, nil).Failure(400)
+	}
+	s.user.Do(http.MethodPost, "/api/plans", `{"name": "\ud83d\udcb8\\\ud800", `+repository+`}`).Failure(400)
 	s.user.Do(http.MethodPost, s.plan.Path("/tools/update_plan"), `{"body": `).Failure(400)
 	s.user.Do(http.MethodPost, s.plan.Path("/tools/rm"), `{}`).Failure(404)
 	s.user.Do(http.MethodPut, "/api/plans", nil).Failure(405)
 	s.user.Do(http.MethodPut, "/api/github/connection", args{"token": "two words\n"}).Failure(400)
 	s.Client("gpk_unknown").Do(http.MethodGet, "/api/plans", nil).Failure(401)
 	testkit.Equal(t, "plans", countPlans(s.user.Client), 1)
-	s.user.Do(http.MethodPost, "/api/plans", "\xef\xbb\xbf{\r\n\"name\": \"x\", "+repository+"}\r\n").Want(201)
+	s.user.Do(http.MethodPost, "/api/plans", "\xef\xbb\xbf{\r\n\"name\": \"\\ud83d\\udcb8 \\\\ud800\", "+repository+"}\r\n").Want(201)
 }
 
 func TestAnotherAccountsPlanDoesNotExist(t *testing.T) {

@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
@@ -67,7 +69,14 @@ var loadContract = sync.OnceValues(func() (*contract, error) {
 
 // checkParameters holds a request's path, query and headers to the operation.
 func (op operation) checkParameters(c echo.Context) error {
-	for name := range c.QueryParams() {
+	query, err := url.ParseQuery(c.QueryString())
+	if err != nil {
+		return fault.Invalid("", "The query string is not percent-encoded properly.")
+	}
+	for name, values := range query {
+		if text := strings.Join(values, ""); !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+			return fault.Invalid(source.Printable(name, 100), "A query parameter must be UTF-8 without a NUL character.")
+		}
 		if !slices.ContainsFunc(op.parameters, func(p *openapi3.Parameter) bool { return p.In == openapi3.ParameterInQuery && p.Name == name }) {
 			name = source.Printable(name, 100)
 			return fault.Invalid(name, "The query parameter %q is not accepted here.", name)

@@ -46,6 +46,8 @@ func New(services Services) (http.Handler, error) {
 	router.HTTPErrorHandler = s.answerError
 	router.Use(s.observe, s.admit)
 	RegisterHandlers(router, s)
+	router.HEAD("/healthz", s.GetHealth)
+	router.HEAD("/readyz", s.GetReadiness)
 	return router, nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"os/user"
-	"path/filepath"
 	"strconv"
 	"syscall"
 )
@@ -59,11 +58,16 @@ func (id identity) own(path string) error {
 	if info, err := os.Stat(path); err != nil || ownerOf(info).UID == id.UID {
 		return err
 	}
-	err := filepath.WalkDir(path, func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || name == path {
+	root, err := os.OpenRoot(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	err = fs.WalkDir(root.FS(), ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || name == "." {
 			return err
 		}
-		return os.Lchown(name, int(id.UID), int(id.GID))
+		return root.Lchown(name, int(id.UID), int(id.GID))
 	})
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ func start(ctx context.Context, home folder, running *lock, opts Options) (addre
 	}
 	if as.borrowed() && inheritedPath(firstExtraFD, home.cluster()) == home.cluster() {
 		// The borrowed user has to come by the plain path, through our folder.
-		if err := os.Chmod(string(home), 0o711); err != nil {
+		if err := os.Chmod(string(home), 0o711); err != nil { //nolint:gosec // a folder: it can be passed, not listed
 			return address{}, err
 		}
 	}

@@ -19,6 +19,8 @@ const (
 	UTF8        Encoding = ""
 	UTF16LE     Encoding = "utf-16le"
 	UTF16BE     Encoding = "utf-16be"
+	UTF32LE     Encoding = "utf-32le"
+	UTF32BE     Encoding = "utf-32be"
 	Windows1252 Encoding = "windows-1252"
 	MixedUTF8   Encoding = "utf-8+windows-1252" // UTF-8 with a few stray bytes
 )
@@ -54,6 +56,10 @@ func Decode(path string, blob []byte) (Decoded, error) {
 func decode(blob []byte) (Decoded, bool) {
 	d := Decoded{blob: blob}
 	switch {
+	case bytes.HasPrefix(blob, []byte{0xff, 0xfe, 0, 0}):
+		d.Encoding, d.bom = UTF32LE, 4
+	case bytes.HasPrefix(blob, []byte{0, 0, 0xfe, 0xff}):
+		d.Encoding, d.bom = UTF32BE, 4
 	case bytes.HasPrefix(blob, []byte{0xff, 0xfe}):
 		d.Encoding, d.bom = UTF16LE, 2
 	case bytes.HasPrefix(blob, []byte{0xfe, 0xff}):
@@ -130,6 +136,9 @@ func (e Encoding) next(b []byte) (rune, int) {
 	if e == UTF16LE || e == UTF16BE {
 		return e.nextUTF16(b)
 	}
+	if e == UTF32LE || e == UTF32BE {
+		return e.nextUTF32(b)
+	}
 	if e == MixedUTF8 {
 		if r, size := utf8.DecodeRune(b); size > 1 {
 			return r, size
@@ -159,6 +168,17 @@ func (e Encoding) nextUTF16(b []byte) (rune, int) {
 		}
 	}
 	return -1, 0
+}
+
+func (e Encoding) nextUTF32(b []byte) (rune, int) {
+	unit := binary.LittleEndian.Uint32
+	if e == UTF32BE {
+		unit = binary.BigEndian.Uint32
+	}
+	if len(b) < 4 || !utf8.ValidRune(rune(unit(b))) {
+		return -1, 0
+	}
+	return rune(unit(b)), 4
 }
 
 // blobOffset maps an offset in Text, at a character's start, to the offset in the blob.

@@ -62,3 +62,8 @@ func TestSecretPaths(t *testing.T) {
 		}
 	}
 }
+
+func TestSuggestionInTheOtherUnicodeForm(t *testing.T) {
+	tree := source.Tree{{Path: "cafe\u0301.md"}}
+	testkit.Equal(t, "suggestions", tree.Suggest("café.md"), []string{"cafe\u0301.md"})
+}

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // EntryType is the kind of thing at a path.
@@ -101,18 +103,20 @@ func (t Tree) Suggest(missing string) []string {
 		rank int
 	}
 	var found []candidate
+	missing = norm.NFC.String(missing) // macOS may have committed an accent as a mark of its own
 	dir, name := Parent(missing), Base(missing)
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	for _, entry := range t {
-		other, rank := Base(entry.Path), 0
+		composed := norm.NFC.String(entry.Path)
+		other, rank := Base(composed), 0
 		sameName := len(other) == len(name) && strings.EqualFold(other, name)
 		switch {
-		case sameName && strings.EqualFold(entry.Path, missing):
-		case sameName && strings.HasSuffix(entry.Path, "/"+missing):
+		case sameName && strings.EqualFold(composed, missing):
+		case sameName && strings.HasSuffix(composed, "/"+missing):
 			rank = 1
 		case sameName:
 			rank = 2
-		case Parent(entry.Path) != dir:
+		case Parent(composed) != dir:
 			continue
 		case stem != "" && strings.EqualFold(strings.TrimSuffix(other, path.Ext(other)), stem):
 			rank = 3

@@ -83,7 +83,7 @@ func TestDecode(t *testing.T) {
 		"\x1b[1mbold\f\n":               {"\x1b[1mbold\f\n", ""},
 		"\xff\xfea\x00b":                {"binary"},
 		"\x89\x01\x02\x03\xfe":          {"binary"},
-		"\xff\xfe\x00\x00a\x00\x00\x00": {"binary"},
+		"\xff\xfe\x00\x00a\x00\x00\x00": {"a", "utf-32le"},
 	} {
 		decoded, err := source.Decode("f", []byte(blob))
 		testkit.Equal(t, blob, [2]string{string(decoded.Text) + string(source.ReasonOf(err)), string(decoded.Encoding)}, want)

@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/groundplan/groundplan/internal/fault"
 )
@@ -68,4 +71,28 @@ func parseMembers(decoder *json.Decoder, path string, depth int) (any, error) {
 	}
 	_, err := decoder.Token()
 	return members, err
+}
+
+// loneSurrogate returns the offset in well-formed JSON of an escape that would decode to U+FFFD, or -1.
+func loneSurrogate(data []byte) int {
+	escapeAt := func(at int) rune {
+		if !bytes.HasPrefix(data[at:], []byte(`\u`)) {
+			return 0
+		}
+		unit, _ := strconv.ParseUint(string(data[at+2:at+6]), 16, 16)
+		return rune(unit)
+	}
+	for at := 0; ; at += 2 {
+		skipped := bytes.IndexByte(data[at:], '\\')
+		if skipped < 0 {
+			return -1
+		}
+		at += skipped
+		if first := escapeAt(at); utf16.IsSurrogate(first) {
+			if utf16.DecodeRune(first, escapeAt(at+6)) == utf8.RuneError {
+				return at
+			}
+			at += 6
+		}
+	}
 }

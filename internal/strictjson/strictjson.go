@@ -62,6 +62,9 @@ func Object(data []byte) ([]byte, error) {
 		}
 		return nil, fault.Invalid("", "The JSON is broken.")
 	}
+	if at := loneSurrogate(data); at >= 0 {
+		return nil, fault.Invalid("", "The JSON has half of a surrogate pair at byte %d, which is no character.", at)
+	}
 	if data[0] != '{' {
 		return nil, fault.Invalid("", "The JSON must be an object.")
 	}
@@ -124,6 +127,8 @@ func Explain(field string, err error) error {
 		return fault.Invalid(field, "%q is required.", field)
 	case "type", "nullable":
 		return fault.Invalid(field, "%q must be of type %s.", field, strings.Join(schema.Type.Slice(), " or "))
+	case "maximum":
+		return fault.Invalid(field, "%q must be at most %.0f.", field, *schema.Max)
 	case "maxLength":
 		return fault.Invalid(field, "%q is longer than %d characters.", field, *schema.MaxLength)
 	case "minLength", "minItems":
