@@ -10,6 +10,7 @@ info:
     have up to 8 MiB, and an unknown key in one is refused. `x-scope` is the scope that an operation needs.
 security:
   - bearer: []
+  - session: []
 paths:
   /healthz:
     get:
@@ -39,6 +40,167 @@ paths:
           description: The document.
           content: { application/json: { schema: { type: object } } }
 
+  /auth/github:
+    get:
+      operationId: beginSignIn
+      tags: [Signing in]
+      summary: Send a browser to GitHub to sign in
+      security: []
+      parameters:
+        - { name: returnTo, in: query, description: "A path of this site, or an address on an allowed origin.", schema: { type: string, maxLength: 4000 } }
+      responses:
+        "303": { $ref: "#/components/responses/Onward" }
+        default: { $ref: "#/components/responses/Failure" }
+  /auth/github/connect:
+    get:
+      operationId: beginConnect
+      tags: [Signing in]
+      summary: Follow a link that connects GitHub
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/Ticket"
+      responses:
+        "303": { $ref: "#/components/responses/Onward" }
+        default: { $ref: "#/components/responses/Failure" }
+  /auth/github/callback:
+    get:
+      operationId: finishAuthorization
+      tags: [Signing in]
+      summary: Where GitHub sends a browser back
+      security: []
+      parameters:
+        - { name: state, in: query, schema: { type: string } }
+        - { name: code, in: query, schema: { type: string } }
+        - { name: error, in: query, schema: { type: string } }
+      responses:
+        "303": { $ref: "#/components/responses/Onward" }
+        default: { $ref: "#/components/responses/Failure" }
+  /auth/link:
+    get:
+      operationId: followSignInLink
+      tags: [Signing in]
+      summary: Follow a one-time sign-in link
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/Ticket"
+      responses:
+        "303": { $ref: "#/components/responses/Onward" }
+        default: { $ref: "#/components/responses/Failure" }
+  /auth/sign-out:
+    post:
+      operationId: signOut
+      tags: [Signing in]
+      summary: End the browser's session
+      security: []
+      responses:
+        "204": { description: It is signed out. }
+        default: { $ref: "#/components/responses/Failure" }
+  /webhooks/github:
+    post:
+      operationId: receiveWebhook
+      tags: [GitHub]
+      summary: Receive an event that GitHub signed with `X-Hub-Signature-256`
+      description: An event only prompts a recheck of its sender's connections. It may have up to 4 MiB.
+      security: []
+      responses:
+        "204": { description: It is dealt with. }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/me:
+    get:
+      operationId: getMe
+      tags: [Account]
+      summary: Describe the account and the credential's scopes
+      responses:
+        "200":
+          description: The account.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Me" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: deleteMe
+      tags: [Account]
+      summary: Delete the account and everything that it holds
+      x-scope: manage
+      responses:
+        "200": { $ref: "#/components/responses/Gone" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/me/export:
+    get:
+      operationId: exportMe
+      tags: [Account]
+      summary: Export everything that the account holds, without credentials or source
+      description: It needs `plans:read` too.
+      x-scope: manage
+      responses:
+        "200":
+          description: The export.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Export" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/keys:
+    get:
+      operationId: listKeys
+      tags: [Account]
+      summary: List the API keys
+      x-scope: manage
+      responses:
+        "200":
+          description: The keys.
+          content: { application/json: { schema: { $ref: "#/components/schemas/KeyList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: createKey
+      tags: [Account]
+      summary: Make an API key
+      description: A key cannot make one that has more scopes or outlives it.
+      x-scope: manage
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/KeyRequest" } } }
+      responses:
+        "201":
+          description: The key, and its one showing.
+          content: { application/json: { schema: { $ref: "#/components/schemas/NewKey" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/keys/{key}:
+    delete:
+      operationId: revokeKey
+      tags: [Account]
+      summary: Revoke an API key
+      x-scope: manage
+      parameters:
+        - { name: key, in: path, required: true, schema: { type: string, format: uuid } }
+      responses:
+        "200": { $ref: "#/components/responses/Gone" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/github/connection/link:
+    post:
+      operationId: createConnectLink
+      tags: [GitHub]
+      summary: Get the address at which a browser connects GitHub through the app
+      description: |
+        With a bearer token, the browser comes back to `returnTo` with `groundplan_code` to redeem, or with
+        `groundplan_error`. With a session, the connection is made at once.
+      x-scope: manage
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/ConnectLinkRequest" } } }
+      responses:
+        "201":
+          description: The address, good once and for ten minutes.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ConnectLink" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/github/connection/redeem:
+    post:
+      operationId: redeemConnection
+      tags: [GitHub]
+      summary: Complete a pending connection
+      x-scope: manage
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/RedeemRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/ConnectionState" }
+        default: { $ref: "#/components/responses/Failure" }
   /api/github/connection:
     get:
       operationId: getConnection
@@ -63,7 +225,7 @@ paths:
     delete:
       operationId: deleteConnection
       tags: [GitHub]
-      summary: Disconnect GitHub
+      summary: Disconnect GitHub, and revoke the token if the app issued it
       x-scope: manage
       responses:
         "200": { $ref: "#/components/responses/ConnectionState" }
@@ -193,10 +355,12 @@ paths:
 
 components:
   securitySchemes:
-    bearer: { type: http, scheme: bearer, description: An API key. }
+    bearer: { type: http, scheme: bearer, description: "An API key, or a JWT of the configured OIDC issuer." }
+    session: { type: apiKey, in: cookie, name: __Host-groundplan_session, description: "A signed-in browser, on this site only. Without HTTPS the name has no prefix." }
 
   parameters:
     PlanID: { name: id, in: path, required: true, schema: { type: string, format: uuid } }
+    Ticket: { name: ticket, in: query, schema: { type: string } }
     Cursor:
       name: cursor
       in: query
@@ -213,6 +377,8 @@ components:
     Failure:
       description: The request failed.
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    Onward:
+      description: The browser goes on to `Location`.
     Healthy:
       description: All is well.
       content: { application/json: { schema: { $ref: "#/components/schemas/Health" } } }
@@ -257,6 +423,115 @@ components:
       properties:
         deleted: { type: boolean }
 
+    Scope:
+      type: string
+      enum: ["plans:read", "plans:write", manage]
+    Account:
+      type: object
+      required: [id, name, createdAt]
+      properties:
+        id: { type: string, format: uuid }
+        name: { type: string }
+        createdAt: { type: string, format: date-time }
+    Me:
+      type: object
+      description: "`connection` is shown to a credential with `manage`."
+      required: [account, scopes]
+      properties:
+        account: { $ref: "#/components/schemas/Account" }
+        scopes: { type: array, items: { $ref: "#/components/schemas/Scope" } }
+        connection: { allOf: [{ $ref: "#/components/schemas/Connection" }], x-go-type-skip-optional-pointer: false }
+    KeyRequest:
+      type: object
+      additionalProperties: false
+      required: [name, scopes]
+      properties:
+        name: { type: string, minLength: 1, maxLength: 200 }
+        scopes: { type: array, minItems: 1, maxItems: 20, items: { $ref: "#/components/schemas/Scope" } }
+        expiresAt: { type: string, format: date-time }
+    Key:
+      type: object
+      required: [id, name, hint, scopes, createdAt]
+      properties:
+        id: { type: string, format: uuid }
+        name: { type: string }
+        hint: { type: string, description: Its last four characters. }
+        scopes: { type: array, items: { $ref: "#/components/schemas/Scope" } }
+        createdAt: { type: string, format: date-time }
+        expiresAt: { type: string, format: date-time }
+        lastUsedAt: { type: string, format: date-time, description: To the minute. }
+    NewKey:
+      type: object
+      required: [key, secret]
+      properties:
+        key: { $ref: "#/components/schemas/Key" }
+        secret: { type: string, description: What to send as the bearer token. }
+    KeyList:
+      type: object
+      required: [keys]
+      properties:
+        keys: { type: array, items: { $ref: "#/components/schemas/Key" } }
+    Export:
+      type: object
+      required: [account, identity, connection, keys, sessions, plans]
+      properties:
+        account: { $ref: "#/components/schemas/Account" }
+        identity: { $ref: "#/components/schemas/Identity" }
+        connection: { $ref: "#/components/schemas/Connection" }
+        keys: { type: array, items: { $ref: "#/components/schemas/Key" } }
+        sessions: { type: array, items: { $ref: "#/components/schemas/Session" } }
+        plans: { type: array, items: { $ref: "#/components/schemas/ExportedPlan" } }
+    Identity:
+      type: object
+      properties:
+        issuer: { type: string }
+        subject: { type: string }
+    Session:
+      type: object
+      required: [createdAt, expiresAt]
+      properties:
+        createdAt: { type: string, format: date-time }
+        expiresAt: { type: string, format: date-time }
+    ExportedPlan:
+      type: object
+      required: [plan, revisions, served, reads]
+      properties:
+        plan: { $ref: "#/components/schemas/PlanSummary" }
+        revisions: { type: array, items: { $ref: "#/components/schemas/Revision" } }
+        served: { type: array, items: { $ref: "#/components/schemas/ServedPath" } }
+        reads: { type: array, items: { $ref: "#/components/schemas/Read" } }
+    ServedPath:
+      type: object
+      required: [path, lines]
+      properties:
+        path: { type: string }
+        lines: { type: array, items: { $ref: "#/components/schemas/LineRange" } }
+    Revision:
+      type: object
+      description: A list leaves `document` out.
+      required: [number, author, createdAt]
+      properties:
+        number: { type: integer }
+        author: { $ref: "#/components/schemas/Actor" }
+        createdAt: { type: string, format: date-time }
+        document: { $ref: "#/components/schemas/PlanDocument" }
+
+    ConnectLinkRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        returnTo: { type: string, maxLength: 4000 }
+    ConnectLink:
+      type: object
+      required: [url]
+      properties:
+        url: { type: string }
+    RedeemRequest:
+      type: object
+      additionalProperties: false
+      required: [code]
+      properties:
+        code: { type: string, maxLength: 200 }
     TokenRequest:
       type: object
       additionalProperties: false
@@ -270,9 +545,10 @@ components:
         connected: { type: boolean }
         login: { type: string }
         kind: { $ref: "#/components/schemas/ConnectionKind" }
+        needsReconnect: { type: boolean, description: GitHub has refused the credential for good. }
     ConnectionKind:
       type: string
-      enum: [token]
+      enum: [token, oauth-app, github-app]
     RepositoryList:
       type: object
       required: [repositories, truncated]
@@ -281,6 +557,7 @@ components:
         truncated: { type: boolean }
         cursor: { type: string }
         detail: { $ref: "#/components/schemas/Policy" }
+        grantUrl: { type: string, description: Where a person grants more repositories. }
     ListedRepository:
       type: object
       required: [owner, name, private]

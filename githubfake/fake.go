@@ -53,6 +53,7 @@ type Fake struct {
 	anonymous *User
 	users     map[string]*User // by lower-case login; organizations too
 	tokens    map[string]credential
+	apps      map[string]*App // by client id
 	repos     map[int64]*Repo
 	names     map[string]*Repo // by lower-case full name, former ones included
 	faults    []*Fault
@@ -70,6 +71,7 @@ func New(opts Options) *Fake {
 		opts:          opts,
 		lastID:        1000,
 		users:         map[string]*User{},
+		apps:          map[string]*App{},
 		tokens:        map[string]credential{},
 		repos:         map[int64]*Repo{},
 		names:         map[string]*Repo{},

@@ -200,5 +200,5 @@ func (r *Repo) hasMember(u *User) bool {
 
 // visibleTo needs f.mu held.
 func (r *Repo) visibleTo(c credential) bool {
-	return !r.state.private || r.hasMember(c.user) && c.readsPrivate()
+	return !r.state.private || r.hasMember(c.user) && c.readsPrivate() && c.reaches(r)
 }

@@ -35,6 +35,8 @@ func (f *Fake) serveREST(w http.ResponseWriter, r *http.Request, surface Surface
 		failure(http.StatusForbidden, "Request forbidden by administrative rules. Please make sure your request has a User-Agent header.").write(w)
 	case version != "" && version != apiVersion2022 && version != apiVersion2026:
 		failure(http.StatusBadRequest, fmt.Sprintf("The API version %q is not supported.", version)).write(w)
+	case strings.HasPrefix(path, "applications/"):
+		f.revokeForApp(r, strings.TrimPrefix(path, "applications/")).write(w)
 	case !c.authenticate(token):
 		failure(http.StatusUnauthorized, "Bad credentials").write(w)
 	default:
@@ -54,7 +56,7 @@ func (c *call) authenticate(token string) (ok bool) {
 		return true
 	}
 	c.fake.locked(func() { c.credential, ok = c.fake.tokens[token] })
-	return ok
+	return ok && !c.expired()
 }
 
 // answer returns the response, and how much quota it costs.
@@ -99,6 +101,10 @@ func (c *call) route(path string) response {
 		return c.getUser()
 	case path == "user/repos":
 		return c.listRepos()
+	case strings.HasPrefix(path, "user/installations"):
+		return c.routeInstallations(strings.TrimPrefix(path, "user/installations"))
+	case strings.HasPrefix(path, "user/memberships/orgs/"):
+		return c.getMembership(strings.TrimPrefix(path, "user/memberships/orgs/"))
 	case path == "meta":
 		return jsonResponse(struct {
 			Password bool   `json:"verifiable_password_authentication"`

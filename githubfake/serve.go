@@ -76,11 +76,16 @@ func (f *Fake) serve(w http.ResponseWriter, r *http.Request, surface Surface) {
 		f.serveFault(w, r, surface, fault)
 		return
 	}
-	if surface == MCP {
+	switch {
+	case surface == MCP:
 		f.serveMCP(w, r)
-		return
+	case r.URL.Path == AuthorizePath:
+		f.serveAuthorize(w, r)
+	case r.URL.Path == TokenPath && r.Method == http.MethodPost:
+		f.serveToken(w, r)
+	default:
+		f.serveREST(w, r, surface)
 	}
-	f.serveREST(w, r, surface)
 }
 
 // await waits for event. It reports false if the client left, or the fake

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // User is a GitHub account. It reads public repositories, those under its own
@@ -14,8 +15,9 @@ type User struct {
 	id    int64
 	login string
 
-	person bool // false for an owner that AddUser never named: an organization
-	quota  quota
+	person        bool // false for an owner that AddUser never named: an organization
+	quota         quota
+	organizations []*User
 }
 
 // AddUser returns the user with this login, creating it if need be.
@@ -56,10 +58,14 @@ const (
 
 // credential is what a token stands for.
 type credential struct {
-	user   *User
-	scoped bool // only classic and OAuth tokens have scopes
-	scopes []string
+	user    *User
+	scoped  bool // only classic and OAuth tokens have scopes
+	scopes  []string
+	app     *App      // that issued it, if one did
+	expires time.Time // zero for never
 }
+
+func (c credential) expired() bool { return !c.expires.IsZero() && !time.Now().Before(c.expires) }
 
 func (c credential) readsPrivate() bool { return !c.scoped || slices.Contains(c.scopes, "repo") }
 

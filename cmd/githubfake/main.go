@@ -20,7 +20,7 @@ import (
 
 const description = `Serve a stand-in for GitHub's REST API and MCP endpoint over local repositories.
 
-Each repository is private to one user, whose token is printed. A Git repository is never written to, and its new commits show up at once. Stop with Ctrl-C.
+Each repository is private to one user, whose token is printed, and has a GitHub App installed. A Git repository is never written to, and its new commits show up at once. Stop with Ctrl-C.
 
 Example:
 
@@ -70,7 +70,9 @@ func serve(ctx context.Context, opts options, out io.Writer) (err error) {
 	} else {
 		user.AddToken(opts.Token)
 	}
+	app := fake.AddApp(githubfake.AppOptions{TokenLifetime: 8 * time.Hour})
 	var repos string
+	installed := map[string]bool{}
 	for _, spec := range opts.Repo {
 		name, path, _ := strings.Cut(spec, "=")
 		if path == "" {
@@ -81,6 +83,10 @@ func serve(ctx context.Context, opts options, out io.Writer) (err error) {
 		})
 		if err != nil {
 			return err
+		}
+		if owner, _, _ := strings.Cut(name, "/"); !installed[strings.ToLower(owner)] {
+			app.Install(owner)
+			installed[strings.ToLower(owner)] = true
 		}
 		repos += fmt.Sprintf("Repository  %s (%s)\n", repo.FullName(), repo.DefaultBranch())
 	}
@@ -96,7 +102,9 @@ To point Groundplan at it:
 
 export GROUNDPLAN_GITHUB_URL=%[1]s
 export GROUNDPLAN_GITHUB_MCP_URL=%[2]s
-`, fake.URL(), fake.MCPURL(), opts.Token, repos); err != nil {
+export GROUNDPLAN_GITHUB_CLIENT_ID=%[5]s
+export GROUNDPLAN_GITHUB_CLIENT_SECRET=%[6]s
+`, fake.URL(), fake.MCPURL(), opts.Token, repos, app.ClientID, app.ClientSecret); err != nil {
 		return err
 	}
 	<-ctx.Done()

@@ -9,6 +9,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/app"
 	"github.com/groundplan/groundplan/internal/config"
+	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/postgres"
 )
 
@@ -54,5 +55,26 @@ func (c accountCreateCommand) Run(ctx context.Context, settings config.Config) e
 			Name string     `json:"name"`
 			Key  string     `json:"key"`
 		}{created.ID, created.Name, key})
+	})
+}
+
+type rotateCommand struct{}
+
+func (rotateCommand) Help() string {
+	return "It is safe while the service runs. Give every replica the new key first, then run this, then drop the old key."
+}
+
+func (rotateCommand) Run(ctx context.Context, settings config.Config) error {
+	keyring, err := app.Keyring(settings)
+	if err != nil {
+		return err
+	}
+	return withDatabase(ctx, settings, func(db *postgres.DB, _ postgres.Schema) error {
+		rotation, err := connection.NewService(db, nil, keyring, terminalLog(settings)).Rotate(ctx)
+		fmt.Printf("Encrypted anew: %d. Under the first key already: %d.\n", rotation.Rotated, rotation.Current)
+		if err == nil && len(rotation.Unreadable) > 0 {
+			err = fmt.Errorf("no key decrypts the credentials of these accounts, which are unchanged; add the key that does: %v", rotation.Unreadable)
+		}
+		return err
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -49,7 +50,9 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 	if dir != "" {
 		name, content, origin = repositoryName(dir), githubfake.Folder(dir), dir
 	}
-	user := fake.AddUser(demoUser)
+	fake.AddUser(demoUser)
+	githubApp := fake.AddApp(githubfake.AppOptions{TokenLifetime: 8 * time.Hour})
+	githubApp.Install(demoUser)
 	if _, err := fake.AddRepo(githubfake.RepoOptions{Name: demoUser + "/" + name, Source: content, Private: true}); err != nil {
 		return fmt.Errorf("serve %s: %w", origin, err)
 	}
@@ -66,6 +69,8 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 	defer func() { _ = database.Close() }()
 	settings.DatabaseURL, settings.SecretKeys = database.URL(), secret.NewKey()
 	settings.GitHubURL, settings.GitHubMCPURL = fake.URL(), fake.MCPURL()
+	settings.GitHubClientID, settings.GitHubClientSecret, settings.GitHubAppSlug = githubApp.ClientID, githubApp.ClientSecret, ""
+	settings.PublicURL, settings.AllowedUsers, settings.AllowedOrganizations = "", nil, nil
 	service, err := app.Open(ctx, settings, currentVersion(), log)
 	if errors.Is(err, syscall.EADDRINUSE) && os.Getenv("GROUNDPLAN_LISTEN") == "" {
 		settings.Listen = "127.0.0.1:0"
@@ -75,10 +80,6 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 		return err
 	}
 	defer service.Close()
-	_, key, err := ownerAndKey(ctx, service, "demo")
-	if err != nil {
-		return err
-	}
 	fmt.Printf("Groundplan is at %s, on a throwaway PostgreSQL.\nA fake GitHub at %s serves %s as %s/%s.\n\n", service.URL, fake.URL(), origin, demoUser, name)
 
 	ctx, stop := context.WithCancel(ctx)
@@ -86,8 +87,8 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return service.Serve(ctx) })
 	group.Go(func() error {
-		plan, err := runTour(ctx, service.LocalURL(), key, user.NewToken(githubfake.Classic), name)
-		if err != nil {
+		walked := &tour{}
+		if err := walked.run(ctx, service.URL, name); err != nil {
 			return err
 		}
 		if c.Once {
@@ -95,10 +96,11 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 			stop()
 			return nil
 		}
-		fmt.Print("\nTo go on, in another terminal:\n\n")
-		printExports(service.URL, key)
+		if err := printWaysIn(ctx, service, walked.account, walked.key, "/api/me"); err != nil {
+			return err
+		}
 		fmt.Printf("  %s $GROUNDPLAN_URL/api/tools\n", curl)
-		fmt.Printf("  %s -d '{\"path\": \"\"}' $GROUNDPLAN_URL/api/plans/%s/tools/get_file_contents\n", curl, plan)
+		fmt.Printf("  %s -d '{\"path\": \"\"}' $GROUNDPLAN_URL/api/plans/%s/tools/get_file_contents\n", curl, walked.plan)
 		fmt.Println("\nCtrl-C stops the demo and deletes its data.")
 		return nil
 	})

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/groundplan/groundplan/internal/app"
 	"github.com/groundplan/groundplan/internal/config"
+	"github.com/groundplan/groundplan/internal/hostauth"
+	"github.com/groundplan/groundplan/internal/signin"
 )
 
 type doctorCommand struct{}
@@ -29,7 +32,7 @@ func (doctorCommand) Run(ctx context.Context, settings config.Config) error {
 	failed := 0
 	for _, c := range []check{
 		{"database", checkDatabase}, {"secret keys", checkKeys}, {"git", checkGit},
-		{"GitHub REST", checkREST}, {"GitHub MCP", checkMCP},
+		{"GitHub REST", checkREST}, {"GitHub MCP", checkMCP}, {"sign-in", checkSignIn}, {"OIDC issuer", checkIssuer},
 	} {
 		verdict := "ok"
 		found, err := c.run(ctx, settings)
@@ -110,4 +113,21 @@ func checkMCP(ctx context.Context, settings config.Config) (string, error) {
 		return "", warning{fmt.Errorf("%s: %w. Reads will fall back to REST; correct GROUNDPLAN_GITHUB_MCP_URL, or set it to off", client.Host().MCP, err)}
 	}
 	return client.Host().MCP + " answers", nil
+}
+
+func checkSignIn(_ context.Context, settings config.Config) (string, error) {
+	if settings.GitHubClientID == "" {
+		return "off: accounts come from `account create` and connect with a token", nil
+	}
+	return "the app's callback address must be " + cmp.Or(settings.PublicURL, "http://"+settings.Listen) + signin.CallbackPath, nil
+}
+
+func checkIssuer(ctx context.Context, settings config.Config) (string, error) {
+	if settings.OIDCIssuer == "" {
+		return "none", nil
+	}
+	if err := hostauth.NewVerifier(settings.OIDCIssuer, settings.OIDCAudience).Ping(ctx); err != nil {
+		return "", fmt.Errorf("%.300s. Check GROUNDPLAN_OIDC_ISSUER, and its trailing slash", err.Error())
+	}
+	return settings.OIDCIssuer + " answers", nil
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/groundplan/groundplan/internal/github"
 )
 
-// localOwner is the one account of local and demo.
+// localOwner is the one account of local.
 var localOwner = account.Identity{Issuer: "groundplan:local", Subject: "owner"}
 
 type localCommand struct{}
@@ -32,13 +32,14 @@ func (c localCommand) Run(ctx context.Context, settings config.Config) error {
 	if err != nil {
 		return err
 	}
-	settings.DatabaseURL = "" // in a developer's shell it is usually another project's
+	settings.GitHubClientID, settings.OIDCIssuer = "", "" // there is one person
+	settings.DatabaseURL = ""                             // in a developer's shell it is usually another project's
 	service, err := app.Open(ctx, settings, currentVersion(), terminalLog(settings))
 	if err != nil {
 		return err
 	}
 	defer service.Close()
-	owner, key, err := ownerAndKey(ctx, service, "local")
+	owner, err := service.Accounts.Owner(ctx, localOwner, "local")
 	if err != nil {
 		return err
 	}
@@ -46,25 +47,29 @@ func (c localCommand) Run(ctx context.Context, settings config.Config) error {
 	if err != nil {
 		return fmt.Errorf("connect GitHub: %w", err)
 	}
-	fmt.Printf("Groundplan is serving at %s, connected to GitHub as %s.\n\n", service.URL, status.Login)
-	printExports(service.URL, key)
+	key, err := service.Accounts.ReplaceKey(ctx, owner, "groundplan local")
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Groundplan is serving at %s, connected to GitHub as %s.\n", service.URL, status.Login)
+	if err := printWaysIn(ctx, service, owner.Account, key, "/api/me"); err != nil {
+		return err
+	}
 	fmt.Printf("  %s $GROUNDPLAN_URL/api/github/repositories\n\nCtrl-C stops it.\n", curl)
 	return service.Serve(ctx)
 }
 
-func ownerAndKey(ctx context.Context, service *app.App, name string) (account.Caller, string, error) {
-	owner, err := service.Accounts.Owner(ctx, localOwner, name)
-	if err != nil {
-		return owner, "", err
-	}
-	key, err := service.Accounts.ReplaceKey(ctx, owner, "groundplan "+name)
-	return owner, key, err
-}
-
 const curl = `curl -H "Authorization: Bearer $GROUNDPLAN_KEY"`
 
-func printExports(url, key string) {
-	fmt.Printf("  export GROUNDPLAN_URL=%s GROUNDPLAN_KEY=%s\n", url, key)
+// printWaysIn prints a sign-in link to a page, and the start of a terminal session.
+func printWaysIn(ctx context.Context, service *app.App, owner account.ID, key, page string) error {
+	link, err := service.SignIn.Link(ctx, owner, page)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("\nIn a browser (the link works once, within an hour):\n\n  %s\n\nIn another terminal:\n\n", link)
+	fmt.Printf("  export GROUNDPLAN_URL=%s GROUNDPLAN_KEY=%s\n", service.URL, key)
+	return nil
 }
 
 func localToken(ctx context.Context, settings config.Config) (string, error) {

@@ -27,8 +27,9 @@ type commands struct {
 	Account struct {
 		Create accountCreateCommand `cmd:"" help:"Create an account, and print its id, name and API key as JSON."`
 	} `cmd:"" help:"Manage accounts."`
-	Doctor  doctorCommand  `cmd:"" help:"Try everything that the settings name, and say what to fix."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	RotateSecrets rotateCommand  `cmd:"" help:"Encrypt every stored credential under the first of GROUNDPLAN_SECRET_KEYS."`
+	Doctor        doctorCommand  `cmd:"" help:"Try everything that the settings name, and say what to fix."`
+	Version       versionCommand `cmd:"" help:"Print the version."`
 }
 
 const description = `Plans that are pinned to one commit of a GitHub repository.

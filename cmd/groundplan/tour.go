@@ -3,19 +3,23 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/source"
 )
 
 // tour is the demo's walk through the API, as any client would make it.
 type tour struct {
-	client *api.ClientWithResponses
-	plan   api.PlanID
-	steps  int
+	client  *api.ClientWithResponses
+	account account.ID
+	key     string
+	plan    api.PlanID
+	steps   int
 }
 
 // The tour's arguments for the tools.
@@ -27,16 +31,14 @@ type (
 	}
 )
 
-func runTour(ctx context.Context, url, key, githubToken, repository string) (api.PlanID, error) {
-	client, err := api.NewClientWithResponses(url, api.WithKey(key))
-	if err != nil {
-		return api.PlanID{}, err
+func (t *tour) run(ctx context.Context, service, repository string) error {
+	if err := t.signIn(ctx, service); err != nil {
+		return err
 	}
-	t := &tour{client: client}
-	if err := t.start(ctx, githubToken, repository); err != nil {
-		return t.plan, err
+	if err := t.start(ctx, repository); err != nil {
+		return err
 	}
-	return t.plan, t.read(ctx)
+	return t.read(ctx)
 }
 
 func (t *tour) say(format string, args ...any) {
@@ -44,24 +46,15 @@ func (t *tour) say(format string, args ...any) {
 	fmt.Printf("%d. %s\n", t.steps, fmt.Sprintf(format, args...))
 }
 
-func (t *tour) start(ctx context.Context, githubToken, repository string) error {
-	connected, err := t.client.PutConnectionWithResponse(ctx, api.TokenRequest{Token: githubToken})
-	if err != nil {
-		return err
-	}
-	if connected.JSON200 == nil {
-		return apiError("connect GitHub", connected.JSONDefault)
-	}
-	t.say("Connected GitHub as %s.", connected.JSON200.Login)
-
+func (t *tour) start(ctx context.Context, repository string) error {
 	started, err := t.client.StartPlanWithResponse(ctx, nil, api.StartRequest{
 		Name: "A first plan", Repository: api.RepositoryName{Owner: demoUser, Name: repository},
 	})
-	if err != nil {
-		return err
+	if err == nil && started.JSONDefault != nil {
+		err = errors.New(started.JSONDefault.Message)
 	}
-	if started.JSON201 == nil {
-		return apiError("start a plan", started.JSONDefault)
+	if err != nil || started.JSON201 == nil {
+		return apiError("start a plan", started, err)
 	}
 	pinned := started.JSON201.Plan.Repository
 	t.plan = started.JSON201.Plan.ID
@@ -119,18 +112,16 @@ func callTool[Result, Arguments any](ctx context.Context, t *tour, name string, 
 		return result, err
 	}
 	answer, err := t.client.CallToolWithResponse(ctx, t.plan, name, body)
-	if err != nil {
-		return result, err
-	}
-	if answer.JSON200 == nil {
-		return result, apiError("call "+name, answer.JSONDefault)
+	if err != nil || answer.JSON200 == nil {
+		return result, apiError("call "+name, answer, err)
 	}
 	return result, json.Unmarshal(answer.Body, &result)
 }
 
-func apiError(doing string, failure *api.Error) error {
-	if failure == nil {
-		return fmt.Errorf("%s: the answer is not Groundplan's", doing)
+// apiError describes a call that failed with err, or else with an unexpected status.
+func apiError(doing string, response interface{ Status() string }, err error) error {
+	if err != nil {
+		return fmt.Errorf("%s: %w", doing, err)
 	}
-	return fmt.Errorf("%s: %s", doing, failure.Message)
+	return fmt.Errorf("%s: %s", doing, response.Status())
 }

@@ -31,6 +31,9 @@ type Account struct {
 // Store keeps accounts and their credentials. What is absent is fault.NotFound.
 type Store interface {
 	KeyStore
+	SessionStore
+	Account(ctx context.Context, id ID) (Account, Identity, error)
+	DeleteAccount(ctx context.Context, id ID) error
 	// CreateAccount stores an account together with its first key.
 	CreateAccount(ctx context.Context, account Account, key Key, hash secret.Hash) error
 	// EnsureAccount returns the account of an identity, creating it with that name if need be.
@@ -46,6 +49,8 @@ type Identity struct {
 // Service manages accounts.
 type Service struct {
 	store Store
+	// BeforeDelete lets go of what an account holds outside the database.
+	BeforeDelete []func(context.Context, Caller) error
 }
 
 // NewService returns a service over store.
@@ -75,6 +80,34 @@ func (s *Service) Owner(ctx context.Context, identity Identity, name string) (Ca
 		return Caller{}, err
 	}
 	return Caller{Account: found.ID, Actor: Actor{Person, found.Name}, Scopes: AllScopes()}, nil
+}
+
+// Get returns the caller's account.
+func (s *Service) Get(ctx context.Context, caller Caller) (Account, error) {
+	found, _, err := s.store.Account(ctx, caller.Account)
+	return found, err
+}
+
+// Identity returns who vouches for the account's owner. It is empty if the operator made the account.
+func (s *Service) Identity(ctx context.Context, caller Caller) (Identity, error) {
+	if err := caller.Require(Manage); err != nil {
+		return Identity{}, err
+	}
+	_, identity, err := s.store.Account(ctx, caller.Account)
+	return identity, err
+}
+
+// Delete removes the caller's account and everything that it holds.
+func (s *Service) Delete(ctx context.Context, caller Caller) error {
+	if err := caller.RequireUnlimited(Manage); err != nil {
+		return err
+	}
+	for _, release := range s.BeforeDelete {
+		if err := release(ctx, caller); err != nil {
+			return err
+		}
+	}
+	return s.store.DeleteAccount(ctx, caller.Account)
 }
 
 // CleanName trims a name and checks that it is one line of at most MaxNameChars.

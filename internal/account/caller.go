@@ -45,6 +45,8 @@ type Caller struct {
 	Scopes  []Scope
 	// Plans are the only plans that the caller may see. Nil means all of the account's.
 	Plans []uuid.UUID
+	// InBrowser is set for a signed-in browser.
+	InBrowser bool
 	// KeyExpiry is when the API key in use ends, if it does.
 	KeyExpiry *time.Time
 }

@@ -13,11 +13,14 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/config"
 	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/gate"
 	"github.com/groundplan/groundplan/internal/gitdata"
 	"github.com/groundplan/groundplan/internal/github"
+	"github.com/groundplan/groundplan/internal/hostauth"
 	"github.com/groundplan/groundplan/internal/httpapi"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/reader"
+	"github.com/groundplan/groundplan/internal/signin"
 	"github.com/groundplan/groundplan/internal/source"
 	"github.com/groundplan/groundplan/internal/tool"
 )
@@ -28,6 +31,7 @@ type App struct {
 	URL         string
 	Accounts    *account.Service
 	Connections *connection.Service
+	SignIn      *signin.Service
 
 	log      *slog.Logger
 	database *Database
@@ -52,14 +56,15 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	if err != nil {
 		return err
 	}
+	if err := a.listen(ctx, settings.Listen); err != nil {
+		return err
+	}
+	settings.PublicURL = a.URL
 	gh, endpoint, err := GitHub(settings, version)
 	if err != nil {
 		return err
 	}
 	a.onClose(gh.Close)
-	if err := a.listen(ctx, settings.Listen); err != nil {
-		return err
-	}
 	redactor := source.NewRedactor(settings.Redaction)
 	go redactor.Warm()
 	if a.database, err = OpenDatabase(ctx, settings, a.log); err != nil {
@@ -77,13 +82,31 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	}
 	data := gitdata.NewStore(gh)
 	a.Accounts = account.NewService(db)
-	a.Connections = connection.NewService(db, gh, keyring)
+	a.Connections = connection.NewService(db, gh, keyring, a.log)
+	a.onClose(a.Connections.Wait)
+	a.Accounts.BeforeDelete = append(a.Accounts.BeforeDelete, a.Connections.Disconnect)
+	a.SignIn = &signin.Service{
+		Settings: signin.Settings{
+			Enabled: settings.GitHubClientID != "", PublicURL: a.URL, GitHubHost: gh.Host().Web.Host, AllowedOrigins: settings.AllowedOrigins,
+			AllowedUsers: settings.AllowedUsers, AllowedOrganizations: settings.AllowedOrganizations,
+		},
+		Store: db, GitHub: gh, Accounts: a.Accounts, Connections: a.Connections, Keyring: keyring,
+	}
+	var host gate.HostVerifier
+	if settings.OIDCIssuer != "" {
+		host = hostauth.NewVerifier(settings.OIDCIssuer, settings.OIDCAudience)
+	}
+	entrance, err := gate.New(a.Accounts, host, a.URL)
+	if err != nil {
+		return err
+	}
 	plans := &plan.Service{Store: db, GitHub: gh, Tokens: a.Connections}
 	tools := tool.NewRegistry(tool.Services{
 		Plans: plans, Tokens: a.Connections, Reader: reader.New(viaMCP, data, a.log), Redactor: redactor,
 	}, a.log)
 	a.handler, err = httpapi.New(httpapi.Services{
-		Accounts: a.Accounts, Connections: a.Connections, Plans: plans, Tools: tools, Ready: a.ready, Log: a.log,
+		Accounts: a.Accounts, Connections: a.Connections, Plans: plans, Tools: tools, SignIn: a.SignIn, Gate: entrance,
+		AllowedOrigins: settings.AllowedOrigins, WebhookSecret: settings.GitHubWebhookSecret, Ready: a.ready, Log: a.log,
 	})
 	return err
 }
@@ -94,7 +117,10 @@ func GitHub(settings config.Config, version string) (*github.Client, *github.MCP
 	if err != nil {
 		return nil, nil, err
 	}
-	client := github.NewClient(github.Options{Host: host, Version: version, Timeout: settings.GitHubTimeout})
+	client := github.NewClient(github.Options{Host: host, Version: version, Timeout: settings.GitHubTimeout, App: github.App{
+		ClientID: settings.GitHubClientID, ClientSecret: settings.GitHubClientSecret, Slug: settings.GitHubAppSlug,
+		RedirectURL: settings.PublicURL + signin.CallbackPath,
+	}})
 	if host.MCP == "" {
 		return client, nil, nil
 	}

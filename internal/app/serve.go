@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/groundplan/groundplan/internal/fault"
@@ -29,6 +30,11 @@ func (a *App) Serve(ctx context.Context) error {
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
 	}
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	background.Go(func() { a.sweep(ctx) })
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(a.listener) }()
 	a.log.InfoContext(ctx, "serving", "listen", a.listener.Addr().String(), "url", a.URL)

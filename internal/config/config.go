@@ -15,6 +15,7 @@ import (
 
 	"github.com/caarlos0/env/v11"
 
+	"github.com/groundplan/groundplan/internal/github"
 	"github.com/groundplan/groundplan/internal/source"
 )
 
@@ -33,7 +34,29 @@ type Config struct {
 	GitHubMCPURL  string        `env:"GROUNDPLAN_GITHUB_MCP_URL"`
 	GitHubTimeout time.Duration `env:"GROUNDPLAN_GITHUB_TIMEOUT" envDefault:"12s"`
 
+	GitHubClientID       string `env:"GROUNDPLAN_GITHUB_CLIENT_ID"`
+	GitHubClientSecret   string `env:"GROUNDPLAN_GITHUB_CLIENT_SECRET"`
+	GitHubWebhookSecret  string `env:"GROUNDPLAN_GITHUB_WEBHOOK_SECRET"`
+	GitHubAppSlug        string `env:"GROUNDPLAN_GITHUB_APP_SLUG"`
+	AllowedUsers         List   `env:"GROUNDPLAN_ALLOWED_USERS"`
+	AllowedOrganizations List   `env:"GROUNDPLAN_ALLOWED_ORGS"`
+
+	AllowedOrigins List   `env:"GROUNDPLAN_ALLOWED_ORIGINS"`
+	OIDCIssuer     string `env:"GROUNDPLAN_OIDC_ISSUER"`
+	OIDCAudience   string `env:"GROUNDPLAN_OIDC_AUDIENCE"`
+
 	Redaction source.Strictness `env:"GROUNDPLAN_REDACTION" envDefault:"standard"`
+}
+
+// List is names with commas or spaces between them. An @ before a name is dropped.
+type List []string
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (l *List) UnmarshalText(text []byte) error {
+	for name := range strings.FieldsSeq(strings.ReplaceAll(string(text), ",", " ")) {
+		*l = append(*l, strings.TrimPrefix(name, "@"))
+	}
+	return nil
 }
 
 // Load reads settings from KEY=VALUE pairs, such as os.Environ returns. Spaces and a pair of quotes
@@ -73,6 +96,23 @@ func (c *Config) check() error {
 	}
 	if c.GitHubTimeout <= 0 {
 		return errors.New("GROUNDPLAN_GITHUB_TIMEOUT must be more than 0s")
+	}
+	if (c.GitHubClientID == "") != (c.GitHubClientSecret == "") {
+		return errors.New("GROUNDPLAN_GITHUB_CLIENT_ID and GROUNDPLAN_GITHUB_CLIENT_SECRET must be set together")
+	}
+	if (c.OIDCIssuer == "") != (c.OIDCAudience == "") {
+		return errors.New("GROUNDPLAN_OIDC_ISSUER and GROUNDPLAN_OIDC_AUDIENCE must be set together")
+	}
+	if c.OIDCIssuer != "" {
+		if issuer, err := github.ParseSecureURL(c.OIDCIssuer); err != nil || issuer.String() != c.OIDCIssuer {
+			return errors.New("GROUNDPLAN_OIDC_ISSUER must be the https:// address that its tokens have in iss")
+		}
+	}
+	for i, text := range c.AllowedOrigins {
+		var err error
+		if c.AllowedOrigins[i], err = ParseOrigin(text); err != nil {
+			return fmt.Errorf("GROUNDPLAN_ALLOWED_ORIGINS: %s: %w", text, err)
+		}
 	}
 	if c.PublicURL != "" {
 		origin, err := ParseOrigin(c.PublicURL)

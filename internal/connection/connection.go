@@ -4,9 +4,13 @@ package connection
 
 import (
 	"context"
-	"encoding/json"
+	"log/slog"
 	"regexp"
 	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/fault"
@@ -17,41 +21,62 @@ import (
 // Kind is how an account connected GitHub.
 type Kind string
 
-// PastedToken is a personal access token, or any other that the account supplied.
-const PastedToken Kind = "token"
+// The kinds of connection.
+const (
+	PastedToken Kind = "token"
+	OAuthApp    Kind = "oauth-app"
+	GitHubApp   Kind = "github-app"
+)
 
 // User is a GitHub user. ID is the identity; the login can change.
 type User struct {
-	ID    int64
-	Login string
+	ID    int64  `json:"id"`
+	Login string `json:"login"`
+}
+
+// Grant is what GitHub issued. Without Refresh it does not expire, as far as is known.
+type Grant struct {
+	Access  string    `json:"access"`
+	Refresh string    `json:"refresh,omitempty"`
+	Expiry  time.Time `json:"expiry,omitzero"`
 }
 
 // Stored is a connection at rest.
 type Stored struct {
-	Kind   Kind
-	User   User
-	Sealed []byte
+	Kind           Kind
+	User           User
+	Sealed         []byte // the Grant
+	NeedsReconnect bool   // GitHub has refused the grant for good
 }
 
 // Store keeps connections. An absent one is fault.NotFound.
 type Store interface {
 	Connection(ctx context.Context, owner account.ID) (Stored, error)
 	PutConnection(ctx context.Context, owner account.ID, stored Stored) error
-	DeleteConnection(ctx context.Context, owner account.ID) error
+	// ChangeConnection saves what change does to Sealed and NeedsReconnect. Across all replicas, one
+	// change of a connection runs at a time.
+	ChangeConnection(ctx context.Context, owner account.ID, change func(*Stored) error) error
+	DeleteConnection(ctx context.Context, owner account.ID) (Stored, error)
+	AccountsConnectedAs(ctx context.Context, githubUser int64) ([]account.ID, error)
+	ConnectedAccounts(ctx context.Context) ([]account.ID, error)
 }
 
 // GitHub is what this package asks of GitHub. Its errors are *source.Refusal.
 type GitHub interface {
+	Lister
 	User(ctx context.Context, credential source.Credential) (User, error)
-	// RepositoryPage returns one page of PageSize repositories, newest push first, counted from 1.
-	RepositoryPage(ctx context.Context, credential source.Credential, page int) (Page, error)
+	// Refresh spends a refresh token. Only GitHub's definite refusal is a dead token.
+	Refresh(ctx context.Context, refreshToken string) (Grant, error)
+	// RevokeToken ends one token of the app, and not the user's whole authorisation.
+	RevokeToken(ctx context.Context, accessToken string) error
 }
 
 // Status is what an account may know of its connection.
 type Status struct {
-	Connected bool
-	Login     string
-	Kind      Kind
+	Connected      bool
+	Login          string
+	Kind           Kind
+	NeedsReconnect bool
 }
 
 // Service manages connections.
@@ -59,36 +84,48 @@ type Service struct {
 	store   Store
 	github  GitHub
 	keyring *secret.Keyring
+	log     *slog.Logger
+
+	renewals singleflight.Group
+	slots    chan struct{} // bounds the database connections that renewals hold
+	running  sync.WaitGroup
 }
 
 // NewService returns a service that encrypts with keyring.
-func NewService(store Store, github GitHub, keyring *secret.Keyring) *Service {
-	return &Service{store: store, github: github, keyring: keyring}
-}
-
-// tokens is the plain text of Stored.Sealed.
-type tokens struct {
-	Access string `json:"access"`
+func NewService(store Store, github GitHub, keyring *secret.Keyring, log *slog.Logger) *Service {
+	return &Service{store: store, github: github, keyring: keyring, log: log, slots: make(chan struct{}, renewalsAtOnce)}
 }
 
 var tokenForm = regexp.MustCompile(`^(?i:(?:bearer|token)\s+)?([A-Za-z0-9._~+/=-]+)$`)
 
 // Connect tries a token and, if GitHub accepts it, keeps it in place of any earlier connection.
 func (s *Service) Connect(ctx context.Context, caller account.Caller, pasted string) (Status, error) {
-	if err := caller.Require(account.Manage); err != nil {
-		return Status{}, err
-	}
 	match := tokenForm.FindStringSubmatch(strings.TrimSpace(pasted))
 	if match == nil {
 		return Status{}, fault.Invalid("token", "That is not a GitHub token. Paste it alone, without quotes or spaces inside it.")
 	}
-	user, err := s.github.User(ctx, source.NewCredential(caller.Account.String(), match[1]))
+	return s.Adopt(ctx, caller, PastedToken, Grant{Access: match[1]})
+}
+
+// Adopt tries a grant and, if GitHub accepts it, keeps it in place of any earlier connection.
+func (s *Service) Adopt(ctx context.Context, caller account.Caller, kind Kind, grant Grant) (Status, error) {
+	if err := caller.Require(account.Manage); err != nil {
+		return Status{}, err
+	}
+	user, err := s.github.User(ctx, credentialOf(caller.Account, grant))
 	if err != nil {
 		return Status{}, err
 	}
-	stored := Stored{Kind: PastedToken, User: user, Sealed: s.seal(caller.Account, tokens{Access: match[1]})}
+	earlier, err := s.store.Connection(ctx, caller.Account)
+	if err != nil && !fault.Is(err, fault.NotFound) {
+		return Status{}, err
+	}
+	stored := Stored{Kind: kind, User: user, Sealed: s.seal(caller.Account, grant)}
 	if err := s.store.PutConnection(ctx, caller.Account, stored); err != nil {
 		return Status{}, err
+	}
+	if replaced, err := s.open(caller.Account, earlier); err == nil && replaced.Access != grant.Access {
+		s.Discard(ctx, earlier.Kind, replaced)
 	}
 	return stored.status(), nil
 }
@@ -105,70 +142,40 @@ func (s *Service) Status(ctx context.Context, caller account.Caller) (Status, er
 	return stored.status(), err
 }
 
-func (c Stored) status() Status { return Status{Connected: true, Login: c.User.Login, Kind: c.Kind} }
+func (c Stored) status() Status {
+	return Status{Connected: true, Login: c.User.Login, Kind: c.Kind, NeedsReconnect: c.NeedsReconnect}
+}
 
-// Disconnect deletes the credential. Plans stay.
+// Disconnect deletes the credential, and revokes it if the app issued it. Plans stay.
 func (s *Service) Disconnect(ctx context.Context, caller account.Caller) error {
 	if err := caller.Require(account.Manage); err != nil {
 		return err
 	}
-	return s.store.DeleteConnection(ctx, caller.Account)
-}
-
-// Token returns the account's credential, or a not-connected refusal.
-func (s *Service) Token(ctx context.Context, owner account.ID) (source.Credential, error) {
-	stored, err := s.store.Connection(ctx, owner)
+	stored, err := s.store.DeleteConnection(ctx, caller.Account)
 	if fault.Is(err, fault.NotFound) {
-		return source.Credential{}, source.Refuse(source.NotConnected, "This account has not connected GitHub. Connect it, then try again.")
+		return nil
 	}
-	if err != nil {
-		return source.Credential{}, err
+	if grant, openErr := s.open(caller.Account, stored); err == nil && openErr == nil {
+		s.Discard(ctx, stored.Kind, grant)
 	}
-	held, err := s.open(owner, stored.Sealed)
-	if err != nil {
-		return source.Credential{}, err
-	}
-	return source.NewCredential(owner.String(), held.Access), nil
+	return err
 }
 
-// Tokens is the seam through which a credential is had.
-type Tokens interface {
-	Token(ctx context.Context, owner account.ID) (source.Credential, error)
-}
-
-// Use calls read with the account's credential. If GitHub refuses a token that was replaced
-// meanwhile, it calls read once more with the new one.
-func Use[T any](ctx context.Context, seam Tokens, owner account.ID, read func(source.Credential) (T, error)) (T, error) {
-	credential, err := seam.Token(ctx, owner)
-	if err != nil {
-		return *new(T), err
+// Discard revokes a grant that is no longer kept, as far as GitHub lets it. A pasted token is its
+// owner's to revoke.
+func (s *Service) Discard(ctx context.Context, kind Kind, grant Grant) {
+	if kind == PastedToken {
+		return
 	}
-	result, err := read(credential)
-	if source.IsDeadToken(err) {
-		if newer, tokenErr := seam.Token(ctx, owner); tokenErr == nil && newer.Reveal() != credential.Reveal() {
-			return read(newer)
-		}
+	ctx = context.WithoutCancel(ctx)
+	var err error
+	if grant.expiresWithin(refreshMargin) { // only a live token can be revoked, and its refresh token with it
+		grant, err = s.github.Refresh(ctx, grant.Refresh)
 	}
-	return result, err
-}
-
-func binding(owner account.ID) string { return "github-connection/" + owner.String() }
-
-func (s *Service) seal(owner account.ID, held tokens) []byte {
-	plain, _ := json.Marshal(held) //nolint:errchkjson // strings always encode
-	return s.keyring.Seal(plain, binding(owner))
-}
-
-func (s *Service) open(owner account.ID, sealed []byte) (tokens, error) {
-	var held tokens
-	plain, err := s.keyring.Open(sealed, binding(owner))
 	if err == nil {
-		err = json.Unmarshal(plain, &held)
+		err = s.github.RevokeToken(ctx, grant.Access)
 	}
-	if err != nil {
-		refusal := source.Refuse(source.AccessDenied, "The stored GitHub credential can no longer be decrypted. Connect GitHub again.")
-		refusal.Cause = secret.ErrUnreadable.Error()
-		return tokens{}, refusal
+	if err != nil && !source.IsDeadToken(err) {
+		s.log.WarnContext(ctx, "a discarded GitHub token could not be revoked", "error", err)
 	}
-	return held, nil
 }

@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -35,15 +36,27 @@ type Page struct {
 	Repositories []Repository
 	More         bool // a next page exists
 	Last         int  // the number of the last page; 0 when GitHub does not say
-	// Partial is set when GitHub left out organisations that need single sign-on.
-	Partial bool
+	// HiddenBy is a policy because of which GitHub left an organisation out.
+	HiddenBy source.Policy
+}
+
+// Lister is the part of GitHub that lists repositories, in pages of PageSize counted from 1.
+type Lister interface {
+	// RepositoryPage is of all that a token can read, newest push first.
+	RepositoryPage(ctx context.Context, credential source.Credential, page int) (Page, error)
+	Installations(ctx context.Context, credential source.Credential) ([]Installation, error)
+	// GrantedPage is of what one installation grants, in no useful order.
+	GrantedPage(ctx context.Context, credential source.Credential, installation int64, page int) (Page, error)
+	// GrantURL is the page at GitHub where a person gives a connection more repositories.
+	GrantURL(kind Kind, appSlug string) string
 }
 
 // Listing is one answer of the picker's list.
 type Listing struct {
 	Repositories []Repository
 	Cursor       string // "" at the end
-	Partial      bool
+	HiddenBy     source.Policy
+	GrantURL     string
 }
 
 type listPosition struct {
@@ -64,15 +77,31 @@ func (s *Service) Repositories(ctx context.Context, caller account.Caller, query
 	if len(words) > 0 {
 		budget = pagesSearched
 	}
-	return Use(ctx, s, caller.Account, func(credential source.Credential) (Listing, error) {
-		pages, err := fetchPages(ctx, at.Done, budget, func(ctx context.Context, number int) (Page, error) {
-			return s.github.RepositoryPage(ctx, credential, number)
-		})
-		if err != nil {
-			return Listing{}, err
+	stored, err := s.store.Connection(ctx, caller.Account)
+	if err != nil {
+		return Listing{}, notConnected(err)
+	}
+	var appSlug string
+	pages, err := Use(ctx, s, caller.Account, func(credential source.Credential) ([]Page, error) {
+		if stored.Kind != GitHubApp {
+			return fetchPages(ctx, at.Done, pagesListed, budget, func(ctx context.Context, number int) (Page, error) {
+				return s.github.RepositoryPage(ctx, credential, number)
+			})
 		}
-		return collect(pages, at.Done, words), nil
+		installations, err := s.github.Installations(ctx, credential)
+		if err != nil || len(installations) == 0 {
+			return nil, err
+		}
+		appSlug = installations[0].AppSlug
+		pages, err := s.grantedPages(ctx, credential, installations)
+		return pages[min(at.Done, len(pages)):], err
 	})
+	if err != nil {
+		return Listing{}, err
+	}
+	listing := collect(pages, at.Done, words)
+	listing.GrantURL = s.github.GrantURL(stored.Kind, appSlug)
+	return listing, nil
 }
 
 func queryWords(query string) []string {
@@ -84,9 +113,9 @@ func queryWords(query string) []string {
 
 // fetchPages gets up to budget pages after the first done, side by side. The first few go out before
 // their number is known, which saves a round trip.
-func fetchPages(ctx context.Context, done, budget int, fetch func(context.Context, int) (Page, error)) ([]Page, error) {
+func fetchPages(ctx context.Context, done, first, budget int, fetch func(context.Context, int) (Page, error)) ([]Page, error) {
 	var pages []Page
-	for count := min(budget, pagesListed); count > 0; {
+	for count := first; count > 0; {
 		wave := make([]Page, count)
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(pagesAtOnce)
@@ -127,11 +156,13 @@ func collect(pages []Page, done int, words []string) Listing {
 		for _, match := range matches {
 			seen[match.ID] = true
 		}
-		listing.Repositories, listing.Partial = append(listing.Repositories, matches...), listing.Partial || page.Partial
+		listing.Repositories, listing.HiddenBy = append(listing.Repositories, matches...), cmp.Or(listing.HiddenBy, page.HiddenBy)
 		if done++; !page.More {
 			return listing
 		}
 	}
-	listing.Cursor = cursor.Encode(listPosition{Done: done})
+	if len(pages) > 0 {
+		listing.Cursor = cursor.Encode(listPosition{Done: done})
+	}
 	return listing
 }

@@ -28,6 +28,7 @@ const (
 // Options configure a Client.
 type Options struct {
 	Host    Host
+	App     App
 	Version string        // of this service
 	Timeout time.Duration // of a REST request, or an MCP session
 }

@@ -42,6 +42,8 @@ func (c *Client) Ping(ctx context.Context) error {
 	return neverAbsent(err)
 }
 
+const repositoryBytes = 160 // as cached
+
 // listedRepository is the little that the picker needs of a repository's 6 KB.
 type listedRepository struct {
 	ID       int64                  `json:"id"`
@@ -51,7 +53,7 @@ type listedRepository struct {
 	PushedAt time.Time              `json:"pushed_at"`
 }
 
-// RepositoryPage implements connection.GitHub.
+// RepositoryPage implements connection.Lister.
 func (c *Client) RepositoryPage(ctx context.Context, credential source.Credential, number int) (connection.Page, error) {
 	path := fmt.Sprintf("user/repos?sort=pushed&direction=desc&per_page=%d&page=%d", connection.PageSize, number)
 	page, err := getPage(ctx, c, credential, path, func(listed []listedRepository) []listedRepository { return listed })
@@ -59,11 +61,10 @@ func (c *Client) RepositoryPage(ctx context.Context, credential source.Credentia
 }
 
 func getPage[Body any](ctx context.Context, c *Client, credential source.Credential, path string, unwrap func(Body) []listedRepository) (connection.Page, error) {
-	const repositoryBytes = 160
 	page, response, err := getConditional(ctx, c, credential, path, func(body Body, response *gh.Response) (connection.Page, int, error) {
-		page := connection.Page{
-			More: response.NextPage != 0, Last: response.LastPage,
-			Partial: strings.HasPrefix(response.Header.Get("X-GitHub-SSO"), "partial-results"),
+		page := connection.Page{More: response.NextPage != 0, Last: response.LastPage}
+		if strings.HasPrefix(response.Header.Get("X-GitHub-SSO"), "partial-results") {
+			page.HiddenBy = source.SSORequired
 		}
 		for _, r := range unwrap(body) {
 			page.Repositories = append(page.Repositories, connection.Repository{

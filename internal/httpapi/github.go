@@ -33,7 +33,7 @@ func answerConnection(c echo.Context, status connection.Status, err error) error
 }
 
 func toConnection(status connection.Status) api.Connection {
-	return api.Connection{Connected: status.Connected, Login: status.Login, Kind: api.ConnectionKind(status.Kind)}
+	return api.Connection{Connected: status.Connected, Login: status.Login, Kind: api.ConnectionKind(status.Kind), NeedsReconnect: status.NeedsReconnect}
 }
 
 func (s *server) ListRepositories(c echo.Context, params api.ListRepositoriesParams) error {
@@ -41,14 +41,10 @@ func (s *server) ListRepositories(c echo.Context, params api.ListRepositoriesPar
 	if err != nil {
 		return err
 	}
-	list := api.RepositoryList{
+	return ok(c, api.RepositoryList{
 		Repositories: mapSlice(listing.Repositories, func(r connection.Repository) api.ListedRepository {
 			return api.ListedRepository{Owner: r.Owner, Name: r.Name, Private: r.Private}
 		}),
-		Truncated: listing.Cursor != "", Cursor: listing.Cursor,
-	}
-	if listing.Partial {
-		list.Detail = api.PolicySsoRequired
-	}
-	return ok(c, list)
+		Truncated: listing.Cursor != "", Cursor: listing.Cursor, Detail: api.Policy(listing.HiddenBy), GrantURL: listing.GrantURL,
+	})
 }

@@ -7,13 +7,11 @@ import (
 	"net/http"
 	"regexp"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/groundplan/groundplan/internal/account"
-	"github.com/groundplan/groundplan/internal/fault"
 	"github.com/groundplan/groundplan/internal/logging"
 )
 
@@ -78,7 +76,7 @@ func (s *server) admit(next echo.HandlerFunc) echo.HandlerFunc {
 		if !described || op.public {
 			return next(c)
 		}
-		caller, err := s.authenticate(c)
+		caller, err := s.Gate.Caller(c.Request())
 		if err != nil {
 			return err
 		}
@@ -93,12 +91,4 @@ func (s *server) admit(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		return next(c)
 	}
-}
-
-func (s *server) authenticate(c echo.Context) (account.Caller, error) {
-	scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return account.Caller{}, fault.New(fault.InvalidToken, `Send an API key in the header "Authorization: Bearer KEY".`)
-	}
-	return s.Accounts.AuthenticateKey(ctx(c), strings.TrimSpace(token))
 }

@@ -102,7 +102,21 @@ func toRead(read plan.Read) api.Read {
 	}
 	if len(read.Lines) > 0 {
 		shown.StartLine, shown.EndLine = read.Lines[0].Start, read.Lines[len(read.Lines)-1].End
-		shown.Lines = mapSlice(read.Lines, func(r source.LineRange) api.LineRange { return api.LineRange{StartLine: r.Start, EndLine: r.End} })
+		shown.Lines = mapSlice(read.Lines, toLineRange)
 	}
 	return shown
+}
+
+func toLineRange(r source.LineRange) api.LineRange {
+	return api.LineRange{StartLine: r.Start, EndLine: r.End}
+}
+
+func toServed(served []source.Excerpt) []api.ServedPath {
+	return mapSlice(served, func(e source.Excerpt) api.ServedPath {
+		return api.ServedPath{Path: e.Path, Lines: mapSlice(e.Lines, toLineRange)}
+	})
+}
+
+func toRevision(r plan.Revision) api.Revision {
+	return api.Revision{Number: r.Number, Author: toActor(r.Author), CreatedAt: r.CreatedAt, Document: toDocument(r.Document)}
 }

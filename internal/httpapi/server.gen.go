@@ -10,11 +10,12 @@ import (
 	. "github.com/groundplan/groundplan/api"
 	"github.com/labstack/echo/v4"
 	"github.com/oapi-codegen/runtime"
+	openapi_types "github.com/oapi-codegen/runtime/types"
 )
 
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
-	// DeleteConnection Disconnect GitHub
+	// DeleteConnection Disconnect GitHub, and revoke the token if the app issued it
 	// (DELETE /api/github/connection)
 	DeleteConnection(ctx echo.Context) error
 	// GetConnection Describe the account's GitHub connection
@@ -23,9 +24,33 @@ type ServerInterface interface {
 	// PutConnection Connect GitHub with a token
 	// (PUT /api/github/connection)
 	PutConnection(ctx echo.Context) error
+	// CreateConnectLink Get the address at which a browser connects GitHub through the app
+	// (POST /api/github/connection/link)
+	CreateConnectLink(ctx echo.Context) error
+	// RedeemConnection Complete a pending connection
+	// (POST /api/github/connection/redeem)
+	RedeemConnection(ctx echo.Context) error
 	// ListRepositories List the repositories that the connection can read, newest push first
 	// (GET /api/github/repositories)
 	ListRepositories(ctx echo.Context, params ListRepositoriesParams) error
+	// ListKeys List the API keys
+	// (GET /api/keys)
+	ListKeys(ctx echo.Context) error
+	// CreateKey Make an API key
+	// (POST /api/keys)
+	CreateKey(ctx echo.Context) error
+	// RevokeKey Revoke an API key
+	// (DELETE /api/keys/{key})
+	RevokeKey(ctx echo.Context, key openapi_types.UUID) error
+	// DeleteMe Delete the account and everything that it holds
+	// (DELETE /api/me)
+	DeleteMe(ctx echo.Context) error
+	// GetMe Describe the account and the credential's scopes
+	// (GET /api/me)
+	GetMe(ctx echo.Context) error
+	// ExportMe Export everything that the account holds, without credentials or source
+	// (GET /api/me/export)
+	ExportMe(ctx echo.Context) error
 	// ListPlans List plans without their documents, last changed first
 	// (GET /api/plans)
 	ListPlans(ctx echo.Context, params ListPlansParams) error
@@ -50,6 +75,21 @@ type ServerInterface interface {
 	// ListTools List the tools that the credential may call, ready to hand to a model
 	// (GET /api/tools)
 	ListTools(ctx echo.Context) error
+	// BeginSignIn Send a browser to GitHub to sign in
+	// (GET /auth/github)
+	BeginSignIn(ctx echo.Context, params BeginSignInParams) error
+	// FinishAuthorization Where GitHub sends a browser back
+	// (GET /auth/github/callback)
+	FinishAuthorization(ctx echo.Context, params FinishAuthorizationParams) error
+	// BeginConnect Follow a link that connects GitHub
+	// (GET /auth/github/connect)
+	BeginConnect(ctx echo.Context, params BeginConnectParams) error
+	// FollowSignInLink Follow a one-time sign-in link
+	// (GET /auth/link)
+	FollowSignInLink(ctx echo.Context, params FollowSignInLinkParams) error
+	// SignOut End the browser's session
+	// (POST /auth/sign-out)
+	SignOut(ctx echo.Context) error
 	// GetHealth Whether the process is alive
 	// (GET /healthz)
 	GetHealth(ctx echo.Context) error
@@ -59,6 +99,9 @@ type ServerInterface interface {
 	// GetReadiness Whether the database can be written and the process is not shutting down
 	// (GET /readyz)
 	GetReadiness(ctx echo.Context) error
+	// ReceiveWebhook Receive an event that GitHub signed with `X-Hub-Signature-256`
+	// (POST /webhooks/github)
+	ReceiveWebhook(ctx echo.Context) error
 }
 
 // ServerInterfaceWrapper converts echo contexts to parameters.
@@ -93,6 +136,24 @@ func (w *ServerInterfaceWrapper) PutConnection(ctx echo.Context) error {
 	return err
 }
 
+// CreateConnectLink converts echo context to params.
+func (w *ServerInterfaceWrapper) CreateConnectLink(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.CreateConnectLink(ctx)
+	return err
+}
+
+// RedeemConnection converts echo context to params.
+func (w *ServerInterfaceWrapper) RedeemConnection(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.RedeemConnection(ctx)
+	return err
+}
+
 // ListRepositories converts echo context to params.
 func (w *ServerInterfaceWrapper) ListRepositories(ctx echo.Context) error {
 	var err error
@@ -115,6 +176,67 @@ func (w *ServerInterfaceWrapper) ListRepositories(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.ListRepositories(ctx, params)
+	return err
+}
+
+// ListKeys converts echo context to params.
+func (w *ServerInterfaceWrapper) ListKeys(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ListKeys(ctx)
+	return err
+}
+
+// CreateKey converts echo context to params.
+func (w *ServerInterfaceWrapper) CreateKey(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.CreateKey(ctx)
+	return err
+}
+
+// RevokeKey converts echo context to params.
+func (w *ServerInterfaceWrapper) RevokeKey(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "key" -------------
+	var key openapi_types.UUID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "key", ctx.Param("key"), &key, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter key: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.RevokeKey(ctx, key)
+	return err
+}
+
+// DeleteMe converts echo context to params.
+func (w *ServerInterfaceWrapper) DeleteMe(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.DeleteMe(ctx)
+	return err
+}
+
+// GetMe converts echo context to params.
+func (w *ServerInterfaceWrapper) GetMe(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetMe(ctx)
+	return err
+}
+
+// ExportMe converts echo context to params.
+func (w *ServerInterfaceWrapper) ExportMe(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ExportMe(ctx)
 	return err
 }
 
@@ -271,6 +393,101 @@ func (w *ServerInterfaceWrapper) ListTools(ctx echo.Context) error {
 	return err
 }
 
+// BeginSignIn converts echo context to params.
+func (w *ServerInterfaceWrapper) BeginSignIn(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params BeginSignInParams
+	// ------------- Optional query parameter "returnTo" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "returnTo", ctx.QueryParams(), &params.ReturnTo, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter returnTo: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.BeginSignIn(ctx, params)
+	return err
+}
+
+// FinishAuthorization converts echo context to params.
+func (w *ServerInterfaceWrapper) FinishAuthorization(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params FinishAuthorizationParams
+	// ------------- Optional query parameter "state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", ctx.QueryParams(), &params.State, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter state: %s", err))
+	}
+
+	// ------------- Optional query parameter "code" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "code", ctx.QueryParams(), &params.Code, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter code: %s", err))
+	}
+
+	// ------------- Optional query parameter "error" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "error", ctx.QueryParams(), &params.Error, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter error: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.FinishAuthorization(ctx, params)
+	return err
+}
+
+// BeginConnect converts echo context to params.
+func (w *ServerInterfaceWrapper) BeginConnect(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params BeginConnectParams
+	// ------------- Optional query parameter "ticket" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "ticket", ctx.QueryParams(), &params.Ticket, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter ticket: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.BeginConnect(ctx, params)
+	return err
+}
+
+// FollowSignInLink converts echo context to params.
+func (w *ServerInterfaceWrapper) FollowSignInLink(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params FollowSignInLinkParams
+	// ------------- Optional query parameter "ticket" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "ticket", ctx.QueryParams(), &params.Ticket, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter ticket: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.FollowSignInLink(ctx, params)
+	return err
+}
+
+// SignOut converts echo context to params.
+func (w *ServerInterfaceWrapper) SignOut(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.SignOut(ctx)
+	return err
+}
+
 // GetHealth converts echo context to params.
 func (w *ServerInterfaceWrapper) GetHealth(ctx echo.Context) error {
 	var err error
@@ -295,6 +512,15 @@ func (w *ServerInterfaceWrapper) GetReadiness(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetReadiness(ctx)
+	return err
+}
+
+// ReceiveWebhook converts echo context to params.
+func (w *ServerInterfaceWrapper) ReceiveWebhook(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ReceiveWebhook(ctx)
 	return err
 }
 
@@ -348,6 +574,20 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/healthz", wrapper.GetHealth, options.OperationMiddlewares["getHealth"]...)
 	router.GET(options.BaseURL+"/readyz", wrapper.GetReadiness, options.OperationMiddlewares["getReadiness"]...)
 	router.GET(options.BaseURL+"/openapi.json", wrapper.GetOpenAPI, options.OperationMiddlewares["getOpenAPI"]...)
+	router.GET(options.BaseURL+"/auth/github", wrapper.BeginSignIn, options.OperationMiddlewares["beginSignIn"]...)
+	router.GET(options.BaseURL+"/auth/github/connect", wrapper.BeginConnect, options.OperationMiddlewares["beginConnect"]...)
+	router.GET(options.BaseURL+"/auth/github/callback", wrapper.FinishAuthorization, options.OperationMiddlewares["finishAuthorization"]...)
+	router.GET(options.BaseURL+"/auth/link", wrapper.FollowSignInLink, options.OperationMiddlewares["followSignInLink"]...)
+	router.POST(options.BaseURL+"/auth/sign-out", wrapper.SignOut, options.OperationMiddlewares["signOut"]...)
+	router.POST(options.BaseURL+"/webhooks/github", wrapper.ReceiveWebhook, options.OperationMiddlewares["receiveWebhook"]...)
+	router.DELETE(options.BaseURL+"/api/me", wrapper.DeleteMe, options.OperationMiddlewares["deleteMe"]...)
+	router.GET(options.BaseURL+"/api/me", wrapper.GetMe, options.OperationMiddlewares["getMe"]...)
+	router.GET(options.BaseURL+"/api/me/export", wrapper.ExportMe, options.OperationMiddlewares["exportMe"]...)
+	router.GET(options.BaseURL+"/api/keys", wrapper.ListKeys, options.OperationMiddlewares["listKeys"]...)
+	router.POST(options.BaseURL+"/api/keys", wrapper.CreateKey, options.OperationMiddlewares["createKey"]...)
+	router.DELETE(options.BaseURL+"/api/keys/:key", wrapper.RevokeKey, options.OperationMiddlewares["revokeKey"]...)
+	router.POST(options.BaseURL+"/api/github/connection/link", wrapper.CreateConnectLink, options.OperationMiddlewares["createConnectLink"]...)
+	router.POST(options.BaseURL+"/api/github/connection/redeem", wrapper.RedeemConnection, options.OperationMiddlewares["redeemConnection"]...)
 	router.DELETE(options.BaseURL+"/api/github/connection", wrapper.DeleteConnection, options.OperationMiddlewares["deleteConnection"]...)
 	router.GET(options.BaseURL+"/api/github/connection", wrapper.GetConnection, options.OperationMiddlewares["getConnection"]...)
 	router.PUT(options.BaseURL+"/api/github/connection", wrapper.PutConnection, options.OperationMiddlewares["putConnection"]...)

@@ -13,7 +13,9 @@ import (
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/gate"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/signin"
 	"github.com/groundplan/groundplan/internal/tool"
 )
 
@@ -25,6 +27,11 @@ type Services struct {
 	Connections *connection.Service
 	Plans       *plan.Service
 	Tools       *tool.Registry
+	SignIn      *signin.Service
+	Gate        *gate.Gate
+
+	AllowedOrigins []string
+	WebhookSecret  string
 	// Ready reports why the service should get no traffic.
 	Ready func(context.Context) error
 	Log   *slog.Logger
@@ -44,7 +51,7 @@ func New(services Services) (http.Handler, error) {
 	s := &server{Services: services, contract: contract}
 	router := echo.New()
 	router.HTTPErrorHandler = s.answerError
-	router.Use(s.observe, s.admit)
+	router.Use(s.observe, s.allowOrigins, s.admit)
 	RegisterHandlers(router, s)
 	router.HEAD("/healthz", s.GetHealth)
 	router.HEAD("/readyz", s.GetReadiness)

@@ -66,6 +66,8 @@ type Store interface {
 	DeletePlan(ctx context.Context, ref Ref) (Summary, error)
 	// Revise appends the document that change makes of the current plan. Writers take turns.
 	Revise(ctx context.Context, ref Ref, author account.Actor, change func(Plan) (Document, error)) (Plan, error)
+	Revision(ctx context.Context, ref Ref, number int) (Revision, error)
+	ServedLines(ctx context.Context, ref Ref) ([]source.Excerpt, error)
 	// RecordReads logs one read for each excerpt and, if served, adds its lines to those served.
 	RecordReads(ctx context.Context, ref Ref, call Call, excerpts []source.Excerpt, served bool) error
 	// ListReads returns reads older than the one with the id before, or than all if that is 0.

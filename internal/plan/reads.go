@@ -54,3 +54,12 @@ func (s *Service) Reads(ctx context.Context, caller account.Caller, id ID, after
 	reads, next := cursor.Page(reads, PageSize, func(last Read) readPosition { return readPosition{last.ID} })
 	return reads, next, err
 }
+
+// Served returns, by path, the lines of the plan's commit that a model or client has been given.
+func (s *Service) Served(ctx context.Context, caller account.Caller, id ID) ([]source.Excerpt, error) {
+	ref, err := Admit(caller, id, account.ReadPlans)
+	if err != nil {
+		return nil, err
+	}
+	return s.Store.ServedLines(ctx, ref)
+}

@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -15,7 +16,7 @@ import (
 
 // CreateAccount implements account.Store.
 func (db *DB) CreateAccount(ctx context.Context, created account.Account, key account.Key, hash secret.Hash) error {
-	return db.translate("account", db.inTx(ctx, created.ID, func(ctx context.Context, q *query.Queries) error {
+	return db.translate("account", db.inTx(ctx, created.ID, func(ctx context.Context, q transaction) error {
 		if err := q.AccountInsert(ctx, created.ID, created.Name); err != nil {
 			return err
 		}
@@ -36,6 +37,23 @@ func (db *DB) EnsureAccount(ctx context.Context, identity account.Identity, name
 	return account.Account(row), db.translate("account", err)
 }
 
+// Account implements account.Store.
+func (db *DB) Account(ctx context.Context, id account.ID) (account.Account, account.Identity, error) {
+	row, err := db.as(id).AccountGet(ctx, id)
+	var identity account.Identity
+	if row.Issuer != nil && row.Subject != nil {
+		identity = account.Identity{Issuer: *row.Issuer, Subject: *row.Subject}
+	}
+	return account.Account{ID: row.ID, Name: row.Name, CreatedAt: row.CreatedAt}, identity, db.translate("account", err)
+}
+
+// DeleteAccount implements account.Store. Every table of account data cascades from this row.
+func (db *DB) DeleteAccount(ctx context.Context, id account.ID) error {
+	return db.translate("account", db.inLongTx(ctx, id, time.Minute, func(ctx context.Context, tx transaction) error {
+		return tx.AccountDelete(ctx, id)
+	}))
+}
+
 // UseKey implements account.KeyStore.
 func (db *DB) UseKey(ctx context.Context, hash secret.Hash) (account.ID, account.Key, error) {
 	row, err := db.before(byCredential).KeyUse(ctx, hash)
@@ -44,7 +62,7 @@ func (db *DB) UseKey(ctx context.Context, hash secret.Hash) (account.ID, account
 
 // CreateKey implements account.KeyStore.
 func (db *DB) CreateKey(ctx context.Context, owner account.ID, key account.Key, hash secret.Hash) (account.Key, error) {
-	err := db.inTx(ctx, owner, func(ctx context.Context, q *query.Queries) (err error) {
+	err := db.inTx(ctx, owner, func(ctx context.Context, q transaction) (err error) {
 		if _, err := q.AccountLock(ctx, owner); err != nil {
 			return err
 		}
@@ -54,7 +72,7 @@ func (db *DB) CreateKey(ctx context.Context, owner account.ID, key account.Key, 
 	return key, db.translate("account", err)
 }
 
-func insertKey(ctx context.Context, q *query.Queries, owner account.ID, key account.Key, hash secret.Hash) (account.Key, error) {
+func insertKey(ctx context.Context, q transaction, owner account.ID, key account.Key, hash secret.Hash) (account.Key, error) {
 	row, err := q.KeyInsert(ctx, query.KeyInsertParams{
 		ID: key.ID, AccountID: owner, Name: key.Name, Hash: hash, Hint: key.Hint,
 		Scopes: recast[string](key.Scopes), ExpiresAt: key.ExpiresAt, MaxKeys: account.MaxKeys,

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/postgres/query"
 	"github.com/groundplan/groundplan/internal/source"
@@ -34,11 +33,19 @@ func (db *DB) ListReads(ctx context.Context, ref plan.Ref, before int64, limit i
 		return plan.Read{
 			ID: row.ID, At: row.CreatedAt.UTC(),
 			Call: plan.Call{
-				Actor: account.Actor{Kind: account.ActorKind(row.ActorKind), Name: row.ActorName},
+				Actor: toActor(row.ActorKind, row.ActorName),
 				Tool:  row.Tool, Status: row.Status, Reason: source.Reason(row.Reason), Commit: source.ObjectID(row.CommitID),
 			},
 			Excerpt: source.Excerpt{Path: row.Path, Blob: source.ObjectID(row.BlobID), Lines: fromMultirange(row.Lines)},
 		}
+	}), db.translate("plan", err)
+}
+
+// ServedLines implements plan.Store.
+func (db *DB) ServedLines(ctx context.Context, ref plan.Ref) ([]source.Excerpt, error) {
+	rows, err := db.as(ref.Account).ServedList(ctx, ref.Account, ref.Plan)
+	return mapSlice(rows, func(row query.ServedListRow) source.Excerpt {
+		return source.Excerpt{Path: row.Path, Lines: fromMultirange(row.Lines)}
 	}), db.translate("plan", err)
 }
 

@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -19,6 +20,8 @@ type lookup string
 const (
 	byCredential lookup = "credential"
 	byIdentity   lookup = "identity"
+	byWebhook    lookup = "webhook"
+	bySweep      lookup = "sweep"
 )
 
 // as returns queries that see only the account's rows. Each is one round trip and one transaction.
@@ -32,12 +35,25 @@ func (db *DB) before(name lookup) *query.Queries {
 }
 
 // inTx runs fn in one transaction that sees only the account's rows.
-func (db *DB) inTx(ctx context.Context, id account.ID, fn func(context.Context, *query.Queries) error) error {
-	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+func (db *DB) inTx(ctx context.Context, id account.ID, fn func(context.Context, transaction) error) error {
+	return db.inLongTx(ctx, id, queryTimeout, fn)
+}
+
+// transaction is the queries of one transaction.
+type transaction struct {
+	*query.Queries
+	raw pgx.Tx
+}
+
+// inLongTx is inTx with a timeout of its own. The server enforces it too, so that a replica that is
+// paused or cut off cannot keep a lock.
+func (db *DB) inLongTx(ctx context.Context, id account.ID, timeout time.Duration, fn func(context.Context, transaction) error) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	begin := fmt.Sprintf("BEGIN; SET LOCAL groundplan.account = '%s'", id) // a UUID needs no escaping
+	begin := fmt.Sprintf("BEGIN; SET LOCAL groundplan.account = '%s'; SET LOCAL idle_in_transaction_session_timeout = %d",
+		id, timeout.Milliseconds()) // a UUID needs no escaping
 	return pgx.BeginTxFunc(ctx, db.pool, pgx.TxOptions{BeginQuery: begin}, func(tx pgx.Tx) error {
-		return fn(ctx, query.New(tx))
+		return fn(ctx, transaction{query.New(tx), tx})
 	})
 }
 

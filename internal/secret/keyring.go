@@ -6,6 +6,7 @@ import (
 	"crypto/cipher"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -77,3 +78,12 @@ func (r *Keyring) Open(sealed []byte, binding string) ([]byte, error) {
 
 // Current reports whether sealed was made with the first key.
 func (r *Keyring) Current(sealed []byte) bool { return bytes.HasPrefix(sealed, r.keys[0].header) }
+
+// SealJSON seals the JSON of a struct of plain fields.
+func SealJSON[Value any](r *Keyring, value Value, binding string) []byte {
+	plain, err := json.Marshal(value)
+	if err != nil {
+		panic("secret: the value cannot be encoded")
+	}
+	return r.Seal(plain, binding)
+}

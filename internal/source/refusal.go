@@ -83,6 +83,14 @@ func ReasonOf(err error) Reason {
 	return ""
 }
 
+// PolicyOf returns the policy that err names, or "".
+func PolicyOf(err error) Policy {
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal.Detail
+	}
+	return ""
+}
+
 // FromGitHub reports whether err is GitHub's refusal or failure, and so tells nothing of a repository's content.
 func FromGitHub(err error) bool {
 	reason := ReasonOf(err)

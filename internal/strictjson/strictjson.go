@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -41,6 +42,9 @@ func Decode[T any](schema *openapi3.Schema, data []byte) (T, error) {
 		return value, err
 	}
 	if err := json.Unmarshal(checked, &value); err != nil {
+		if impossible, ok := errors.AsType[*time.ParseError](err); ok {
+			return value, fault.Invalid("", "%q is not a time that exists.", impossible.Value)
+		}
 		return value, fmt.Errorf("schema admits a value that %T cannot hold: %w", value, err)
 	}
 	return value, nil
@@ -127,6 +131,8 @@ func Explain(field string, err error) error {
 		return fault.Invalid(field, "%q is required.", field)
 	case "type", "nullable":
 		return fault.Invalid(field, "%q must be of type %s.", field, strings.Join(schema.Type.Slice(), " or "))
+	case "format":
+		return fault.Invalid(field, "%q must be a %s, such as 2030-01-31T12:00:00Z.", field, schema.Format)
 	case "maximum":
 		return fault.Invalid(field, "%q must be at most %.0f.", field, *schema.Max)
 	case "maxLength":

@@ -10,3 +10,9 @@ ON CONFLICT (issuer, subject) DO NOTHING;
 
 -- name: AccountLock :one
 SELECT id FROM accounts WHERE id = @id FOR NO KEY UPDATE;
+
+-- name: AccountGet :one
+SELECT * FROM accounts WHERE id = @id;
+
+-- name: AccountDelete :exec
+DELETE FROM accounts WHERE id = @id;

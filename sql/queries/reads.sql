@@ -21,3 +21,6 @@ FROM reads
 WHERE account_id = @account_id AND plan_id = @plan_id AND id < @before_id
 ORDER BY id DESC
 LIMIT @page_size::integer;
+
+-- name: ServedList :many
+SELECT path, lines::text AS lines FROM served_lines WHERE account_id = @account_id AND plan_id = @plan_id ORDER BY path;

@@ -7,3 +7,6 @@ WITH bumped AS (
 INSERT INTO revisions (account_id, plan_id, number, author_kind, author_name, body, assumptions, created_at)
 SELECT b.account_id, b.id, b.revision, @author_kind, @author_name, @body, @assumptions, b.updated_at FROM bumped b
 RETURNING number, created_at;
+
+-- name: RevisionGet :one
+SELECT * FROM revisions WHERE account_id = @account_id AND plan_id = @plan_id AND number = @number;

@@ -29,6 +29,32 @@ func (q *Queries) AccountByIdentity(ctx context.Context, issuer string, subject 
 	return i, err
 }
 
+const accountDelete = `-- name: AccountDelete :exec
+DELETE FROM accounts WHERE id = $1
+`
+
+func (q *Queries) AccountDelete(ctx context.Context, id uuid.UUID) error {
+	_, err := q.db.Exec(ctx, accountDelete, id)
+	return err
+}
+
+const accountGet = `-- name: AccountGet :one
+SELECT id, name, issuer, subject, created_at FROM accounts WHERE id = $1
+`
+
+func (q *Queries) AccountGet(ctx context.Context, id uuid.UUID) (Account, error) {
+	row := q.db.QueryRow(ctx, accountGet, id)
+	var i Account
+	err := row.Scan(
+		&i.ID,
+		&i.Name,
+		&i.Issuer,
+		&i.Subject,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
 const accountInsert = `-- name: AccountInsert :exec
 INSERT INTO accounts (id, name) VALUES ($1, $2)
 `

@@ -11,17 +11,27 @@ import (
 	"github.com/google/uuid"
 )
 
-const connectionDelete = `-- name: ConnectionDelete :exec
-DELETE FROM github_connections WHERE account_id = $1
+const connectionDelete = `-- name: ConnectionDelete :one
+DELETE FROM github_connections WHERE account_id = $1 RETURNING account_id, kind, login, github_user_id, sealed, created_at, needs_reconnect
 `
 
-func (q *Queries) ConnectionDelete(ctx context.Context, accountID uuid.UUID) error {
-	_, err := q.db.Exec(ctx, connectionDelete, accountID)
-	return err
+func (q *Queries) ConnectionDelete(ctx context.Context, accountID uuid.UUID) (GithubConnection, error) {
+	row := q.db.QueryRow(ctx, connectionDelete, accountID)
+	var i GithubConnection
+	err := row.Scan(
+		&i.AccountID,
+		&i.Kind,
+		&i.Login,
+		&i.GithubUserID,
+		&i.Sealed,
+		&i.CreatedAt,
+		&i.NeedsReconnect,
+	)
+	return i, err
 }
 
 const connectionGet = `-- name: ConnectionGet :one
-SELECT account_id, kind, login, github_user_id, sealed, created_at FROM github_connections WHERE account_id = $1
+SELECT account_id, kind, login, github_user_id, sealed, created_at, needs_reconnect FROM github_connections WHERE account_id = $1
 `
 
 func (q *Queries) ConnectionGet(ctx context.Context, accountID uuid.UUID) (GithubConnection, error) {
@@ -34,8 +44,76 @@ func (q *Queries) ConnectionGet(ctx context.Context, accountID uuid.UUID) (Githu
 		&i.GithubUserID,
 		&i.Sealed,
 		&i.CreatedAt,
+		&i.NeedsReconnect,
 	)
 	return i, err
+}
+
+const connectionLock = `-- name: ConnectionLock :one
+SELECT account_id, kind, login, github_user_id, sealed, created_at, needs_reconnect FROM github_connections WHERE account_id = $1 FOR UPDATE
+`
+
+func (q *Queries) ConnectionLock(ctx context.Context, accountID uuid.UUID) (GithubConnection, error) {
+	row := q.db.QueryRow(ctx, connectionLock, accountID)
+	var i GithubConnection
+	err := row.Scan(
+		&i.AccountID,
+		&i.Kind,
+		&i.Login,
+		&i.GithubUserID,
+		&i.Sealed,
+		&i.CreatedAt,
+		&i.NeedsReconnect,
+	)
+	return i, err
+}
+
+const connectionOwners = `-- name: ConnectionOwners :many
+SELECT account_id FROM github_connections
+`
+
+func (q *Queries) ConnectionOwners(ctx context.Context) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, connectionOwners)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []uuid.UUID
+	for rows.Next() {
+		var account_id uuid.UUID
+		if err := rows.Scan(&account_id); err != nil {
+			return nil, err
+		}
+		items = append(items, account_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const connectionOwnersByUser = `-- name: ConnectionOwnersByUser :many
+SELECT account_id FROM github_connections WHERE github_user_id = $1 AND NOT needs_reconnect
+`
+
+func (q *Queries) ConnectionOwnersByUser(ctx context.Context, githubUserID int64) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, connectionOwnersByUser, githubUserID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []uuid.UUID
+	for rows.Next() {
+		var account_id uuid.UUID
+		if err := rows.Scan(&account_id); err != nil {
+			return nil, err
+		}
+		items = append(items, account_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const connectionPut = `-- name: ConnectionPut :exec
@@ -43,7 +121,7 @@ INSERT INTO github_connections (account_id, kind, login, github_user_id, sealed)
 VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (account_id) DO UPDATE
 SET kind = excluded.kind, login = excluded.login, github_user_id = excluded.github_user_id,
-    sealed = excluded.sealed, created_at = now()
+    sealed = excluded.sealed, needs_reconnect = false, created_at = now()
 `
 
 type ConnectionPutParams struct {
@@ -62,5 +140,14 @@ func (q *Queries) ConnectionPut(ctx context.Context, arg ConnectionPutParams) er
 		arg.GithubUserID,
 		arg.Sealed,
 	)
+	return err
+}
+
+const connectionUpdate = `-- name: ConnectionUpdate :exec
+UPDATE github_connections SET sealed = $1, needs_reconnect = $2 WHERE account_id = $3
+`
+
+func (q *Queries) ConnectionUpdate(ctx context.Context, sealed []byte, needsReconnect bool, accountID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, connectionUpdate, sealed, needsReconnect, accountID)
 	return err
 }

@@ -10,6 +10,14 @@ import (
 	"github.com/google/uuid"
 )
 
+type Account struct {
+	ID        uuid.UUID
+	Name      string
+	Issuer    *string
+	Subject   *string
+	CreatedAt time.Time
+}
+
 type ApiKey struct {
 	ID         uuid.UUID
 	AccountID  uuid.UUID
@@ -23,12 +31,13 @@ type ApiKey struct {
 }
 
 type GithubConnection struct {
-	AccountID    uuid.UUID
-	Kind         string
-	Login        string
-	GithubUserID int64
-	Sealed       []byte
-	CreatedAt    time.Time
+	AccountID      uuid.UUID
+	Kind           string
+	Login          string
+	GithubUserID   int64
+	Sealed         []byte
+	CreatedAt      time.Time
+	NeedsReconnect bool
 }
 
 type Plan struct {
@@ -45,4 +54,26 @@ type Plan struct {
 	RequestDigest   []byte
 	CreatedAt       time.Time
 	UpdatedAt       time.Time
+}
+
+type Revision struct {
+	AccountID   uuid.UUID
+	PlanID      uuid.UUID
+	Number      int
+	AuthorKind  string
+	AuthorName  string
+	Body        string
+	Assumptions []byte
+	CreatedAt   time.Time
+}
+
+type Ticket struct {
+	Hash      []byte
+	Kind      string
+	Holder    []byte
+	AccountID *uuid.UUID
+	ReturnTo  string
+	ViaHost   bool
+	Pending   []byte
+	ExpiresAt time.Time
 }

@@ -121,3 +121,32 @@ func (q *Queries) ReadsRecord(ctx context.Context, arg ReadsRecordParams) error 
 	)
 	return err
 }
+
+const servedList = `-- name: ServedList :many
+SELECT path, lines::text AS lines FROM served_lines WHERE account_id = $1 AND plan_id = $2 ORDER BY path
+`
+
+type ServedListRow struct {
+	Path  string
+	Lines string
+}
+
+func (q *Queries) ServedList(ctx context.Context, accountID uuid.UUID, planID uuid.UUID) ([]ServedListRow, error) {
+	rows, err := q.db.Query(ctx, servedList, accountID, planID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ServedListRow
+	for rows.Next() {
+		var i ServedListRow
+		if err := rows.Scan(&i.Path, &i.Lines); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

@@ -50,3 +50,23 @@ func (q *Queries) RevisionAppend(ctx context.Context, arg RevisionAppendParams) 
 	err := row.Scan(&i.Number, &i.CreatedAt)
 	return i, err
 }
+
+const revisionGet = `-- name: RevisionGet :one
+SELECT account_id, plan_id, number, author_kind, author_name, body, assumptions, created_at FROM revisions WHERE account_id = $1 AND plan_id = $2 AND number = $3
+`
+
+func (q *Queries) RevisionGet(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, number int) (Revision, error) {
+	row := q.db.QueryRow(ctx, revisionGet, accountID, planID, number)
+	var i Revision
+	err := row.Scan(
+		&i.AccountID,
+		&i.PlanID,
+		&i.Number,
+		&i.AuthorKind,
+		&i.AuthorName,
+		&i.Body,
+		&i.Assumptions,
+		&i.CreatedAt,
+	)
+	return i, err
+}

@@ -1,0 +1,23 @@
+-- name: SessionInsert :exec
+INSERT INTO sessions (hash, account_id, expires_at) VALUES (@hash, @account_id, now() + make_interval(secs => sqlc.arg(seconds)::integer));
+
+-- name: SessionAccount :one
+SELECT a.id, a.name, a.created_at FROM sessions s JOIN accounts a ON a.id = s.account_id
+WHERE s.hash = @hash AND s.expires_at > now();
+
+-- name: SessionList :many
+SELECT created_at, expires_at FROM sessions WHERE account_id = @account_id AND expires_at > now() ORDER BY created_at;
+
+-- name: SessionDelete :exec
+DELETE FROM sessions WHERE hash = @hash;
+
+-- name: TicketInsert :exec
+INSERT INTO tickets (hash, kind, holder, account_id, return_to, via_host, pending, expires_at)
+VALUES (@hash, @kind, @holder, @account_id, @return_to, @via_host, @pending, now() + make_interval(secs => sqlc.arg(seconds)::integer));
+
+-- name: TicketTake :one
+DELETE FROM tickets WHERE hash = @hash AND kind = @kind AND holder = @holder AND expires_at > now() RETURNING *;
+
+-- name: SignInSweep :exec
+WITH ended AS (DELETE FROM sessions s WHERE s.expires_at < now())
+DELETE FROM tickets t WHERE t.expires_at < now();
