@@ -13,6 +13,7 @@ import (
 	"github.com/groundplan/groundplan/githubfake"
 	"github.com/groundplan/groundplan/internal/apptest"
 	"github.com/groundplan/groundplan/internal/pgtest"
+	"github.com/groundplan/groundplan/internal/secret"
 	"github.com/groundplan/groundplan/internal/testkit"
 )
 
@@ -102,7 +103,11 @@ func TestLocal(t *testing.T) {
 	t.Parallel()
 	w := apptest.NewWorld(t)
 	env := append(privateDatabase(t), "GITHUB_TOKEN="+addShop(w))
-	printed := groundplan(w, env, "local").Await(`GROUNDPLAN_URL=(\S+) GROUNDPLAN_KEY=(\S+)`)
+	local := groundplan(w, env, "local")
+	printed := local.Await(`GROUNDPLAN_URL=(\S+) GROUNDPLAN_KEY=(\S+)`)
+	browser := w.ClientAt(printed[1], "").WithCookies()
+	browser.Visit(local.Await(`\S+ticket=\S+`)[0]).Location()
+	testkit.Equal(t, "connected as", browser.Me().Connection.Login, "ada")
 	w.ClientAt(printed[1], printed[2]).StartPlan("ada/shop").WantRead("file", "main.go")
 	testkit.Contains(t, groundplan(w, append(env, "GROUNDPLAN_LISTEN=0.0.0.0:0"), "local").Exits(1), "loopback only")
 }
@@ -115,4 +120,21 @@ func TestDoctor(t *testing.T) {
 	w.GitHub.Inject(githubfake.Fault{Status: http.StatusBadGateway})
 	testkit.Contains(t, groundplan(w, []string{"GROUNDPLAN_SECRET_KEYS="}, "doctor").Exits(1),
 		"FAIL  secret keys", "FAIL  GitHub REST", "warn  GitHub MCP", "ok    database")
+}
+
+func TestRotateSecretsWhileServing(t *testing.T) {
+	t.Parallel()
+	w := apptest.NewWorld(t)
+	const setting = "GROUNDPLAN_SECRET_KEYS="
+	old, next := secret.NewKey(), secret.NewKey()
+	plan, _ := w.Start(setting + old).NewUser("ada").NewPlan(githubfake.Txtar(sample))
+	plan = plan.On(w.Start(setting + next + "," + old))
+	testkit.Contains(t, groundplan(w, []string{setting + next}, "rotate-secrets").Exits(1), "no key decrypts")
+
+	rotation := groundplan(w, []string{setting + next + "," + old}, "rotate-secrets")
+	for rotation.Output() == "" {
+		plan.WantRead("file", "README.md")
+	}
+	testkit.Contains(t, rotation.Exits(0), "Encrypted anew: 1.")
+	plan.On(w.Start(setting+next)).WantRead("file", "README.md")
 }

@@ -31,7 +31,7 @@ func TestRepositoryList(t *testing.T) {
 	t.Parallel()
 	replica := apptest.Start(t)
 	user := replica.NewUser("ada")
-	testkit.Equal(t, "an empty list", listRepositories(user.Client, "", ""), api.RepositoryList{})
+	testkit.Equal(t, "an empty list", listRepositories(user.Client, "", "").Repositories, nil)
 	addRepositories(replica.GitHub, user.GitHub, 3000)
 
 	for _, query := range []string{"", "ACME"} {
@@ -52,7 +52,7 @@ func TestRepositoryList(t *testing.T) {
 
 	quota := user.GitHub.QuotaUsed()
 	for _, query := range []string{"R2999", " acme 2999 ", "https://github.com/acme/r2999/tree/main", "git@github.com:acme/r2999.git"} {
-		testkit.Equal(t, query, listRepositories(user.Client, query, ""), api.RepositoryList{Repositories: []api.ListedRepository{{Owner: "acme", Name: "r2999"}}})
+		testkit.Equal(t, query, listRepositories(user.Client, query, "").Repositories, []api.ListedRepository{{Owner: "acme", Name: "r2999"}})
 	}
 	if spent := user.GitHub.QuotaUsed() - quota; spent > 3 {
 		t.Errorf("unchanged pages cost %d of the quota", spent)

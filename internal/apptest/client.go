@@ -26,6 +26,7 @@ var HTTP = &http.Client{Transport: transport, CheckRedirect: func(*http.Request,
 type Client struct {
 	URL string
 	Key string // "" sends none
+	Jar http.CookieJar
 
 	world *World
 }
@@ -62,7 +63,7 @@ func (c Client) Do(method, path string, body any, headers ...string) Response {
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
-	return c.world.Send(HTTP, request)
+	return c.world.Send(&http.Client{Transport: transport, CheckRedirect: HTTP.CheckRedirect, Jar: c.Jar}, request)
 }
 
 // Send makes a request, and checks an answer of the API against its document.

@@ -1,0 +1,63 @@
+package app_test
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/apptest"
+	"github.com/groundplan/groundplan/internal/testkit"
+)
+
+// An operation that is in neither list must refuse a caller without a credential, and a read-only key.
+var (
+	publicOperations = strings.Fields(`getHealth getReadiness getOpenAPI beginSignIn beginConnect finishAuthorization
+		followSignInLink signOut receiveWebhook`)
+	readingOperations = strings.Fields(`getMe listRepositories listPlans getPlan listReads listTools`)
+)
+
+// validBodies let an operation get as far as looking for what it names.
+var validBodies = map[string]any{
+	"renamePlan": args{"name": "mine"},
+	"callTool":   args{"body": "mine", "assumptions": []args{}},
+}
+
+func TestEveryOperationChecksItsCaller(t *testing.T) {
+	s := newScene(t, shop)
+	s.plan.Want("saved", "update_plan", args{"body": "the owner's secret", "assumptions": []args{}})
+	readOnly, other := s.user.NewKey("plans:read"), s.NewUser("grace")
+	s.repo.Grant(other.GitHub)
+	before := s.plan.Now()
+	owned := map[string]string{
+		"{id}": s.plan.ID.String(), "{name}": "update_plan",
+		"{key}": apptest.Get[api.KeyList](s.user.Client, "/api/keys").Keys[0].ID.String(),
+	}
+	for template, item := range apptest.Document().Paths.Map() {
+		path := regexp.MustCompile(`\{\w+\}`).ReplaceAllStringFunc(template, func(parameter string) string {
+			if owned[parameter] == "" {
+				t.Fatalf("%s: give this test one of the owner's %s", template, parameter)
+			}
+			return owned[parameter]
+		})
+		for method, operation := range item.Operations() {
+			id := operation.OperationID
+			if slices.Contains(publicOperations, id) {
+				continue
+			}
+			status := func(client apptest.Client) int { return client.Do(method, path, validBodies[id]).Status }
+			testkit.Equal(t, id+" without a credential", status(s.Client("")), http.StatusUnauthorized)
+			testkit.Equal(t, id+" refuses a read-only key", status(readOnly) == http.StatusForbidden, !slices.Contains(readingOperations, id))
+			if path != template {
+				testkit.Equal(t, id+" as another account", status(other.Client), http.StatusNotFound)
+			} else {
+				stranger := s.NewUser("linus")
+				testkit.Lacks(t, string(stranger.Do(method, path, nil).Body), owned["{id}"], owned["{key}"], s.user.Account.String())
+			}
+		}
+	}
+	testkit.Equal(t, "the owner's plan", s.plan.Now(), before)
+	s.plan.WantRead("file", "README.md")
+}
