@@ -434,9 +434,9 @@ type KeyList struct {
 
 // KeyRequest defines model for KeyRequest.
 type KeyRequest struct {
-	ExpiresAt time.Time `json:"expiresAt,omitempty,omitzero"`
-	Name      string    `json:"name"`
-	Scopes    []Scope   `json:"scopes"`
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+	Name      string     `json:"name"`
+	Scopes    []Scope    `json:"scopes"`
 }
 
 // LineRange defines model for LineRange.

@@ -448,7 +448,7 @@ components:
       properties:
         name: { type: string, minLength: 1, maxLength: 200 }
         scopes: { type: array, minItems: 1, maxItems: 20, items: { $ref: "#/components/schemas/Scope" } }
-        expiresAt: { type: string, format: date-time }
+        expiresAt: { type: string, format: date-time, x-go-type-skip-optional-pointer: false }
     Key:
       type: object
       required: [id, name, hint, scopes, createdAt]

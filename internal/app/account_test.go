@@ -24,12 +24,13 @@ func TestKeys(t *testing.T) {
 		return by.Do(http.MethodPost, "/api/keys", request)
 	}
 	tomorrow, manage := time.Now().Add(24*time.Hour).UTC().Truncate(time.Second), []api.Scope{"manage"}
-	created := apptest.Decode[api.NewKey](create(s.user.Client, api.KeyRequest{Scopes: manage, ExpiresAt: tomorrow}), 201)
+	created := apptest.Decode[api.NewKey](create(s.user.Client, api.KeyRequest{Scopes: manage, ExpiresAt: &tomorrow}), 201)
 	weak := s.Client(created.Secret)
 	create(weak, api.KeyRequest{Scopes: []api.Scope{"plans:read"}}).Failure(403)
-	create(weak, api.KeyRequest{Scopes: manage, ExpiresAt: tomorrow.Add(time.Hour)}).Failure(403)
-	create(weak, api.KeyRequest{Scopes: manage, ExpiresAt: time.Unix(1, 0)}).Failure(400)
-	weak.Do(http.MethodPost, "/api/keys", args{"name": "x", "scopes": manage, "expiresAt": "2031-02-30T00:00:00Z"}).Failure(400)
+	create(weak, api.KeyRequest{Scopes: manage, ExpiresAt: new(tomorrow.Add(time.Hour))}).Failure(403)
+	for _, expiry := range []string{"2020-01-01T00:00:00Z", "0001-01-01T00:00:00Z", "2031-02-30T00:00:00Z", "9999-12-31T23:59:59-12:00"} {
+		s.user.Do(http.MethodPost, "/api/keys", args{"name": "x", "scopes": manage, "expiresAt": expiry}).Failure(400)
+	}
 	weak.Visit("/api/me/export").Failure(403)
 	child := apptest.Decode[api.NewKey](create(weak, api.KeyRequest{Scopes: manage}), 201)
 	testkit.Equal(t, "inherited expiry", child.Key.ExpiresAt, tomorrow)
@@ -76,6 +77,7 @@ func TestDumpHoldsNothingUsable(t *testing.T) {
 	thief := s.NewUser("mallory")
 	s.Exec("UPDATE github_connections SET sealed = (SELECT sealed FROM github_connections WHERE login = 'ada') WHERE login = 'mallory'")
 	testkit.Contains(t, thief.TryPlan("acme/shop").Failure(409).Message, "decrypted")
+	testkit.Equal(t, "needsReconnect", thief.Me().Connection.NeedsReconnect, true)
 }
 
 func TestExportAndDeletion(t *testing.T) {

@@ -55,9 +55,10 @@ func TestHostAppConnectsItsUser(t *testing.T) {
 	s := newAppScene(t, expiring, host.env()...)
 	user, other, browser := s.Client(host.jwt("user-1", args{"name": "Ada"})), s.Client(host.jwt("user-2", nil)), s.Browser()
 	travel := func(as *githubfake.User) url.Values {
-		back, err := url.Parse(browser.Visit(browser.ToGitHub(user.ConnectLink(hostOrigin+"/back?tab=1"), as)).Location())
+		back, err := url.Parse(browser.Visit(browser.ToGitHub(user.ConnectLink(hostOrigin+"/back?tab=1&groundplan_error=old#top"), as)).Location())
 		s.Must(err)
-		testkit.Equal(t, "return address", back.Host+back.Path+back.Query().Get("tab"), "host.example.com/back1")
+		testkit.Equal(t, "return address", back.Host+back.Path+back.Query().Get("tab")+back.Fragment, "host.example.com/back1top")
+		testkit.Lacks(t, back.RawQuery, "=old")
 		return back.Query()
 	}
 	testkit.Equal(t, "declined", travel(nil).Get("groundplan_error"), "access-denied")
@@ -66,6 +67,8 @@ func TestHostAppConnectsItsUser(t *testing.T) {
 	code := api.RedeemRequest{Code: travel(s.ada).Get("groundplan_code")}
 	other.Do(http.MethodPost, redeem, code).Failure(400)
 	testkit.Equal(t, "connections and sessions while pending", s.rows("github_connections")+s.rows("sessions"), 0)
+	s.GitHub.Inject(githubfake.Fault{Status: 502, Times: 1})
+	user.Do(http.MethodPost, redeem, code).Failure(502)
 	user.Do(http.MethodPost, redeem, code).Want(200)
 	user.Do(http.MethodPost, redeem, code).Failure(400)
 	checkWholeFlow(t, user, "github-app")

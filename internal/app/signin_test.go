@@ -130,7 +130,7 @@ func TestBadStateAndDenialChangeNothing(t *testing.T) {
 func TestReturnAddressStaysWhereAllowed(t *testing.T) {
 	s := newAppScene(t, githubfake.AppOptions{})
 	browser := s.Browser()
-	for _, address := range []string{"//evil.example", `/\evil.example`, "/\t/evil.example", "https://evil.example", hostOrigin + ".evil.example", hostOrigin + "@evil.example", "javascript:alert(1)", "plans"} {
+	for _, address := range []string{"//evil.example", `/\evil.example`, "/\t/evil.example", "https://evil.example", hostOrigin + ".evil.example", hostOrigin + "@evil.example", "javascript:alert(1)", "plans", "/#\x00"} {
 		testkit.Equal(t, address, browser.Visit("/auth/github?returnTo="+url.QueryEscape(address)).Failure(400).Field, "returnTo")
 	}
 	testkit.Equal(t, "allowed origin", browser.Visit(browser.ToGitHub("/auth/github?returnTo="+hostOrigin+"/a", s.ada)).Location(), hostOrigin+"/a")
@@ -172,8 +172,9 @@ func TestSignInCanBeLimited(t *testing.T) {
 func TestForwardedConnectLinkAttachesNothing(t *testing.T) {
 	s := newAppScene(t, githubfake.AppOptions{})
 	sender, victim := s.Browser().SignIn(s.GitHub.AddUser("mallory")), s.Browser().SignIn(s.ada)
-	victim.Visit(sender.ConnectLink("")).Failure(403)
-	callback, err := s.GitHub.Authorize(sender.Visit(sender.ConnectLink("")).Location(), s.ada)
+	link := sender.ConnectLink("")
+	victim.Visit(link).Failure(400)
+	callback, err := s.GitHub.Authorize(sender.Visit(link).Location(), s.ada)
 	s.Must(err)
 	victim.Visit(callback).Failure(400)
 	testkit.Equal(t, "connections", s.rows("github_connections"), 0)

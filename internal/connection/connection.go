@@ -52,7 +52,8 @@ type Stored struct {
 // Store keeps connections. An absent one is fault.NotFound.
 type Store interface {
 	Connection(ctx context.Context, owner account.ID) (Stored, error)
-	PutConnection(ctx context.Context, owner account.ID, stored Stored) error
+	// PutConnection returns the connection that it replaced, or the zero one.
+	PutConnection(ctx context.Context, owner account.ID, stored Stored) (Stored, error)
 	// ChangeConnection saves what change does to Sealed and NeedsReconnect. Across all replicas, one
 	// change of a connection runs at a time.
 	ChangeConnection(ctx context.Context, owner account.ID, change func(*Stored) error) error
@@ -116,12 +117,9 @@ func (s *Service) Adopt(ctx context.Context, caller account.Caller, kind Kind, g
 	if err != nil {
 		return Status{}, err
 	}
-	earlier, err := s.store.Connection(ctx, caller.Account)
-	if err != nil && !fault.Is(err, fault.NotFound) {
-		return Status{}, err
-	}
 	stored := Stored{Kind: kind, User: user, Sealed: s.seal(caller.Account, grant)}
-	if err := s.store.PutConnection(ctx, caller.Account, stored); err != nil {
+	earlier, err := s.store.PutConnection(ctx, caller.Account, stored)
+	if err != nil {
 		return Status{}, err
 	}
 	if replaced, err := s.open(caller.Account, earlier); err == nil && replaced.Access != grant.Access {
@@ -138,6 +136,9 @@ func (s *Service) Status(ctx context.Context, caller account.Caller) (Status, er
 	stored, err := s.store.Connection(ctx, caller.Account)
 	if fault.Is(err, fault.NotFound) {
 		return Status{}, nil
+	}
+	if _, openErr := s.open(caller.Account, stored); openErr != nil {
+		stored.NeedsReconnect = true
 	}
 	return stored.status(), err
 }

@@ -23,7 +23,7 @@ type Installation struct {
 // the last push. GitHub cannot sort these, so it takes them all; their ETags make that cheap.
 func (s *Service) grantedPages(ctx context.Context, credential source.Credential, installations []Installation) ([]Page, error) {
 	granted := make([][]Page, len(installations))
-	barred := make([]error, len(installations))
+	barred := make([]source.Policy, len(installations))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(pagesAtOnce)
 	for i, installation := range installations {
@@ -31,14 +31,11 @@ func (s *Service) grantedPages(ctx context.Context, credential source.Credential
 			granted[i], err = fetchPages(ctx, 0, 1, MaxGrantedPages, func(ctx context.Context, number int) (Page, error) {
 				return s.github.GrantedPage(ctx, credential, installation.ID, number)
 			})
-			switch reason := source.ReasonOf(err); {
-			case reason == source.RepositoryUnavailable: // uninstalled just now
-			case reason == source.AccessDenied && !source.IsDeadToken(err): // one organisation must not hide the others
-				barred[i] = err
-			default:
-				return err
+			// An organisation that bars the user, or has just uninstalled, must not hide the others.
+			if barred[i] = source.PolicyOf(err); barred[i] != "" || source.ReasonOf(err) == source.RepositoryUnavailable {
+				return nil
 			}
-			return nil
+			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -53,7 +50,7 @@ func (s *Service) grantedPages(ctx context.Context, credential source.Credential
 	for i := range pages {
 		pages[i] = Page{
 			Repositories: all[i*PageSize : min((i+1)*PageSize, len(all))], More: i < len(pages)-1,
-			HiddenBy: source.PolicyOf(cmp.Or(barred...)),
+			HiddenBy: cmp.Or(barred...),
 		}
 	}
 	return pages, nil

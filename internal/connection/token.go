@@ -120,9 +120,14 @@ func (s *Service) renew(ctx context.Context, owner account.ID, old string) (Gran
 			grant, stored.Sealed, stored.NeedsReconnect = *unsaved, s.seal(owner, *unsaved), false
 			return nil
 		})
-		switch {
-		case unsaved != nil && fault.Is(err, fault.Unavailable) && time.Now().Before(deadline):
+		if unsaved != nil && fault.Is(err, fault.Unavailable) && time.Now().Before(deadline) {
 			time.Sleep(saveRetryEvery)
+			continue
+		}
+		if unsaved != nil && (fault.Is(err, fault.NotFound) || err == nil && grant.Access != unsaved.Access) {
+			s.Discard(ctx, GitHubApp, *unsaved) // the connection was replaced or deleted meanwhile
+		}
+		switch {
 		case err != nil:
 			return Grant{}, notConnected(err)
 		case dead:

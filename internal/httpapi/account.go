@@ -45,12 +45,8 @@ func (s *server) CreateKey(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	var expiry *time.Time
-	if !request.ExpiresAt.IsZero() {
-		expiry = &request.ExpiresAt
-	}
 	scopes := mapSlice(request.Scopes, func(scope api.Scope) account.Scope { return account.Scope(scope) })
-	key, token, err := s.Accounts.CreateKey(ctx(c), callerOf(c), request.Name, scopes, expiry)
+	key, token, err := s.Accounts.CreateKey(ctx(c), callerOf(c), request.Name, scopes, request.ExpiresAt)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,10 @@ package postgres
 import (
 	"bytes"
 	"context"
+	"errors"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/connection"
@@ -20,10 +23,17 @@ func (db *DB) Connection(ctx context.Context, owner account.ID) (connection.Stor
 }
 
 // PutConnection implements connection.Store.
-func (db *DB) PutConnection(ctx context.Context, owner account.ID, stored connection.Stored) error {
-	return db.translate("connection", db.as(owner).ConnectionPut(ctx, query.ConnectionPutParams{
-		AccountID: owner, Kind: string(stored.Kind), Login: stored.User.Login, GithubUserID: stored.User.ID, Sealed: stored.Sealed,
-	}))
+func (db *DB) PutConnection(ctx context.Context, owner account.ID, stored connection.Stored) (connection.Stored, error) {
+	var earlier query.GithubConnection
+	err := db.inLongTx(ctx, owner, lockedChangeTimeout, func(ctx context.Context, tx transaction) (err error) {
+		if earlier, err = tx.ConnectionLock(ctx, owner); err != nil && !errors.Is(err, pgx.ErrNoRows) {
+			return err
+		}
+		return tx.ConnectionPut(ctx, query.ConnectionPutParams{
+			AccountID: owner, Kind: string(stored.Kind), Login: stored.User.Login, GithubUserID: stored.User.ID, Sealed: stored.Sealed,
+		})
+	})
+	return toConnection(earlier), db.translate("connection", err)
 }
 
 // ChangeConnection implements connection.Store. The lock is the row's, so it ends with its holder.

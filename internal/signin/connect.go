@@ -3,13 +3,15 @@ package signin
 import (
 	"context"
 	"encoding/json"
-	"net/url"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/fault"
 	"github.com/groundplan/groundplan/internal/secret"
+	"github.com/groundplan/groundplan/internal/source"
 )
 
 // The query parameters with which a host app gets its user back.
@@ -39,7 +41,11 @@ func (s *Service) ConnectLink(ctx context.Context, caller account.Caller, return
 	if err != nil {
 		return "", err
 	}
-	token, err := s.issue(ctx, connectTicket, nil, Ticket{Account: &caller.Account, ReturnTo: returnTo, ViaHost: !caller.InBrowser})
+	var holder []byte
+	if caller.InBrowser {
+		holder = caller.Account[:]
+	}
+	token, err := s.issue(ctx, connectTicket, holder, Ticket{Account: &caller.Account, ReturnTo: returnTo, ViaHost: !caller.InBrowser})
 	return s.PublicURL + ConnectPath + "?ticket=" + token, err
 }
 
@@ -47,12 +53,13 @@ var errOtherSession = fault.New(fault.Forbidden, "This browser is not signed in 
 
 // BeginConnect uses a ConnectLink, and returns the page at GitHub where the browser goes on.
 func (s *Service) BeginConnect(ctx context.Context, browser Browser, token string) (string, error) {
-	ticket, err := s.take(ctx, connectTicket, nil, token, fault.Invalid("ticket", "The link was used already or has expired. Start connecting again."))
+	unusable := fault.Invalid("ticket", "The link is used, expired, or for a browser that is signed in to another account. Start connecting again.")
+	ticket, err := s.take(ctx, connectTicket, browser.Caller.Account[:], token, unusable)
+	if errors.Is(err, unusable) {
+		ticket, err = s.take(ctx, connectTicket, nil, token, unusable)
+	}
 	if err != nil {
 		return "", err
-	}
-	if !ticket.ViaHost && browser.Caller.Account != *ticket.Account {
-		return "", errOtherSession
 	}
 	return s.depart(ctx, browser, ticket, []string{repositoryScope})
 }
@@ -106,16 +113,28 @@ func (s *Service) Redeem(ctx context.Context, caller account.Caller, code string
 	if err != nil || json.Unmarshal(plain, &authorization) != nil {
 		return connection.Status{}, invalid
 	}
-	return s.Connections.Adopt(ctx, caller, authorization.Kind, authorization.Grant)
+	status, err := s.Connections.Adopt(ctx, caller, authorization.Kind, authorization.Grant)
+	if err != nil && !source.IsDeadToken(err) { // after an outage the same code may be tried again
+		key := TicketKey{returnTicket, secret.HashOf(code), caller.Account[:]}
+		if s.Store.PutTicket(context.WithoutCancel(ctx), key, ticket, TicketLifetime) != nil {
+			s.Connections.Discard(ctx, authorization.Kind, authorization.Grant)
+		}
+	}
+	return status, err
 }
 
 func pendingBinding(owner account.ID) string { return "pending-connection/" + owner.String() }
 
-// withParameter adds a query parameter to an address that checkReturn has passed.
+// withParameter puts a trip's outcome into an address, in place of an earlier one, and leaves the rest as it is.
 func withParameter(address, name, value string) string {
-	parsed, _ := url.Parse(address)
-	query := parsed.Query()
-	query.Set(name, value)
-	parsed.RawQuery = query.Encode()
-	return parsed.String()
+	address, fragment, hasFragment := strings.Cut(address, "#")
+	address, query, _ := strings.Cut(address, "?")
+	pairs := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
+		return pair == "" || strings.HasPrefix(pair, CodeParameter+"=") || strings.HasPrefix(pair, ErrorParameter+"=")
+	})
+	address += "?" + strings.Join(append(pairs, name+"="+value), "&")
+	if hasFragment {
+		address += "#" + fragment
+	}
+	return address
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/groundplan/groundplan/internal/account"
@@ -200,7 +201,7 @@ func (s *Service) checkReturn(address string) (string, error) {
 	}
 	parsed, err := url.Parse(address)
 	// Browsers read a backslash as a slash, so /\host is another site.
-	if err == nil && len(address) <= maxReturnBytes && utf8.ValidString(address) && parsed.User == nil && !strings.ContainsAny(address, "\\\t\r\n") {
+	if err == nil && len(address) <= maxReturnBytes && utf8.ValidString(address) && parsed.User == nil && !strings.ContainsFunc(address, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
 		origin := strings.ToLower(parsed.Scheme + "://" + parsed.Host)
 		if strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") || origin == s.PublicURL || slices.Contains(s.AllowedOrigins, origin) {
 			return address, nil
