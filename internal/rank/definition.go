@@ -1,0 +1,69 @@
+package rank
+
+import "bytes"
+
+const maxDefinitionBytes = 300 // a longer line is minified or data
+
+// definedName returns the name that a line seems to define, or nil. It knows no one language:
+// it looks for a defining keyword, or for a type and a name before a parameter list.
+func definedName(line []byte) []byte {
+	if len(line) > maxDefinitionBytes {
+		return nil
+	}
+	rest := skipBlanks(line)
+	indented := len(rest) < len(line)
+	for words, keyword := 0, false; ; words++ {
+		n := 0
+		for n < len(rest) && (byteClass[rest[n]] != other || rest[n] == '_' || rest[n] == '#' && n == 0) {
+			n++
+		}
+		if n == 0 {
+			return nil
+		}
+		word := rest[:n]
+		rest = skipBlanks(rest[n:])
+		switch string(word) {
+		case "func", "def", "defp", "defmodule", "fn", "fun", "function", "class", "struct", "enum", "interface",
+			"trait", "type", "module", "impl", "object", "record", "protocol", "namespace", "#define":
+			keyword = true
+			if string(word) == "func" && len(rest) > 0 && rest[0] == '(' { // a receiver
+				rest = skipBlanks(rest[bytes.IndexByte(rest, ')')+1:])
+			}
+		case "const", "let", "var", "val":
+			keyword = !indented || words > 0
+		case "#", "return", "if", "else", "for", "while", "switch", "case", "new", "throw", "raise", "await",
+			"yield", "go", "defer", "assert", "import", "from", "with", "elif", "catch", "match":
+			return nil
+		default:
+			if keyword || len(rest) > 0 && rest[0] == '(' && (words > 0 || opensBody(rest)) {
+				return word
+			}
+			if words > 4 {
+				return nil
+			}
+			rest = skipTypeSyntax(rest)
+		}
+	}
+}
+
+func opensBody(rest []byte) bool {
+	return bytes.HasSuffix(bytes.TrimSpace(rest), []byte("{")) && bytes.Count(rest, []byte("(")) == 1
+}
+
+func skipBlanks(text []byte) []byte {
+	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t') {
+		text = text[1:]
+	}
+	return text
+}
+
+// skipTypeSyntax passes what may follow a type's name: arguments, array and pointer marks.
+func skipTypeSyntax(text []byte) []byte {
+	if len(text) > 0 && text[0] == '<' {
+		text = text[bytes.IndexByte(text, '>')+1:]
+	}
+	for len(text) > 0 && (text[0] == '*' || text[0] == '&' || text[0] == '>' || text[0] == ' ') {
+		text = text[1:]
+	}
+	return bytes.TrimPrefix(text, []byte("[] "))
+}

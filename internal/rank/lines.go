@@ -1,0 +1,62 @@
+package rank
+
+import (
+	"bytes"
+	"slices"
+)
+
+const (
+	maxLines     = 3
+	maxScanBytes = 256 << 10 // past this, the first line that matches ends the search
+)
+
+// bestLines returns the numbers of the lines that hold most of the query, ascending.
+// A line that defines a word of the query beats any that does not.
+func bestLines(text []byte, clues []clue, hasDefinitions bool) []int {
+	var filter [1024]bool
+	var total float64
+	for _, c := range clues {
+		filter[c.term%1024] = true
+		total += c.weight
+	}
+	weigh := func(text []byte) (sum float64) {
+		var seen [maxQueryTerms]bool
+		eachTerm(text, func(t term, _ bool) {
+			if !filter[t%1024] {
+				return
+			}
+			if i := slices.IndexFunc(clues, func(c clue) bool { return c.term == t }); i >= 0 && !seen[i] {
+				seen[i], sum = true, sum+clues[i].weight
+			}
+		})
+		return sum
+	}
+	var numbers []int
+	var scores []float64
+	number, scanned := 0, 0
+	for line := range bytes.Lines(text) {
+		if scanned > maxScanBytes && len(numbers) > 0 {
+			break
+		}
+		number, scanned = number+1, scanned+len(line)
+		score := weigh(line)
+		if score == 0 {
+			continue
+		}
+		if hasDefinitions {
+			if defined := weigh(definedName(line)); defined > 0 && defined >= score/4 {
+				score = total + defined
+			}
+		}
+		at := len(scores)
+		for at > 0 && scores[at-1] < score {
+			at--
+		}
+		if at < maxLines {
+			kept := min(len(scores), maxLines-1)
+			numbers, scores = slices.Insert(numbers[:kept], at, number), slices.Insert(scores[:kept], at, score)
+		}
+	}
+	slices.Sort(numbers)
+	return numbers
+}
