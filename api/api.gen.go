@@ -401,6 +401,16 @@ type FileResult struct {
 	Truncated  bool           `json:"truncated"`
 }
 
+// FilesResult Status `files`.
+type FilesResult struct {
+	Commit     string         `json:"commit,omitempty,omitzero"`
+	Entries    []Entry        `json:"entries"`
+	Next       ToolArguments  `json:"next,omitempty,omitzero"`
+	Repository RepositoryName `json:"repository"`
+	Status     string         `json:"status"`
+	Truncated  bool           `json:"truncated"`
+}
+
 // Health defines model for Health.
 type Health struct {
 	Status string `json:"status"`
@@ -452,6 +462,32 @@ type ListedRepository struct {
 	Private bool   `json:"private"`
 }
 
+// Match defines model for Match.
+type Match struct {
+	After      []string `json:"after,omitempty,omitzero"`
+	Before     []string `json:"before,omitempty,omitzero"`
+	Cut        bool     `json:"cut,omitempty,omitzero"`
+	Encoding   string   `json:"encoding,omitempty,omitzero"`
+	Line       int      `json:"line"`
+	Path       string   `json:"path"`
+	Redactions int      `json:"redactions,omitempty,omitzero"`
+	Text       string   `json:"text"`
+}
+
+// MatchesResult Status `matches`.
+type MatchesResult struct {
+	Commit     string         `json:"commit,omitempty,omitzero"`
+	Matches    []Match        `json:"matches"`
+	Next       ToolArguments  `json:"next,omitempty,omitzero"`
+	Repository RepositoryName `json:"repository"`
+
+	// Skipped Files that were not searched, by reason.
+	Skipped   map[string]int `json:"skipped"`
+	Status    string         `json:"status"`
+	TimedOut  bool           `json:"timedOut,omitempty,omitzero"`
+	Truncated bool           `json:"truncated"`
+}
+
 // Me `connection` is shown to a credential with `manage`.
 type Me struct {
 	Account    Account     `json:"account"`
@@ -465,6 +501,35 @@ type NewKey struct {
 
 	// Secret What to send as the bearer token.
 	Secret string `json:"secret"`
+}
+
+// OverviewResult Status `overview`.
+type OverviewResult struct {
+	Commit    string `json:"commit,omitempty,omitzero"`
+	Documents []struct {
+		Content    string `json:"content,omitempty,omitzero"`
+		EndLine    int    `json:"endLine,omitempty,omitzero"`
+		Kind       string `json:"kind,omitempty,omitzero"`
+		Path       string `json:"path,omitempty,omitzero"`
+		TotalLines int    `json:"totalLines,omitempty,omitzero"`
+	} `json:"documents"`
+	Languages []struct {
+		Bytes int64  `json:"bytes,omitempty,omitzero"`
+		Files int    `json:"files,omitempty,omitzero"`
+		Name  string `json:"name,omitempty,omitzero"`
+	} `json:"languages"`
+	Manifests  []string       `json:"manifests"`
+	Next       ToolArguments  `json:"next,omitempty,omitzero"`
+	Omitted    int            `json:"omitted,omitempty,omitzero"`
+	Repository RepositoryName `json:"repository"`
+	Status     string         `json:"status"`
+	TotalFiles int            `json:"totalFiles"`
+	Tree       []struct {
+		Files int    `json:"files,omitempty,omitzero"`
+		Path  string `json:"path,omitempty,omitzero"`
+		Type  string `json:"type,omitempty,omitzero"`
+	} `json:"tree"`
+	Truncated bool `json:"truncated"`
 }
 
 // PinnedRepository As GitHub spelled it when the plan was started.
@@ -523,6 +588,22 @@ type PlanSummary struct {
 // Policy defines model for Policy.
 type Policy string
 
+// RankedFile defines model for RankedFile.
+type RankedFile struct {
+	Lines []ShownLine `json:"lines"`
+	Path  string      `json:"path"`
+}
+
+// RankedResult Status `ranked`.
+type RankedResult struct {
+	Commit     string         `json:"commit,omitempty,omitzero"`
+	Files      []RankedFile   `json:"files"`
+	Next       ToolArguments  `json:"next,omitempty,omitzero"`
+	Repository RepositoryName `json:"repository"`
+	Status     string         `json:"status"`
+	Truncated  bool           `json:"truncated"`
+}
+
 // Read defines model for Read.
 type Read struct {
 	Actor     Actor     `json:"actor"`
@@ -564,7 +645,15 @@ type RefusedResult struct {
 	Field   string `json:"field,omitempty,omitzero"`
 	Message string `json:"message"`
 	Path    string `json:"path,omitempty,omitzero"`
-	Reason  Reason `json:"reason"`
+
+	// Progress With `preparing`.
+	Progress struct {
+		Bytes      int64  `json:"bytes,omitempty,omitzero"`
+		Files      int    `json:"files,omitempty,omitzero"`
+		Phase      string `json:"phase,omitempty,omitzero"`
+		TotalFiles int    `json:"totalFiles,omitempty,omitzero"`
+	} `json:"progress,omitempty,omitzero"`
+	Reason Reason `json:"reason"`
 
 	// RetryAfter Seconds.
 	RetryAfter int `json:"retryAfter,omitempty,omitzero"`
@@ -627,6 +716,13 @@ type ServedPath struct {
 type Session struct {
 	CreatedAt time.Time `json:"createdAt"`
 	ExpiresAt time.Time `json:"expiresAt"`
+}
+
+// ShownLine defines model for ShownLine.
+type ShownLine struct {
+	Cut  bool   `json:"cut,omitempty,omitzero"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
 }
 
 // SourceResult What every result with source has.
@@ -809,6 +905,110 @@ func (t *ToolResult) FromDirectoryResult(v DirectoryResult) error {
 
 // MergeDirectoryResult performs a merge with any union data inside the ToolResult, using the provided DirectoryResult
 func (t *ToolResult) MergeDirectoryResult(v DirectoryResult) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsMatchesResult returns the union data inside the ToolResult as a MatchesResult
+func (t ToolResult) AsMatchesResult() (MatchesResult, error) {
+	var body MatchesResult
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromMatchesResult overwrites any union data inside the ToolResult as the provided MatchesResult
+func (t *ToolResult) FromMatchesResult(v MatchesResult) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeMatchesResult performs a merge with any union data inside the ToolResult, using the provided MatchesResult
+func (t *ToolResult) MergeMatchesResult(v MatchesResult) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsRankedResult returns the union data inside the ToolResult as a RankedResult
+func (t ToolResult) AsRankedResult() (RankedResult, error) {
+	var body RankedResult
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromRankedResult overwrites any union data inside the ToolResult as the provided RankedResult
+func (t *ToolResult) FromRankedResult(v RankedResult) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeRankedResult performs a merge with any union data inside the ToolResult, using the provided RankedResult
+func (t *ToolResult) MergeRankedResult(v RankedResult) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsFilesResult returns the union data inside the ToolResult as a FilesResult
+func (t ToolResult) AsFilesResult() (FilesResult, error) {
+	var body FilesResult
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromFilesResult overwrites any union data inside the ToolResult as the provided FilesResult
+func (t *ToolResult) FromFilesResult(v FilesResult) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeFilesResult performs a merge with any union data inside the ToolResult, using the provided FilesResult
+func (t *ToolResult) MergeFilesResult(v FilesResult) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsOverviewResult returns the union data inside the ToolResult as a OverviewResult
+func (t ToolResult) AsOverviewResult() (OverviewResult, error) {
+	var body OverviewResult
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromOverviewResult overwrites any union data inside the ToolResult as the provided OverviewResult
+func (t *ToolResult) FromOverviewResult(v OverviewResult) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeOverviewResult performs a merge with any union data inside the ToolResult, using the provided OverviewResult
+func (t *ToolResult) MergeOverviewResult(v OverviewResult) error {
 	b, err := runtime.JSONMarshal(v)
 	if err != nil {
 		return err

@@ -706,6 +706,10 @@ components:
       anyOf:
         - $ref: "#/components/schemas/FileResult"
         - $ref: "#/components/schemas/DirectoryResult"
+        - $ref: "#/components/schemas/MatchesResult"
+        - $ref: "#/components/schemas/RankedResult"
+        - $ref: "#/components/schemas/FilesResult"
+        - $ref: "#/components/schemas/OverviewResult"
         - $ref: "#/components/schemas/SavedResult"
         - $ref: "#/components/schemas/RefusedResult"
     SourceResult:
@@ -752,6 +756,77 @@ components:
         path: { type: string }
         type: { type: string, enum: [file, dir, symlink, submodule] }
         size: { type: integer, format: int64 }
+    MatchesResult:
+      description: Status `matches`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [matches, skipped]
+          properties:
+            matches: { type: array, items: { $ref: "#/components/schemas/Match" } }
+            skipped: { type: object, additionalProperties: { type: integer }, description: "Files that were not searched, by reason." }
+            timedOut: { type: boolean }
+    ShownLine:
+      type: object
+      required: [line, text]
+      properties:
+        line: { type: integer }
+        text: { type: string }
+        cut: { type: boolean }
+    Match:
+      allOf:
+        - $ref: "#/components/schemas/ShownLine"
+        - type: object
+          required: [path]
+          properties:
+            path: { type: string }
+            before: { type: array, items: { type: string } }
+            after: { type: array, items: { type: string } }
+            encoding: { type: string }
+            redactions: { type: integer }
+    RankedResult:
+      description: Status `ranked`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [files]
+          properties:
+            files: { type: array, items: { $ref: "#/components/schemas/RankedFile" } }
+    RankedFile:
+      type: object
+      required: [path, lines]
+      properties:
+        path: { type: string }
+        lines: { type: array, items: { $ref: "#/components/schemas/ShownLine" } }
+    FilesResult:
+      description: Status `files`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [entries]
+          properties:
+            entries: { type: array, items: { $ref: "#/components/schemas/Entry" } }
+    OverviewResult:
+      description: Status `overview`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [totalFiles, languages, tree, manifests, documents]
+          properties:
+            totalFiles: { type: integer }
+            languages:
+              type: array
+              items: { type: object, properties: { name: { type: string }, files: { type: integer }, bytes: { type: integer, format: int64 } } }
+            tree:
+              type: array
+              items: { type: object, properties: { path: { type: string }, type: { type: string }, files: { type: integer } } }
+            manifests: { type: array, items: { type: string } }
+            documents:
+              type: array
+              items:
+                type: object
+                properties: { path: { type: string }, kind: { type: string }, content: { type: string }, endLine: { type: integer }, totalLines: { type: integer } }
+            omitted: { type: integer }
     SavedResult:
       type: object
       description: Status `saved`.
@@ -775,4 +850,8 @@ components:
         target: { type: string }
         detail: { $ref: "#/components/schemas/Policy" }
         retryAfter: { type: integer, description: Seconds. }
+        progress:
+          type: object
+          description: With `preparing`.
+          properties: { phase: { type: string }, bytes: { type: integer, format: int64 }, files: { type: integer }, totalFiles: { type: integer } }
         revision: { type: integer, description: "The current one, with `conflict`." }

@@ -1,4 +1,4 @@
-// Package githubfake is a stand-in for GitHub: its REST API, OAuth pages and read-only
+// Package githubfake is a stand-in for GitHub: its REST API, OAuth pages, Git over HTTP and read-only
 // MCP endpoint, served over real Git repositories.
 //
 // It is laid out like GitHub Enterprise Server on one host, with REST under

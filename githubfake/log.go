@@ -61,7 +61,7 @@ func (f *Fake) ResetRequests() {
 type requestLog struct {
 	mu      sync.Mutex
 	entries []*Request
-	counts  [Inner + 1]int
+	counts  [Git + 1]int
 }
 
 // record logs req, and returns a writer that adds the status of its answer.

@@ -13,17 +13,19 @@ import (
 type Surface uint8
 
 const (
-	// REST is any request from outside that is not for the MCP endpoint.
+	// REST is any request from outside that is not for the MCP endpoint or Git.
 	REST Surface = 1 << iota
 	// MCP is a request to the MCP endpoint.
 	MCP
 	// Inner is a REST request that the fake's MCP server makes in process.
 	Inner
+	// Git is a request of Git over HTTP. Faults and matches include it only by name.
+	Git
 )
 
 func (s Surface) String() string {
 	var names []string
-	for bit, name := range []string{"REST", "MCP", "Inner"} {
+	for bit, name := range []string{"REST", "MCP", "Inner", "Git"} {
 		if s&(1<<bit) != 0 {
 			names = append(names, name)
 		}
@@ -36,6 +38,8 @@ func (f *Fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	surface := REST
 	if strings.TrimSuffix(r.URL.Path, "/") == MCPPath {
 		surface = MCP
+	} else if _, _, ok := gitRoute(r.URL.Path); ok {
+		surface = Git
 	}
 	f.serve(w, r, surface)
 }
@@ -79,6 +83,8 @@ func (f *Fake) serve(w http.ResponseWriter, r *http.Request, surface Surface) {
 	switch {
 	case surface == MCP:
 		f.serveMCP(w, r)
+	case surface == Git:
+		f.serveGit(w, r)
 	case r.URL.Path == AuthorizePath:
 		f.serveAuthorize(w, r)
 	case r.URL.Path == TokenPath && r.Method == http.MethodPost:

@@ -18,12 +18,16 @@ import (
 	"github.com/groundplan/groundplan/internal/github"
 	"github.com/groundplan/groundplan/internal/hostauth"
 	"github.com/groundplan/groundplan/internal/httpapi"
+	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/reader"
 	"github.com/groundplan/groundplan/internal/signin"
+	"github.com/groundplan/groundplan/internal/snapshot"
 	"github.com/groundplan/groundplan/internal/source"
 	"github.com/groundplan/groundplan/internal/tool"
 )
+
+const searchesPerAccount = 16 // at once, on one replica
 
 // App is one replica, listening but not yet serving.
 type App struct {
@@ -33,17 +37,19 @@ type App struct {
 	Connections *connection.Service
 	SignIn      *signin.Service
 
-	log      *slog.Logger
-	database *Database
-	listener net.Listener
-	handler  http.Handler
-	draining atomic.Bool
-	closers  []func()
+	log          *slog.Logger
+	database     *Database
+	snapshots    *snapshot.Store
+	plansDeleted chan struct{}
+	listener     net.Listener
+	handler      http.Handler
+	draining     atomic.Bool
+	closers      []func()
 }
 
 // Open checks the settings, listens, and migrates the database.
 func Open(ctx context.Context, settings config.Config, version string, log *slog.Logger) (*App, error) {
-	a := &App{URL: settings.PublicURL, log: log}
+	a := &App{URL: settings.PublicURL, log: log, plansDeleted: make(chan struct{}, 1)}
 	if err := a.open(ctx, settings, version); err != nil {
 		a.Close()
 		return nil, err
@@ -81,6 +87,9 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 		viaMCP = endpoint
 	}
 	data := gitdata.NewStore(gh)
+	if err := a.openSnapshots(settings, gh, data, redactor); err != nil {
+		return err
+	}
 	a.Accounts = account.NewService(db)
 	a.Connections = connection.NewService(db, gh, keyring, a.log)
 	a.onClose(a.Connections.Wait)
@@ -100,9 +109,10 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	if err != nil {
 		return err
 	}
-	plans := &plan.Service{Store: db, GitHub: gh, Tokens: a.Connections}
+	plans := &plan.Service{Store: db, GitHub: gh, Tokens: a.Connections, Snapshots: a.snapshots, Deleted: a.pruneSoon}
 	tools := tool.NewRegistry(tool.Services{
 		Plans: plans, Tokens: a.Connections, Reader: reader.New(viaMCP, data, a.log), Redactor: redactor,
+		Snapshots: a.snapshots, Searches: limit.NewSlots(searchesPerAccount), SearchTime: settings.SearchTime,
 	}, a.log)
 	a.handler, err = httpapi.New(httpapi.Services{
 		Accounts: a.Accounts, Connections: a.Connections, Plans: plans, Tools: tools, SignIn: a.SignIn, Gate: entrance,

@@ -17,11 +17,12 @@ var layers = []string{
 	"gate github postgres localpg hostauth",
 	"tool signin",
 	"plan",
-	"reader",
+	"reader search",
+	"snapshot",
 	"gitdata connection",
 	"source account",
 	"cursor strictjson",
-	"fault secret cache logging",
+	"fault secret cache logging limit gitcmd trigram rank",
 }
 
 var testSupport = []string{"apptest", "pgtest", "testkit"}

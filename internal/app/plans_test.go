@@ -207,7 +207,7 @@ func TestShutdownLetsRequestsFinish(t *testing.T) {
 }
 
 func TestToolSchemas(t *testing.T) {
-	s := newScene(t, shop)
+	s := newScene(t, shop, withSnapshots)
 	var golden strings.Builder
 	for _, tool := range apptest.Get[api.ToolList](s.user.Client, "/api/tools").Tools {
 		fmt.Fprintf(&golden, "%s\n%s\n%s\n\n", tool.Name, tool.Description, tool.InputSchema)

@@ -50,6 +50,11 @@ type Result struct {
 	StartLine, EndLine, TotalLines, StartByte, EndByte, Size, Redactions int
 	Entries                                                              []api.Entry
 
+	Matches  []api.Match
+	Skipped  map[string]int
+	TimedOut bool
+	Progress struct{ Phase string }
+
 	Revision  int
 	Citations []api.Citation
 
@@ -113,4 +118,11 @@ func Whole(pages []Result) (content string, redactions int) {
 		redactions += page.Redactions
 	}
 	return text.String(), redactions
+}
+
+// As returns a result as one of the API's types.
+func As[T any](r Result) T {
+	var typed T
+	err := json.Unmarshal(r.Raw, &typed)
+	return must(typed, err)
 }

@@ -45,18 +45,15 @@ type Config struct {
 	OIDCIssuer     string `env:"GROUNDPLAN_OIDC_ISSUER"`
 	OIDCAudience   string `env:"GROUNDPLAN_OIDC_AUDIENCE"`
 
+	Snapshots        Switch        `env:"GROUNDPLAN_SNAPSHOTS" envDefault:"on"`
+	SnapshotDisk     Size          `env:"GROUNDPLAN_SNAPSHOT_DISK" envDefault:"20GiB"`
+	SnapshotMemory   Size          `env:"GROUNDPLAN_SNAPSHOT_MEMORY" envDefault:"1GiB"`
+	SnapshotMaxFiles int           `env:"GROUNDPLAN_SNAPSHOT_MAX_FILES" envDefault:"500000"`
+	SnapshotMaxSize  Size          `env:"GROUNDPLAN_SNAPSHOT_MAX_SIZE" envDefault:"4GiB"`
+	SnapshotWait     time.Duration `env:"GROUNDPLAN_SNAPSHOT_WAIT" envDefault:"20s"`
+	SearchTime       time.Duration `env:"GROUNDPLAN_SEARCH_TIME" envDefault:"10s"`
+
 	Redaction source.Strictness `env:"GROUNDPLAN_REDACTION" envDefault:"standard"`
-}
-
-// List is names with commas or spaces between them. An @ before a name is dropped.
-type List []string
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (l *List) UnmarshalText(text []byte) error {
-	for name := range strings.FieldsSeq(strings.ReplaceAll(string(text), ",", " ")) {
-		*l = append(*l, strings.TrimPrefix(name, "@"))
-	}
-	return nil
 }
 
 // Load reads settings from KEY=VALUE pairs, such as os.Environ returns. Spaces and a pair of quotes
@@ -94,8 +91,10 @@ func (c *Config) check() error {
 	if c.Redaction != source.Standard && c.Redaction != source.Strict {
 		return errors.New("GROUNDPLAN_REDACTION must be standard or strict")
 	}
-	if c.GitHubTimeout <= 0 {
-		return errors.New("GROUNDPLAN_GITHUB_TIMEOUT must be more than 0s")
+	for field, value := range reflect.ValueOf(*c).Fields() {
+		if mayBeZero := field.Tag.Get("zero") == "ok"; value.CanInt() && field.Name != "LogLevel" && (value.Int() < 0 || value.Int() == 0 && !mayBeZero) {
+			return fmt.Errorf("%s must be more than 0", field.Tag.Get("env"))
+		}
 	}
 	if (c.GitHubClientID == "") != (c.GitHubClientSecret == "") {
 		return errors.New("GROUNDPLAN_GITHUB_CLIENT_ID and GROUNDPLAN_GITHUB_CLIENT_SECRET must be set together")

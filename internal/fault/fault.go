@@ -80,3 +80,8 @@ func Is(err error, code Code) bool {
 	f, ok := errors.AsType[*Error](err)
 	return ok && f.Code == code
 }
+
+// Busy reports a limit on what may run at once, which a moment's wait will lift.
+func Busy(format string, args ...any) *Error {
+	return &Error{Code: RateLimited, Message: fmt.Sprintf(format, args...) + " Try again in a moment.", RetryAfter: time.Second}
+}

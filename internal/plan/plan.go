@@ -13,6 +13,7 @@ import (
 	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/cursor"
 	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/snapshot"
 	"github.com/groundplan/groundplan/internal/source"
 )
 
@@ -79,6 +80,10 @@ type Service struct {
 	Store  Store
 	GitHub GitHub
 	Tokens connection.Tokens
+	// Snapshots is nil when they are off.
+	Snapshots *snapshot.Store
+	// Deleted is called after a plan is deleted.
+	Deleted func()
 }
 
 // Admit checks that the caller may use the plan within scope. A plan outside the caller's limit
@@ -149,6 +154,8 @@ func (s *Service) Delete(ctx context.Context, caller account.Caller, id ID) erro
 	if err != nil {
 		return err
 	}
-	_, err = s.Store.DeletePlan(ctx, ref)
+	if _, err = s.Store.DeletePlan(ctx, ref); err == nil {
+		s.Deleted()
+	}
 	return err
 }

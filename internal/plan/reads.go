@@ -2,6 +2,8 @@ package plan
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/groundplan/groundplan/internal/account"
@@ -33,6 +35,10 @@ func (s *Service) Record(ctx context.Context, caller account.Caller, bound Summa
 	served := len(excerpts) > 0 && call.Reason == "" && call.Commit == bound.Commit && caller.Actor.Kind != account.Person
 	if len(excerpts) == 0 {
 		excerpts = []source.Excerpt{{}}
+	}
+	excerpts = slices.Clone(excerpts)
+	for i := range excerpts {
+		excerpts[i].Path = strings.ToValidUTF8(excerpts[i].Path, "\uFFFD") // as it was shown
 	}
 	return s.Store.RecordReads(ctx, Ref{caller.Account, bound.ID}, call, excerpts, served)
 }

@@ -68,7 +68,9 @@ func (s *Service) Start(ctx context.Context, caller account.Caller, start Start)
 			return earlier, err
 		}
 	}
+	var used source.Credential
 	head, err := connection.Use(ctx, s.Tokens, caller.Account, func(credential source.Credential) (source.Head, error) {
+		used = credential
 		return s.GitHub.Head(ctx, credential, repository)
 	})
 	if err != nil {
@@ -80,6 +82,9 @@ func (s *Service) Start(ctx context.Context, caller account.Caller, start Start)
 	}
 	if err != nil {
 		return Plan{}, err
+	}
+	if s.Snapshots != nil {
+		s.Snapshots.Begin(source.Access{Pin: head.Pin, Credential: used})
 	}
 	return Plan{Summary: created, Document: Document{Assumptions: []Assumption{}}}, nil
 }

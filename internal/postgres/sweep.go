@@ -1,8 +1,23 @@
 package postgres
 
-import "context"
+import (
+	"context"
+
+	"github.com/groundplan/groundplan/internal/postgres/query"
+	"github.com/groundplan/groundplan/internal/source"
+)
 
 // Sweep deletes what has expired. Any number of replicas may run it at once.
 func (db *DB) Sweep(ctx context.Context) error {
 	return db.translate("sweep", db.before(bySweep).SignInSweep(ctx))
+}
+
+// UnusedPins returns those of the commits that no plan of any account has.
+func (db *DB) UnusedPins(ctx context.Context, pins []source.Pin) ([]source.Pin, error) {
+	rows, err := db.before(bySweep).PinsUnused(ctx,
+		mapSlice(pins, func(pin source.Pin) int64 { return pin.Repository.ID }),
+		mapSlice(pins, func(pin source.Pin) string { return string(pin.Commit) }))
+	return mapSlice(rows, func(row query.PinsUnusedRow) source.Pin {
+		return source.Pin{Repository: source.Repository{ID: row.AskedRepositoryID}, Commit: source.ObjectID(row.AskedCommitID)}
+	}), db.translate("plan", err)
 }

@@ -11,6 +11,9 @@ import (
 	"golang.org/x/text/encoding/charmap"
 )
 
+// MaxTextBytes is the largest file that any tool reads or searches.
+const MaxTextBytes = 10 << 20
+
 // Encoding names how a file's bytes were read as text. Plain UTF-8 is "".
 type Encoding string
 

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"path"
@@ -83,6 +84,11 @@ func newDetector(strictness Strictness) *detect.Detector {
 	detector := detect.NewDetectorContext(context.Background(), rules, detect.ValidationOptions{})
 	detector.IgnoreGitleaksAllow = true
 	return detector
+}
+
+// Rules identifies what the redactor hides, for whatever stores redacted text.
+func (r *Redactor) Rules() string {
+	return fmt.Sprintf("%s %x", r.strictness, sha256.Sum256([]byte(config.DefaultConfig)))
 }
 
 // Warm loads the rules and their engine, so that the first read need not wait for that.

@@ -26,6 +26,7 @@ const (
 	RateLimited           Reason = "rate-limited"
 	Failed                Reason = "failed"
 	StoreUnavailable      Reason = "store-unavailable"
+	Preparing             Reason = "preparing"
 )
 
 // Policy is the rule of an organisation, or of GitHub, that bars a good credential.
@@ -41,15 +42,16 @@ const (
 
 // Refusal is a read that did not happen. It is made of our own words only, never GitHub's.
 type Refusal struct {
-	Reason      Reason   `json:"reason"`
-	Message     string   `json:"message"` // why, and what to do
-	Path        string   `json:"path,omitempty"`
-	Field       string   `json:"field,omitempty"`
-	Suggestions []string `json:"suggestions,omitempty"`
-	Size        int64    `json:"size,omitempty"`
-	Target      string   `json:"target,omitempty"`
-	Detail      Policy   `json:"detail,omitempty"`
-	RetryAfter  int      `json:"retryAfter,omitempty"` // seconds
+	Reason      Reason    `json:"reason"`
+	Message     string    `json:"message"` // why, and what to do
+	Path        string    `json:"path,omitempty"`
+	Field       string    `json:"field,omitempty"`
+	Suggestions []string  `json:"suggestions,omitempty"`
+	Size        int64     `json:"size,omitempty"`
+	Target      string    `json:"target,omitempty"`
+	Detail      Policy    `json:"detail,omitempty"`
+	RetryAfter  int       `json:"retryAfter,omitempty"` // seconds
+	Progress    *Progress `json:"progress,omitempty"`
 
 	// Cause is for the operator's log, such as "status 502".
 	Cause string `json:"-"`
@@ -152,6 +154,21 @@ func Throttled(wait time.Duration) *Refusal {
 func Outage(cause string) *Refusal {
 	refusal := Refuse(Failed, "GitHub gave no usable answer. This says nothing about what the repository holds. Try again shortly.")
 	refusal.Cause = cause
+	return refusal
+}
+
+// Progress is how far a snapshot has come.
+type Progress struct {
+	Phase      string `json:"phase"` // queued, fetching, indexing or ranking
+	Bytes      int64  `json:"bytes"`
+	Files      int    `json:"files"`
+	TotalFiles int    `json:"totalFiles,omitempty"`
+}
+
+// StillPreparing says that a snapshot is not ready yet.
+func StillPreparing(progress Progress) *Refusal {
+	refusal := Refuse(Preparing, "The commit is still being prepared for searching (%s, %d MiB so far). Try again in a few seconds; get_file_contents works meanwhile.", progress.Phase, progress.Bytes>>20)
+	refusal.Progress, refusal.RetryAfter = &progress, 2
 	return refusal
 }
 

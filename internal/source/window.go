@@ -21,7 +21,7 @@ type Selection struct {
 type position struct {
 	Blob   ObjectID `json:"b,omitempty"`
 	Offset int      `json:"o,omitempty"`
-	Path   string   `json:"p,omitempty"`
+	Path   []byte   `json:"p,omitempty"` // a name need not be UTF-8
 }
 
 // Check refuses a selection that fits no file.
@@ -154,19 +154,27 @@ func lineOffset(text []byte, line int) int {
 // MaxEntries is the most entries that one listing returns.
 const MaxEntries = 500
 
+// From returns the entries from the selection's cursor on.
+func (t Tree) From(selection Selection) (Tree, error) {
+	at, err := cursor.Decode[position](selection.Cursor)
+	if err != nil || at.Blob != "" {
+		return nil, cursor.Invalid()
+	}
+	return t[t.Seek(string(at.Path)):], nil
+}
+
 // Page returns the entries from the selection's cursor on that fit the budget, and the selection of
 // the rest, if any.
 func (t Tree) Page(selection Selection, budget Budget) (Tree, *Selection, error) {
 	const charsPerEntry = 24
-	at, err := cursor.Decode[position](selection.Cursor)
-	if err != nil || at.Blob != "" {
-		return nil, nil, cursor.Invalid()
+	t, err := t.From(selection)
+	if err != nil {
+		return nil, nil, err
 	}
-	t = t[t.Seek(at.Path):]
 	left := budget.Chars
 	for i, entry := range t {
 		if left -= len(entry.Path) + charsPerEntry; i == MaxEntries || i > 0 && left < 0 {
-			return t[:i], &Selection{Cursor: cursor.Encode(position{Path: entry.Path})}, nil
+			return t[:i], &Selection{Cursor: cursor.Encode(position{Path: []byte(entry.Path)})}, nil
 		}
 	}
 	return t, nil, nil

@@ -93,12 +93,16 @@ func (f File) Text() string {
 		about += fmt.Sprintf(", %d credentials replaced by %s", f.Redactions, source.Marker)
 	}
 	text := f.heading("%s, %s", f.Path, about)
-	number := f.StartLine
-	for line := range strings.Lines(f.Content) {
+	writeNumbered(text, f.Content, f.StartLine)
+	return f.finish(text)
+}
+
+// writeNumbered starts every line of source with its number, so that none can pass for the tool's own words.
+func writeNumbered(text *strings.Builder, content string, number int) {
+	for line := range strings.Lines(content) {
 		fmt.Fprintf(text, "%d\t%s\n", number, strings.TrimSuffix(line, "\n"))
 		number++
 	}
-	return f.finish(text)
 }
 
 // Outcome implements Result.

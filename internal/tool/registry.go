@@ -120,6 +120,9 @@ func (r *Registry) refuse(ctx context.Context, tool *Tool, err error) (Result, e
 		return nil, err
 	case isFault && failure.Code == fault.InvalidRequest:
 		refusal = source.BadArgument(failure.Field, "%s", failure.Message)
+	case isFault && failure.Code == fault.RateLimited:
+		refusal = source.Refuse(source.RateLimited, "%s", failure.Message)
+		refusal.RetryAfter = int(failure.RetryAfter / time.Second)
 	case isFault && failure.Code == fault.Conflict:
 		refusal = source.Refuse(Conflict, "%s", failure.Message)
 	case isFault && failure.Code == fault.Unavailable:

@@ -6,19 +6,22 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/reader"
+	"github.com/groundplan/groundplan/internal/snapshot"
 	"github.com/groundplan/groundplan/internal/source"
 	"github.com/groundplan/groundplan/internal/strictjson"
 )
 
 // all is every tool, in the order in which they are offered.
-var all = []*Tool{getFileContents, updatePlan}
+var all = []*Tool{getFileContents, updatePlan, getOverview, searchCode, findFiles, listFiles}
 
 // Services are what tools work with.
 type Services struct {
@@ -26,6 +29,10 @@ type Services struct {
 	Tokens   connection.Tokens
 	Reader   *reader.Reader
 	Redactor *source.Redactor
+
+	Snapshots  *snapshot.Store // nil when they are off
+	Searches   *limit.Slots    // by account
+	SearchTime time.Duration
 }
 
 // Tool describes one tool.
@@ -78,6 +85,8 @@ func (t *Tool) Scope() account.Scope {
 	}
 	return account.ReadPlans
 }
+
+func (c *call) origin(status string) Origin { return Origin{Status: status, Pin: c.plan.Pin} }
 
 // withAccess calls read with the plan's commit and the account's credential.
 func withAccess[T any](ctx context.Context, c *call, read func(source.Access) (T, error)) (T, error) {

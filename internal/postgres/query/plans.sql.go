@@ -12,6 +12,37 @@ import (
 	"github.com/google/uuid"
 )
 
+const pinsUnused = `-- name: PinsUnused :many
+SELECT asked.repository_id::bigint, asked.commit_id::text
+FROM (SELECT unnest($1::bigint[]) AS repository_id, unnest($2::text[]) AS commit_id) asked
+WHERE NOT EXISTS (SELECT FROM plans p WHERE p.repository_id = asked.repository_id AND p.commit_id = asked.commit_id)
+`
+
+type PinsUnusedRow struct {
+	AskedRepositoryID int64
+	AskedCommitID     string
+}
+
+func (q *Queries) PinsUnused(ctx context.Context, repositoryIds []int64, commitIds []string) ([]PinsUnusedRow, error) {
+	rows, err := q.db.Query(ctx, pinsUnused, repositoryIds, commitIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []PinsUnusedRow
+	for rows.Next() {
+		var i PinsUnusedRow
+		if err := rows.Scan(&i.AskedRepositoryID, &i.AskedCommitID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const planByRequest = `-- name: PlanByRequest :one
 SELECT id, request_digest FROM plans WHERE account_id = $1 AND request_key = $2::text
 `

@@ -1,0 +1,51 @@
+package config
+
+import (
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// List is names with commas or spaces between them. An @ before a name is dropped.
+type List []string
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (l *List) UnmarshalText(text []byte) error {
+	for name := range strings.FieldsSeq(strings.ReplaceAll(string(text), ",", " ")) {
+		*l = append(*l, strings.TrimPrefix(name, "@"))
+	}
+	return nil
+}
+
+// Switch is on or off.
+type Switch bool
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (s *Switch) UnmarshalText(text []byte) error {
+	switch strings.ToLower(string(text)) {
+	case "on", "true", "yes", "1":
+		*s = true
+	case "off", "false", "no", "0":
+		*s = false
+	default:
+		return errors.New("it must be on or off")
+	}
+	return nil
+}
+
+// Size is a number of bytes, written with a unit. Units are powers of 1,024, with or without the i.
+type Size int64
+
+var sizeForm = regexp.MustCompile(`^(\d{1,6}(?:\.\d+)?) ?([kmgt])i?b?$`)
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (s *Size) UnmarshalText(text []byte) error {
+	match := sizeForm.FindStringSubmatch(strings.ToLower(string(text)))
+	if match == nil {
+		return errors.New("it must be a size with a unit, such as 512MiB or 20GiB")
+	}
+	number, err := strconv.ParseFloat(match[1], 64)
+	*s = Size(number * float64(int64(1)<<(10*(1+strings.Index("kmgt", match[2])))))
+	return err
+}

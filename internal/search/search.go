@@ -1,0 +1,191 @@
+// Package search answers questions about a whole snapshot: which lines match, which files there are,
+// which are meant, and what the repository is.
+package search
+
+import (
+	"context"
+	"math/bits"
+	"runtime"
+	"sort"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/groundplan/groundplan/internal/cursor"
+	"github.com/groundplan/groundplan/internal/snapshot"
+	"github.com/groundplan/groundplan/internal/source"
+	"github.com/groundplan/groundplan/internal/trigram"
+)
+
+// chunksPerTask is how much a worker takes at a time.
+const chunksPerTask = 8
+
+// TimedOut is the reason for skipping a stretch of text that alone took a search's whole time.
+const TimedOut source.Reason = "timed-out"
+
+// Request is a search as it is asked for.
+type Request struct {
+	Query             string
+	Regex, IgnoreCase bool
+	Glob, Exclude     string
+	Context, Limit    int
+	Cursor            string
+}
+
+// Search is a checked Request.
+type Search struct {
+	Request
+	pattern *pattern
+	scope   Scope
+	from    position
+}
+
+// position is the offset in a snapshot's text at which a search goes on.
+type position struct {
+	Commit string `json:"c"`
+	Offset int64  `json:"o"`
+}
+
+// Page is one answer of a search.
+type Page struct {
+	Matches []Match
+	// Skipped counts, by reason, the files within the globs that were not searched.
+	Skipped map[source.Reason]int
+	// Cursor goes on from here. It is "" when the whole commit has been searched.
+	Cursor   string
+	TimedOut bool
+	Excerpts []source.Excerpt
+}
+
+// Prepare checks a request. Its error is a refusal that names the argument.
+func Prepare(request Request) (s *Search, err error) {
+	s = &Search{Request: request}
+	if s.pattern, err = compile(request.Query, request.Regex, request.IgnoreCase); err != nil {
+		return nil, err
+	}
+	if s.scope, err = NewScope(request.Glob, request.Exclude); err != nil {
+		return nil, err
+	}
+	s.from, err = cursor.Decode[position](request.Cursor)
+	return s, err
+}
+
+// Run returns the next page of matching lines, in the order of path and line. If it takes longer
+// than patience, it returns what it has, and a cursor.
+func (s *Search) Run(ctx context.Context, in *snapshot.Snapshot, commit source.ObjectID, budget source.Budget, patience time.Duration) (Page, error) {
+	if s.Cursor != "" && (s.from.Commit != commit.Short() || !startsLine(in, s.from.Offset)) {
+		return Page{}, cursor.Invalid()
+	}
+	timed, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	chunks := s.candidates(in)
+	hits, searched := s.scanAll(timed, in, chunks)
+	if ctx.Err() != nil {
+		return Page{}, ctx.Err()
+	}
+	page := Page{Skipped: map[source.Reason]int{}}
+	for _, i := range in.Skipped {
+		if s.scope.Has(in.Path(i)) {
+			page.Skipped[in.Files[i].Skipped]++
+		}
+	}
+	shown := page.show(in, hits[:min(len(hits), s.Limit)], s.Context, budget)
+	var next int64
+	switch {
+	case shown < len(hits):
+		next = in.Files[hits[shown].file].Offset + int64(hits[shown].start)
+	case searched == len(chunks):
+		return page, nil
+	case searched > 0:
+		next, page.TimedOut = in.Chunks[chunks[searched]].Offset, true
+	default: // to go on from the same place would never end
+		next, page.TimedOut, page.Skipped[TimedOut] = in.Chunks[chunks[0]+1].Offset, true, 1
+	}
+	page.Cursor = cursor.Encode(position{commit.Short(), next})
+	return page, nil
+}
+
+func startsLine(in *snapshot.Snapshot, offset int64) bool {
+	i := sort.Search(len(in.Files), func(i int) bool { return in.Files[i].Offset+int64(in.Files[i].Length) > offset })
+	if i == len(in.Files) {
+		return offset == in.Chunks[len(in.Chunks)-1].Offset
+	}
+	within := offset - in.Files[i].Offset
+	return within == 0 || within > 0 && in.Text(i)[within-1] == '\n'
+}
+
+// candidates returns the chunks, from the cursor on, that the index does not rule out.
+func (s *Search) candidates(in *snapshot.Snapshot) []int {
+	var chunks []int
+	for block := range in.Blocks() {
+		for may := s.pattern.mayHold(in.Block(block)); may != 0; may &= may - 1 {
+			if chunk := block*trigram.BlockChunks + bits.TrailingZeros64(may); chunk+1 < len(in.Chunks) && in.Chunks[chunk+1].Offset > s.from.Offset {
+				chunks = append(chunks, chunk)
+			}
+		}
+	}
+	return chunks
+}
+
+// fileHit is a hit whose offsets are into a file's text.
+type fileHit struct {
+	file int
+	hit
+}
+
+// scanAll scans chunks on all cores, in order, until it has more hits than the limit. It returns the
+// hits of the first searched chunks, all of which were searched to their end or to the limit.
+func (s *Search) scanAll(ctx context.Context, in *snapshot.Snapshot, chunks []int) (hits []fileHit, searched int) {
+	type task struct {
+		hits     []fileHit
+		searched int
+	}
+	tasks := make([]task, (len(chunks)+chunksPerTask-1)/chunksPerTask)
+	var taken, found atomic.Int64
+	automaton := s.pattern.lazyAutomaton()
+	work := func() {
+		scanner := &scanner{pattern: s.pattern, automaton: automaton}
+		for found.Load() <= int64(s.Limit) && ctx.Err() == nil {
+			i := int(taken.Add(1)) - 1
+			if i >= len(tasks) {
+				return
+			}
+			for _, chunk := range chunks[i*chunksPerTask : min((i+1)*chunksPerTask, len(chunks))] {
+				more := s.scanChunk(ctx, scanner, in, chunk, tasks[i].hits)
+				if ctx.Err() != nil {
+					break
+				}
+				tasks[i] = task{more, tasks[i].searched + 1}
+			}
+			found.Add(int64(len(tasks[i].hits)))
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(tasks)) - 1 {
+		helpers.Go(func() { in.Guard(work) })
+	}
+	in.Guard(work)
+	helpers.Wait()
+	for _, done := range tasks {
+		if hits, searched = append(hits, done.hits...), searched+done.searched; done.searched < chunksPerTask {
+			break
+		}
+	}
+	return hits, searched
+}
+
+func (s *Search) scanChunk(ctx context.Context, scanner *scanner, in *snapshot.Snapshot, chunk int, hits []fileHit) []fileHit {
+	start, end := max(in.Chunks[chunk].Offset, s.from.Offset), in.Chunks[chunk+1].Offset
+	for i := in.Chunks[chunk].First; i < len(in.Files) && in.Files[i].Offset < end && len(hits) <= s.Limit; i++ {
+		file := &in.Files[i]
+		from, to := int(max(start-file.Offset, 0)), int(min(end-file.Offset, int64(file.Length)))
+		if from >= to || !s.scope.Has(in.Path(i)) {
+			continue
+		}
+		scanner.scan(ctx, in.Text(i)[from:to], func(h hit) bool {
+			hits = append(hits, fileHit{i, hit{from + h.start, from + h.end, from + h.match}})
+			return len(hits) <= s.Limit
+		})
+	}
+	return hits
+}

@@ -1,0 +1,69 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/groundplan/groundplan/internal/rank"
+	"github.com/groundplan/groundplan/internal/search"
+	"github.com/groundplan/groundplan/internal/snapshot"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+const defaultRanked = 10
+
+type findArguments struct {
+	Query, Glob, Exclude string
+	Limit                int
+}
+
+var findFiles = define(Tool{
+	Name:        "find_files",
+	Description: "Rank the files that a sentence most likely means, with the lines that show why. Use it when you do not know the exact words.",
+	offered:     hasSnapshots,
+	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "required": ["query"], "properties": {
+		"query": {"type": "string", "minLength": 1, "maxLength": 1000},` + scopeSchema + `,
+		"limit": {"type": "integer", "minimum": 1, "maximum": 100}}}`),
+}, func(ctx context.Context, c *call, arguments findArguments) (Result, error) {
+	scope, err := search.NewScope(arguments.Glob, arguments.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	if !rank.HasWords(arguments.Query) {
+		return nil, source.BadArgument("query", "The query has no word to rank by. For symbols, use search_code.")
+	}
+	return inSnapshot(ctx, c, func(ctx context.Context, in *snapshot.Snapshot) (Result, error) {
+		index, err := c.Snapshots.Ranking(ctx, in)
+		if err != nil {
+			return nil, err
+		}
+		result := RankedFiles{Origin: c.origin("ranked")}
+		result.Files, result.excerpts = search.Find(in, index, arguments.Query, scope, cmp.Or(arguments.Limit, defaultRanked), c.budget)
+		return result, nil
+	})
+})
+
+// RankedFiles is the files that a sentence may mean, best first.
+type RankedFiles struct {
+	Origin
+	Files []search.Ranked `json:"files"`
+	More[findArguments]
+
+	excerpts []source.Excerpt
+}
+
+// Outcome implements Result.
+func (r RankedFiles) Outcome() Outcome { return r.outcome(r.excerpts...) }
+
+// Text implements Result.
+func (r RankedFiles) Text() string {
+	text := r.heading("%d files, best first", len(r.Files))
+	for _, file := range r.Files {
+		fmt.Fprintln(text, oneLine(file.Path))
+		for _, line := range file.Lines {
+			fmt.Fprintf(text, "%d:\t%s\n", line.Line, line.Text)
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,93 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/groundplan/groundplan/internal/search"
+	"github.com/groundplan/groundplan/internal/snapshot"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+const defaultMatches = 50
+
+// SearchArguments are those of search_code.
+type SearchArguments struct {
+	Query      string `json:"query"`
+	Regex      bool   `json:"regex,omitempty"`
+	IgnoreCase bool   `json:"ignoreCase,omitempty"`
+	Glob       string `json:"glob,omitempty"`
+	Exclude    string `json:"exclude,omitempty"`
+	Context    int    `json:"context,omitempty"`
+	Limit      int    `json:"limit,omitempty"`
+	Cursor     string `json:"cursor,omitempty"`
+}
+
+var searchCode = define(Tool{
+	Name:        "search_code",
+	Description: `Find the lines that match in every text file of the plan's commit. Literal and case-sensitive unless asked; regex is RE2.`,
+	offered:     hasSnapshots,
+	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "required": ["query"], "properties": {
+		"query": {"type": "string", "minLength": 1, "maxLength": 1000},
+		"regex": {"type": "boolean"}, "ignoreCase": {"type": "boolean"},` + scopeSchema + `,
+		"context": {"type": "integer", "minimum": 0, "maximum": 20, "description": "Lines around each match"},
+		"limit": {"type": "integer", "minimum": 1, "maximum": 1000},` + cursorSchema + `}}`),
+}, func(ctx context.Context, c *call, arguments SearchArguments) (Result, error) {
+	request := search.Request(arguments)
+	request.Limit = cmp.Or(request.Limit, defaultMatches)
+	prepared, err := search.Prepare(request)
+	if err != nil {
+		return nil, err
+	}
+	return inSnapshot(ctx, c, func(ctx context.Context, in *snapshot.Snapshot) (Result, error) {
+		page, err := prepared.Run(ctx, in, c.plan.Commit, c.budget, c.SearchTime)
+		result := Matches{Origin: c.origin("matches"), Matches: page.Matches, Skipped: page.Skipped, TimedOut: page.TimedOut, excerpts: page.Excerpts}
+		if next := arguments; page.Cursor != "" {
+			next.Cursor = page.Cursor
+			result.More = goOn(next)
+		}
+		return result, err
+	})
+})
+
+// Matches is a page of a search.
+type Matches struct {
+	Origin
+	Matches  []search.Match        `json:"matches"`
+	Skipped  map[source.Reason]int `json:"skipped"`
+	TimedOut bool                  `json:"timedOut,omitempty"`
+	More[SearchArguments]
+
+	excerpts []source.Excerpt
+}
+
+// Outcome implements Result.
+func (m Matches) Outcome() Outcome { return m.outcome(m.excerpts...) }
+
+// Text implements Result.
+func (m Matches) Text() string {
+	text, path := m.heading("%d matching lines", len(m.Matches)), ""
+	for _, match := range m.Matches {
+		if match.Path != path {
+			path = match.Path
+			fmt.Fprintln(text, oneLine(path))
+		}
+		for i, line := range slices.Concat(match.Before, []string{match.Text}, match.After) {
+			mark := '-'
+			if i == len(match.Before) {
+				mark = ':'
+			}
+			fmt.Fprintf(text, "%d%c\t%s\n", match.Line.Line-len(match.Before)+i, mark, line)
+		}
+	}
+	for _, reason := range slices.Sorted(maps.Keys(m.Skipped)) {
+		fmt.Fprintf(text, "[Files not searched, %s: %d]\n", reason, m.Skipped[reason])
+	}
+	if m.TimedOut {
+		text.WriteString("[The search ran out of time, so there may be more.]\n")
+	}
+	return m.finish(text)
+}
