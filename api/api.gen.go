@@ -476,9 +476,12 @@ type Match struct {
 
 // MatchesResult Status `matches`.
 type MatchesResult struct {
-	Commit     string         `json:"commit,omitempty,omitzero"`
-	Matches    []Match        `json:"matches"`
-	Next       ToolArguments  `json:"next,omitempty,omitzero"`
+	Commit  string        `json:"commit,omitempty,omitzero"`
+	Matches []Match       `json:"matches"`
+	Next    ToolArguments `json:"next,omitempty,omitzero"`
+
+	// NoFiles The globs select no file.
+	NoFiles    bool           `json:"noFiles,omitempty,omitzero"`
 	Repository RepositoryName `json:"repository"`
 
 	// Skipped Files that were not searched, by reason.
@@ -720,9 +723,10 @@ type Session struct {
 
 // ShownLine defines model for ShownLine.
 type ShownLine struct {
-	Cut  bool   `json:"cut,omitempty,omitzero"`
-	Line int    `json:"line"`
-	Text string `json:"text"`
+	Cut        bool   `json:"cut,omitempty,omitzero"`
+	Line       int    `json:"line"`
+	Redactions int    `json:"redactions,omitempty,omitzero"`
+	Text       string `json:"text"`
 }
 
 // SourceResult What every result with source has.

@@ -766,6 +766,7 @@ components:
             matches: { type: array, items: { $ref: "#/components/schemas/Match" } }
             skipped: { type: object, additionalProperties: { type: integer }, description: "Files that were not searched, by reason." }
             timedOut: { type: boolean }
+            noFiles: { type: boolean, description: The globs select no file. }
     ShownLine:
       type: object
       required: [line, text]
@@ -773,6 +774,7 @@ components:
         line: { type: integer }
         text: { type: string }
         cut: { type: boolean }
+        redactions: { type: integer }
     Match:
       allOf:
         - $ref: "#/components/schemas/ShownLine"
@@ -783,7 +785,6 @@ components:
             before: { type: array, items: { type: string } }
             after: { type: array, items: { type: string } }
             encoding: { type: string }
-            redactions: { type: integer }
     RankedResult:
       description: Status `ranked`.
       allOf:

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"path/filepath"
 	"strings"
 )
 
@@ -100,7 +99,8 @@ func (s *store) showBranch(branch string) error {
 	if err != nil || tip == nil || s.upstream == nil {
 		return err
 	}
-	return replaceFile(filepath.Join(s.dir, branchRef(branch)), []byte(tip.id+"\n"))
+	_, err = runGit(s.dir, "update-ref", branchRef(branch), tip.id)
+	return err
 }
 
 func (s *store) droppedIn(wants []byte) string {

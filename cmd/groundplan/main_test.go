@@ -75,6 +75,7 @@ func TestDemo(t *testing.T) {
 	client := w.ClientAt(printed[1], printed[2])
 	plan := apptest.Plan{Plan: api.Plan{ID: apptest.Get[api.PlanList](client, "/api/plans").Plans[0].ID}, Client: client}
 	testkit.Contains(t, plan.WantRead("file", "wrap.go").Content, "func Unwrap(")
+	testkit.Equal(t, "found in", plan.Want("matches", "search_code", apptest.Args{"query": "func Unwrap("}).Matches[0].Path, "wrap.go")
 	demo.Signal(syscall.SIGINT)
 	demo.Exits(0)
 	testkit.Equal(t, "requests to the configured GitHub", w.GitHub.Count(githubfake.REST|githubfake.MCP), 0)

@@ -108,7 +108,7 @@ func TestSearchSeesFilesAsCommitted(t *testing.T) {
 		"kelvin.txt:2:273 \u212aelvin", "text/bom.cs:1:class A {}", "text/crlf.txt:2:two", "text/latin1.txt:1:café crème", "text/utf16.ps1:1:Write-Host 'hé'",
 	})
 	testkit.Equal(t, "a long line", grep(plan, args{"query": "hay.tack", "regex": true}),
-		[]string{"long.js:1:…" + strings.Repeat("é", 100) + "haystack" + strings.Repeat("b", 192) + "…"})
+		[]string{"long.js:1:…" + strings.Repeat("é", 192) + "haystack" + strings.Repeat("b", 100) + "…"})
 	secret := plan.Want("matches", "search_code", args{"query": "correct-horse"})
 	testkit.Equal(t, "a secret path", len(secret.Matches), 0)
 	testkit.Equal(t, "skipped", secret.Skipped, map[string]int{"binary": 2, "lfs-pointer": 1, "secret-path": 1, "submodule": 1, "symlink": 4, "too-large": 1})
@@ -153,6 +153,13 @@ func TestBadSearchesAreRefusedAtOnce(t *testing.T) {
 			testkit.Equal(t, "field", s.plan.Want("invalid-arguments", "search_code", arguments).Field, field)
 		}
 	}
+}
+
+func TestCursorBelongsToItsQuery(t *testing.T) {
+	s := newScene(t, shop, withSnapshots)
+	next := string(s.plan.Want("matches", "search_code", args{"query": "o", "limit": 1}).Next)
+	s.plan.Want("invalid-arguments", "search_code", strings.Replace(next, `"o"`, `"S"`, 1))
+	testkit.Contains(t, string(s.plan.Call("search_code", args{"query": "o", "glob": "nope"}).Raw), `"noFiles":true`)
 }
 
 func TestSearchThatRunsOutOfTimeSaysSo(t *testing.T) {

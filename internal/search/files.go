@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/groundplan/groundplan/internal/rank"
 	"github.com/groundplan/groundplan/internal/snapshot"
@@ -40,7 +41,7 @@ type Ranked struct {
 // Find returns the files in scope that the query most likely means, best first, as many as fit.
 func Find(in *snapshot.Snapshot, index *rank.Index, query string, scope Scope, limit int, budget source.Budget) ([]Ranked, []source.Excerpt) {
 	hits := index.Search(in, query, func(i int) bool {
-		return in.Tree[i].Type == source.TypeFile && in.Files[i].Skipped != source.SecretPath && scope.Has(in.Path(i))
+		return in.Tree[i].Type != source.TypeDir && in.Files[i].Skipped != source.SecretPath && scope.Has(in.Path(i))
 	}, limit)
 	files, left := []Ranked{}, budget.Chars
 	var excerpts []source.Excerpt
@@ -53,6 +54,9 @@ func Find(in *snapshot.Snapshot, index *rank.Index, query string, scope Scope, l
 			if number++; slices.Contains(hit.Lines, number) {
 				line := Line{Line: number}
 				line.Text = line.clip(text, 0)
+				if in.Files[hit.File].Redactions > 0 {
+					line.Redactions = strings.Count(line.Text, source.Marker)
+				}
 				file.Lines, left = append(file.Lines, line), left-len(line.Text)-matchOverhead
 				excerpts = noteLines(excerpts, in.Tree[hit.File], source.LineRange{Start: number, End: number})
 			}

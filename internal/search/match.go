@@ -13,7 +13,7 @@ import (
 const (
 	// MaxLineChars is how much of one line is shown.
 	MaxLineChars = 300
-	charsBefore  = 100 // of a long line's match
+	charsBefore  = 200 // the end of a long line's match
 	ellipsis     = "…"
 	// matchOverhead is charged to a budget for each match, for its keys and line number.
 	matchOverhead = 32
@@ -24,17 +24,17 @@ type Line struct {
 	Line int    `json:"line"`
 	Text string `json:"text"`
 	// Cut is set when something shown here is only part of its line. An ellipsis marks where.
-	Cut bool `json:"cut,omitempty"`
+	Cut        bool `json:"cut,omitempty"`
+	Redactions int  `json:"redactions,omitempty"`
 }
 
 // Match is a matching line, and the lines around it.
 type Match struct {
 	Path string `json:"path"`
 	Line
-	Before     []string        `json:"before,omitempty"`
-	After      []string        `json:"after,omitempty"`
-	Encoding   source.Encoding `json:"encoding,omitempty"`
-	Redactions int             `json:"redactions,omitempty"`
+	Before   []string        `json:"before,omitempty"`
+	After    []string        `json:"after,omitempty"`
+	Encoding source.Encoding `json:"encoding,omitempty"`
 }
 
 // show turns hits into the page's matches while they fit the budget, and returns how many did.

@@ -3,7 +3,6 @@ package search
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -20,8 +19,7 @@ const (
 
 // pattern is a query, with what is known to be true of every line that it matches.
 type pattern struct {
-	tree *syntax.Regexp // confined to one line
-	line *regexp.Regexp
+	program *syntax.Prog
 	// exact is the query if it is a case-sensitive literal, which needs no further check.
 	exact []byte
 	// clauses must all hold. One holds when the line has any of its literals.
@@ -49,7 +47,7 @@ func compile(query string, isRegex, ignoreCase bool) (*pattern, error) {
 	}
 	tree, err := syntax.Parse(query, flags)
 	if broken, ok := errors.AsType[*syntax.Error](err); ok {
-		return nil, source.BadArgument("query", "The pattern is not valid RE2 (%s: %s). It has no look-around or back-references. To search for the text as it is, leave regex off.", broken.Code, source.Printable(broken.Expr, 60))
+		return nil, source.BadArgument("query", "The pattern is not valid RE2 (%s: %s). It allows no look-around, back-reference or repeat of over 1,000. To search for the text as it is, leave regex off.", broken.Code, source.Printable(broken.Expr, 60))
 	}
 	if err != nil {
 		return nil, err
@@ -57,13 +55,11 @@ func compile(query string, isRegex, ignoreCase bool) (*pattern, error) {
 	if !confine(tree) {
 		return nil, source.BadArgument("query", `A match is within one line, so the pattern cannot hold \n. Use context to see the lines around.`)
 	}
-	if program, err := syntax.Compile(tree.Simplify()); err != nil || len(program.Inst) > maxInstructions {
+	program, err := syntax.Compile(tree.Simplify())
+	if err != nil || len(program.Inst) > maxInstructions {
 		return nil, source.BadArgument("query", "The pattern is too complex. Use smaller repeat counts.")
 	}
-	p := &pattern{tree: tree, clauses: required(tree), run: longestRun(tree)}
-	if p.line, err = regexp.Compile(tree.String()); err != nil {
-		return nil, source.BadArgument("query", "The pattern is too complex.")
-	}
+	p := &pattern{program: program, clauses: required(tree), run: longestRun(tree)}
 	if !isRegex && !ignoreCase {
 		p.exact = []byte(query)
 	}
@@ -82,17 +78,6 @@ func confine(re *syntax.Regexp) bool {
 		re.Op = syntax.OpBeginLine
 	case syntax.OpEndText:
 		re.Op = syntax.OpEndLine
-	case syntax.OpCharClass:
-		var ranges []rune
-		for bounds := range slices.Chunk(re.Rune, 2) {
-			if bounds[0] < '\n' {
-				ranges = append(ranges, bounds[0], min(bounds[1], '\n'-1))
-			}
-			if bounds[1] > '\n' {
-				ranges = append(ranges, max(bounds[0], '\n'+1), bounds[1])
-			}
-		}
-		re.Rune = ranges
 	}
 	return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !confine(sub) })
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"regexp"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -13,11 +14,12 @@ import (
 
 // FuzzScanner holds that no filter, the index included, loses or adds a line that regexp alone finds.
 func FuzzScanner(f *testing.F) {
-	f.Add("fo[ob]|ba(r|z)+", "foo\nBAZ\n\nfob", true, false)
-	f.Add(`^[A-Z]{4}\d$`, "ABCD1\nABC1\r\nxABCD1", false, true)
-	f.Add("kelvin", "x\n\u212aelvin\nKELVIN", true, false)
-	f.Add(`\s*$|[^a]b`, "a\nb", false, true)
-	f.Fuzz(func(t *testing.T, query, text string, ignoreCase, withRE2 bool) {
+	f.Add("fo[ob]|ba(r|z)+", "foo\nBAZ\n\nfob", true)
+	f.Add(`^[A-Z]{4}\d$`, "ABCD1\nABC1\r\nxABCD1", false)
+	f.Add("kelvin", "x\n\u212aelvin\nKELVIN", true)
+	f.Add(`\s*$|[^a]b`, "a\nb", false)
+	f.Add(`a[ab]{13}[c-z]`, testkit.Noise(1, "ab", 20_000)+"a"+strings.Repeat("b", 13)+"c", false) // more states than are kept
+	f.Fuzz(func(t *testing.T, query, text string, ignoreCase bool) {
 		if !utf8.ValidString(text) {
 			return
 		}
@@ -37,10 +39,7 @@ func FuzzScanner(f *testing.F) {
 		}
 		block := make(trigram.Block, trigram.BlockBytes)
 		block.Add(0, trigram.Fold(nil, []byte(text)))
-		s := &scanner{pattern: p, automaton: p.lazyAutomaton()}
-		if withRE2 {
-			s.wasted = falseAlarmsBeforeRE2
-		}
+		s := newScanner(p)
 		if p.mayHold(block)&1 != 0 {
 			s.scan(context.Background(), []byte(text), func(h hit) bool {
 				got = append(got, text[h.start:h.end])

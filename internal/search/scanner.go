@@ -3,91 +3,55 @@ package search
 import (
 	"bytes"
 	"context"
-	"io"
-	"sync"
-	"unicode/utf8"
-
-	re2 "github.com/betterleaks/go-re2"
 
 	"github.com/groundplan/groundplan/internal/trigram"
 )
 
+// The rarity of a run, and the selectivity of a clause, from which looking for it is quicker than
+// running the automaton.
 const (
-	// longLine is the length from which matching one line is made interruptible.
-	longLine = 64 << 10
-	// A run with this rarity is quicker to look for than the pattern is.
-	usefulRun = 3
-	// After this many lines that pass a filter and do not match, RE2 is asked about the whole text.
-	falseAlarms = 4
-	// RE2 is compiled only once the filters have proved weak, since few queries need it.
-	falseAlarmsBeforeRE2 = 300
+	usefulRun    = 5
+	usefulClause = 3
 )
 
-// scanner finds the matching lines of texts. Cheap filters propose lines, and the standard library's
-// regexp decides. Each goroutine has its own.
+// scanner finds the matching lines of texts. Cheap filters propose lines, and the automaton decides.
+// Each goroutine has its own.
 type scanner struct {
 	*pattern
-	automaton func() *re2.Regexp
+	automaton *automaton
 	folded    []byte
 	next      []int // for each literal of the first clause, where it occurs next
-	wasted    int
 }
 
-func (p *pattern) lazyAutomaton() func() *re2.Regexp {
-	return sync.OnceValue(func() *re2.Regexp {
-		compiled, _ := re2.Compile(p.tree.String()) // without it, the lines are matched one by one
-		return compiled
-	})
-}
+func newScanner(p *pattern) *scanner { return &scanner{pattern: p, automaton: newAutomaton(p.program)} }
 
-// hit is a matching line of a text, without its line feed, and where in the text the match starts.
+// hit is a matching line of a text, without its line feed, and where in the text the match ends.
 type hit struct{ start, end, match int }
 
 // scan calls found with each matching line of text, until that returns false or ctx ends.
 func (s *scanner) scan(ctx context.Context, text []byte, found func(hit) bool) {
-	propose, alarms := s.filter(text), 0
+	propose := s.filter(text)
 	for from := 0; from < len(text); {
-		if alarms >= 0 && s.wasted >= falseAlarmsBeforeRE2 && (alarms >= falseAlarms || propose == nil) && len(text) < longLine {
-			if automaton := s.automaton(); automaton != nil && !automaton.Match(bytes.Clone(text[from:])) {
-				return
-			}
-			alarms = -len(text) // there is a match, so asking again is no use until it is found
-		}
-		at := from
+		var at int
 		if propose != nil {
-			if at = propose(from); at < 0 {
-				return
-			}
+			at = propose(from)
+		} else {
+			at = shifted(s.automaton.find(ctx, text[from:]), from)
 		}
-		h := hit{start: from + bytes.LastIndexByte(text[from:at], '\n') + 1, end: len(text), match: at}
+		if at < 0 {
+			return
+		}
+		h := hit{start: from + bytes.LastIndexByte(text[from:at], '\n') + 1, end: len(text), match: at + len(s.exact)}
 		if length := bytes.IndexByte(text[at:], '\n'); length >= 0 {
 			h.end = at + length
 		}
-		if s.exact == nil {
-			h.match = s.matchIn(ctx, text[h.start:h.end]) + h.start
+		if from = h.end + 1; propose != nil && s.exact == nil {
+			h.match = shifted(s.automaton.find(ctx, text[h.start:min(from, len(text))]), h.start)
 		}
-		if h.match < h.start {
-			alarms, s.wasted = alarms+1, s.wasted+1
-		} else if alarms = 0; !found(h) {
+		if h.match >= 0 && !found(h) {
 			return
 		}
-		from = h.end + 1
 	}
-}
-
-// matchIn returns where the pattern matches in a line, or -1.
-func (s *scanner) matchIn(ctx context.Context, line []byte) int {
-	var at []int
-	switch {
-	case len(line) >= longLine:
-		at = s.line.FindReaderIndex(&interruptible{ctx: ctx, rest: line})
-	case s.line.Match(line):
-		at = s.line.FindIndex(line)
-	}
-	if at == nil {
-		return -1
-	}
-	return at[0]
 }
 
 // filter returns a function that gives an offset in the first line, from an offset on, that may match.
@@ -97,13 +61,12 @@ func (s *scanner) filter(text []byte) func(from int) int {
 		return s.anyOf(text, [][]byte{s.exact})
 	}
 	hasRun := s.run.rarity() >= usefulRun
-	if len(s.clauses) == 0 || hasRun && s.clauses[0].shortest() < 3 {
-		if !hasRun {
-			return nil
-		}
+	switch {
+	case hasRun && (len(s.clauses) == 0 || s.clauses[0].shortest() < 3):
 		return func(from int) int { return shifted(s.run.index(text[from:]), from) }
-	}
-	if !s.clauses[0].anyCase {
+	case len(s.clauses) == 0 || s.clauses[0].selectivity() < usefulClause:
+		return nil
+	case !s.clauses[0].anyCase:
 		return s.anyOf(text, s.clauses[0].literals)
 	}
 	s.folded = trigram.Fold(s.folded[:0], text)
@@ -114,20 +77,20 @@ func (s *scanner) filter(text []byte) func(from int) int {
 	if inFolded(0) < 0 {
 		return func(int) int { return -1 }
 	}
-	return func(from int) int { return from }
+	return nil
 }
 
 // anyOf returns a function that finds the first of the literals in text, for ever greater offsets.
 func (s *scanner) anyOf(text []byte, literals [][]byte) func(from int) int {
 	s.next = s.next[:0]
 	for _, literal := range literals {
-		s.next = append(s.next, bytes.Index(text, literal))
+		s.next = append(s.next, index(text, literal))
 	}
 	return func(from int) int {
 		first := -1
 		for i, at := range s.next {
 			if at >= 0 && at < from {
-				at = shifted(bytes.Index(text[from:], literals[i]), from)
+				at = shifted(index(text[from:], literals[i]), from)
 				s.next[i] = at
 			}
 			if at >= 0 && (first < 0 || at < first) {
@@ -145,19 +108,35 @@ func shifted(index, by int) int {
 	return index + by
 }
 
-// interruptible is text that ends early when its context does.
-type interruptible struct {
-	ctx   context.Context
-	rest  []byte
-	runes int
-}
+// commonBytes are the bytes of source code, commonest first. Any other is rarer than all of them.
+const commonBytes = " et\t\nranisoc,l0d()pu/fm.gxh1:=\"vb_ySTE2AIRCO{}NwLPkMD*-364F8UV5B[]G97"
 
-func (r *interruptible) ReadRune() (rune, int, error) {
-	if r.runes++; len(r.rest) == 0 || r.runes%1024 == 0 && r.ctx.Err() != nil {
-		r.rest = nil
-		return 0, 0, io.EOF
+var commonness = func() (rank [256]int) {
+	for i := range len(commonBytes) {
+		rank[commonBytes[i]] = len(commonBytes) - i
 	}
-	char, size := utf8.DecodeRune(r.rest)
-	r.rest = r.rest[size:]
-	return char, size, nil
+	return rank
+}()
+
+// index is bytes.Index, but skips ahead by the literal's rarest byte instead of its first.
+func index(text, literal []byte) int {
+	rare := 0
+	for i, b := range literal {
+		if commonness[b] < commonness[literal[rare]] {
+			rare = i
+		}
+	}
+	for at, misses := 0, 0; at+len(literal) <= len(text); at, misses = at+1, misses+1 {
+		if misses > 8+at/16 { // it is common here
+			return shifted(bytes.Index(text[at:], literal), at)
+		}
+		skipped := bytes.IndexByte(text[at+rare:], literal[rare])
+		if skipped < 0 {
+			break
+		}
+		if at += skipped; bytes.HasPrefix(text[at:], literal) {
+			return at
+		}
+	}
+	return -1
 }

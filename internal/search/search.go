@@ -4,8 +4,11 @@ package search
 
 import (
 	"context"
+	"fmt"
+	"hash/crc32"
 	"math/bits"
 	"runtime"
+	"slices"
 	"sort"
 	"sync"
 	"sync/atomic"
@@ -42,7 +45,7 @@ type Search struct {
 
 // position is the offset in a snapshot's text at which a search goes on.
 type position struct {
-	Commit string `json:"c"`
+	Search uint32 `json:"s"` // a digest of the commit and of what decides the matches
 	Offset int64  `json:"o"`
 }
 
@@ -54,6 +57,8 @@ type Page struct {
 	// Cursor goes on from here. It is "" when the whole commit has been searched.
 	Cursor   string
 	TimedOut bool
+	// NoFiles is set when the globs select no file, so that nothing was searched.
+	NoFiles  bool
 	Excerpts []source.Excerpt
 }
 
@@ -73,7 +78,8 @@ func Prepare(request Request) (s *Search, err error) {
 // Run returns the next page of matching lines, in the order of path and line. If it takes longer
 // than patience, it returns what it has, and a cursor.
 func (s *Search) Run(ctx context.Context, in *snapshot.Snapshot, commit source.ObjectID, budget source.Budget, patience time.Duration) (Page, error) {
-	if s.Cursor != "" && (s.from.Commit != commit.Short() || !startsLine(in, s.from.Offset)) {
+	digest := crc32.ChecksumIEEE(fmt.Appendf(nil, "%s %q %t %t %q %q", commit, s.Query, s.Regex, s.IgnoreCase, s.Glob, s.Exclude))
+	if s.Cursor != "" && (s.from.Search != digest || !startsLine(in, s.from.Offset)) {
 		return Page{}, cursor.Invalid()
 	}
 	timed, cancel := context.WithTimeout(ctx, patience)
@@ -89,6 +95,7 @@ func (s *Search) Run(ctx context.Context, in *snapshot.Snapshot, commit source.O
 			page.Skipped[in.Files[i].Skipped]++
 		}
 	}
+	page.NoFiles = len(hits) == 0 && !slices.ContainsFunc(in.Tree, func(e source.Entry) bool { return e.Type != source.TypeDir && s.scope.Has(e.Path) })
 	shown := page.show(in, hits[:min(len(hits), s.Limit)], s.Context, budget)
 	var next int64
 	switch {
@@ -101,7 +108,7 @@ func (s *Search) Run(ctx context.Context, in *snapshot.Snapshot, commit source.O
 	default: // to go on from the same place would never end
 		next, page.TimedOut, page.Skipped[TimedOut] = in.Chunks[chunks[0]+1].Offset, true, 1
 	}
-	page.Cursor = cursor.Encode(position{commit.Short(), next})
+	page.Cursor = cursor.Encode(position{digest, next})
 	return page, nil
 }
 
@@ -142,9 +149,8 @@ func (s *Search) scanAll(ctx context.Context, in *snapshot.Snapshot, chunks []in
 	}
 	tasks := make([]task, (len(chunks)+chunksPerTask-1)/chunksPerTask)
 	var taken, found atomic.Int64
-	automaton := s.pattern.lazyAutomaton()
 	work := func() {
-		scanner := &scanner{pattern: s.pattern, automaton: automaton}
+		scanner := newScanner(s.pattern)
 		for found.Load() <= int64(s.Limit) && ctx.Err() == nil {
 			i := int(taken.Add(1)) - 1
 			if i >= len(tasks) {

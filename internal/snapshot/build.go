@@ -58,7 +58,10 @@ func (st *Store) build(ctx context.Context, access source.Access, name string, j
 		}
 		bytes += wantedBytes(tree[i])
 	}
-	st.makeRoom(bytes + bytes/8)
+	if bytes += bytes / 8; bytes > st.options.DiskBytes { // with its index
+		return source.Refuse(source.TooLarge, "The commit does not fit GROUNDPLAN_SNAPSHOT_DISK, so it cannot be searched. get_file_contents still reads it.")
+	}
+	st.makeRoom(bytes)
 
 	out, err := os.Create(filepath.Join(work, "snapshot"))
 	if err != nil {

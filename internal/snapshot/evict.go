@@ -160,6 +160,7 @@ func (st *Store) Prune(ctx context.Context, unused func(context.Context, []sourc
 	for _, pin := range pins {
 		st.remove(st.name(pin))
 	}
+	st.trimMemory()
 	st.mu.Unlock()
 	st.makeRoom(0)
 	return nil

@@ -69,12 +69,15 @@ type Store struct {
 type job struct {
 	credential source.Credential
 	progress   atomic.Pointer[source.Progress]
-	started    atomic.Bool // false while it waits for its account's turn
-	cancel     context.CancelFunc
-	done       chan struct{}
-	err        error
-	waiters    int       // guarded by the store's lock
-	snapshot   *Snapshot // retained for each waiter
+	started    atomic.Bool // false while it is queued
+	// shared ends when a second account wants the snapshot, which must not wait for the first one's turn.
+	shared   context.Context
+	share    context.CancelFunc
+	cancel   context.CancelFunc
+	done     chan struct{}
+	err      error
+	waiters  int       // guarded by the store's lock
+	snapshot *Snapshot // retained for each waiter
 }
 
 func (j *job) report(progress source.Progress) { j.progress.Store(&progress) }
@@ -216,10 +219,14 @@ func (st *Store) leave(j *job) {
 // jobFor needs the lock held.
 func (st *Store) jobFor(name string, access source.Access) *job {
 	if j := st.jobs[name]; j != nil {
+		if j.credential.Holder != access.Credential.Holder {
+			j.share()
+		}
 		return j
 	}
 	ctx, cancel := context.WithCancel(st.lifetime)
 	j := &job{credential: access.Credential, cancel: cancel, done: make(chan struct{})}
+	j.shared, j.share = context.WithCancel(ctx)
 	j.report(source.Progress{Phase: "queued"})
 	st.jobs[name] = j
 	st.running.Go(func() {
@@ -239,6 +246,7 @@ func (st *Store) jobFor(name string, access source.Access) *job {
 
 // obtain opens the snapshot on disk, or builds it if that is absent or damaged.
 func (st *Store) obtain(ctx context.Context, access source.Access, name string, j *job) (*Snapshot, error) {
+	_ = os.Chtimes(st.path(name), time.Now(), time.Now()) // eviction goes by this once it is closed
 	s, err := open(st.path(name), name)
 	if err == nil {
 		return s, nil
@@ -246,11 +254,9 @@ func (st *Store) obtain(ctx context.Context, access source.Access, name string, 
 	if !errors.Is(err, fs.ErrNotExist) {
 		st.log.WarnContext(ctx, "rebuilding a snapshot", "snapshot", name, "error", err)
 	}
-	turn, err := st.perAccount.Wait(ctx, access.Credential.Holder)
-	if err != nil {
-		return nil, err
+	if endTurn, err := st.perAccount.Wait(j.shared, access.Credential.Holder); err == nil {
+		defer endTurn()
 	}
-	defer turn()
 	slot, err := st.builds.Wait(ctx, "")
 	if err != nil {
 		return nil, err

@@ -28,7 +28,7 @@ type SearchArguments struct {
 
 var searchCode = define(Tool{
 	Name:        "search_code",
-	Description: `Find the lines that match in every text file of the plan's commit. Literal and case-sensitive unless asked; regex is RE2.`,
+	Description: `Find the lines that match in every text file of the plan's commit. Literal and case-sensitive unless asked; regex is RE2, and a CRLF line keeps its \r.`,
 	offered:     hasSnapshots,
 	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "required": ["query"], "properties": {
 		"query": {"type": "string", "minLength": 1, "maxLength": 1000},
@@ -44,7 +44,7 @@ var searchCode = define(Tool{
 	}
 	return inSnapshot(ctx, c, func(ctx context.Context, in *snapshot.Snapshot) (Result, error) {
 		page, err := prepared.Run(ctx, in, c.plan.Commit, c.budget, c.SearchTime)
-		result := Matches{Origin: c.origin("matches"), Matches: page.Matches, Skipped: page.Skipped, TimedOut: page.TimedOut, excerpts: page.Excerpts}
+		result := Matches{Origin: c.origin("matches"), Matches: page.Matches, Skipped: page.Skipped, TimedOut: page.TimedOut, NoFiles: page.NoFiles, excerpts: page.Excerpts}
 		if next := arguments; page.Cursor != "" {
 			next.Cursor = page.Cursor
 			result.More = goOn(next)
@@ -59,6 +59,7 @@ type Matches struct {
 	Matches  []search.Match        `json:"matches"`
 	Skipped  map[source.Reason]int `json:"skipped"`
 	TimedOut bool                  `json:"timedOut,omitempty"`
+	NoFiles  bool                  `json:"noFiles,omitempty"`
 	More[SearchArguments]
 
 	excerpts []source.Excerpt
@@ -85,6 +86,9 @@ func (m Matches) Text() string {
 	}
 	for _, reason := range slices.Sorted(maps.Keys(m.Skipped)) {
 		fmt.Fprintf(text, "[Files not searched, %s: %d]\n", reason, m.Skipped[reason])
+	}
+	if m.NoFiles {
+		text.WriteString("[The globs select no file, so nothing was searched.]\n")
 	}
 	if m.TimedOut {
 		text.WriteString("[The search ran out of time, so there may be more.]\n")
