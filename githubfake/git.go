@@ -31,6 +31,7 @@ func gitCommand(gitDir string, args ...string) *exec.Cmd {
 		"GIT_ALLOW_PROTOCOL=",
 		"GIT_NO_LAZY_FETCH=1",
 		"GIT_NO_REPLACE_OBJECTS=1",
+		"GIT_LITERAL_PATHSPECS=1",
 		"GIT_OPTIONAL_LOCKS=0",
 	}
 	return cmd
@@ -38,12 +39,15 @@ func gitCommand(gitDir string, args ...string) *exec.Cmd {
 
 // runGit returns what git printed, less the final newline.
 func runGit(gitDir string, args ...string) (string, error) {
+	return output(gitCommand(gitDir, args...))
+}
+
+func output(cmd *exec.Cmd) (string, error) {
 	var stderr bytes.Buffer
-	cmd := gitCommand(gitDir, args...)
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+		return "", fmt.Errorf("git %s: %w: %s", cmd.Args[1], err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return strings.TrimSuffix(string(out), "\n"), nil
 }

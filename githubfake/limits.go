@@ -2,15 +2,20 @@ package githubfake
 
 // GitHub's own limits.
 const (
-	defaultRateLimit = 5000
-	defaultPageSize  = 30
-	maxPageSize      = 100
-	maxDirEntries    = 1000      // the contents API drops the rest without saying so
-	maxInlineBytes   = 1 << 20   // larger files have encoding "none"
-	maxBlobBytes     = 100 << 20 // larger files are not served at all
-	maxTreeEntries   = 100_000
-	maxTreeBytes     = 7 << 20
-	maxSuggestions   = 3 // look-alike paths that the MCP server offers
+	defaultRateLimit  = 5000
+	defaultPageSize   = 30
+	maxPageSize       = 100
+	maxDirEntries     = 1000      // the contents API drops the rest without saying so
+	maxInlineBytes    = 1 << 20   // larger files have encoding "none"
+	maxBlobBytes      = 100 << 20 // larger files are not served at all
+	maxTreeEntries    = 100_000
+	maxTreeBytes      = 7 << 20
+	maxDiffFiles      = 300 // on a page of a commit, and in a whole comparison
+	maxCommitFiles    = 3000
+	maxCompareCommits = 250 // unless the comparison is paged
+	maxPatchLines     = 20_000
+	maxPatchBytes     = 500 << 10
+	maxSuggestions    = 3 // look-alike paths that the MCP server offers
 )
 
 // Bounds on the fake's memory.

@@ -36,6 +36,11 @@ func (r *Repo) GitDir() (string, error) {
 // Push commits changes on a branch and returns the commit's id. A new branch
 // starts from the default branch.
 func (r *Repo) Push(branch string, changes ...File) (string, error) {
+	return r.Commit(branch, "Update files", changes...)
+}
+
+// Commit is [Repo.Push] with a commit message.
+func (r *Repo) Commit(branch, message string, changes ...File) (string, error) {
 	return r.push(branch, changes, func(s *store) (string, error) {
 		parent, err := s.tip(branch)
 		if parent == nil && err == nil {
@@ -44,7 +49,7 @@ func (r *Repo) Push(branch string, changes ...File) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		return s.writeCommit(parent, "Update files", changes)
+		return s.writeCommit(parent, message, changes)
 	})
 }
 
@@ -60,6 +65,61 @@ func (r *Repo) MustPush(branch string, changes ...File) string {
 func (r *Repo) ForcePush(branch string, files ...File) (string, error) {
 	return r.push(branch, files, func(s *store) (string, error) {
 		return s.writeCommit(nil, "Rewrite history", files)
+	})
+}
+
+// PushFork commits changes on top of the default branch and moves no ref. Like
+// a commit of a fork, it is served by id all the same.
+func (r *Repo) PushFork(changes ...File) (id string, err error) {
+	err = r.update("push to a fork of", func(s *store) error {
+		parent, err := s.tip(r.DefaultBranch())
+		if err := errors.Join(checkFiles(changes), err); err != nil {
+			return err
+		}
+		if parent == nil {
+			return errors.New("the default branch has no commit")
+		}
+		// Its own message keeps a later Push of the same changes from having this id.
+		id, err = s.writeCommit(parent, "Update files in a fork", changes)
+		return err
+	})
+	return id, err
+}
+
+// Tag creates a tag at an existing commit, or forces it there.
+func (r *Repo) Tag(name, commitID string, annotated bool) error {
+	return r.update("tag a commit of", func(s *store) error {
+		ref := "refs/tags/" + name
+		if badRef.MatchString(ref) {
+			return fmt.Errorf("%q is not a valid tag name", name)
+		}
+		target, err := s.commit(commitID)
+		if err != nil {
+			return fmt.Errorf("commit %q: %w", commitID, err)
+		}
+		id := target.id
+		if annotated {
+			id, err = s.writeObject(kindTag, fmt.Appendf(nil, "object %s\ntype commit\ntag %s\ntagger %s %d +0000\n\n%s\n",
+				id, name, committer, target.committer.Date.Unix(), name))
+			if err != nil {
+				return err
+			}
+		}
+		return s.setRef(ref, id)
+	})
+}
+
+// DeleteBranch removes a branch other than the default. Its commits can still
+// be read by id.
+func (r *Repo) DeleteBranch(name string) error {
+	return r.update("delete a branch of", func(s *store) error {
+		if name == r.DefaultBranch() {
+			return fmt.Errorf("%q is the default branch", name)
+		}
+		if _, err := s.ref(branchRef(name)); err != nil {
+			return fmt.Errorf("branch %q: %w", name, err)
+		}
+		return s.deleteRef(branchRef(name))
 	})
 }
 

@@ -43,10 +43,10 @@ func (c *repoCall) getRef(name string) response {
 	}{"refs/" + name, c.apiURL("git/refs/" + name), objectLink{SHA: id, Type: obj.kind, URL: c.objectURL(obj.kind, id)}})
 }
 
-// getCommit answers commits/{ref}, without the diff.
+// getCommit answers commits/{ref}, and the list of commits if there is no ref.
 func (c *repoCall) getCommit(rev string) response {
 	if rev == "" {
-		return notFound()
+		return c.listCommits()
 	}
 	found, err := c.resolve(rev)
 	if err != nil {
@@ -55,18 +55,46 @@ func (c *repoCall) getCommit(rev string) response {
 	if c.accepts("sha") {
 		return bytesResponse("application/vnd.github.sha; charset=utf-8", []byte(found.id))
 	}
+	files, err := c.store.changes(found)
+	if err != nil {
+		return storeFailure(err, notFound())
+	}
+	var stats statsJSON
+	for _, file := range files {
+		stats.Additions += file.Additions
+		stats.Deletions += file.Deletions
+		stats.Total += file.Changes
+	}
+	from, to, link := c.paging(maxDiffFiles, maxDiffFiles).cut(min(len(files), maxCommitFiles))
+	return jsonResponse(struct {
+		commitJSON
+		Stats statsJSON  `json:"stats"`
+		Files []fileDiff `json:"files"`
+	}{c.summarizeCommit(found), stats, files[from:to]}).with("Link", link)
+}
+
+type statsJSON struct {
+	Additions int `json:"additions"`
+	Deletions int `json:"deletions"`
+	Total     int `json:"total"`
+}
+
+// commitJSON is a commit as lists have it, without its diff.
+type commitJSON struct {
+	SHA       string        `json:"sha"`
+	URL       string        `json:"url"`
+	HTMLURL   string        `json:"html_url"`
+	Commit    gitCommitJSON `json:"commit"`
+	Author    *userJSON     `json:"author"` // null, as for an address that no account has
+	Committer *userJSON     `json:"committer"`
+	Parents   []objectLink  `json:"parents"`
+}
+
+func (c *repoCall) summarizeCommit(found *commit) commitJSON {
 	inner := c.describeCommit(found)
 	parents := inner.Parents
 	inner.SHA, inner.Parents = "", nil
-	return jsonResponse(struct {
-		SHA       string        `json:"sha"`
-		URL       string        `json:"url"`
-		HTMLURL   string        `json:"html_url"`
-		Commit    gitCommitJSON `json:"commit"`
-		Author    *userJSON     `json:"author"` // null, as for an address that no account has
-		Committer *userJSON     `json:"committer"`
-		Parents   []objectLink  `json:"parents"`
-	}{SHA: found.id, URL: c.apiURL("commits/" + found.id), HTMLURL: c.webURL("commit/" + found.id), Commit: inner, Parents: parents})
+	return commitJSON{SHA: found.id, URL: c.apiURL("commits/" + found.id), HTMLURL: c.webURL("commit/" + found.id), Commit: inner, Parents: parents}
 }
 
 // getGitCommit answers git/commits/{sha}, which takes only a full id.

@@ -26,6 +26,10 @@ var gitRoutes = []struct {
 }{
 	{"contents/", (*repoCall).getContents, http.StatusNotFound},
 	{"commits/", (*repoCall).getCommit, http.StatusConflict},
+	{"compare/", (*repoCall).compare, http.StatusNotFound},
+	{"pulls/", (*repoCall).getPull, http.StatusNotFound},
+	{"branches/", (*repoCall).listBranches, http.StatusOK},
+	{"tags/", (*repoCall).listTags, http.StatusOK},
 	{"git/ref/", (*repoCall).getRef, http.StatusConflict},
 	{"git/refs/", (*repoCall).getRef, http.StatusConflict},
 	{"git/commits/", (*repoCall).getGitCommit, http.StatusConflict},
@@ -93,7 +97,7 @@ func (c *repoCall) route(path string) response {
 		switch c.store, err = c.repo.store(); {
 		case err != nil:
 			return storeFailure(err, notFound())
-		case !c.store.empty():
+		case route.whenEmpty == http.StatusOK, !c.store.empty():
 			return route.get(c, strings.TrimSuffix(rest, "/"))
 		case route.whenEmpty == http.StatusNotFound:
 			return failure(route.whenEmpty, "This repository is empty.")

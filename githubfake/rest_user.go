@@ -2,7 +2,6 @@ package githubfake
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -82,31 +81,4 @@ func (c *call) memberRepos(visibility string) (repos []*repoState, hiddenOrgs []
 	}
 	slices.Sort(hiddenOrgs)
 	return repos, slices.Compact(hiddenOrgs)
-}
-
-// page returns the bounds of the requested page of a list, and its Link header.
-func (c *call) page(total int) (from, to int, link string) {
-	query := c.request.URL.Query()
-	number := func(name string, fallback int) int {
-		if n, err := strconv.ParseInt(query.Get(name), 10, 32); err == nil && n > 0 {
-			return int(n)
-		}
-		return fallback
-	}
-	size, page := min(number("per_page", defaultPageSize), maxPageSize), number("page", 1)
-	last := max((total+size-1)/size, 1)
-
-	var links []string
-	add := func(when bool, rel string, n int) {
-		if when {
-			query.Set("page", strconv.Itoa(n))
-			links = append(links, fmt.Sprintf("<%s%s?%s>; rel=%q", c.origin, c.request.URL.EscapedPath(), query.Encode(), rel))
-		}
-	}
-	add(page > 1, "prev", page-1)
-	add(page < last, "next", page+1)
-	add(page != last, "last", last)
-	add(page > 1, "first", 1)
-	from = min(min(page-1, last)*size, total)
-	return from, min(from+size, total), strings.Join(links, ", ")
 }

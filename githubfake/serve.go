@@ -89,6 +89,8 @@ func (f *Fake) serve(w http.ResponseWriter, r *http.Request, surface Surface) {
 		f.serveAuthorize(w, r)
 	case r.URL.Path == TokenPath && r.Method == http.MethodPost:
 		f.serveToken(w, r)
+	case r.URL.Path == GraphQLPath && r.Method == http.MethodPost:
+		f.serveGraphQL(w, r)
 	default:
 		f.serveREST(w, r, surface)
 	}

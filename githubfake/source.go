@@ -162,6 +162,7 @@ func follow(gitDir, branch string) (seed, error) {
 
 	return seed{branch: branch, eager: true, fill: func(s *store) error {
 		s.upstream = &catFile{dir: gitDir}
+		s.shallowFile = filepath.Join(filepath.Dir(objects), "shallow")
 		if !chosen && branchRef(branch) != current {
 			s.headAlias = branchRef(branch)
 		}

@@ -16,11 +16,13 @@ type store struct {
 	headers, objects *catFile
 	upstream         *catFile // has the refs of a followed folder; may be nil
 	headAlias        string   // the ref that stands for upstream's HEAD
+	shallowFile      string   // lists where upstream's history is cut, if it exists
 
 	updating sync.Mutex // held for the whole of a push
 
 	mu        sync.Mutex
 	refs      map[string]string
+	deleted   map[string]bool // refs that upstream may still have
 	nonEmpty  bool
 	known     map[string]object // headers only
 	commits   map[string]*commit
@@ -71,6 +73,7 @@ func (f *Fake) newStore() (*store, error) {
 		headers: &catFile{dir: dir},
 		objects: &catFile{dir: dir, withData: true},
 		refs:    map[string]string{},
+		deleted: map[string]bool{},
 		known:   map[string]object{},
 		commits: map[string]*commit{},
 		trees:   map[string][]treeEntry{},

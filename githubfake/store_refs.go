@@ -27,11 +27,12 @@ func checkBranch(branch string) error {
 func (s *store) ref(name string) (string, error) {
 	s.mu.Lock()
 	id, ok := s.refs[name]
+	deleted := s.deleted[name]
 	s.mu.Unlock()
 	switch {
 	case ok:
 		return id, nil
-	case s.upstream == nil, !strings.HasPrefix(name, "refs/"), badRef.MatchString(name):
+	case deleted, s.upstream == nil, !strings.HasPrefix(name, "refs/"), badRef.MatchString(name):
 		return "", errMissing
 	case name == s.headAlias:
 		name = "HEAD"
@@ -111,6 +112,43 @@ func (s *store) setRef(name, id string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.refs[name], s.nonEmpty = id, true
+	delete(s.deleted, name)
+	return s.packRefs()
+}
+
+// deleteRef removes a ref, and hides upstream's of that name.
+func (s *store) deleteRef(name string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.refs, name)
+	s.deleted[name] = true
+	return s.packRefs()
+}
+
+// refNames returns what follows prefix in each ref that may exist under it, sorted.
+func (s *store) refNames(prefix string) ([]string, error) {
+	refs := []string{s.headAlias}
+	if s.upstream != nil {
+		listing, err := runGit(s.upstream.dir, "for-each-ref", "--format=%(refname)", prefix)
+		if err != nil {
+			return nil, err
+		}
+		refs = append(refs, strings.Split(listing, "\n")...)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var names []string
+	for _, ref := range slices.AppendSeq(refs, maps.Keys(s.refs)) {
+		if name, ok := strings.CutPrefix(ref, prefix); ok && !s.deleted[ref] {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
+}
+
+// packRefs needs s.mu held.
+func (s *store) packRefs() error {
 	var packed []byte
 	for _, ref := range slices.Sorted(maps.Keys(s.refs)) {
 		packed = fmt.Appendf(packed, "%s %s\n", s.refs[ref], ref)
