@@ -122,6 +122,11 @@ func (s *store) deleteRef(name string) error {
 	defer s.mu.Unlock()
 	delete(s.refs, name)
 	s.deleted[name] = true
+	if s.upstream != nil { // showBranch may have left a loose ref
+		if _, err := runGit(s.dir, "update-ref", "-d", name); err != nil {
+			return err
+		}
+	}
 	return s.packRefs()
 }
 
