@@ -155,6 +155,33 @@ func (e ErrorCode) Valid() bool {
 	}
 }
 
+// Defines values for FileChange.
+const (
+	FileChangeAdded     FileChange = "added"
+	FileChangeDeleted   FileChange = "deleted"
+	FileChangeModified  FileChange = "modified"
+	FileChangeRenamed   FileChange = "renamed"
+	FileChangeUntracked FileChange = "untracked"
+)
+
+// Valid indicates whether the value is a known member of the FileChange enum.
+func (e FileChange) Valid() bool {
+	switch e {
+	case FileChangeAdded:
+		return true
+	case FileChangeDeleted:
+		return true
+	case FileChangeModified:
+		return true
+	case FileChangeRenamed:
+		return true
+	case FileChangeUntracked:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Policy.
 const (
 	PolicyBlocked         Policy = "blocked"
@@ -242,6 +269,24 @@ func (e Reason) Valid() bool {
 	}
 }
 
+// Defines values for RefKind.
+const (
+	RefKindBranch RefKind = "branch"
+	RefKindTag    RefKind = "tag"
+)
+
+// Valid indicates whether the value is a known member of the RefKind enum.
+func (e RefKind) Valid() bool {
+	switch e {
+	case RefKindBranch:
+		return true
+	case RefKindTag:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Scope.
 const (
 	ScopeManage     Scope = "manage"
@@ -286,6 +331,54 @@ type Assumption struct {
 	Text        string    `json:"text"`
 }
 
+// BlameRange defines model for BlameRange.
+type BlameRange struct {
+	Author    string    `json:"author"`
+	Commit    string    `json:"commit"`
+	Date      time.Time `json:"date"`
+	EndLine   int       `json:"endLine"`
+	StartLine int       `json:"startLine"`
+}
+
+// BlameResult Status `blame`.
+type BlameResult struct {
+	Blob string `json:"blob"`
+
+	// Commit Absent for the working tree.
+	Commit       string         `json:"commit,omitempty,omitzero"`
+	IsPlanCommit bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next         ToolArguments  `json:"next,omitempty,omitzero"`
+	Path         string         `json:"path"`
+	Ranges       []BlameRange   `json:"ranges"`
+	Repository   RepositoryName `json:"repository"`
+	Status       string         `json:"status"`
+	TotalLines   int            `json:"totalLines"`
+	Truncated    bool           `json:"truncated"`
+	WorkingTree  bool           `json:"workingTree,omitempty,omitzero"`
+}
+
+// ChangedFile defines model for ChangedFile.
+type ChangedFile struct {
+	Change       FileChange `json:"change"`
+	Path         string     `json:"path"`
+	PreviousPath string     `json:"previousPath,omitempty,omitzero"`
+}
+
+// ChangesResult Status `changes`.
+type ChangesResult struct {
+	// Commit Absent for the working tree.
+	Commit           string         `json:"commit,omitempty,omitzero"`
+	Files            []ChangedFile  `json:"files"`
+	Head             string         `json:"head,omitempty,omitzero"`
+	HeadIsPlanCommit bool           `json:"headIsPlanCommit"`
+	IsPlanCommit     bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next             ToolArguments  `json:"next,omitempty,omitzero"`
+	Repository       RepositoryName `json:"repository"`
+	Status           string         `json:"status"`
+	Truncated        bool           `json:"truncated"`
+	WorkingTree      bool           `json:"workingTree,omitempty,omitzero"`
+}
+
 // Citation defines model for Citation.
 type Citation struct {
 	EndLine     int           `json:"endLine,omitempty,omitzero"`
@@ -297,6 +390,17 @@ type Citation struct {
 
 // CitationState defines model for CitationState.
 type CitationState string
+
+// Commit defines model for Commit.
+type Commit struct {
+	Author     string    `json:"author"`
+	Commit     string    `json:"commit"`
+	Cut        bool      `json:"cut,omitempty,omitzero"`
+	Date       time.Time `json:"date"`
+	Message    string    `json:"message"`
+	Parents    []string  `json:"parents"`
+	Redactions int       `json:"redactions,omitempty,omitzero"`
+}
 
 // ConnectLink defines model for ConnectLink.
 type ConnectLink struct {
@@ -326,15 +430,35 @@ type Deletion struct {
 	Deleted bool `json:"deleted"`
 }
 
+// DiffResult Status `diff`.
+type DiffResult struct {
+	Base string `json:"base,omitempty,omitzero"`
+
+	// Commit Absent for the working tree.
+	Commit            string         `json:"commit,omitempty,omitzero"`
+	Files             []FileDiff     `json:"files"`
+	IsPlanCommit      bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next              ToolArguments  `json:"next,omitempty,omitzero"`
+	RenamesIncomplete bool           `json:"renamesIncomplete,omitempty,omitzero"`
+	Repository        RepositoryName `json:"repository"`
+	Status            string         `json:"status"`
+	TotalFiles        int            `json:"totalFiles"`
+	Truncated         bool           `json:"truncated"`
+	WorkingTree       bool           `json:"workingTree,omitempty,omitzero"`
+}
+
 // DirectoryResult Status `directory`.
 type DirectoryResult struct {
-	Commit     string         `json:"commit,omitempty,omitzero"`
-	Entries    []Entry        `json:"entries"`
-	Next       ToolArguments  `json:"next,omitempty,omitzero"`
-	Path       string         `json:"path"`
-	Repository RepositoryName `json:"repository"`
-	Status     string         `json:"status"`
-	Truncated  bool           `json:"truncated"`
+	// Commit Absent for the working tree.
+	Commit       string         `json:"commit,omitempty,omitzero"`
+	Entries      []Entry        `json:"entries"`
+	IsPlanCommit bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next         ToolArguments  `json:"next,omitempty,omitzero"`
+	Path         string         `json:"path"`
+	Repository   RepositoryName `json:"repository"`
+	Status       string         `json:"status"`
+	Truncated    bool           `json:"truncated"`
+	WorkingTree  bool           `json:"workingTree,omitempty,omitzero"`
 }
 
 // Entry defines model for Entry.
@@ -381,39 +505,79 @@ type ExportedPlan struct {
 	Served    []ServedPath `json:"served"`
 }
 
+// FileChange defines model for FileChange.
+type FileChange string
+
+// FileDiff defines model for FileDiff.
+type FileDiff struct {
+	Blob      string     `json:"blob,omitempty,omitzero"`
+	Change    FileChange `json:"change"`
+	Continued bool       `json:"continued,omitempty,omitzero"`
+
+	// Executable Present if it changed.
+	Executable   *bool  `json:"executable,omitempty"`
+	Patch        string `json:"patch,omitempty,omitzero"`
+	Path         string `json:"path"`
+	PreviousBlob string `json:"previousBlob,omitempty,omitzero"`
+	PreviousPath string `json:"previousPath,omitempty,omitzero"`
+	Redactions   int    `json:"redactions,omitempty,omitzero"`
+	Withheld     string `json:"withheld,omitempty,omitzero"`
+}
+
 // FileResult Status `file`. The byte offsets are half-open and into the blob.
 type FileResult struct {
-	Blob       string         `json:"blob"`
-	Commit     string         `json:"commit,omitempty,omitzero"`
-	Content    string         `json:"content"`
-	Encoding   string         `json:"encoding,omitempty,omitzero"`
-	EndByte    int            `json:"endByte"`
-	EndLine    int            `json:"endLine"`
-	Next       ToolArguments  `json:"next,omitempty,omitzero"`
-	Path       string         `json:"path"`
-	Redactions int            `json:"redactions,omitempty,omitzero"`
-	Repository RepositoryName `json:"repository"`
-	Size       int            `json:"size"`
-	StartByte  int            `json:"startByte"`
-	StartLine  int            `json:"startLine"`
-	Status     string         `json:"status"`
-	TotalLines int            `json:"totalLines"`
-	Truncated  bool           `json:"truncated"`
+	Blob string `json:"blob"`
+
+	// Commit Absent for the working tree.
+	Commit       string         `json:"commit,omitempty,omitzero"`
+	Content      string         `json:"content"`
+	Encoding     string         `json:"encoding,omitempty,omitzero"`
+	EndByte      int            `json:"endByte"`
+	EndLine      int            `json:"endLine"`
+	IsPlanCommit bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next         ToolArguments  `json:"next,omitempty,omitzero"`
+	Path         string         `json:"path"`
+	Redactions   int            `json:"redactions,omitempty,omitzero"`
+	Repository   RepositoryName `json:"repository"`
+	Size         int            `json:"size"`
+	StartByte    int            `json:"startByte"`
+	StartLine    int            `json:"startLine"`
+	Status       string         `json:"status"`
+	TotalLines   int            `json:"totalLines"`
+	Truncated    bool           `json:"truncated"`
+	WorkingTree  bool           `json:"workingTree,omitempty,omitzero"`
 }
 
 // FilesResult Status `files`.
 type FilesResult struct {
-	Commit     string         `json:"commit,omitempty,omitzero"`
-	Entries    []Entry        `json:"entries"`
-	Next       ToolArguments  `json:"next,omitempty,omitzero"`
-	Repository RepositoryName `json:"repository"`
-	Status     string         `json:"status"`
-	Truncated  bool           `json:"truncated"`
+	// Commit Absent for the working tree.
+	Commit       string         `json:"commit,omitempty,omitzero"`
+	Entries      []Entry        `json:"entries"`
+	IsPlanCommit bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next         ToolArguments  `json:"next,omitempty,omitzero"`
+	Repository   RepositoryName `json:"repository"`
+	Status       string         `json:"status"`
+	Truncated    bool           `json:"truncated"`
+	WorkingTree  bool           `json:"workingTree,omitempty,omitzero"`
 }
 
 // Health defines model for Health.
 type Health struct {
 	Status string `json:"status"`
+}
+
+// HistoryResult Status `history`.
+type HistoryResult struct {
+	// Commit Absent for the working tree.
+	Commit       string         `json:"commit,omitempty,omitzero"`
+	Commits      []Commit       `json:"commits"`
+	IsPlanCommit bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next         ToolArguments  `json:"next,omitempty,omitzero"`
+	Path         string         `json:"path,omitempty,omitzero"`
+	Repository   RepositoryName `json:"repository"`
+	Status       string         `json:"status"`
+	Truncated    bool           `json:"truncated"`
+	WorkingTree  bool           `json:"workingTree,omitempty,omitzero"`
 }
 
 // Identity defines model for Identity.
@@ -476,19 +640,22 @@ type Match struct {
 
 // MatchesResult Status `matches`.
 type MatchesResult struct {
-	Commit  string        `json:"commit,omitempty,omitzero"`
-	Matches []Match       `json:"matches"`
-	Next    ToolArguments `json:"next,omitempty,omitzero"`
+	// Commit Absent for the working tree.
+	Commit       string        `json:"commit,omitempty,omitzero"`
+	IsPlanCommit bool          `json:"isPlanCommit,omitempty,omitzero"`
+	Matches      []Match       `json:"matches"`
+	Next         ToolArguments `json:"next,omitempty,omitzero"`
 
 	// NoFiles The globs select no file.
 	NoFiles    bool           `json:"noFiles,omitempty,omitzero"`
 	Repository RepositoryName `json:"repository"`
 
 	// Skipped Files that were not searched, by reason.
-	Skipped   map[string]int `json:"skipped"`
-	Status    string         `json:"status"`
-	TimedOut  bool           `json:"timedOut,omitempty,omitzero"`
-	Truncated bool           `json:"truncated"`
+	Skipped     map[string]int `json:"skipped"`
+	Status      string         `json:"status"`
+	TimedOut    bool           `json:"timedOut,omitempty,omitzero"`
+	Truncated   bool           `json:"truncated"`
+	WorkingTree bool           `json:"workingTree,omitempty,omitzero"`
 }
 
 // Me `connection` is shown to a credential with `manage`.
@@ -508,6 +675,7 @@ type NewKey struct {
 
 // OverviewResult Status `overview`.
 type OverviewResult struct {
+	// Commit Absent for the working tree.
 	Commit    string `json:"commit,omitempty,omitzero"`
 	Documents []struct {
 		Content    string `json:"content,omitempty,omitzero"`
@@ -516,7 +684,8 @@ type OverviewResult struct {
 		Path       string `json:"path,omitempty,omitzero"`
 		TotalLines int    `json:"totalLines,omitempty,omitzero"`
 	} `json:"documents"`
-	Languages []struct {
+	IsPlanCommit bool `json:"isPlanCommit,omitempty,omitzero"`
+	Languages    []struct {
 		Bytes int64  `json:"bytes,omitempty,omitzero"`
 		Files int    `json:"files,omitempty,omitzero"`
 		Name  string `json:"name,omitempty,omitzero"`
@@ -532,7 +701,8 @@ type OverviewResult struct {
 		Path  string `json:"path,omitempty,omitzero"`
 		Type  string `json:"type,omitempty,omitzero"`
 	} `json:"tree"`
-	Truncated bool `json:"truncated"`
+	Truncated   bool `json:"truncated"`
+	WorkingTree bool `json:"workingTree,omitempty,omitzero"`
 }
 
 // PinnedRepository As GitHub spelled it when the plan was started.
@@ -599,12 +769,15 @@ type RankedFile struct {
 
 // RankedResult Status `ranked`.
 type RankedResult struct {
-	Commit     string         `json:"commit,omitempty,omitzero"`
-	Files      []RankedFile   `json:"files"`
-	Next       ToolArguments  `json:"next,omitempty,omitzero"`
-	Repository RepositoryName `json:"repository"`
-	Status     string         `json:"status"`
-	Truncated  bool           `json:"truncated"`
+	// Commit Absent for the working tree.
+	Commit       string         `json:"commit,omitempty,omitzero"`
+	Files        []RankedFile   `json:"files"`
+	IsPlanCommit bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next         ToolArguments  `json:"next,omitempty,omitzero"`
+	Repository   RepositoryName `json:"repository"`
+	Status       string         `json:"status"`
+	Truncated    bool           `json:"truncated"`
+	WorkingTree  bool           `json:"workingTree,omitempty,omitzero"`
 }
 
 // Read defines model for Read.
@@ -640,6 +813,29 @@ type Reason string
 // RedeemRequest defines model for RedeemRequest.
 type RedeemRequest struct {
 	Code string `json:"code"`
+}
+
+// Ref defines model for Ref.
+type Ref struct {
+	Commit string  `json:"commit"`
+	Kind   RefKind `json:"kind"`
+	Name   string  `json:"name"`
+}
+
+// RefKind defines model for Ref.Kind.
+type RefKind string
+
+// RefsResult Status `refs`.
+type RefsResult struct {
+	// Commit Absent for the working tree.
+	Commit       string         `json:"commit,omitempty,omitzero"`
+	IsPlanCommit bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next         ToolArguments  `json:"next,omitempty,omitzero"`
+	Refs         []Ref          `json:"refs"`
+	Repository   RepositoryName `json:"repository"`
+	Status       string         `json:"status"`
+	Truncated    bool           `json:"truncated"`
+	WorkingTree  bool           `json:"workingTree,omitempty,omitzero"`
 }
 
 // RefusedResult Status `not-read` or `not-saved`.
@@ -731,11 +927,14 @@ type ShownLine struct {
 
 // SourceResult What every result with source has.
 type SourceResult struct {
-	Commit     string         `json:"commit,omitempty,omitzero"`
-	Next       ToolArguments  `json:"next,omitempty,omitzero"`
-	Repository RepositoryName `json:"repository"`
-	Status     string         `json:"status"`
-	Truncated  bool           `json:"truncated"`
+	// Commit Absent for the working tree.
+	Commit       string         `json:"commit,omitempty,omitzero"`
+	IsPlanCommit bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next         ToolArguments  `json:"next,omitempty,omitzero"`
+	Repository   RepositoryName `json:"repository"`
+	Status       string         `json:"status"`
+	Truncated    bool           `json:"truncated"`
+	WorkingTree  bool           `json:"workingTree,omitempty,omitzero"`
 }
 
 // StartRequest defines model for StartRequest.
@@ -1013,6 +1212,136 @@ func (t *ToolResult) FromOverviewResult(v OverviewResult) error {
 
 // MergeOverviewResult performs a merge with any union data inside the ToolResult, using the provided OverviewResult
 func (t *ToolResult) MergeOverviewResult(v OverviewResult) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsRefsResult returns the union data inside the ToolResult as a RefsResult
+func (t ToolResult) AsRefsResult() (RefsResult, error) {
+	var body RefsResult
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromRefsResult overwrites any union data inside the ToolResult as the provided RefsResult
+func (t *ToolResult) FromRefsResult(v RefsResult) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeRefsResult performs a merge with any union data inside the ToolResult, using the provided RefsResult
+func (t *ToolResult) MergeRefsResult(v RefsResult) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsHistoryResult returns the union data inside the ToolResult as a HistoryResult
+func (t ToolResult) AsHistoryResult() (HistoryResult, error) {
+	var body HistoryResult
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromHistoryResult overwrites any union data inside the ToolResult as the provided HistoryResult
+func (t *ToolResult) FromHistoryResult(v HistoryResult) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeHistoryResult performs a merge with any union data inside the ToolResult, using the provided HistoryResult
+func (t *ToolResult) MergeHistoryResult(v HistoryResult) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDiffResult returns the union data inside the ToolResult as a DiffResult
+func (t ToolResult) AsDiffResult() (DiffResult, error) {
+	var body DiffResult
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDiffResult overwrites any union data inside the ToolResult as the provided DiffResult
+func (t *ToolResult) FromDiffResult(v DiffResult) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDiffResult performs a merge with any union data inside the ToolResult, using the provided DiffResult
+func (t *ToolResult) MergeDiffResult(v DiffResult) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsBlameResult returns the union data inside the ToolResult as a BlameResult
+func (t ToolResult) AsBlameResult() (BlameResult, error) {
+	var body BlameResult
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromBlameResult overwrites any union data inside the ToolResult as the provided BlameResult
+func (t *ToolResult) FromBlameResult(v BlameResult) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeBlameResult performs a merge with any union data inside the ToolResult, using the provided BlameResult
+func (t *ToolResult) MergeBlameResult(v BlameResult) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsChangesResult returns the union data inside the ToolResult as a ChangesResult
+func (t ToolResult) AsChangesResult() (ChangesResult, error) {
+	var body ChangesResult
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromChangesResult overwrites any union data inside the ToolResult as the provided ChangesResult
+func (t *ToolResult) FromChangesResult(v ChangesResult) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeChangesResult performs a merge with any union data inside the ToolResult, using the provided ChangesResult
+func (t *ToolResult) MergeChangesResult(v ChangesResult) error {
 	b, err := runtime.JSONMarshal(v)
 	if err != nil {
 		return err

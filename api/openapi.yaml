@@ -710,6 +710,11 @@ components:
         - $ref: "#/components/schemas/RankedResult"
         - $ref: "#/components/schemas/FilesResult"
         - $ref: "#/components/schemas/OverviewResult"
+        - $ref: "#/components/schemas/RefsResult"
+        - $ref: "#/components/schemas/HistoryResult"
+        - $ref: "#/components/schemas/DiffResult"
+        - $ref: "#/components/schemas/BlameResult"
+        - $ref: "#/components/schemas/ChangesResult"
         - $ref: "#/components/schemas/SavedResult"
         - $ref: "#/components/schemas/RefusedResult"
     SourceResult:
@@ -719,7 +724,9 @@ components:
       properties:
         status: { type: string }
         repository: { $ref: "#/components/schemas/RepositoryName" }
-        commit: { type: string }
+        commit: { type: string, description: Absent for the working tree. }
+        isPlanCommit: { type: boolean }
+        workingTree: { type: boolean }
         truncated: { type: boolean }
         next: { $ref: "#/components/schemas/ToolArguments" }
     FileResult:
@@ -828,6 +835,106 @@ components:
                 type: object
                 properties: { path: { type: string }, kind: { type: string }, content: { type: string }, endLine: { type: integer }, totalLines: { type: integer } }
             omitted: { type: integer }
+    RefsResult:
+      description: Status `refs`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [refs]
+          properties:
+            refs: { type: array, items: { $ref: "#/components/schemas/Ref" } }
+    Ref:
+      type: object
+      required: [name, kind, commit]
+      properties:
+        name: { type: string }
+        commit: { type: string }
+        kind: { type: string, enum: [branch, tag] }
+    HistoryResult:
+      description: Status `history`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [commits]
+          properties:
+            path: { type: string }
+            commits: { type: array, items: { $ref: "#/components/schemas/Commit" } }
+    Commit:
+      type: object
+      required: [commit, parents, author, date, message]
+      properties:
+        commit: { type: string }
+        author: { type: string }
+        message: { type: string }
+        date: { type: string, format: date-time }
+        parents: { type: array, items: { type: string } }
+        cut: { type: boolean }
+        redactions: { type: integer }
+    DiffResult:
+      description: Status `diff`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [totalFiles, files]
+          properties:
+            base: { type: string }
+            totalFiles: { type: integer }
+            files: { type: array, items: { $ref: "#/components/schemas/FileDiff" } }
+            renamesIncomplete: { type: boolean }
+    FileDiff:
+      type: object
+      required: [path, change]
+      properties:
+        path: { type: string }
+        previousPath: { type: string }
+        blob: { type: string }
+        previousBlob: { type: string }
+        patch: { type: string }
+        withheld: { type: string }
+        change: { $ref: "#/components/schemas/FileChange" }
+        continued: { type: boolean }
+        executable: { type: boolean, x-go-type-skip-optional-pointer: false, description: Present if it changed. }
+        redactions: { type: integer }
+    FileChange:
+      type: string
+      enum: [added, modified, deleted, renamed, untracked]
+    BlameResult:
+      description: Status `blame`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [path, blob, totalLines, ranges]
+          properties:
+            path: { type: string }
+            blob: { type: string }
+            totalLines: { type: integer }
+            ranges: { type: array, items: { $ref: "#/components/schemas/BlameRange" } }
+    BlameRange:
+      type: object
+      required: [startLine, endLine, commit, author, date]
+      properties:
+        startLine: { type: integer }
+        endLine: { type: integer }
+        commit: { type: string }
+        author: { type: string }
+        date: { type: string, format: date-time }
+    ChangesResult:
+      description: Status `changes`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [headIsPlanCommit, files]
+          properties:
+            head: { type: string }
+            headIsPlanCommit: { type: boolean }
+            files: { type: array, items: { $ref: "#/components/schemas/ChangedFile" } }
+    ChangedFile:
+      type: object
+      required: [path, change]
+      properties:
+        path: { type: string }
+        previousPath: { type: string }
+        change: { $ref: "#/components/schemas/FileChange" }
     SavedResult:
       type: object
       description: Status `saved`.

@@ -82,7 +82,7 @@ func (f *Fake) serveAuthorize(w http.ResponseWriter, r *http.Request) {
 				logins = append(logins, u.login)
 			}
 		}
-		chosen = f.users[strings.ToLower(r.PostFormValue("login"))] //nolint:gosec // serve has bounded the body
+		chosen = f.users[strings.ToLower(r.PostFormValue("login"))]
 	})
 	if r.Method != http.MethodPost {
 		slices.Sort(logins)
@@ -100,7 +100,7 @@ func (f *Fake) serveAuthorize(w http.ResponseWriter, r *http.Request) {
 
 // serveToken answers as GitHub does: form-encoded unless JSON is asked for, and errors with status 200.
 func (f *Fake) serveToken(w http.ResponseWriter, r *http.Request) {
-	_ = r.ParseForm() //nolint:gosec // serve has bounded the body
+	_ = r.ParseForm()
 	var answer tokenAnswer
 	f.locked(func() {
 		switch app := f.apps[r.Form.Get("client_id")]; {

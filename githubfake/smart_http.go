@@ -70,7 +70,7 @@ func (c *repoCall) uploadPack(w http.ResponseWriter, advertise bool) error {
 		w.Header().Set("Content-Type", "application/x-git-upload-pack-result")
 		if gone := s.droppedIn(wants); gone != "" {
 			refusal := "ERR upload-pack: not our ref " + gone
-			_, err := fmt.Fprintf(w, "%04x%s", len(refusal)+4, refusal) //nolint:gosec // not HTML
+			_, err := fmt.Fprintf(w, "%04x%s", len(refusal)+4, refusal)
 			return err
 		}
 		command.Stdin = bytes.NewReader(wants)

@@ -18,8 +18,10 @@ import (
 	"github.com/groundplan/groundplan/githubfake"
 	"github.com/groundplan/groundplan/internal/app"
 	"github.com/groundplan/groundplan/internal/config"
+	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/localpg"
 	"github.com/groundplan/groundplan/internal/secret"
+	"github.com/groundplan/groundplan/internal/source"
 )
 
 //go:embed sample.txtar
@@ -28,7 +30,7 @@ var sample string
 const demoUser = "demo"
 
 type demoCommand struct {
-	Repo string `placeholder:"DIR" help:"The repository to serve. Default: the one this is run in, else a bundled sample."`
+	Repo string `placeholder:"DIR" help:"The repository to serve, with its working tree. Default: the one this is run in, else a bundled sample."`
 	Once bool   `help:"Exit after the tour instead of serving on."`
 }
 
@@ -50,7 +52,7 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 	if dir != "" {
 		name, content, origin = repositoryName(dir), githubfake.Folder(dir), dir
 	}
-	fake.AddUser(demoUser)
+	user := fake.AddUser(demoUser)
 	githubApp := fake.AddApp(githubfake.AppOptions{TokenLifetime: 8 * time.Hour})
 	githubApp.Install(demoUser)
 	if _, err := fake.AddRepo(githubfake.RepoOptions{Name: demoUser + "/" + name, Source: content, Private: true}); err != nil {
@@ -80,6 +82,16 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 		return err
 	}
 	defer service.Close()
+	if c.Repo != "" {
+		owner, err := service.SignIn.Owner(ctx, connection.User{ID: user.ID(), Login: user.Login()})
+		if err != nil {
+			return err
+		}
+		grant := config.Checkout{Account: owner.Account, Repository: source.Repository{Owner: demoUser, Name: name}, Dir: dir}
+		if err := service.GrantCheckout(ctx, grant); err != nil {
+			fmt.Printf("No working tree is offered: %v.\n", err)
+		}
+	}
 	fmt.Printf("Groundplan is at %s, on a throwaway PostgreSQL.\nA fake GitHub at %s serves %s as %s/%s.\n\n", service.URL, fake.URL(), origin, demoUser, name)
 
 	ctx, stop := context.WithCancel(ctx)

@@ -18,7 +18,9 @@ import (
 // localOwner is the one account of local.
 var localOwner = account.Identity{Issuer: "groundplan:local", Subject: "owner"}
 
-type localCommand struct{}
+type localCommand struct {
+	Checkout string `placeholder:"DIR" type:"path" help:"Let plans on this checkout's origin read its working tree."`
+}
 
 func (localCommand) Help() string {
 	return "Plans are kept in the private PostgreSQL from one run to the next; DATABASE_URL is ignored. Each start prints a new API key, which replaces the last one."
@@ -42,6 +44,11 @@ func (c localCommand) Run(ctx context.Context, settings config.Config) error {
 	owner, err := service.Accounts.Owner(ctx, localOwner, "local")
 	if err != nil {
 		return err
+	}
+	if c.Checkout != "" {
+		if err := service.GrantCheckout(ctx, config.Checkout{Account: owner.Account, Dir: c.Checkout}); err != nil {
+			return err
+		}
 	}
 	status, err := service.Connections.Connect(ctx, owner, token)
 	if err != nil {

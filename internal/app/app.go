@@ -16,6 +16,7 @@ import (
 	"github.com/groundplan/groundplan/internal/gate"
 	"github.com/groundplan/groundplan/internal/gitdata"
 	"github.com/groundplan/groundplan/internal/github"
+	"github.com/groundplan/groundplan/internal/history"
 	"github.com/groundplan/groundplan/internal/hostauth"
 	"github.com/groundplan/groundplan/internal/httpapi"
 	"github.com/groundplan/groundplan/internal/limit"
@@ -41,6 +42,7 @@ type App struct {
 	database     *Database
 	snapshots    *snapshot.Store
 	plansDeleted chan struct{}
+	tools        *tool.Registry
 	listener     net.Listener
 	handler      http.Handler
 	draining     atomic.Bool
@@ -110,12 +112,18 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 		return err
 	}
 	plans := &plan.Service{Store: db, GitHub: gh, Tokens: a.Connections, Snapshots: a.snapshots, Deleted: a.pruneSoon}
-	tools := tool.NewRegistry(tool.Services{
+	revisions := &history.Service{GitHub: gh, Data: data, Redactor: redactor, Keyring: keyring}
+	a.tools = tool.NewRegistry(tool.Services{
 		Plans: plans, Tokens: a.Connections, Reader: reader.New(viaMCP, data, a.log), Redactor: redactor,
-		Snapshots: a.snapshots, Searches: limit.NewSlots(searchesPerAccount), SearchTime: settings.SearchTime,
+		Snapshots: a.snapshots, Searches: limit.NewSlots(searchesPerAccount), SearchTime: settings.SearchTime, History: revisions,
 	}, a.log)
+	for _, grant := range settings.Checkouts {
+		if err := a.GrantCheckout(ctx, grant); err != nil {
+			return fmt.Errorf("GROUNDPLAN_CHECKOUTS: %w", err)
+		}
+	}
 	a.handler, err = httpapi.New(httpapi.Services{
-		Accounts: a.Accounts, Connections: a.Connections, Plans: plans, Tools: tools, SignIn: a.SignIn, Gate: entrance,
+		Accounts: a.Accounts, Connections: a.Connections, Plans: plans, Tools: a.tools, SignIn: a.SignIn, Gate: entrance,
 		AllowedOrigins: settings.AllowedOrigins, WebhookSecret: settings.GitHubWebhookSecret, Ready: a.ready, Log: a.log,
 	})
 	return err

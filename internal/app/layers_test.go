@@ -17,12 +17,12 @@ var layers = []string{
 	"gate github postgres localpg hostauth",
 	"tool signin",
 	"plan",
-	"reader search",
+	"reader search history checkout",
 	"snapshot",
 	"gitdata connection",
 	"source account",
 	"cursor strictjson",
-	"fault secret cache logging limit gitcmd trigram rank",
+	"fault secret cache logging limit gitcmd trigram rank linediff",
 }
 
 var testSupport = []string{"apptest", "pgtest", "testkit"}

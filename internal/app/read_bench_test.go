@@ -21,6 +21,10 @@ func measure(b *testing.B, gh *githubfake.Fake, fn func()) {
 	for b.Loop() {
 		times = append(times, testkit.Timed(fn))
 	}
+	reportRoundTrips(b, gh, times)
+}
+
+func reportRoundTrips(b *testing.B, gh *githubfake.Fake, times []time.Duration) {
 	b.ReportMetric(testkit.Median(times), "median-ms")
 	b.ReportMetric(float64(int(testkit.Median(times)/float64(latency.Milliseconds()))), "round-trips")
 	b.ReportMetric(float64(gh.Count(outside))/float64(b.N), "requests")

@@ -41,10 +41,10 @@ type Result struct {
 	Suggestions                                    []string
 	RetryAfter                                     int
 
-	Repository api.RepositoryName
-	Commit     string
-	Truncated  bool
-	Next       json.RawMessage
+	Repository                           api.RepositoryName
+	Commit                               string
+	Truncated, IsPlanCommit, WorkingTree bool
+	Next                                 json.RawMessage
 
 	Path, Blob, Content, Encoding                                        string
 	StartLine, EndLine, TotalLines, StartByte, EndByte, Size, Redactions int

@@ -53,6 +53,7 @@ type Config struct {
 	SnapshotWait     time.Duration `env:"GROUNDPLAN_SNAPSHOT_WAIT" envDefault:"20s"`
 	SearchTime       time.Duration `env:"GROUNDPLAN_SEARCH_TIME" envDefault:"10s"`
 
+	Checkouts Checkouts         `env:"GROUNDPLAN_CHECKOUTS"`
 	Redaction source.Strictness `env:"GROUNDPLAN_REDACTION" envDefault:"standard"`
 }
 

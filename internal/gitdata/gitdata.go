@@ -26,11 +26,12 @@ type GitHub interface {
 type Store struct {
 	github GitHub
 	trees  *cache.Cache[treeKey, listing]
+	blobs  *cache.Cache[blobKey, []byte]
 }
 
 // NewStore returns a store that reads from github.
 func NewStore(github GitHub) *Store {
-	return &Store{github: github, trees: cache.New[treeKey, listing](treeCacheBytes)}
+	return &Store{github: github, trees: cache.New[treeKey, listing](treeCacheBytes), blobs: cache.New[blobKey, []byte](blobCacheBytes)}
 }
 
 // View is one call's use of the store. It may be shared by that call's goroutines.

@@ -50,13 +50,19 @@ func (c *Client) Blob(ctx context.Context, access source.Access, id source.Objec
 // Authorize implements gitdata.GitHub. The commit needs Contents permission, as the repository
 // alone would not.
 func (c *Client) Authorize(ctx context.Context, access source.Access) error {
-	type commit struct{ SHA source.ObjectID }
-	_, _, err := getConditional(ctx, c, access.Credential, inRepository(access.Repository, "/git/commits/%s", access.Commit),
-		func(found commit, _ *gh.Response) (commit, int, error) {
-			if found.SHA != access.Commit {
-				return found, 0, errGarbled()
-			}
-			return found, 0, nil
-		})
+	_, err := c.Parents(ctx, access)
 	return err
+}
+
+// Parents implements history.GitHub.
+func (c *Client) Parents(ctx context.Context, access source.Access) ([]source.ObjectID, error) {
+	parents, _, err := getConditional(ctx, c, access.Credential, inRepository(access.Repository, "/git/commits/%s", access.Commit),
+		func(found gh.Commit, _ *gh.Response) ([]source.ObjectID, int, error) {
+			if found.GetSHA() != string(access.Commit) {
+				return nil, 0, errGarbled()
+			}
+			parents, err := parentIDs(found.Parents)
+			return parents, 0, err
+		})
+	return parents, err
 }

@@ -139,12 +139,17 @@ func (s *Service) Finish(ctx context.Context, browser Browser, callback Callback
 	if err != nil {
 		return Arrival{}, err
 	}
-	owner, err := s.Accounts.Owner(ctx, account.Identity{Issuer: "github:" + s.GitHubHost, Subject: strconv.FormatInt(user.ID, 10)}, user.Login)
+	owner, err := s.Owner(ctx, user)
 	if err != nil {
 		return Arrival{}, err
 	}
 	session, err := s.Accounts.StartSession(ctx, owner.Account)
 	return Arrival{Location: ticket.ReturnTo, Session: session}, err
+}
+
+// Owner returns the owner of a GitHub user's account, which is keyed on the numeric id.
+func (s *Service) Owner(ctx context.Context, user connection.User) (account.Caller, error) {
+	return s.Accounts.Owner(ctx, account.Identity{Issuer: "github:" + s.GitHubHost, Subject: strconv.FormatInt(user.ID, 10)}, user.Login)
 }
 
 func (s *Service) authorization(ctx context.Context, browser Browser, callback Callback) (Authorization, error) {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/groundplan/groundplan/internal/cursor"
@@ -29,6 +30,11 @@ func (s Selection) Check() error {
 	if s.EndLine != 0 && s.EndLine < s.StartLine {
 		return BadArgument("endLine", "endLine %d is before startLine %d.", s.EndLine, s.StartLine)
 	}
+	return nil
+}
+
+// CheckCursor refuses a cursor that no window or listing gave.
+func (s Selection) CheckCursor() error {
 	_, err := cursor.Decode[position](s.Cursor)
 	return err
 }
@@ -136,6 +142,20 @@ func (t *Text) cut(start, limit int, budget Budget) int {
 		return markerStart
 	}
 	return end
+}
+
+// Beginning returns the start of text that fits limit bytes, cut at a line's end unless the first is longer.
+func Beginning(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	if end := strings.LastIndexByte(text[:limit], '\n'); end >= 0 {
+		return text[:end+1]
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit]
 }
 
 // lineOffset returns where a line starts, or the text's length if there is no such line.

@@ -38,13 +38,18 @@ type Directory struct {
 	More[FileArguments]
 }
 
-// present applies the source rules to an item and cuts out the part that was asked for.
-func (c *call) present(origin Origin, arguments FileArguments, item source.Item) (Result, error) {
+// present applies the source rules to an item and cuts out the part that was asked for. adjust, if
+// set, completes the arguments of the next call.
+func (c *call) present(origin Origin, arguments FileArguments, item source.Item, adjust func(*FileArguments)) (Result, error) {
 	more := func(rest *source.Selection) More[FileArguments] {
 		if rest == nil {
 			return More[FileArguments]{}
 		}
-		return goOn(FileArguments{Path: arguments.Path, Ref: arguments.Ref, Selection: *rest})
+		next := FileArguments{Path: arguments.Path, Selection: *rest}
+		if adjust != nil {
+			adjust(&next)
+		}
+		return goOn(next)
 	}
 	if item.IsDir() {
 		entries, rest, err := item.Entries.Page(arguments.Selection, c.budget)
@@ -62,13 +67,18 @@ func (c *call) present(origin Origin, arguments FileArguments, item source.Item)
 
 // check applies a path rule and refuses, before anything is sent, what could never be read.
 func (a *FileArguments) check(rule func(string) (string, error)) (err error) {
-	if a.Path, err = rule(a.Path); err != nil {
+	if a.Path, err = readablePath(rule, a.Path); err != nil {
 		return err
 	}
-	if err := a.Check(); err != nil {
-		return err
+	return a.Check()
+}
+
+func readablePath(rule func(string) (string, error), raw string) (string, error) {
+	path, err := rule(raw)
+	if err != nil {
+		return "", err
 	}
-	return source.RefuseSecret(a.Path)
+	return path, source.RefuseSecret(path)
 }
 
 // Outcome implements Result.

@@ -16,11 +16,14 @@ var getFileContents = define(Tool{
 	if err := arguments.check(source.PlainPath); err != nil {
 		return nil, err
 	}
+	if err := arguments.CheckCursor(); err != nil {
+		return nil, err
+	}
 	item, err := withAccess(ctx, c, func(access source.Access) (source.Item, error) {
 		return c.Reader.Read(ctx, access, arguments.Path)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return c.present(Origin{Pin: c.plan.Pin}, arguments, item)
+	return c.present(c.origin(""), arguments, item, nil)
 })

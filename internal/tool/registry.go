@@ -67,6 +67,7 @@ func (r *Registry) Run(ctx context.Context, caller account.Caller, request Reque
 	if tool.offered != nil && !tool.offered(c) {
 		return nil, unknown
 	}
+	c.tool, c.commit = tool.Name, c.plan.Commit
 	result, err := runContained(ctx, tool, c, request.Arguments)
 	if err != nil {
 		if result, err = r.refuse(ctx, tool, err); err != nil {
@@ -102,7 +103,7 @@ func record(ctx context.Context, tool *Tool, c *call, arguments []byte, result R
 		var asked struct{ Path string }
 		_ = json.Unmarshal(arguments, &asked) // the arguments may be what was refused
 		excerpts = []source.Excerpt{{Path: source.Printable(asked.Path, source.MaxPathChars)}}
-		entry.Commit = c.plan.Commit
+		entry.Commit = c.commit
 	}
 	return c.Plans.Record(context.WithoutCancel(ctx), c.caller, c.plan, entry, excerpts)
 }

@@ -75,6 +75,8 @@ func (r Refused) Text() string {
 type Origin struct {
 	Status string `json:"status"`
 	source.Pin
+	IsPlanCommit bool `json:"isPlanCommit"`
+	WorkingTree  bool `json:"workingTree,omitempty"`
 }
 
 func (o Origin) outcome(excerpts ...source.Excerpt) Outcome {
@@ -84,7 +86,14 @@ func (o Origin) outcome(excerpts ...source.Excerpt) Outcome {
 // heading is the first line of a result's text.
 func (o Origin) heading(format string, args ...any) *strings.Builder {
 	text := &strings.Builder{}
-	fmt.Fprintf(text, "%s @ %s: ", o.Repository, o.Commit)
+	switch {
+	case o.WorkingTree:
+		fmt.Fprintf(text, "%s on disk now (NOT the plan's commit): ", o.Repository)
+	case o.IsPlanCommit:
+		fmt.Fprintf(text, "%s @ %s (the plan's commit): ", o.Repository, o.Commit)
+	default:
+		fmt.Fprintf(text, "%s @ %s (NOT the plan's commit): ", o.Repository, o.Commit)
+	}
 	fmt.Fprintf(text, format+"\n", args...)
 	return text
 }
@@ -110,3 +119,10 @@ func (m More[Arguments]) finish(text *strings.Builder) string {
 
 // oneLine keeps a name from a repository from posing as another line of a result.
 func oneLine(name string) string { return source.Printable(name, len(name)) }
+
+// writeIndented does the same for text of several lines.
+func writeIndented(text *strings.Builder, content string) {
+	for line := range strings.Lines(content) {
+		fmt.Fprintf(text, "\t%s\n", strings.TrimSuffix(line, "\n"))
+	}
+}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/history"
 	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/reader"
@@ -21,7 +22,10 @@ import (
 )
 
 // all is every tool, in the order in which they are offered.
-var all = []*Tool{getFileContents, updatePlan, getOverview, searchCode, findFiles, listFiles}
+var all = []*Tool{
+	getFileContents, updatePlan, getOverview, searchCode, findFiles, listFiles,
+	listRefs, getHistory, getDiff, getBlame, getFileAt, getWorkingFile, getWorkingChanges,
+}
 
 // Services are what tools work with.
 type Services struct {
@@ -33,6 +37,9 @@ type Services struct {
 	Snapshots  *snapshot.Store // nil when they are off
 	Searches   *limit.Slots    // by account
 	SearchTime time.Duration
+
+	History   *history.Service
+	checkouts []CheckoutGrant
 }
 
 // Tool describes one tool.
@@ -55,6 +62,9 @@ type call struct {
 	caller account.Caller
 	plan   plan.Summary
 	budget source.Budget
+	tool   string
+	// commit is the one being read: the plan's, unless a ref resolved to another. It is "" for the working tree.
+	commit source.ObjectID
 }
 
 // define completes a tool with its typed function, which is given only arguments that fit the schema.
@@ -86,7 +96,9 @@ func (t *Tool) Scope() account.Scope {
 	return account.ReadPlans
 }
 
-func (c *call) origin(status string) Origin { return Origin{Status: status, Pin: c.plan.Pin} }
+func (c *call) origin(status string) Origin {
+	return Origin{Status: status, Pin: source.Pin{Repository: c.plan.Repository, Commit: c.commit}, IsPlanCommit: c.commit == c.plan.Commit, WorkingTree: c.commit == ""}
+}
 
 // withAccess calls read with the plan's commit and the account's credential.
 func withAccess[T any](ctx context.Context, c *call, read func(source.Access) (T, error)) (T, error) {

@@ -1,0 +1,61 @@
+package linediff
+
+import (
+	"fmt"
+	"strings"
+)
+
+const contextLines = 3
+
+// Unified returns the hunks of a unified diff, without a header that names files.
+func (d *Diff) Unified() string { return d.Hunks(d.Edits) }
+
+// Hunks is Unified for some consecutive edits of the diff.
+func (d *Diff) Hunks(edits []Edit) string {
+	var patch strings.Builder
+	write := func(mark byte, lines [][]byte) {
+		for _, line := range lines {
+			patch.WriteByte(mark)
+			if patch.Write(line); line[len(line)-1] != '\n' {
+				patch.WriteString("\n\\ No newline at end of file\n")
+			}
+		}
+	}
+	for len(edits) > 0 {
+		count := 1
+		for count < len(edits) && edits[count].OldStart-edits[count-1].OldEnd <= 2*contextLines {
+			count++
+		}
+		first, last := edits[0], edits[count-1]
+		before, after := d.equalRun(first.OldStart-1, first.NewStart-1, -1), d.equalRun(last.OldEnd, last.NewEnd, 1)
+		fmt.Fprintf(&patch, "@@ -%s +%s @@\n", span(first.OldStart-before, last.OldEnd+after), span(first.NewStart-before, last.NewEnd+after))
+		at := first.OldStart - before
+		for _, edit := range edits[:count] {
+			write(' ', d.Old[at:edit.OldStart])
+			write('-', d.Old[edit.OldStart:edit.OldEnd])
+			write('+', d.New[edit.NewStart:edit.NewEnd])
+			at = edit.OldEnd
+		}
+		write(' ', d.Old[at:at+after])
+		edits = edits[count:]
+	}
+	return patch.String()
+}
+
+// equalRun counts the lines of context that the texts share from these indexes on, in a direction.
+func (d *Diff) equalRun(i, j, step int) (count int) {
+	for ; count < contextLines && min(i, j) >= 0 && i < len(d.Old) && j < len(d.New) && string(d.Old[i]) == string(d.New[j]); i, j = i+step, j+step {
+		count++
+	}
+	return count
+}
+
+func span(start, end int) string {
+	switch end - start {
+	case 0:
+		return fmt.Sprintf("%d,0", start)
+	case 1:
+		return fmt.Sprint(end)
+	}
+	return fmt.Sprintf("%d,%d", start+1, end-start)
+}

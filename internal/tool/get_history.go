@@ -1,0 +1,64 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/groundplan/groundplan/internal/history"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+const defaultCommits = 30
+
+type historyArguments struct {
+	Path   string `json:"path,omitempty"`
+	Ref    string `json:"ref,omitempty"`
+	Limit  int    `json:"limit,omitempty"`
+	Cursor string `json:"cursor,omitempty"`
+}
+
+var getHistory = define(Tool{
+	Name:        "get_history",
+	Description: "List the commits up to a revision, newest first; with a path, those that changed it.",
+	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "properties": {` + pathSchema + `,` + refSchema + `,
+		"limit": {"type": "integer", "minimum": 1, "maximum": 100},` + cursorSchema + `}}`),
+}, func(ctx context.Context, c *call, arguments historyArguments) (Result, error) {
+	path, err := readablePath(source.LiteralPath, arguments.Path)
+	if err != nil {
+		return nil, err
+	}
+	return atRevision(ctx, c, path, arguments.Ref, arguments.Cursor, func(v visit) (Result, error) {
+		commits, rest, err := c.History.Log(ctx, v.access, path, cmp.Or(arguments.Limit, defaultCommits), v.Within, c.budget)
+		result := Log{Origin: c.origin("history"), Path: path, Commits: commits}
+		if next := arguments; rest != "" {
+			next.Ref, next.Cursor = v.onward(rest)
+			result.More = goOn(next)
+		}
+		return result, err
+	})
+})
+
+// Log is a page of history.
+type Log struct {
+	Origin
+	Path    string           `json:"path,omitempty"`
+	Commits []history.Commit `json:"commits"`
+	More[historyArguments]
+}
+
+// Outcome implements Result.
+func (l Log) Outcome() Outcome { return l.outcome(source.Excerpt{Path: l.Path}) }
+
+// Text implements Result.
+func (l Log) Text() string {
+	text := l.heading("%d commits", len(l.Commits))
+	for _, commit := range l.Commits {
+		fmt.Fprintf(text, "%s %s %s, parents %v\n", commit.Commit, commit.Date.Format(time.DateOnly), commit.Author, commit.Parents)
+		if writeIndented(text, commit.Message); commit.Cut {
+			text.WriteString("[The message is cut here.]\n")
+		}
+	}
+	return l.finish(text)
+}

@@ -1,0 +1,24 @@
+package tool
+
+import (
+	"context"
+
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+var getWorkingFile = define(Tool{
+	Name:        "get_working_file",
+	Description: "Read a file as it is on the developer's disk now, with uncommitted edits. It is not the plan's commit.",
+	offered:     hasCheckout,
+	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "required": ["path"], "properties": {` + pathSchema + `,` + selectionSchema + `}}`),
+}, func(ctx context.Context, c *call, arguments FileArguments) (Result, error) {
+	origin := c.onDisk("")
+	if err := arguments.check(source.LiteralPath); err != nil {
+		return nil, err
+	}
+	item, err := c.checkout().File(ctx, arguments.Path)
+	if err != nil {
+		return nil, err
+	}
+	return c.present(origin, arguments, item, nil)
+})

@@ -1,0 +1,49 @@
+package tool
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/groundplan/groundplan/internal/history"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+type refsArguments struct {
+	Prefix string `json:"prefix,omitempty"`
+	Cursor string `json:"cursor,omitempty"`
+}
+
+var listRefs = define(Tool{
+	Name:        "list_refs",
+	Description: "List the repository's branches and tags as they are now.",
+	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "properties": {
+		"prefix": {"type": "string", "maxLength": 500},` + cursorSchema + `}}`),
+}, func(ctx context.Context, c *call, arguments refsArguments) (Result, error) {
+	return withAccess(ctx, c, func(access source.Access) (Result, error) {
+		refs, rest, err := c.History.Refs(ctx, access, arguments.Prefix, arguments.Cursor)
+		result := Refs{Origin: c.origin("refs"), Refs: refs}
+		if rest != "" {
+			result.More = goOn(refsArguments{arguments.Prefix, rest})
+		}
+		return result, err
+	})
+})
+
+// Refs is a page of branches and tags.
+type Refs struct {
+	Origin
+	Refs []history.Ref `json:"refs"`
+	More[refsArguments]
+}
+
+// Outcome implements Result.
+func (r Refs) Outcome() Outcome { return r.outcome() }
+
+// Text implements Result.
+func (r Refs) Text() string {
+	text := r.heading("%d refs as they are now", len(r.Refs))
+	for _, ref := range r.Refs {
+		fmt.Fprintf(text, "%s %s %s\n", ref.Commit, ref.Kind, oneLine(ref.Name))
+	}
+	return r.finish(text)
+}

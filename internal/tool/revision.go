@@ -1,0 +1,44 @@
+package tool
+
+import (
+	"context"
+
+	"github.com/groundplan/groundplan/internal/history"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+const (
+	pathSchema = `"path": {"type": "string"}`
+	refSchema  = `"ref": {"type": "string", "maxLength": 500, "description": "Branch, tag, commit id or HEAD. Default: the plan's commit"}`
+)
+
+// visit is a call's stay at one revision of the plan's repository.
+type visit struct {
+	*call
+	history.Place
+	access  source.Access // to the revision
+	subject history.Subject
+}
+
+// atRevision resolves ref, or takes the revision from the cursor, and calls read there.
+func atRevision(ctx context.Context, c *call, path, ref, cursor string, read func(visit) (Result, error)) (Result, error) {
+	ref, err := history.CheckRef("ref", ref)
+	if err != nil {
+		return nil, err
+	}
+	return withAccess(ctx, c, func(access source.Access) (Result, error) {
+		subject := history.Subject{Tool: c.tool, Path: path}
+		place, err := c.History.Locate(ctx, access, subject, ref, cursor)
+		if err != nil {
+			return nil, err
+		}
+		c.commit = place.Commit
+		return read(visit{c, place, access.At(place.Commit), subject})
+	})
+}
+
+// onward returns the ref and cursor with which the next call stays at this revision.
+func (v visit) onward(within string) (ref, cursor string) {
+	v.Within = within
+	return string(v.Commit), v.History.Cursor(v.plan.Repository, v.subject, v.Place)
+}
