@@ -133,6 +133,8 @@ func Explain(field string, err error) error {
 		return fault.Invalid(field, "%q must be of type %s.", field, strings.Join(schema.Type.Slice(), " or "))
 	case "format":
 		return fault.Invalid(field, "%q must be a %s, such as 2030-01-31T12:00:00Z.", field, schema.Format)
+	case "minimum":
+		return fault.Invalid(field, "%q must be at least %.0f.", field, *schema.Min)
 	case "maximum":
 		return fault.Invalid(field, "%q must be at most %.0f.", field, *schema.Max)
 	case "maxLength":
