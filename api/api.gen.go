@@ -89,6 +89,30 @@ func (e ConnectionKind) Valid() bool {
 	}
 }
 
+// Defines values for DriftedChange.
+const (
+	DriftedChangeDeleted   DriftedChange = "deleted"
+	DriftedChangeEdited    DriftedChange = "edited"
+	DriftedChangeMoved     DriftedChange = "moved"
+	DriftedChangeUnchanged DriftedChange = "unchanged"
+)
+
+// Valid indicates whether the value is a known member of the DriftedChange enum.
+func (e DriftedChange) Valid() bool {
+	switch e {
+	case DriftedChangeDeleted:
+		return true
+	case DriftedChangeEdited:
+		return true
+	case DriftedChangeMoved:
+		return true
+	case DriftedChangeUnchanged:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for EntryType.
 const (
 	EntryTypeDir       EntryType = "dir"
@@ -331,6 +355,15 @@ type Assumption struct {
 	Text        string    `json:"text"`
 }
 
+// AssumptionInput defines model for AssumptionInput.
+type AssumptionInput struct {
+	Confirmed bool `json:"confirmed,omitempty,omitzero"`
+
+	// ConfirmedBy Ignored; the server sets it.
+	ConfirmedBy string `json:"confirmedBy,omitempty,omitzero"`
+	Text        string `json:"text"`
+}
+
 // BlameRange defines model for BlameRange.
 type BlameRange struct {
 	Author    string    `json:"author"`
@@ -382,10 +415,14 @@ type ChangesResult struct {
 // Citation defines model for Citation.
 type Citation struct {
 	EndLine     int           `json:"endLine,omitempty,omitzero"`
+	Folder      bool          `json:"folder,omitempty,omitzero"`
 	Path        string        `json:"path"`
 	StartLine   int           `json:"startLine,omitempty,omitzero"`
 	State       CitationState `json:"state"`
 	Suggestions []string      `json:"suggestions,omitempty,omitzero"`
+
+	// TotalLines With `out-of-range`.
+	TotalLines int `json:"totalLines,omitempty,omitzero"`
 }
 
 // CitationState defines model for CitationState.
@@ -425,6 +462,15 @@ type Connection struct {
 // ConnectionKind defines model for ConnectionKind.
 type ConnectionKind string
 
+// Coverage defines model for Coverage.
+type Coverage struct {
+	Base      string   `json:"base"`
+	Head      string   `json:"head"`
+	Touched   []string `json:"touched"`
+	Unplanned []string `json:"unplanned"`
+	Untouched []string `json:"untouched"`
+}
+
 // Deletion defines model for Deletion.
 type Deletion struct {
 	Deleted bool `json:"deleted"`
@@ -461,6 +507,51 @@ type DirectoryResult struct {
 	WorkingTree  bool           `json:"workingTree,omitempty,omitzero"`
 }
 
+// DocumentRequest defines model for DocumentRequest.
+type DocumentRequest struct {
+	Assumptions  []AssumptionInput `json:"assumptions"`
+	BaseRevision int               `json:"baseRevision"`
+	Body         string            `json:"body"`
+}
+
+// DriftResult Status `drift`.
+type DriftResult struct {
+	Assumptions []ShakenAssumption `json:"assumptions"`
+	Branch      string             `json:"branch"`
+	Citations   []Drifted          `json:"citations"`
+
+	// Commit Absent for the working tree.
+	Commit            string         `json:"commit,omitempty,omitzero"`
+	Counts            map[string]int `json:"counts"`
+	Head              string         `json:"head"`
+	IsPlanCommit      bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next              ToolArguments  `json:"next,omitempty,omitzero"`
+	NotCompared       int            `json:"notCompared,omitempty,omitzero"`
+	RenamesIncomplete bool           `json:"renamesIncomplete,omitempty,omitzero"`
+	Repository        RepositoryName `json:"repository"`
+	Status            string         `json:"status"`
+	Truncated         bool           `json:"truncated"`
+	WorkingTree       bool           `json:"workingTree,omitempty,omitzero"`
+}
+
+// Drifted defines model for Drifted.
+type Drifted struct {
+	Change    DriftedChange `json:"change"`
+	EndLine   int           `json:"endLine,omitempty,omitzero"`
+	Hunk      string        `json:"hunk,omitempty,omitzero"`
+	HunkCut   bool          `json:"hunkCut,omitempty,omitzero"`
+	Now       Place         `json:"now,omitempty,omitzero"`
+	Path      string        `json:"path"`
+	StartLine int           `json:"startLine,omitempty,omitzero"`
+	Withheld  string        `json:"withheld,omitempty,omitzero"`
+}
+
+// DriftedChange defines model for Drifted.Change.
+type DriftedChange string
+
+// EmptyRequest defines model for EmptyRequest.
+type EmptyRequest = map[string]any
+
 // Entry defines model for Entry.
 type Entry struct {
 	Path string    `json:"path"`
@@ -482,6 +573,9 @@ type Error struct {
 	Field   string `json:"field,omitempty,omitzero"`
 	Message string `json:"message"`
 	Reason  Reason `json:"reason,omitempty,omitzero"`
+
+	// Revision The plan's current one, when a write was stale.
+	Revision int `json:"revision,omitempty,omitzero"`
 }
 
 // ErrorCode `github-unavailable` comes with a `reason`, and with status 409 or 502.
@@ -713,13 +807,21 @@ type PinnedRepository struct {
 	Owner  string `json:"owner"`
 }
 
+// Place defines model for Place.
+type Place struct {
+	EndLine   int    `json:"endLine,omitempty,omitzero"`
+	Path      string `json:"path"`
+	StartLine int    `json:"startLine,omitempty,omitzero"`
+}
+
 // Plan defines model for Plan.
 type Plan struct {
-	Citations []Citation         `json:"citations"`
-	CreatedAt time.Time          `json:"createdAt"`
-	Document  PlanDocument       `json:"document"`
-	ID        openapi_types.UUID `json:"id"`
-	Name      string             `json:"name"`
+	Citations     []Citation          `json:"citations"`
+	CreatedAt     time.Time           `json:"createdAt"`
+	Document      PlanDocument        `json:"document"`
+	ID            openapi_types.UUID  `json:"id"`
+	Name          string              `json:"name"`
+	PredecessorID *openapi_types.UUID `json:"predecessorId,omitempty"`
 
 	// Repository As GitHub spelled it when the plan was started.
 	Repository PinnedRepository `json:"repository"`
@@ -748,9 +850,10 @@ type PlanList struct {
 
 // PlanSummary defines model for PlanSummary.
 type PlanSummary struct {
-	CreatedAt time.Time          `json:"createdAt"`
-	ID        openapi_types.UUID `json:"id"`
-	Name      string             `json:"name"`
+	CreatedAt     time.Time           `json:"createdAt"`
+	ID            openapi_types.UUID  `json:"id"`
+	Name          string              `json:"name"`
+	PredecessorID *openapi_types.UUID `json:"predecessorId,omitempty"`
 
 	// Repository As GitHub spelled it when the plan was started.
 	Repository PinnedRepository `json:"repository"`
@@ -887,6 +990,11 @@ type RepositoryName struct {
 	Owner string `json:"owner"`
 }
 
+// RestoreRequest defines model for RestoreRequest.
+type RestoreRequest struct {
+	BaseRevision *int `json:"baseRevision,omitempty"`
+}
+
 // Revision A list leaves `document` out.
 type Revision struct {
 	Author    Actor        `json:"author"`
@@ -895,11 +1003,34 @@ type Revision struct {
 	Number    int          `json:"number"`
 }
 
+// RevisionAnswer defines model for RevisionAnswer.
+type RevisionAnswer struct {
+	// Revision A list leaves `document` out.
+	Revision Revision `json:"revision"`
+}
+
+// RevisionDiff defines model for RevisionDiff.
+type RevisionDiff struct {
+	Assumptions string `json:"assumptions"`
+	Base        int    `json:"base"`
+	Body        string `json:"body"`
+	Revision    int    `json:"revision"`
+}
+
+// RevisionList defines model for RevisionList.
+type RevisionList struct {
+	Cursor    string     `json:"cursor,omitempty,omitzero"`
+	Revisions []Revision `json:"revisions"`
+}
+
 // SavedResult Status `saved`.
 type SavedResult struct {
 	Citations []Citation `json:"citations"`
-	Revision  int        `json:"revision"`
-	Status    string     `json:"status"`
+
+	// Message What to fix.
+	Message  string `json:"message,omitempty,omitzero"`
+	Revision int    `json:"revision"`
+	Status   string `json:"status"`
 }
 
 // Scope defines model for Scope.
@@ -915,6 +1046,13 @@ type ServedPath struct {
 type Session struct {
 	CreatedAt time.Time `json:"createdAt"`
 	ExpiresAt time.Time `json:"expiresAt"`
+}
+
+// ShakenAssumption defines model for ShakenAssumption.
+type ShakenAssumption struct {
+	// Index Counted from 0.
+	Index int    `json:"index"`
+	Text  string `json:"text"`
 }
 
 // ShownLine defines model for ShownLine.
@@ -977,6 +1115,9 @@ type IdempotencyKey = string
 // PlanID defines model for PlanID.
 type PlanID = openapi_types.UUID
 
+// RevisionNumber defines model for RevisionNumber.
+type RevisionNumber = int
+
 // Ticket defines model for Ticket.
 type Ticket = string
 
@@ -1016,10 +1157,39 @@ type StartPlanParams struct {
 	IdempotencyKey IdempotencyKey `json:"Idempotency-Key,omitempty,omitzero"`
 }
 
+// GetCoverageParams defines parameters for GetCoverage.
+type GetCoverageParams struct {
+	Pull int    `form:"pull,omitempty" json:"pull,omitempty,omitzero"`
+	Ref  string `form:"ref,omitempty" json:"ref,omitempty,omitzero"`
+}
+
+// GetDriftParams defines parameters for GetDrift.
+type GetDriftParams struct {
+	// Cursor From the previous answer.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty,omitzero"`
+}
+
 // ListReadsParams defines parameters for ListReads.
 type ListReadsParams struct {
 	// Cursor From the previous answer.
 	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty,omitzero"`
+}
+
+// ListRevisionsParams defines parameters for ListRevisions.
+type ListRevisionsParams struct {
+	// Cursor From the previous answer.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty,omitzero"`
+}
+
+// DiffRevisionParams defines parameters for DiffRevision.
+type DiffRevisionParams struct {
+	Base *int `form:"base,omitempty" json:"base,omitempty"`
+}
+
+// StartSuccessorParams defines parameters for StartSuccessor.
+type StartSuccessorParams struct {
+	// IdempotencyKey A repeat with the same key and body gets the first request's outcome; with another body, a 409.
+	IdempotencyKey IdempotencyKey `json:"Idempotency-Key,omitempty,omitzero"`
 }
 
 // BeginSignInParams defines parameters for BeginSignIn.
@@ -1062,6 +1232,15 @@ type StartPlanJSONRequestBody = StartRequest
 
 // RenamePlanJSONRequestBody defines body for RenamePlan for application/json ContentType.
 type RenamePlanJSONRequestBody = RenameRequest
+
+// PutDocumentJSONRequestBody defines body for PutDocument for application/json ContentType.
+type PutDocumentJSONRequestBody = DocumentRequest
+
+// RestoreRevisionJSONRequestBody defines body for RestoreRevision for application/json ContentType.
+type RestoreRevisionJSONRequestBody = RestoreRequest
+
+// StartSuccessorJSONRequestBody defines body for StartSuccessor for application/json ContentType.
+type StartSuccessorJSONRequestBody = EmptyRequest
 
 // CallToolJSONRequestBody defines body for CallTool for application/json ContentType.
 type CallToolJSONRequestBody = ToolArguments
@@ -1342,6 +1521,32 @@ func (t *ToolResult) FromChangesResult(v ChangesResult) error {
 
 // MergeChangesResult performs a merge with any union data inside the ToolResult, using the provided ChangesResult
 func (t *ToolResult) MergeChangesResult(v ChangesResult) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDriftResult returns the union data inside the ToolResult as a DriftResult
+func (t ToolResult) AsDriftResult() (DriftResult, error) {
+	var body DriftResult
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDriftResult overwrites any union data inside the ToolResult as the provided DriftResult
+func (t *ToolResult) FromDriftResult(v DriftResult) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDriftResult performs a merge with any union data inside the ToolResult, using the provided DriftResult
+func (t *ToolResult) MergeDriftResult(v DriftResult) error {
 	b, err := runtime.JSONMarshal(v)
 	if err != nil {
 		return err
@@ -1649,10 +1854,90 @@ type ClientInterface interface {
 	// Corresponds with PATCH /api/plans/{id} (the `RenamePlan` operationId).
 	RenamePlan(ctx context.Context, id PlanID, body RenamePlanJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetCoverage Hold a pull request or a ref against the paths that the plan names
+	//
+	// Corresponds with GET /api/plans/{id}/coverage (the `GetCoverage` operationId).
+	GetCoverage(ctx context.Context, id PlanID, params *GetCoverageParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PutDocumentWithBody Save the document as a person
+	//
+	// If the plan is no longer at `baseRevision`, the answer is a 409 with the current `revision`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /api/plans/{id}/document (the `PutDocument` operationId).
+	PutDocumentWithBody(ctx context.Context, id PlanID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PutDocument Save the document as a person
+	//
+	// If the plan is no longer at `baseRevision`, the answer is a 409 with the current `revision`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /api/plans/{id}/document (the `PutDocument` operationId).
+	PutDocument(ctx context.Context, id PlanID, body PutDocumentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetDrift Compare the citations with the default branch as it is now
+	//
+	// Corresponds with GET /api/plans/{id}/drift (the `GetDrift` operationId).
+	GetDrift(ctx context.Context, id PlanID, params *GetDriftParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetHandoff Get the plan as Markdown for a coding agent
+	//
+	// Corresponds with GET /api/plans/{id}/handoff (the `GetHandoff` operationId).
+	GetHandoff(ctx context.Context, id PlanID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListReads List what was read or refused, newest first, without content
 	//
 	// Corresponds with GET /api/plans/{id}/reads (the `ListReads` operationId).
 	ListReads(ctx context.Context, id PlanID, params *ListReadsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListRevisions List revisions without their documents, newest first
+	//
+	// Corresponds with GET /api/plans/{id}/revisions (the `ListRevisions` operationId).
+	ListRevisions(ctx context.Context, id PlanID, params *ListRevisionsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetRevision Get a revision
+	//
+	// Corresponds with GET /api/plans/{id}/revisions/{number} (the `GetRevision` operationId).
+	GetRevision(ctx context.Context, id PlanID, number RevisionNumber, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DiffRevision Compare a revision with the one before it, or with `base`
+	//
+	// Corresponds with GET /api/plans/{id}/revisions/{number}/diff (the `DiffRevision` operationId).
+	DiffRevision(ctx context.Context, id PlanID, number RevisionNumber, params *DiffRevisionParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RestoreRevisionWithBody Save a revision's document as a new revision
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/plans/{id}/revisions/{number}/restore (the `RestoreRevision` operationId).
+	RestoreRevisionWithBody(ctx context.Context, id PlanID, number RevisionNumber, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RestoreRevision Save a revision's document as a new revision
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/plans/{id}/revisions/{number}/restore (the `RestoreRevision` operationId).
+	RestoreRevision(ctx context.Context, id PlanID, number RevisionNumber, body RestoreRevisionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// StartSuccessorWithBody Start a plan at today's commit, with this one's document carried over
+	//
+	// It needs `plans:read` too.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/plans/{id}/successor (the `StartSuccessor` operationId).
+	StartSuccessorWithBody(ctx context.Context, id PlanID, params *StartSuccessorParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// StartSuccessor Start a plan at today's commit, with this one's document carried over
+	//
+	// It needs `plans:read` too.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/plans/{id}/successor (the `StartSuccessor` operationId).
+	StartSuccessor(ctx context.Context, id PlanID, params *StartSuccessorParams, body StartSuccessorJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// CallToolWithBody Call a tool on a plan, on behalf of a model
 	//
@@ -2116,11 +2401,211 @@ func (c *Client) RenamePlan(ctx context.Context, id PlanID, body RenamePlanJSONR
 	return c.Client.Do(req)
 }
 
+// GetCoverage Hold a pull request or a ref against the paths that the plan names
+//
+// Corresponds with GET /api/plans/{id}/coverage (the `GetCoverage` operationId).
+func (c *Client) GetCoverage(ctx context.Context, id PlanID, params *GetCoverageParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetCoverageRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PutDocumentWithBody Save the document as a person
+//
+// If the plan is no longer at `baseRevision`, the answer is a 409 with the current `revision`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /api/plans/{id}/document (the `PutDocument` operationId).
+func (c *Client) PutDocumentWithBody(ctx context.Context, id PlanID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPutDocumentRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PutDocument Save the document as a person
+//
+// If the plan is no longer at `baseRevision`, the answer is a 409 with the current `revision`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /api/plans/{id}/document (the `PutDocument` operationId).
+func (c *Client) PutDocument(ctx context.Context, id PlanID, body PutDocumentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPutDocumentRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetDrift Compare the citations with the default branch as it is now
+//
+// Corresponds with GET /api/plans/{id}/drift (the `GetDrift` operationId).
+func (c *Client) GetDrift(ctx context.Context, id PlanID, params *GetDriftParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetDriftRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetHandoff Get the plan as Markdown for a coding agent
+//
+// Corresponds with GET /api/plans/{id}/handoff (the `GetHandoff` operationId).
+func (c *Client) GetHandoff(ctx context.Context, id PlanID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetHandoffRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListReads List what was read or refused, newest first, without content
 //
 // Corresponds with GET /api/plans/{id}/reads (the `ListReads` operationId).
 func (c *Client) ListReads(ctx context.Context, id PlanID, params *ListReadsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListReadsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListRevisions List revisions without their documents, newest first
+//
+// Corresponds with GET /api/plans/{id}/revisions (the `ListRevisions` operationId).
+func (c *Client) ListRevisions(ctx context.Context, id PlanID, params *ListRevisionsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListRevisionsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetRevision Get a revision
+//
+// Corresponds with GET /api/plans/{id}/revisions/{number} (the `GetRevision` operationId).
+func (c *Client) GetRevision(ctx context.Context, id PlanID, number RevisionNumber, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetRevisionRequest(c.Server, id, number)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DiffRevision Compare a revision with the one before it, or with `base`
+//
+// Corresponds with GET /api/plans/{id}/revisions/{number}/diff (the `DiffRevision` operationId).
+func (c *Client) DiffRevision(ctx context.Context, id PlanID, number RevisionNumber, params *DiffRevisionParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDiffRevisionRequest(c.Server, id, number, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RestoreRevisionWithBody Save a revision's document as a new revision
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/plans/{id}/revisions/{number}/restore (the `RestoreRevision` operationId).
+func (c *Client) RestoreRevisionWithBody(ctx context.Context, id PlanID, number RevisionNumber, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRestoreRevisionRequestWithBody(c.Server, id, number, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RestoreRevision Save a revision's document as a new revision
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/plans/{id}/revisions/{number}/restore (the `RestoreRevision` operationId).
+func (c *Client) RestoreRevision(ctx context.Context, id PlanID, number RevisionNumber, body RestoreRevisionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRestoreRevisionRequest(c.Server, id, number, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// StartSuccessorWithBody Start a plan at today's commit, with this one's document carried over
+//
+// It needs `plans:read` too.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/plans/{id}/successor (the `StartSuccessor` operationId).
+func (c *Client) StartSuccessorWithBody(ctx context.Context, id PlanID, params *StartSuccessorParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewStartSuccessorRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// StartSuccessor Start a plan at today's commit, with this one's document carried over
+//
+// It needs `plans:read` too.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/plans/{id}/successor (the `StartSuccessor` operationId).
+func (c *Client) StartSuccessor(ctx context.Context, id PlanID, params *StartSuccessorParams, body StartSuccessorJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewStartSuccessorRequest(c.Server, id, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2953,6 +3438,209 @@ func NewRenamePlanRequestWithBody(server string, id PlanID, contentType string, 
 	return req, nil
 }
 
+// NewGetCoverageRequest constructs an http.Request for the GetCoverage method
+func NewGetCoverageRequest(server string, id PlanID, params *GetCoverageParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/coverage"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "pull", params.Pull, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "ref", params.Ref, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewPutDocumentRequest calls the generic PutDocument builder with application/json body
+func NewPutDocumentRequest(server string, id PlanID, body PutDocumentJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewPutDocumentRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewPutDocumentRequestWithBody constructs an http.Request for the PutDocument method, with any body, and a specified content type
+func NewPutDocumentRequestWithBody(server string, id PlanID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/document"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetDriftRequest constructs an http.Request for the GetDrift method
+func NewGetDriftRequest(server string, id PlanID, params *GetDriftParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/drift"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetHandoffRequest constructs an http.Request for the GetHandoff method
+func NewGetHandoffRequest(server string, id PlanID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/handoff"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListReadsRequest constructs an http.Request for the ListReads method
 func NewListReadsRequest(server string, id PlanID, params *ListReadsParams) (*http.Request, error) {
 	var err error
@@ -3005,6 +3693,286 @@ func NewListReadsRequest(server string, id PlanID, params *ListReadsParams) (*ht
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListRevisionsRequest constructs an http.Request for the ListRevisions method
+func NewListRevisionsRequest(server string, id PlanID, params *ListRevisionsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/revisions"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetRevisionRequest constructs an http.Request for the GetRevision method
+func NewGetRevisionRequest(server string, id PlanID, number RevisionNumber) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "number", number, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/revisions/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewDiffRevisionRequest constructs an http.Request for the DiffRevision method
+func NewDiffRevisionRequest(server string, id PlanID, number RevisionNumber, params *DiffRevisionParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "number", number, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/revisions/" + pathParam1 + "/diff"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Base != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "base", *params.Base, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRestoreRevisionRequest calls the generic RestoreRevision builder with application/json body
+func NewRestoreRevisionRequest(server string, id PlanID, number RevisionNumber, body RestoreRevisionJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRestoreRevisionRequestWithBody(server, id, number, "application/json", bodyReader)
+}
+
+// NewRestoreRevisionRequestWithBody constructs an http.Request for the RestoreRevision method, with any body, and a specified content type
+func NewRestoreRevisionRequestWithBody(server string, id PlanID, number RevisionNumber, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "number", number, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/revisions/" + pathParam1 + "/restore"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewStartSuccessorRequest calls the generic StartSuccessor builder with application/json body
+func NewStartSuccessorRequest(server string, id PlanID, params *StartSuccessorParams, body StartSuccessorJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewStartSuccessorRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewStartSuccessorRequestWithBody constructs an http.Request for the StartSuccessor method, with any body, and a specified content type
+func NewStartSuccessorRequestWithBody(server string, id PlanID, params *StartSuccessorParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/successor"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
 	}
 
 	return req, nil
@@ -3669,12 +4637,104 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PATCH /api/plans/{id} (the `RenamePlan` operationId).
 	RenamePlanWithResponse(ctx context.Context, id PlanID, body RenamePlanJSONRequestBody, reqEditors ...RequestEditorFn) (*RenamePlanResponse, error)
 
+	// GetCoverageWithResponse Hold a pull request or a ref against the paths that the plan names
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/plans/{id}/coverage (the `GetCoverage` operationId).
+	GetCoverageWithResponse(ctx context.Context, id PlanID, params *GetCoverageParams, reqEditors ...RequestEditorFn) (*GetCoverageResponse, error)
+
+	// PutDocumentWithBodyWithResponse Save the document as a person
+	//
+	// If the plan is no longer at `baseRevision`, the answer is a 409 with the current `revision`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/plans/{id}/document (the `PutDocument` operationId).
+	PutDocumentWithBodyWithResponse(ctx context.Context, id PlanID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PutDocumentResponse, error)
+
+	// PutDocumentWithResponse Save the document as a person
+	//
+	// If the plan is no longer at `baseRevision`, the answer is a 409 with the current `revision`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/plans/{id}/document (the `PutDocument` operationId).
+	PutDocumentWithResponse(ctx context.Context, id PlanID, body PutDocumentJSONRequestBody, reqEditors ...RequestEditorFn) (*PutDocumentResponse, error)
+
+	// GetDriftWithResponse Compare the citations with the default branch as it is now
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/plans/{id}/drift (the `GetDrift` operationId).
+	GetDriftWithResponse(ctx context.Context, id PlanID, params *GetDriftParams, reqEditors ...RequestEditorFn) (*GetDriftResponse, error)
+
+	// GetHandoffWithResponse Get the plan as Markdown for a coding agent
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/plans/{id}/handoff (the `GetHandoff` operationId).
+	GetHandoffWithResponse(ctx context.Context, id PlanID, reqEditors ...RequestEditorFn) (*GetHandoffResponse, error)
+
 	// ListReadsWithResponse List what was read or refused, newest first, without content
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /api/plans/{id}/reads (the `ListReads` operationId).
 	ListReadsWithResponse(ctx context.Context, id PlanID, params *ListReadsParams, reqEditors ...RequestEditorFn) (*ListReadsResponse, error)
+
+	// ListRevisionsWithResponse List revisions without their documents, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/plans/{id}/revisions (the `ListRevisions` operationId).
+	ListRevisionsWithResponse(ctx context.Context, id PlanID, params *ListRevisionsParams, reqEditors ...RequestEditorFn) (*ListRevisionsResponse, error)
+
+	// GetRevisionWithResponse Get a revision
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/plans/{id}/revisions/{number} (the `GetRevision` operationId).
+	GetRevisionWithResponse(ctx context.Context, id PlanID, number RevisionNumber, reqEditors ...RequestEditorFn) (*GetRevisionResponse, error)
+
+	// DiffRevisionWithResponse Compare a revision with the one before it, or with `base`
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/plans/{id}/revisions/{number}/diff (the `DiffRevision` operationId).
+	DiffRevisionWithResponse(ctx context.Context, id PlanID, number RevisionNumber, params *DiffRevisionParams, reqEditors ...RequestEditorFn) (*DiffRevisionResponse, error)
+
+	// RestoreRevisionWithBodyWithResponse Save a revision's document as a new revision
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/plans/{id}/revisions/{number}/restore (the `RestoreRevision` operationId).
+	RestoreRevisionWithBodyWithResponse(ctx context.Context, id PlanID, number RevisionNumber, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RestoreRevisionResponse, error)
+
+	// RestoreRevisionWithResponse Save a revision's document as a new revision
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/plans/{id}/revisions/{number}/restore (the `RestoreRevision` operationId).
+	RestoreRevisionWithResponse(ctx context.Context, id PlanID, number RevisionNumber, body RestoreRevisionJSONRequestBody, reqEditors ...RequestEditorFn) (*RestoreRevisionResponse, error)
+
+	// StartSuccessorWithBodyWithResponse Start a plan at today's commit, with this one's document carried over
+	//
+	// It needs `plans:read` too.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/plans/{id}/successor (the `StartSuccessor` operationId).
+	StartSuccessorWithBodyWithResponse(ctx context.Context, id PlanID, params *StartSuccessorParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*StartSuccessorResponse, error)
+
+	// StartSuccessorWithResponse Start a plan at today's commit, with this one's document carried over
+	//
+	// It needs `plans:read` too.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/plans/{id}/successor (the `StartSuccessor` operationId).
+	StartSuccessorWithResponse(ctx context.Context, id PlanID, params *StartSuccessorParams, body StartSuccessorJSONRequestBody, reqEditors ...RequestEditorFn) (*StartSuccessorResponse, error)
 
 	// CallToolWithBodyWithResponse Call a tool on a plan, on behalf of a model
 	//
@@ -4583,6 +5643,191 @@ func (r RenamePlanResponse) ContentType() string {
 	return ""
 }
 
+type GetCoverageResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Coverage
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetCoverageResponse) GetJSON200() *Coverage {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r GetCoverageResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetCoverageResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetCoverageResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetCoverageResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetCoverageResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type PutDocumentResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OnePlan
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r PutDocumentResponse) GetJSON200() *OnePlan {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r PutDocumentResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r PutDocumentResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PutDocumentResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PutDocumentResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PutDocumentResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetDriftResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ToolResult
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetDriftResponse) GetJSON200() *ToolResult {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r GetDriftResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetDriftResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetDriftResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetDriftResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetDriftResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetHandoffResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r GetHandoffResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetHandoffResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetHandoffResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetHandoffResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetHandoffResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListReadsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -4625,6 +5870,246 @@ func (r ListReadsResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ListReadsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListRevisionsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *RevisionList
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListRevisionsResponse) GetJSON200() *RevisionList {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r ListRevisionsResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListRevisionsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListRevisionsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListRevisionsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListRevisionsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetRevisionResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *RevisionAnswer
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetRevisionResponse) GetJSON200() *RevisionAnswer {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r GetRevisionResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetRevisionResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetRevisionResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetRevisionResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetRevisionResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type DiffRevisionResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *RevisionDiff
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r DiffRevisionResponse) GetJSON200() *RevisionDiff {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r DiffRevisionResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r DiffRevisionResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r DiffRevisionResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r DiffRevisionResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r DiffRevisionResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type RestoreRevisionResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OnePlan
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RestoreRevisionResponse) GetJSON200() *OnePlan {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r RestoreRevisionResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RestoreRevisionResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RestoreRevisionResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RestoreRevisionResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RestoreRevisionResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type StartSuccessorResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *OnePlan
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r StartSuccessorResponse) GetJSON201() *OnePlan {
+	return r.JSON201
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r StartSuccessorResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r StartSuccessorResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r StartSuccessorResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r StartSuccessorResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r StartSuccessorResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -5424,6 +6909,75 @@ func (c *ClientWithResponses) RenamePlanWithResponse(ctx context.Context, id Pla
 	return ParseRenamePlanResponse(rsp)
 }
 
+// GetCoverageWithResponse Hold a pull request or a ref against the paths that the plan names
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/plans/{id}/coverage (the `GetCoverage` operationId).
+func (c *ClientWithResponses) GetCoverageWithResponse(ctx context.Context, id PlanID, params *GetCoverageParams, reqEditors ...RequestEditorFn) (*GetCoverageResponse, error) {
+	rsp, err := c.GetCoverage(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetCoverageResponse(rsp)
+}
+
+// PutDocumentWithBodyWithResponse Save the document as a person
+//
+// If the plan is no longer at `baseRevision`, the answer is a 409 with the current `revision`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/plans/{id}/document (the `PutDocument` operationId).
+func (c *ClientWithResponses) PutDocumentWithBodyWithResponse(ctx context.Context, id PlanID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PutDocumentResponse, error) {
+	rsp, err := c.PutDocumentWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePutDocumentResponse(rsp)
+}
+
+// PutDocumentWithResponse Save the document as a person
+//
+// If the plan is no longer at `baseRevision`, the answer is a 409 with the current `revision`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/plans/{id}/document (the `PutDocument` operationId).
+func (c *ClientWithResponses) PutDocumentWithResponse(ctx context.Context, id PlanID, body PutDocumentJSONRequestBody, reqEditors ...RequestEditorFn) (*PutDocumentResponse, error) {
+	rsp, err := c.PutDocument(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePutDocumentResponse(rsp)
+}
+
+// GetDriftWithResponse Compare the citations with the default branch as it is now
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/plans/{id}/drift (the `GetDrift` operationId).
+func (c *ClientWithResponses) GetDriftWithResponse(ctx context.Context, id PlanID, params *GetDriftParams, reqEditors ...RequestEditorFn) (*GetDriftResponse, error) {
+	rsp, err := c.GetDrift(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetDriftResponse(rsp)
+}
+
+// GetHandoffWithResponse Get the plan as Markdown for a coding agent
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/plans/{id}/handoff (the `GetHandoff` operationId).
+func (c *ClientWithResponses) GetHandoffWithResponse(ctx context.Context, id PlanID, reqEditors ...RequestEditorFn) (*GetHandoffResponse, error) {
+	rsp, err := c.GetHandoff(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetHandoffResponse(rsp)
+}
+
 // ListReadsWithResponse List what was read or refused, newest first, without content
 //
 // Returns a wrapper object for the known response body format(s).
@@ -5435,6 +6989,101 @@ func (c *ClientWithResponses) ListReadsWithResponse(ctx context.Context, id Plan
 		return nil, err
 	}
 	return ParseListReadsResponse(rsp)
+}
+
+// ListRevisionsWithResponse List revisions without their documents, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/plans/{id}/revisions (the `ListRevisions` operationId).
+func (c *ClientWithResponses) ListRevisionsWithResponse(ctx context.Context, id PlanID, params *ListRevisionsParams, reqEditors ...RequestEditorFn) (*ListRevisionsResponse, error) {
+	rsp, err := c.ListRevisions(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListRevisionsResponse(rsp)
+}
+
+// GetRevisionWithResponse Get a revision
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/plans/{id}/revisions/{number} (the `GetRevision` operationId).
+func (c *ClientWithResponses) GetRevisionWithResponse(ctx context.Context, id PlanID, number RevisionNumber, reqEditors ...RequestEditorFn) (*GetRevisionResponse, error) {
+	rsp, err := c.GetRevision(ctx, id, number, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetRevisionResponse(rsp)
+}
+
+// DiffRevisionWithResponse Compare a revision with the one before it, or with `base`
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/plans/{id}/revisions/{number}/diff (the `DiffRevision` operationId).
+func (c *ClientWithResponses) DiffRevisionWithResponse(ctx context.Context, id PlanID, number RevisionNumber, params *DiffRevisionParams, reqEditors ...RequestEditorFn) (*DiffRevisionResponse, error) {
+	rsp, err := c.DiffRevision(ctx, id, number, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDiffRevisionResponse(rsp)
+}
+
+// RestoreRevisionWithBodyWithResponse Save a revision's document as a new revision
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/plans/{id}/revisions/{number}/restore (the `RestoreRevision` operationId).
+func (c *ClientWithResponses) RestoreRevisionWithBodyWithResponse(ctx context.Context, id PlanID, number RevisionNumber, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RestoreRevisionResponse, error) {
+	rsp, err := c.RestoreRevisionWithBody(ctx, id, number, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRestoreRevisionResponse(rsp)
+}
+
+// RestoreRevisionWithResponse Save a revision's document as a new revision
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/plans/{id}/revisions/{number}/restore (the `RestoreRevision` operationId).
+func (c *ClientWithResponses) RestoreRevisionWithResponse(ctx context.Context, id PlanID, number RevisionNumber, body RestoreRevisionJSONRequestBody, reqEditors ...RequestEditorFn) (*RestoreRevisionResponse, error) {
+	rsp, err := c.RestoreRevision(ctx, id, number, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRestoreRevisionResponse(rsp)
+}
+
+// StartSuccessorWithBodyWithResponse Start a plan at today's commit, with this one's document carried over
+//
+// It needs `plans:read` too.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/plans/{id}/successor (the `StartSuccessor` operationId).
+func (c *ClientWithResponses) StartSuccessorWithBodyWithResponse(ctx context.Context, id PlanID, params *StartSuccessorParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*StartSuccessorResponse, error) {
+	rsp, err := c.StartSuccessorWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseStartSuccessorResponse(rsp)
+}
+
+// StartSuccessorWithResponse Start a plan at today's commit, with this one's document carried over
+//
+// It needs `plans:read` too.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/plans/{id}/successor (the `StartSuccessor` operationId).
+func (c *ClientWithResponses) StartSuccessorWithResponse(ctx context.Context, id PlanID, params *StartSuccessorParams, body StartSuccessorJSONRequestBody, reqEditors ...RequestEditorFn) (*StartSuccessorResponse, error) {
+	rsp, err := c.StartSuccessor(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseStartSuccessorResponse(rsp)
 }
 
 // CallToolWithBodyWithResponse Call a tool on a plan, on behalf of a model
@@ -6160,6 +7809,131 @@ func ParseRenamePlanResponse(rsp *http.Response) (*RenamePlanResponse, error) {
 	return response, nil
 }
 
+// ParseGetCoverageResponse parses an HTTP response from a GetCoverageWithResponse call
+func ParseGetCoverageResponse(rsp *http.Response) (*GetCoverageResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetCoverageResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Coverage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParsePutDocumentResponse parses an HTTP response from a PutDocumentWithResponse call
+func ParsePutDocumentResponse(rsp *http.Response) (*PutDocumentResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PutDocumentResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OnePlan
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetDriftResponse parses an HTTP response from a GetDriftWithResponse call
+func ParseGetDriftResponse(rsp *http.Response) (*GetDriftResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetDriftResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ToolResult
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetHandoffResponse parses an HTTP response from a GetHandoffWithResponse call
+func ParseGetHandoffResponse(rsp *http.Response) (*GetHandoffResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetHandoffResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseListReadsResponse parses an HTTP response from a ListReadsWithResponse call
 func ParseListReadsResponse(rsp *http.Response) (*ListReadsResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -6180,6 +7954,171 @@ func ParseListReadsResponse(rsp *http.Response) (*ListReadsResponse, error) {
 			return nil, err
 		}
 		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListRevisionsResponse parses an HTTP response from a ListRevisionsWithResponse call
+func ParseListRevisionsResponse(rsp *http.Response) (*ListRevisionsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListRevisionsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest RevisionList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetRevisionResponse parses an HTTP response from a GetRevisionWithResponse call
+func ParseGetRevisionResponse(rsp *http.Response) (*GetRevisionResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetRevisionResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest RevisionAnswer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseDiffRevisionResponse parses an HTTP response from a DiffRevisionWithResponse call
+func ParseDiffRevisionResponse(rsp *http.Response) (*DiffRevisionResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &DiffRevisionResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest RevisionDiff
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseRestoreRevisionResponse parses an HTTP response from a RestoreRevisionWithResponse call
+func ParseRestoreRevisionResponse(rsp *http.Response) (*RestoreRevisionResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RestoreRevisionResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OnePlan
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseStartSuccessorResponse parses an HTTP response from a StartSuccessorWithResponse call
+func ParseStartSuccessorResponse(rsp *http.Response) (*StartSuccessorResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &StartSuccessorResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest OnePlan
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Failure

@@ -322,6 +322,140 @@ paths:
           description: Up to 100 reads.
           content: { application/json: { schema: { $ref: "#/components/schemas/ReadList" } } }
         default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/document:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    put:
+      operationId: putDocument
+      tags: [Documents]
+      summary: Save the document as a person
+      description: If the plan is no longer at `baseRevision`, the answer is a 409 with the current `revision`.
+      x-scope: plans:write
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/DocumentRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/OnePlan" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/revisions:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    get:
+      operationId: listRevisions
+      tags: [Documents]
+      summary: List revisions without their documents, newest first
+      x-scope: plans:read
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: Up to 100 revisions.
+          content: { application/json: { schema: { $ref: "#/components/schemas/RevisionList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/revisions/{number}:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+      - $ref: "#/components/parameters/RevisionNumber"
+    get:
+      operationId: getRevision
+      tags: [Documents]
+      summary: Get a revision
+      x-scope: plans:read
+      responses:
+        "200":
+          description: The revision.
+          content: { application/json: { schema: { $ref: "#/components/schemas/RevisionAnswer" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/revisions/{number}/diff:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+      - $ref: "#/components/parameters/RevisionNumber"
+    get:
+      operationId: diffRevision
+      tags: [Documents]
+      summary: Compare a revision with the one before it, or with `base`
+      x-scope: plans:read
+      parameters:
+        - { name: base, in: query, x-go-type-skip-optional-pointer: false, schema: { type: integer, minimum: 0, maximum: 1000000000, x-go-type-skip-optional-pointer: false } }
+      responses:
+        "200":
+          description: Unified diffs.
+          content: { application/json: { schema: { $ref: "#/components/schemas/RevisionDiff" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/revisions/{number}/restore:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+      - $ref: "#/components/parameters/RevisionNumber"
+    post:
+      operationId: restoreRevision
+      tags: [Documents]
+      summary: Save a revision's document as a new revision
+      x-scope: plans:write
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/RestoreRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/OnePlan" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/drift:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    get:
+      operationId: getDrift
+      tags: [Documents]
+      summary: Compare the citations with the default branch as it is now
+      x-scope: plans:read
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: The result of `check_drift`, which may be a refusal.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ToolResult" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/successor:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    post:
+      operationId: startSuccessor
+      tags: [Plans]
+      summary: Start a plan at today's commit, with this one's document carried over
+      description: It needs `plans:read` too.
+      x-scope: plans:write
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/EmptyRequest" } } }
+      responses:
+        "201": { $ref: "#/components/responses/OnePlan" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/handoff:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    get:
+      operationId: getHandoff
+      tags: [Documents]
+      summary: Get the plan as Markdown for a coding agent
+      x-scope: plans:read
+      responses:
+        "200":
+          description: The handoff.
+          content: { text/markdown: { schema: { type: string } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/coverage:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    get:
+      operationId: getCoverage
+      tags: [Documents]
+      summary: Hold a pull request or a ref against the paths that the plan names
+      x-scope: plans:read
+      parameters:
+        - { name: pull, in: query, schema: { type: integer, minimum: 1, maximum: 1000000000 } }
+        - { name: ref, in: query, schema: { type: string, maxLength: 500 } }
+      responses:
+        "200":
+          description: The coverage.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Coverage" } } }
+        default: { $ref: "#/components/responses/Failure" }
 
   /api/tools:
     get:
@@ -360,6 +494,7 @@ components:
 
   parameters:
     PlanID: { name: id, in: path, required: true, schema: { type: string, format: uuid } }
+    RevisionNumber: { name: number, in: path, required: true, schema: { type: integer, minimum: 1, maximum: 1000000000 } }
     Ticket: { name: ticket, in: query, schema: { type: string } }
     Cursor:
       name: cursor
@@ -400,6 +535,7 @@ components:
         error: { $ref: "#/components/schemas/ErrorCode" }
         message: { type: string }
         field: { type: string, description: The input at fault. }
+        revision: { type: integer, description: "The plan's current one, when a write was stale." }
         reason: { $ref: "#/components/schemas/Reason" }
         detail: { $ref: "#/components/schemas/Policy" }
     ErrorCode:
@@ -605,6 +741,7 @@ components:
         name: { type: string }
         repository: { $ref: "#/components/schemas/PinnedRepository" }
         revision: { type: integer }
+        predecessorId: { type: string, format: uuid, x-go-type-skip-optional-pointer: false }
         createdAt: { type: string, format: date-time }
         updatedAt: { type: string, format: date-time }
     Plan:
@@ -645,10 +782,64 @@ components:
         startLine: { type: integer }
         endLine: { type: integer }
         state: { $ref: "#/components/schemas/CitationState" }
+        totalLines: { type: integer, description: With `out-of-range`. }
+        folder: { type: boolean }
         suggestions: { type: array, items: { type: string } }
     CitationState:
       type: string
       enum: [verified, unread, missing, out-of-range, new, unchecked]
+    DocumentRequest:
+      type: object
+      additionalProperties: false
+      required: [body, assumptions, baseRevision]
+      properties:
+        body: { type: string, maxLength: 200000 }
+        assumptions: { type: array, maxItems: 200, items: { $ref: "#/components/schemas/AssumptionInput" } }
+        baseRevision: { type: integer, minimum: 0, maximum: 1000000000 }
+    AssumptionInput:
+      type: object
+      additionalProperties: false
+      required: [text]
+      properties:
+        text: { type: string, maxLength: 2000 }
+        confirmed: { type: boolean }
+        confirmedBy: { type: string, description: Ignored; the server sets it. }
+    RestoreRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        baseRevision: { type: integer, minimum: 0, maximum: 1000000000, x-go-type-skip-optional-pointer: false }
+    EmptyRequest:
+      type: object
+      additionalProperties: false
+    RevisionList:
+      type: object
+      required: [revisions]
+      properties:
+        revisions: { type: array, items: { $ref: "#/components/schemas/Revision" } }
+        cursor: { type: string }
+    RevisionAnswer:
+      type: object
+      required: [revision]
+      properties:
+        revision: { $ref: "#/components/schemas/Revision" }
+    RevisionDiff:
+      type: object
+      required: [base, revision, body, assumptions]
+      properties:
+        base: { type: integer }
+        revision: { type: integer }
+        body: { type: string }
+        assumptions: { type: string }
+    Coverage:
+      type: object
+      required: [base, head, touched, untouched, unplanned]
+      properties:
+        base: { type: string }
+        head: { type: string }
+        touched: { type: array, items: { type: string } }
+        untouched: { type: array, items: { type: string } }
+        unplanned: { type: array, items: { type: string } }
     ActorKind:
       type: string
       enum: [person, model, client]
@@ -715,6 +906,7 @@ components:
         - $ref: "#/components/schemas/DiffResult"
         - $ref: "#/components/schemas/BlameResult"
         - $ref: "#/components/schemas/ChangesResult"
+        - $ref: "#/components/schemas/DriftResult"
         - $ref: "#/components/schemas/SavedResult"
         - $ref: "#/components/schemas/RefusedResult"
     SourceResult:
@@ -935,6 +1127,45 @@ components:
         path: { type: string }
         previousPath: { type: string }
         change: { $ref: "#/components/schemas/FileChange" }
+    DriftResult:
+      description: Status `drift`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [head, branch, counts, assumptions, citations]
+          properties:
+            head: { type: string }
+            branch: { type: string }
+            counts: { type: object, additionalProperties: { type: integer } }
+            notCompared: { type: integer }
+            assumptions: { type: array, items: { $ref: "#/components/schemas/ShakenAssumption" } }
+            citations: { type: array, items: { $ref: "#/components/schemas/Drifted" } }
+            renamesIncomplete: { type: boolean }
+    ShakenAssumption:
+      type: object
+      required: [index, text]
+      properties:
+        index: { type: integer, description: Counted from 0. }
+        text: { type: string }
+    Place:
+      type: object
+      required: [path]
+      properties:
+        path: { type: string }
+        startLine: { type: integer }
+        endLine: { type: integer }
+    Drifted:
+      type: object
+      required: [path, change]
+      properties:
+        path: { type: string }
+        hunk: { type: string }
+        withheld: { type: string }
+        startLine: { type: integer }
+        endLine: { type: integer }
+        change: { type: string, enum: [unchanged, moved, edited, deleted] }
+        now: { $ref: "#/components/schemas/Place" }
+        hunkCut: { type: boolean }
     SavedResult:
       type: object
       description: Status `saved`.
@@ -943,6 +1174,7 @@ components:
         status: { type: string }
         revision: { type: integer }
         citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
+        message: { type: string, description: What to fix. }
     RefusedResult:
       type: object
       description: Status `not-read` or `not-saved`.

@@ -50,7 +50,7 @@ func (s appScene) fill(browser apptest.Client) []string {
 	key := browser.NewKey("plans:read", "plans:write", "manage")
 	plan := key.StartPlan("acme/shop")
 	plan.WantRead("file", "README.md")
-	for _, body := range []string{"first draft", "second draft"} {
+	for _, body := range []string{"`README.md`", "second draft"} {
 		plan.Want("saved", "update_plan", args{"body": body, "assumptions": []args{}})
 	}
 	pending, err := url.Parse(browser.Visit(browser.ToGitHub(key.ConnectLink(hostOrigin), s.ada)).Location())
@@ -89,7 +89,7 @@ func TestExportAndDeletion(t *testing.T) {
 	export := apptest.Decode[api.Export](answer, 200)
 	plan := export.Plans[0]
 	testkit.Equal(t, "export", []string{export.Account.Name, export.Connection.Login, export.Keys[0].Name, plan.Revisions[0].Document.Body, plan.Revisions[1].Document.Body, plan.Reads[0].Path, plan.Served[0].Path},
-		[]string{"ada", "ada", "a key", "first draft", "second draft", "README.md", "README.md"})
+		[]string{"ada", "ada", "a key", "`README.md`", "second draft", "README.md", "README.md"})
 
 	tables := apptest.Column[string](s.World, accountTables)
 	for _, table := range tables {

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/citation"
 	"github.com/groundplan/groundplan/internal/config"
 	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/gate"
@@ -111,8 +112,11 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	if err != nil {
 		return err
 	}
-	plans := &plan.Service{Store: db, GitHub: gh, Tokens: a.Connections, Snapshots: a.snapshots, Deleted: a.pruneSoon}
 	revisions := &history.Service{GitHub: gh, Data: data, Redactor: redactor, Keyring: keyring}
+	plans := &plan.Service{
+		Store: db, GitHub: gh, Tokens: a.Connections, Snapshots: a.snapshots, Deleted: a.pruneSoon,
+		Citations: citation.NewService(data, a.snapshots, redactor), History: revisions, GitHubWeb: gh.Host().Web,
+	}
 	a.tools = tool.NewRegistry(tool.Services{
 		Plans: plans, Tokens: a.Connections, Reader: reader.New(viaMCP, data, a.log), Redactor: redactor,
 		Snapshots: a.snapshots, Searches: limit.NewSlots(searchesPerAccount), SearchTime: settings.SearchTime, History: revisions,

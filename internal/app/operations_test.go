@@ -16,13 +16,15 @@ import (
 var (
 	publicOperations = strings.Fields(`getHealth getReadiness getOpenAPI beginSignIn beginConnect finishAuthorization
 		followSignInLink signOut receiveWebhook`)
-	readingOperations = strings.Fields(`getMe listRepositories listPlans getPlan listReads listTools`)
+	readingOperations = strings.Fields(`getMe listRepositories listPlans getPlan listReads listTools
+		listRevisions getRevision diffRevision getDrift getHandoff getCoverage`)
 )
 
 // validBodies let an operation get as far as looking for what it names.
 var validBodies = map[string]any{
-	"renamePlan": args{"name": "mine"},
-	"callTool":   args{"body": "mine", "assumptions": []args{}},
+	"renamePlan":  args{"name": "mine"},
+	"putDocument": args{"body": "mine", "assumptions": []args{}, "baseRevision": 1},
+	"callTool":    args{"body": "mine", "assumptions": []args{}},
 }
 
 func TestEveryOperationChecksItsCaller(t *testing.T) {
@@ -32,7 +34,7 @@ func TestEveryOperationChecksItsCaller(t *testing.T) {
 	s.repo.Grant(other.GitHub)
 	before := s.plan.Now()
 	owned := map[string]string{
-		"{id}": s.plan.ID.String(), "{name}": "update_plan",
+		"{id}": s.plan.ID.String(), "{name}": "update_plan", "{number}": "1",
 		"{key}": apptest.Get[api.KeyList](s.user.Client, "/api/keys").Keys[0].ID.String(),
 	}
 	for template, item := range apptest.Document().Paths.Map() {

@@ -21,6 +21,9 @@ type Change struct{ Old, New source.Entry }
 // Path is the file's present name, or its last one.
 func (c Change) Path() string { return cmp.Or(c.New.Path, c.Old.Path) }
 
+// IsSecret reports whether either name is a secret path, so that no patch may be shown.
+func (c Change) IsSecret() bool { return source.IsSecret(c.Old.Path) || source.IsSecret(c.New.Path) }
+
 // Changes compares two commits tree to tree, so that none of the caps of GitHub's comparison applies.
 // A base of "" is the empty tree. A rename shows as a deletion and an addition; see FindRenames.
 func (v *View) Changes(ctx context.Context, base, head source.ObjectID) ([]Change, error) {

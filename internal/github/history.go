@@ -68,6 +68,16 @@ func (c *Client) MergeBase(ctx context.Context, access source.Access, a, b sourc
 	return checkedID(comparison.GetMergeBaseCommit().GetSHA(), err)
 }
 
+// Pull implements history.GitHub.
+func (c *Client) Pull(ctx context.Context, access source.Access, number int) (base, head source.ObjectID, err error) {
+	var pull gh.PullRequest
+	_, asked := c.get(ctx, access.Credential, inRepository(access.Repository, "/pulls/%d", number), &pull)
+	if base, err = checkedID(pull.GetBase().GetSHA(), asked); err == nil {
+		head, err = checkedID(pull.GetHead().GetSHA(), asked)
+	}
+	return base, head, err
+}
+
 // RefPage implements history.GitHub.
 func (c *Client) RefPage(ctx context.Context, access source.Access, kind history.RefKind, page int) ([]history.Ref, bool, error) {
 	collection := "branches"

@@ -151,13 +151,9 @@ func onePage(changes []gitdata.Change) []gitdata.Change {
 	return changes
 }
 
-func isSecret(change gitdata.Change) bool {
-	return source.IsSecret(change.Old.Path) || source.IsSecret(change.New.Path)
-}
-
 func toFetch(changes []gitdata.Change) (entries []source.Entry) {
 	for _, change := range changes {
-		if change.Old.ID != change.New.ID && !isSecret(change) {
+		if change.Old.ID != change.New.ID && !change.IsSecret() {
 			entries = append(entries, change.Old, change.New)
 		}
 	}
@@ -197,7 +193,7 @@ func (s *Service) describe(change gitdata.Change, blobs map[source.ObjectID][]by
 	if change.Old.Executable != change.New.Executable && file.Change != Deleted {
 		file.Executable = &change.New.Executable
 	}
-	if isSecret(change) {
+	if change.IsSecret() {
 		file.Withheld = source.SecretPath
 		return file
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/source"
 )
 
@@ -44,6 +45,9 @@ func describe(err error) (status int, body api.Error, retryAfter int) {
 	}
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
 		body = api.Error{Error: api.ErrorCode(failure.Code), Message: failure.Message, Field: failure.Field}
+		if stale, ok := errors.AsType[*plan.StaleError](err); ok {
+			body.Revision = stale.Current
+		}
 		return failure.Code.Status(), body, int(math.Ceil(failure.RetryAfter.Seconds()))
 	}
 	if routing, ok := errors.AsType[*echo.HTTPError](err); ok {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/citation"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/source"
 )
@@ -72,7 +73,7 @@ func answerPlan(c echo.Context, status int, p plan.Plan, err error) error {
 
 func toSummary(p plan.Summary) api.PlanSummary {
 	return api.PlanSummary{
-		ID: p.ID, Name: p.Name, Revision: p.Revision, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt,
+		ID: p.ID, Name: p.Name, Revision: p.Revision, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, PredecessorID: p.Predecessor,
 		Repository: api.PinnedRepository{Owner: p.Repository.Owner, Name: p.Repository.Name, Branch: p.Branch, Commit: string(p.Commit)},
 	}
 }
@@ -81,7 +82,13 @@ func toPlan(p plan.Plan) api.Plan {
 	summary := toSummary(p.Summary)
 	return api.Plan{
 		ID: p.ID, Name: p.Name, Repository: summary.Repository, Revision: p.Revision, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt,
-		Document: toDocument(p.Document), Citations: []api.Citation{},
+		Document: toDocument(p.Document), PredecessorID: p.Predecessor,
+		Citations: mapSlice(p.Citations, func(c citation.Citation) api.Citation {
+			return api.Citation{
+				Path: c.Path, StartLine: c.StartLine, EndLine: c.EndLine, State: api.CitationState(c.State),
+				Suggestions: c.Suggestions, TotalLines: c.TotalLines, Folder: c.Folder,
+			}
+		}),
 	}
 }
 
@@ -118,5 +125,9 @@ func toServed(served []source.Excerpt) []api.ServedPath {
 }
 
 func toRevision(r plan.Revision) api.Revision {
-	return api.Revision{Number: r.Number, Author: toActor(r.Author), CreatedAt: r.CreatedAt, Document: toDocument(r.Document)}
+	revision := api.Revision{Number: r.Number, Author: toActor(r.Author), CreatedAt: r.CreatedAt}
+	if r.Document.Assumptions != nil {
+		revision.Document = toDocument(r.Document)
+	}
+	return revision
 }

@@ -19,7 +19,7 @@ func NewFingerprint(data []byte) Fingerprint {
 	for line := range bytes.Lines(data) {
 		for piece := range slices.Chunk(line, longestPiece) {
 			hash.Reset()
-			hash.Write(bytes.TrimRight(piece, "\r\n"))
+			_, _ = hash.Write(bytes.TrimRight(piece, "\r\n"))
 			f.pieces[hash.Sum64()] += len(piece)
 		}
 	}

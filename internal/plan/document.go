@@ -46,7 +46,9 @@ func (e *StaleError) Unwrap() error {
 // Save appends document as a new revision. With a base, it reports *StaleError unless the plan is
 // at that revision.
 func (s *Service) Save(ctx context.Context, caller account.Caller, id ID, base *int, document Document) (Plan, error) {
-	return s.revise(ctx, caller, id, base, func(Document) (Document, error) { return document, nil })
+	return s.revise(ctx, caller, id, base, func(current Document) (Document, error) {
+		return Document{document.Body, attribute(document.Assumptions, current.Assumptions, caller.Actor.Kind)}, nil
+	})
 }
 
 // revise is the one way in which a document changes.
@@ -55,7 +57,7 @@ func (s *Service) revise(ctx context.Context, caller account.Caller, id ID, base
 	if err != nil {
 		return Plan{}, err
 	}
-	return s.Store.Revise(ctx, ref, caller.Actor, func(current Plan) (Document, error) {
+	revised, err := s.Store.Revise(ctx, ref, caller.Actor, func(current Plan) (Document, error) {
 		if base != nil && *base != current.Revision {
 			return Document{}, &StaleError{Base: *base, Current: current.Revision}
 		}
@@ -63,9 +65,9 @@ func (s *Service) revise(ctx context.Context, caller account.Caller, id ID, base
 		if err != nil {
 			return Document{}, err
 		}
-		next.Assumptions = attribute(next.Assumptions, current.Document.Assumptions, caller.Actor.Kind)
 		return next, next.check()
 	})
+	return s.cited(ctx, ref, revised, err)
 }
 
 // attribute says who confirmed each assumption: whoever confirmed the same text before, else the author.

@@ -5,14 +5,17 @@ package plan
 import (
 	"context"
 	"errors"
+	"net/url"
 	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/citation"
 	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/cursor"
 	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/history"
 	"github.com/groundplan/groundplan/internal/snapshot"
 	"github.com/groundplan/groundplan/internal/source"
 )
@@ -34,16 +37,19 @@ type Summary struct {
 	ID   ID
 	Name string
 	source.Pin
-	Branch    string
-	Revision  int
-	CreatedAt time.Time
-	UpdatedAt time.Time
+	Branch      string
+	Revision    int
+	Predecessor *ID
+	CreatedAt   time.Time
+	UpdatedAt   time.Time
 }
 
 // Plan is a plan with its current document.
 type Plan struct {
 	Summary
 	Document Document
+	// Citations is nil from a store that has none for this revision, and never from the service.
+	Citations []citation.Citation
 }
 
 // Position is a place in the list of plans. The zero value is its start.
@@ -57,17 +63,20 @@ var ErrRepeated = errors.New("the idempotency key was used before")
 
 // Store keeps plans. A plan that is absent, or another account's, is fault.NotFound.
 type Store interface {
-	CreatePlan(ctx context.Context, owner account.ID, plan Summary, request Request) (Summary, error)
+	CreatePlan(ctx context.Context, owner account.ID, plan Summary, request Request, inherited *Inheritance) error
 	PlanByRequest(ctx context.Context, owner account.ID, key string) (id ID, digest []byte, err error)
 	PlanSummary(ctx context.Context, ref Ref) (Summary, error)
 	Plan(ctx context.Context, ref Ref) (Plan, error)
 	// ListPlans returns plans changed before a position, last changed first. A nil only means all.
 	ListPlans(ctx context.Context, owner account.ID, only []ID, before Position, limit int) ([]Summary, error)
 	RenamePlan(ctx context.Context, ref Ref, name string) error
-	DeletePlan(ctx context.Context, ref Ref) (Summary, error)
+	DeletePlan(ctx context.Context, ref Ref) error
 	// Revise appends the document that change makes of the current plan. Writers take turns.
 	Revise(ctx context.Context, ref Ref, author account.Actor, change func(Plan) (Document, error)) (Plan, error)
 	Revision(ctx context.Context, ref Ref, number int) (Revision, error)
+	ListRevisions(ctx context.Context, ref Ref, before, limit int) ([]Revision, error)
+	// PutCitations keeps a revision's citations, unless a later one's are kept.
+	PutCitations(ctx context.Context, ref Ref, revision int, citations []citation.Citation) error
 	ServedLines(ctx context.Context, ref Ref) ([]source.Excerpt, error)
 	// RecordReads logs one read for each excerpt and, if served, adds its lines to those served.
 	RecordReads(ctx context.Context, ref Ref, call Call, excerpts []source.Excerpt, served bool) error
@@ -77,9 +86,13 @@ type Store interface {
 
 // Service manages plans.
 type Service struct {
-	Store  Store
-	GitHub GitHub
-	Tokens connection.Tokens
+	Store     Store
+	GitHub    GitHub
+	Tokens    connection.Tokens
+	Citations *citation.Service
+	History   *history.Service
+	// GitHubWeb is where permalinks lead.
+	GitHubWeb *url.URL
 	// Snapshots is nil when they are off.
 	Snapshots *snapshot.Store
 	// Deleted is called after a plan is deleted.
@@ -107,7 +120,12 @@ func (s *Service) Get(ctx context.Context, caller account.Caller, id ID) (Plan, 
 	if err != nil {
 		return Plan{}, err
 	}
-	return s.Store.Plan(ctx, ref)
+	return s.load(ctx, ref)
+}
+
+func (s *Service) load(ctx context.Context, ref Ref) (Plan, error) {
+	p, err := s.Store.Plan(ctx, ref)
+	return s.cited(ctx, ref, p, err)
 }
 
 // Bind returns what a call within scope is bound to. It reads the plan's row every time.
@@ -145,7 +163,7 @@ func (s *Service) Rename(ctx context.Context, caller account.Caller, id ID, name
 	if err := s.Store.RenamePlan(ctx, ref, name); err != nil {
 		return Plan{}, err
 	}
-	return s.Store.Plan(ctx, ref)
+	return s.load(ctx, ref)
 }
 
 // Delete removes a plan with its revisions and reads.
@@ -154,7 +172,7 @@ func (s *Service) Delete(ctx context.Context, caller account.Caller, id ID) erro
 	if err != nil {
 		return err
 	}
-	if _, err = s.Store.DeletePlan(ctx, ref); err == nil {
+	if err = s.Store.DeletePlan(ctx, ref); err == nil {
 		s.Deleted()
 	}
 	return err

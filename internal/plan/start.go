@@ -63,20 +63,21 @@ func (s *Service) Start(ctx context.Context, caller account.Caller, start Start)
 		return Plan{}, err
 	}
 	request := NewRequest(start.IdempotencyKey, name, strings.ToLower(repository.String()))
-	if request.Key != "" {
-		if earlier, err := s.repeat(ctx, caller, request); !fault.Is(err, fault.NotFound) {
-			return earlier, err
-		}
+	if earlier, err := s.repeat(ctx, caller, request); !fault.Is(err, fault.NotFound) {
+		return earlier, err
 	}
-	var used source.Credential
 	head, err := connection.Use(ctx, s.Tokens, caller.Account, func(credential source.Credential) (source.Head, error) {
-		used = credential
 		return s.GitHub.Head(ctx, credential, repository)
 	})
 	if err != nil {
 		return Plan{}, err
 	}
-	created, err := s.Store.CreatePlan(ctx, caller.Account, Summary{ID: uuid.New(), Name: name, Pin: head.Pin, Branch: head.Branch}, request)
+	return s.create(ctx, caller, Summary{ID: uuid.New(), Name: name, Pin: head.Pin, Branch: head.Branch}, request, nil)
+}
+
+// create stores a plan, and begins its snapshot.
+func (s *Service) create(ctx context.Context, caller account.Caller, created Summary, request Request, inherited *Inheritance) (Plan, error) {
+	err := s.Store.CreatePlan(ctx, caller.Account, created, request, inherited)
 	if errors.Is(err, ErrRepeated) {
 		return s.repeat(ctx, caller, request)
 	}
@@ -84,13 +85,18 @@ func (s *Service) Start(ctx context.Context, caller account.Caller, start Start)
 		return Plan{}, err
 	}
 	if s.Snapshots != nil {
-		s.Snapshots.Begin(source.Access{Pin: head.Pin, Credential: used})
+		if credential, err := s.Tokens.Token(ctx, caller.Account); err == nil {
+			s.Snapshots.Begin(source.Access{Pin: created.Pin, Credential: credential})
+		}
 	}
-	return Plan{Summary: created, Document: Document{Assumptions: []Assumption{}}}, nil
+	return s.load(ctx, Ref{caller.Account, created.ID})
 }
 
-// repeat returns the plan that an earlier request with the same key started.
+// repeat returns the plan that an earlier request with the same key started, or fault.NotFound.
 func (s *Service) repeat(ctx context.Context, caller account.Caller, request Request) (Plan, error) {
+	if request.Key == "" {
+		return Plan{}, ErrNotFound
+	}
 	id, digest, err := s.Store.PlanByRequest(ctx, caller.Account, request.Key)
 	if err != nil {
 		return Plan{}, err
@@ -98,5 +104,5 @@ func (s *Service) repeat(ctx context.Context, caller account.Caller, request Req
 	if err := request.Matches(digest); err != nil {
 		return Plan{}, err
 	}
-	return s.Store.Plan(ctx, Ref{caller.Account, id})
+	return s.load(ctx, Ref{caller.Account, id})
 }

@@ -17,19 +17,29 @@ import (
 )
 
 // CreatePlan implements plan.Store.
-func (db *DB) CreatePlan(ctx context.Context, owner account.ID, created plan.Summary, request plan.Request) (plan.Summary, error) {
+func (db *DB) CreatePlan(ctx context.Context, owner account.ID, created plan.Summary, request plan.Request, inherited *plan.Inheritance) error {
 	params := query.PlanInsertParams{
-		AccountID: owner, ID: created.ID, Name: created.Name, Branch: created.Branch, CommitID: string(created.Commit),
+		AccountID: owner, ID: created.ID, Name: created.Name, Branch: created.Branch, CommitID: string(created.Commit), PredecessorID: created.Predecessor,
 		RepositoryID: created.Repository.ID, RepositoryOwner: created.Repository.Owner, RepositoryName: created.Repository.Name,
 	}
 	if request.Key != "" {
 		params.RequestKey, params.RequestDigest = &request.Key, request.Digest
 	}
-	row, err := db.as(owner).PlanInsert(ctx, params)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return plan.Summary{}, plan.ErrRepeated
-	}
-	return toSummary(row), db.translate("plan", err)
+	return db.translate("plan", db.inTx(ctx, owner, func(ctx context.Context, tx transaction) error {
+		_, err := tx.PlanInsert(ctx, params)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return callbackError{plan.ErrRepeated}
+		}
+		if err != nil || inherited == nil {
+			return err
+		}
+		if _, err := appendRevision(ctx, tx, plan.Ref{Account: owner, Plan: created.ID}, inherited.Author, inherited.Document); err != nil {
+			return err
+		}
+		return tx.ServedInherit(ctx, owner, created.ID,
+			mapSlice(inherited.Served, func(e source.Excerpt) string { return e.Path }),
+			mapSlice(inherited.Served, func(e source.Excerpt) string { return toMultirange(e.Lines) }))
+	}))
 }
 
 // PlanByRequest implements plan.Store.
@@ -55,8 +65,12 @@ func getPlan(ctx context.Context, q *query.Queries, ref plan.Ref) (plan.Plan, er
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	document, err := toDocument(row.Body, row.Assumptions)
-	return plan.Plan{Summary: toSummary(row.Plan), Document: document}, err
+	found := plan.Plan{Summary: toSummary(row.Plan)}
+	if json.Unmarshal(row.Citations, &found.Citations) != nil {
+		found.Citations = nil // none are kept for this revision
+	}
+	found.Document, err = toDocument(row.Body, row.Assumptions)
+	return found, err
 }
 
 // ListPlans implements plan.Store.
@@ -77,14 +91,14 @@ func (db *DB) RenamePlan(ctx context.Context, ref plan.Ref, name string) error {
 }
 
 // DeletePlan implements plan.Store.
-func (db *DB) DeletePlan(ctx context.Context, ref plan.Ref) (plan.Summary, error) {
-	row, err := db.as(ref.Account).PlanDelete(ctx, ref.Account, ref.Plan)
-	return toSummary(row), db.translate("plan", err)
+func (db *DB) DeletePlan(ctx context.Context, ref plan.Ref) error {
+	_, err := db.as(ref.Account).PlanDelete(ctx, ref.Account, ref.Plan)
+	return db.translate("plan", err)
 }
 
 func toSummary(row query.Plan) plan.Summary {
 	return plan.Summary{
-		ID: row.ID, Name: row.Name, Branch: row.Branch, Revision: row.Revision,
+		ID: row.ID, Name: row.Name, Branch: row.Branch, Revision: row.Revision, Predecessor: row.PredecessorID,
 		Pin: source.Pin{
 			Repository: source.Repository{ID: row.RepositoryID, Owner: row.RepositoryOwner, Name: row.RepositoryName},
 			Commit:     source.ObjectID(row.CommitID),

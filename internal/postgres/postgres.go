@@ -4,6 +4,7 @@ package postgres
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -130,4 +131,13 @@ func mapSlice[From, To any](from []From, convert func(From) To) []To {
 
 func recast[To, From ~string](from []From) []To {
 	return mapSlice(from, func(value From) To { return To(value) })
+}
+
+// toJSON encodes a value of plain fields for a JSON column.
+func toJSON[Value any](value Value) []byte {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		panic("postgres: a value cannot be encoded: " + err.Error())
+	}
+	return encoded
 }

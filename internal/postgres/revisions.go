@@ -2,9 +2,9 @@ package postgres
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/citation"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/postgres/query"
 )
@@ -23,18 +23,31 @@ func (db *DB) Revise(ctx context.Context, ref plan.Ref, author account.Actor, ch
 		if revised.Document, err = change(revised); err != nil {
 			return callbackError{err}
 		}
-		assumptions, err := json.Marshal(revised.Document.Assumptions)
-		if err != nil {
-			return callbackError{err}
-		}
-		row, err := q.RevisionAppend(ctx, query.RevisionAppendParams{
-			AccountID: ref.Account, PlanID: ref.Plan, AuthorKind: string(author.Kind), AuthorName: author.Name,
-			Body: revised.Document.Body, Assumptions: assumptions,
-		})
-		revised.Revision, revised.UpdatedAt = row.Number, row.CreatedAt.UTC()
+		row, err := appendRevision(ctx, q, ref, author, revised.Document)
+		revised.Revision, revised.UpdatedAt, revised.Citations = row.Number, row.CreatedAt.UTC(), nil
 		return err
 	})
 	return revised, db.translate("plan", err)
+}
+
+func appendRevision(ctx context.Context, tx transaction, ref plan.Ref, author account.Actor, document plan.Document) (query.RevisionAppendRow, error) {
+	return tx.RevisionAppend(ctx, query.RevisionAppendParams{
+		AccountID: ref.Account, PlanID: ref.Plan, AuthorKind: string(author.Kind), AuthorName: author.Name,
+		Body: document.Body, Assumptions: toJSON(document.Assumptions),
+	})
+}
+
+// ListRevisions implements plan.Store.
+func (db *DB) ListRevisions(ctx context.Context, ref plan.Ref, before, limit int) ([]plan.Revision, error) {
+	rows, err := db.as(ref.Account).RevisionList(ctx, ref.Account, ref.Plan, before, limit)
+	return mapSlice(rows, func(row query.RevisionListRow) plan.Revision {
+		return plan.Revision{Number: row.Number, Author: toActor(row.AuthorKind, row.AuthorName), CreatedAt: row.CreatedAt.UTC()}
+	}), db.translate("plan", err)
+}
+
+// PutCitations implements plan.Store.
+func (db *DB) PutCitations(ctx context.Context, ref plan.Ref, revision int, citations []citation.Citation) error {
+	return db.translate("plan", db.as(ref.Account).CitationsPut(ctx, ref.Account, ref.Plan, revision, toJSON(citations)))
 }
 
 // Revision implements plan.Store.

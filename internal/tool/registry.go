@@ -47,6 +47,12 @@ type Request struct {
 	Budget source.Budget
 }
 
+// Arguments encodes a struct of plain fields as a Request's arguments.
+func Arguments[Fields any](fields Fields) []byte {
+	encoded, _ := json.Marshal(fields)
+	return encoded
+}
+
 // Run runs a tool on a plan. Whatever goes wrong with the call itself is a Result; the error is for
 // a caller who may not make it: an unknown tool or plan, or a missing scope.
 func (r *Registry) Run(ctx context.Context, caller account.Caller, request Request) (Result, error) {

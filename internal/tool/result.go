@@ -26,6 +26,7 @@ type Outcome struct {
 	Reason   source.Reason // set for a refusal only
 	Commit   source.ObjectID
 	Excerpts []source.Excerpt
+	Revision int // that a write saved
 }
 
 // Refused is the result of a call that did nothing.

@@ -23,8 +23,8 @@ import (
 
 // all is every tool, in the order in which they are offered.
 var all = []*Tool{
-	getFileContents, updatePlan, getOverview, searchCode, findFiles, listFiles,
-	listRefs, getHistory, getDiff, getBlame, getFileAt, getWorkingFile, getWorkingChanges,
+	getFileContents, updatePlan, editPlan, getOverview, searchCode, findFiles, listFiles,
+	listRefs, getHistory, getDiff, getBlame, getFileAt, checkDrift, getWorkingFile, getWorkingChanges,
 }
 
 // Services are what tools work with.

@@ -3,7 +3,10 @@ package tool
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/groundplan/groundplan/internal/citation"
 	"github.com/groundplan/groundplan/internal/plan"
 )
 
@@ -33,17 +36,34 @@ var updatePlan = define(Tool{
 
 // Saved is the result of a write.
 type Saved struct {
-	Status    string     `json:"status"`
-	Revision  int        `json:"revision"`
-	Citations []struct{} `json:"citations"`
+	Status    string              `json:"status"`
+	Revision  int                 `json:"revision"`
+	Citations []citation.Citation `json:"citations"`
+	Advice    string              `json:"message,omitempty"`
 }
 
 func saved(revised plan.Plan) Saved {
-	return Saved{Status: "saved", Revision: revised.Revision, Citations: []struct{}{}}
+	result := Saved{Status: "saved", Revision: revised.Revision, Citations: revised.Citations}
+	if slices.ContainsFunc(revised.Citations, func(c citation.Citation) bool { return c.Problem() != "" && c.State != citation.Unchecked }) {
+		result.Advice = "Read the lines that are unread. Correct what is missing or out of range with edit_plan, or put (new) after a file to be created."
+	}
+	return result
 }
 
 // Outcome implements Result.
-func (s Saved) Outcome() Outcome { return Outcome{Status: s.Status} }
+func (s Saved) Outcome() Outcome { return Outcome{Status: s.Status, Revision: s.Revision} }
 
 // Text implements Result.
-func (s Saved) Text() string { return fmt.Sprintf("Saved as revision %d.\n", s.Revision) }
+func (s Saved) Text() string {
+	const problemsShown = 40
+	var text strings.Builder
+	problems := slices.DeleteFunc(slices.Clone(s.Citations), func(c citation.Citation) bool { return c.Problem() == "" })
+	fmt.Fprintf(&text, "Saved as revision %d, with %d citations, of which %d need attention.\n", s.Revision, len(s.Citations), len(problems))
+	for _, c := range problems[:min(len(problems), problemsShown)] {
+		fmt.Fprintf(&text, "%s %s\n", citation.Code(c.String()), c.Problem())
+	}
+	if s.Advice != "" {
+		fmt.Fprintln(&text, s.Advice)
+	}
+	return text.String()
+}

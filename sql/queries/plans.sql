@@ -1,8 +1,8 @@
 -- name: PlanInsert :one
-INSERT INTO plans (account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, request_key, request_digest)
-VALUES (@account_id, @id, @name, @repository_id, @repository_owner, @repository_name, @branch, @commit_id, @request_key, @request_digest)
+INSERT INTO plans (account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, request_key, request_digest, predecessor_id)
+VALUES (@account_id, @id, @name, @repository_id, @repository_owner, @repository_name, @branch, @commit_id, @request_key, @request_digest, @predecessor_id)
 ON CONFLICT (account_id, request_key) WHERE request_key IS NOT NULL DO NOTHING
-RETURNING *;
+RETURNING id;
 
 -- name: PlanByRequest :one
 SELECT id, request_digest FROM plans WHERE account_id = @account_id AND request_key = @request_key::text;
@@ -11,9 +11,10 @@ SELECT id, request_digest FROM plans WHERE account_id = @account_id AND request_
 SELECT * FROM plans WHERE account_id = @account_id AND id = @id;
 
 -- name: PlanGet :one
-SELECT sqlc.embed(p), coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions
+SELECT sqlc.embed(p), c.citations, coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions
 FROM plans p
 LEFT JOIN revisions r ON r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision
+LEFT JOIN citations c ON c.account_id = p.account_id AND c.plan_id = p.id AND c.revision = p.revision
 WHERE p.account_id = @account_id AND p.id = @id;
 
 -- name: PlanLock :one
@@ -31,7 +32,7 @@ LIMIT @page_size::integer;
 UPDATE plans SET name = @name, updated_at = clock_timestamp() WHERE account_id = @account_id AND id = @id RETURNING id;
 
 -- name: PlanDelete :one
-DELETE FROM plans WHERE account_id = @account_id AND id = @id RETURNING *;
+DELETE FROM plans WHERE account_id = @account_id AND id = @id RETURNING id;
 
 -- name: PinsUnused :many
 SELECT asked.repository_id::bigint, asked.commit_id::text

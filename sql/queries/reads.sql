@@ -24,3 +24,9 @@ LIMIT @page_size::integer;
 
 -- name: ServedList :many
 SELECT path, lines::text AS lines FROM served_lines WHERE account_id = @account_id AND plan_id = @plan_id ORDER BY path;
+
+-- name: ServedInherit :exec
+INSERT INTO served_lines (account_id, plan_id, path_digest, path, lines)
+SELECT @account_id, @plan_id, sha256(convert_to(e.path, 'UTF8')), e.path, range_agg(e.lines)
+FROM (SELECT unnest(@paths::text[]) AS path, unnest(@lines::text[])::int4multirange AS lines) e
+GROUP BY e.path;

@@ -10,3 +10,14 @@ RETURNING number, created_at;
 
 -- name: RevisionGet :one
 SELECT * FROM revisions WHERE account_id = @account_id AND plan_id = @plan_id AND number = @number;
+
+-- name: RevisionList :many
+SELECT number, author_kind, author_name, created_at FROM revisions
+WHERE account_id = @account_id AND plan_id = @plan_id AND number < @before
+ORDER BY number DESC
+LIMIT @page_size::integer;
+
+-- name: CitationsPut :exec
+INSERT INTO citations AS c (account_id, plan_id, revision, citations) VALUES (@account_id, @plan_id, @revision, @citations)
+ON CONFLICT (account_id, plan_id) DO UPDATE SET revision = excluded.revision, citations = excluded.citations
+WHERE c.revision < excluded.revision;

@@ -54,6 +54,7 @@ type Plan struct {
 	RequestDigest   []byte
 	CreatedAt       time.Time
 	UpdatedAt       time.Time
+	PredecessorID   *uuid.UUID
 }
 
 type Revision struct {

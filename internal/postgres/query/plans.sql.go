@@ -60,39 +60,27 @@ func (q *Queries) PlanByRequest(ctx context.Context, accountID uuid.UUID, reques
 }
 
 const planDelete = `-- name: PlanDelete :one
-DELETE FROM plans WHERE account_id = $1 AND id = $2 RETURNING account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at
+DELETE FROM plans WHERE account_id = $1 AND id = $2 RETURNING id
 `
 
-func (q *Queries) PlanDelete(ctx context.Context, accountID uuid.UUID, iD uuid.UUID) (Plan, error) {
+func (q *Queries) PlanDelete(ctx context.Context, accountID uuid.UUID, iD uuid.UUID) (uuid.UUID, error) {
 	row := q.db.QueryRow(ctx, planDelete, accountID, iD)
-	var i Plan
-	err := row.Scan(
-		&i.AccountID,
-		&i.ID,
-		&i.Name,
-		&i.RepositoryID,
-		&i.RepositoryOwner,
-		&i.RepositoryName,
-		&i.Branch,
-		&i.CommitID,
-		&i.Revision,
-		&i.RequestKey,
-		&i.RequestDigest,
-		&i.CreatedAt,
-		&i.UpdatedAt,
-	)
-	return i, err
+	var id uuid.UUID
+	err := row.Scan(&id)
+	return id, err
 }
 
 const planGet = `-- name: PlanGet :one
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, c.citations, coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions
 FROM plans p
 LEFT JOIN revisions r ON r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision
+LEFT JOIN citations c ON c.account_id = p.account_id AND c.plan_id = p.id AND c.revision = p.revision
 WHERE p.account_id = $1 AND p.id = $2
 `
 
 type PlanGetRow struct {
 	Plan        Plan
+	Citations   []byte
 	Body        string
 	Assumptions []byte
 }
@@ -114,6 +102,8 @@ func (q *Queries) PlanGet(ctx context.Context, accountID uuid.UUID, iD uuid.UUID
 		&i.Plan.RequestDigest,
 		&i.Plan.CreatedAt,
 		&i.Plan.UpdatedAt,
+		&i.Plan.PredecessorID,
+		&i.Citations,
 		&i.Body,
 		&i.Assumptions,
 	)
@@ -121,10 +111,10 @@ func (q *Queries) PlanGet(ctx context.Context, accountID uuid.UUID, iD uuid.UUID
 }
 
 const planInsert = `-- name: PlanInsert :one
-INSERT INTO plans (account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, request_key, request_digest)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+INSERT INTO plans (account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, request_key, request_digest, predecessor_id)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
 ON CONFLICT (account_id, request_key) WHERE request_key IS NOT NULL DO NOTHING
-RETURNING account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at
+RETURNING id
 `
 
 type PlanInsertParams struct {
@@ -138,9 +128,10 @@ type PlanInsertParams struct {
 	CommitID        string
 	RequestKey      *string
 	RequestDigest   []byte
+	PredecessorID   *uuid.UUID
 }
 
-func (q *Queries) PlanInsert(ctx context.Context, arg PlanInsertParams) (Plan, error) {
+func (q *Queries) PlanInsert(ctx context.Context, arg PlanInsertParams) (uuid.UUID, error) {
 	row := q.db.QueryRow(ctx, planInsert,
 		arg.AccountID,
 		arg.ID,
@@ -152,28 +143,15 @@ func (q *Queries) PlanInsert(ctx context.Context, arg PlanInsertParams) (Plan, e
 		arg.CommitID,
 		arg.RequestKey,
 		arg.RequestDigest,
+		arg.PredecessorID,
 	)
-	var i Plan
-	err := row.Scan(
-		&i.AccountID,
-		&i.ID,
-		&i.Name,
-		&i.RepositoryID,
-		&i.RepositoryOwner,
-		&i.RepositoryName,
-		&i.Branch,
-		&i.CommitID,
-		&i.Revision,
-		&i.RequestKey,
-		&i.RequestDigest,
-		&i.CreatedAt,
-		&i.UpdatedAt,
-	)
-	return i, err
+	var id uuid.UUID
+	err := row.Scan(&id)
+	return id, err
 }
 
 const planList = `-- name: PlanList :many
-SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at FROM plans
+SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id FROM plans
 WHERE account_id = $1
   AND (updated_at, id) < ($2::timestamptz, $3::uuid)
   AND ($4::uuid[] IS NULL OR id = ANY ($4::uuid[]))
@@ -218,6 +196,7 @@ func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]Plan, err
 			&i.RequestDigest,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.PredecessorID,
 		); err != nil {
 			return nil, err
 		}
@@ -252,7 +231,7 @@ func (q *Queries) PlanRename(ctx context.Context, name string, accountID uuid.UU
 }
 
 const planSummary = `-- name: PlanSummary :one
-SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at FROM plans WHERE account_id = $1 AND id = $2
+SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id FROM plans WHERE account_id = $1 AND id = $2
 `
 
 func (q *Queries) PlanSummary(ctx context.Context, accountID uuid.UUID, iD uuid.UUID) (Plan, error) {
@@ -272,6 +251,7 @@ func (q *Queries) PlanSummary(ctx context.Context, accountID uuid.UUID, iD uuid.
 		&i.RequestDigest,
 		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.PredecessorID,
 	)
 	return i, err
 }

@@ -122,6 +122,23 @@ func (q *Queries) ReadsRecord(ctx context.Context, arg ReadsRecordParams) error 
 	return err
 }
 
+const servedInherit = `-- name: ServedInherit :exec
+INSERT INTO served_lines (account_id, plan_id, path_digest, path, lines)
+SELECT $1, $2, sha256(convert_to(e.path, 'UTF8')), e.path, range_agg(e.lines)
+FROM (SELECT unnest($3::text[]) AS path, unnest($4::text[])::int4multirange AS lines) e
+GROUP BY e.path
+`
+
+func (q *Queries) ServedInherit(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, paths []string, lines []string) error {
+	_, err := q.db.Exec(ctx, servedInherit,
+		accountID,
+		planID,
+		paths,
+		lines,
+	)
+	return err
+}
+
 const servedList = `-- name: ServedList :many
 SELECT path, lines::text AS lines FROM served_lines WHERE account_id = $1 AND plan_id = $2 ORDER BY path
 `

@@ -12,6 +12,22 @@ import (
 	"github.com/google/uuid"
 )
 
+const citationsPut = `-- name: CitationsPut :exec
+INSERT INTO citations AS c (account_id, plan_id, revision, citations) VALUES ($1, $2, $3, $4)
+ON CONFLICT (account_id, plan_id) DO UPDATE SET revision = excluded.revision, citations = excluded.citations
+WHERE c.revision < excluded.revision
+`
+
+func (q *Queries) CitationsPut(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, revision int, citations []byte) error {
+	_, err := q.db.Exec(ctx, citationsPut,
+		accountID,
+		planID,
+		revision,
+		citations,
+	)
+	return err
+}
+
 const revisionAppend = `-- name: RevisionAppend :one
 WITH bumped AS (
     UPDATE plans p SET revision = p.revision + 1, updated_at = clock_timestamp()
@@ -69,4 +85,48 @@ func (q *Queries) RevisionGet(ctx context.Context, accountID uuid.UUID, planID u
 		&i.CreatedAt,
 	)
 	return i, err
+}
+
+const revisionList = `-- name: RevisionList :many
+SELECT number, author_kind, author_name, created_at FROM revisions
+WHERE account_id = $1 AND plan_id = $2 AND number < $3
+ORDER BY number DESC
+LIMIT $4::integer
+`
+
+type RevisionListRow struct {
+	Number     int
+	AuthorKind string
+	AuthorName string
+	CreatedAt  time.Time
+}
+
+func (q *Queries) RevisionList(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, before int, pageSize int) ([]RevisionListRow, error) {
+	rows, err := q.db.Query(ctx, revisionList,
+		accountID,
+		planID,
+		before,
+		pageSize,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RevisionListRow
+	for rows.Next() {
+		var i RevisionListRow
+		if err := rows.Scan(
+			&i.Number,
+			&i.AuthorKind,
+			&i.AuthorName,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -1,0 +1,59 @@
+package history
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/groundplan/groundplan/internal/gitdata"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// Proposal is a pull request or a ref. Exactly one is set.
+type Proposal struct {
+	Pull int
+	Ref  string
+}
+
+// Work is what a proposal changed.
+type Work struct {
+	Base, Head source.ObjectID
+	Changes    []gitdata.Change
+}
+
+// Proposed returns what a proposal changed since it left the branch that it is for. A ref that the
+// default branch already has is taken from the access's commit instead. Renames with edits are
+// looked for among the wanted paths.
+func (s *Service) Proposed(ctx context.Context, access source.Access, proposal Proposal, wanted func(path string) bool) (Work, error) {
+	ref, err := CheckRef("ref", proposal.Ref)
+	if err != nil {
+		return Work{}, err
+	}
+	if (proposal.Pull == 0) == (ref == "") {
+		return Work{}, source.BadArgument("pull", "Give either pull, the number of a pull request, or ref.")
+	}
+	var work Work
+	var onto source.ObjectID
+	if proposal.Pull != 0 {
+		if onto, work.Head, err = s.GitHub.Pull(ctx, access, proposal.Pull); err == nil && work.Head == "" {
+			err = cmp.Or[error](s.GitHub.Authorize(ctx, access), source.Refuse(source.NotFound, "The repository has no pull request %d.", proposal.Pull))
+		}
+	} else if work.Head, err = s.Resolve(ctx, access, "ref", ref); err == nil {
+		onto, err = s.GitHub.ExpandCommit(ctx, access, "HEAD")
+	}
+	for _, other := range []source.ObjectID{onto, access.Commit} {
+		if err == nil && other != "" && (work.Base == "" || work.Base == work.Head) {
+			work.Base, err = s.GitHub.MergeBase(ctx, access, other, work.Head)
+		}
+	}
+	if err != nil {
+		return Work{}, err
+	}
+	work.Base = cmp.Or(work.Base, access.Commit)
+	return gitdata.Read(ctx, s.Data, access, func(view *gitdata.View) (Work, error) {
+		changes, err := view.Changes(ctx, work.Base, work.Head)
+		if err == nil {
+			work.Changes, _, err = view.FindRenames(ctx, changes, wanted)
+		}
+		return work, err
+	})
+}

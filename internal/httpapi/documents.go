@@ -1,0 +1,97 @@
+package httpapi
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/history"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/tool"
+)
+
+func (s *server) PutDocument(c echo.Context, id api.PlanID) error {
+	request, err := bind[api.DocumentRequest](s, c)
+	if err != nil {
+		return err
+	}
+	saved, err := s.Plans.Save(ctx(c), callerOf(c), id, &request.BaseRevision, plan.Document{
+		Body: request.Body,
+		Assumptions: mapSlice(request.Assumptions, func(a api.AssumptionInput) plan.Assumption {
+			return plan.Assumption{Text: a.Text, Confirmed: a.Confirmed}
+		}),
+	})
+	return answerPlan(c, http.StatusOK, saved, err)
+}
+
+func (s *server) ListRevisions(c echo.Context, id api.PlanID, params api.ListRevisionsParams) error {
+	revisions, next, err := s.Plans.Revisions(ctx(c), callerOf(c), id, params.Cursor)
+	if err != nil {
+		return err
+	}
+	return ok(c, api.RevisionList{Revisions: mapSlice(revisions, toRevision), Cursor: next})
+}
+
+func (s *server) GetRevision(c echo.Context, id api.PlanID, number api.RevisionNumber) error {
+	revision, err := s.Plans.Revision(ctx(c), callerOf(c), id, number)
+	if err != nil {
+		return err
+	}
+	return ok(c, api.RevisionAnswer{Revision: toRevision(revision)})
+}
+
+func (s *server) DiffRevision(c echo.Context, id api.PlanID, number api.RevisionNumber, params api.DiffRevisionParams) error {
+	base := number - 1
+	if params.Base != nil {
+		base = *params.Base
+	}
+	difference, err := s.Plans.Compare(ctx(c), callerOf(c), id, base, number)
+	if err != nil {
+		return err
+	}
+	return ok(c, api.RevisionDiff{Base: base, Revision: number, Body: difference.Body, Assumptions: difference.Assumptions})
+}
+
+func (s *server) RestoreRevision(c echo.Context, id api.PlanID, number api.RevisionNumber) error {
+	request, err := bind[api.RestoreRequest](s, c)
+	if err != nil {
+		return err
+	}
+	restored, err := s.Plans.Restore(ctx(c), callerOf(c), id, request.BaseRevision, number)
+	return answerPlan(c, http.StatusOK, restored, err)
+}
+
+func (s *server) GetDrift(c echo.Context, id api.PlanID, params api.GetDriftParams) error {
+	result, err := s.Tools.Run(ctx(c), callerOf(c), tool.Request{Plan: id, Tool: tool.CheckDrift, Arguments: tool.Arguments(params)})
+	if err != nil {
+		return err
+	}
+	return ok(c, result)
+}
+
+func (s *server) StartSuccessor(c echo.Context, id api.PlanID, params api.StartSuccessorParams) error {
+	if _, err := bind[struct{}](s, c); err != nil {
+		return err
+	}
+	successor, err := s.Plans.Succeed(ctx(c), callerOf(c), id, params.IdempotencyKey)
+	return answerPlan(c, http.StatusCreated, successor, err)
+}
+
+func (s *server) GetHandoff(c echo.Context, id api.PlanID) error {
+	handoff, err := s.Plans.Handoff(ctx(c), callerOf(c), id)
+	if err != nil {
+		return err
+	}
+	return c.Blob(http.StatusOK, "text/markdown; charset=utf-8", []byte(handoff))
+}
+
+func (s *server) GetCoverage(c echo.Context, id api.PlanID, params api.GetCoverageParams) error {
+	coverage, err := s.Plans.Coverage(ctx(c), callerOf(c), id, history.Proposal{Pull: params.Pull, Ref: params.Ref})
+	if err != nil {
+		return err
+	}
+	return ok(c, api.Coverage{
+		Base: string(coverage.Base), Head: string(coverage.Head), Touched: coverage.Touched, Untouched: coverage.Untouched, Unplanned: coverage.Unplanned,
+	})
+}

@@ -1,0 +1,68 @@
+package plan
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/citation"
+	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/history"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// Coverage holds a change against the paths that a plan names.
+type Coverage struct {
+	Base, Head source.ObjectID
+	// Touched and Untouched are the paths that the plan cites or marks as new. A folder stands for all in it.
+	Touched, Untouched []string
+	// Unplanned are the changed files that it never named.
+	Unplanned []string
+}
+
+// Coverage compares a plan with a pull request or a ref.
+func (s *Service) Coverage(ctx context.Context, caller account.Caller, id ID, proposal history.Proposal) (Coverage, error) {
+	ref, err := Admit(caller, id, account.ReadPlans)
+	if err != nil {
+		return Coverage{}, err
+	}
+	p, err := s.checked(ctx, ref)
+	if err != nil {
+		return Coverage{}, err
+	}
+	named := map[string]bool{} // to whether it was touched
+	for _, c := range p.Citations {
+		if c.State != citation.Missing {
+			named[c.Path] = false
+		}
+	}
+	work, err := connection.Use(ctx, s.Tokens, ref.Account, func(credential source.Credential) (history.Work, error) {
+		return s.History.Proposed(ctx, source.Access{Pin: p.Pin, Credential: credential}, proposal, func(path string) bool {
+			_, isNamed := named[path]
+			return isNamed
+		})
+	})
+	coverage := Coverage{Base: work.Base, Head: work.Head, Touched: []string{}, Untouched: []string{}, Unplanned: []string{}}
+	for _, change := range work.Changes {
+		planned := false
+		for _, path := range []string{change.Old.Path, change.New.Path} {
+			for ; path != ""; path = source.Parent(path) {
+				if _, isNamed := named[path]; isNamed {
+					named[path], planned = true, true
+				}
+			}
+		}
+		if !planned {
+			coverage.Unplanned = append(coverage.Unplanned, change.Path())
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(named)) {
+		if named[path] {
+			coverage.Touched = append(coverage.Touched, path)
+		} else {
+			coverage.Untouched = append(coverage.Untouched, path)
+		}
+	}
+	return coverage, err
+}

@@ -1,0 +1,144 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/citation"
+	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/mention"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// Drift is a plan's citations against the default branch.
+type Drift struct {
+	citation.Drift
+	Plan Plan
+	Head source.Head
+	// Shaken are the assumptions that cite something edited or deleted.
+	Shaken []ShakenAssumption
+
+	byTarget map[citation.Target]citation.Drifted
+}
+
+// ShakenAssumption is an assumption, counted from 0, whose evidence changed.
+type ShakenAssumption struct {
+	Index int    `json:"index"`
+	Text  string `json:"text"`
+}
+
+// Drift compares a plan's citations with the default branch as it is now, or with a head found earlier.
+func (s *Service) Drift(ctx context.Context, caller account.Caller, id ID, head source.Head) (Drift, error) {
+	ref, err := Admit(caller, id, account.ReadPlans)
+	if err != nil {
+		return Drift{}, err
+	}
+	return s.drift(ctx, ref, head, nil)
+}
+
+func (s *Service) drift(ctx context.Context, ref Ref, head source.Head, served []source.Excerpt) (Drift, error) {
+	p, err := s.checked(ctx, ref)
+	if err != nil {
+		return Drift{}, err
+	}
+	d := Drift{Plan: p, Head: head, byTarget: map[citation.Target]citation.Drifted{}}
+	d.Drift, err = connection.Use(ctx, s.Tokens, ref.Account, func(credential source.Credential) (_ citation.Drift, err error) {
+		if head.Commit == "" {
+			if d.Head, err = s.GitHub.Head(ctx, credential, p.Repository); err != nil {
+				return citation.Drift{}, err
+			}
+		}
+		return s.Citations.Follow(ctx, source.Access{Pin: p.Pin, Credential: credential}, d.Head.Commit, p.Citations, served)
+	})
+	for _, drifted := range d.Citations {
+		d.byTarget[drifted.Target] = drifted
+	}
+	for i, assumption := range p.Document.Assumptions {
+		if slices.ContainsFunc(mention.Parse(assumption.Text, s.Site(p.Pin)), func(m mention.Mention) bool { return d.byTarget[citation.TargetOf(m)].Stale() }) {
+			d.Shaken = append(d.Shaken, ShakenAssumption{i, assumption.Text})
+		}
+	}
+	return d, err
+}
+
+// Inheritance is what a successor starts with.
+type Inheritance struct {
+	Author   account.Actor
+	Document Document
+	Served   []source.Excerpt
+}
+
+// Succeed starts a plan at the default branch's present commit, with this plan's document: moved
+// citations rewritten, edited and deleted ones flagged, and the assumptions on those unconfirmed.
+func (s *Service) Succeed(ctx context.Context, caller account.Caller, id ID, idempotencyKey string) (Plan, error) {
+	ref, err := Admit(caller, id, account.WritePlans)
+	if err != nil {
+		return Plan{}, err
+	}
+	if err := caller.RequireUnlimited(account.ReadPlans); err != nil {
+		return Plan{}, err
+	}
+	request := NewRequest(idempotencyKey, "successor", id.String())
+	if earlier, err := s.repeat(ctx, caller, request); !fault.Is(err, fault.NotFound) {
+		return earlier, err
+	}
+	served, err := s.Store.ServedLines(ctx, ref)
+	if err != nil {
+		return Plan{}, err
+	}
+	d, err := s.drift(ctx, ref, source.Head{}, served)
+	if err != nil {
+		return Plan{}, err
+	}
+	document := Document{Body: s.carry(d, d.Plan.Document.Body), Assumptions: slices.Clone(d.Plan.Document.Assumptions)}
+	for i := range document.Assumptions {
+		document.Assumptions[i].Text = s.carry(d, document.Assumptions[i].Text)
+	}
+	for _, shaken := range d.Shaken {
+		document.Assumptions[shaken.Index].Confirmed, document.Assumptions[shaken.Index].ConfirmedBy = false, ""
+	}
+	if err := document.check(); err != nil {
+		return Plan{}, fault.New(fault.Conflict, "With its citations flagged the document would be too long, so shorten it first: %s", err)
+	}
+	successor := Summary{ID: uuid.New(), Name: d.Plan.Name, Pin: d.Head.Pin, Branch: d.Head.Branch, Predecessor: &id}
+	return s.create(ctx, caller, successor, request, &Inheritance{caller.Actor, document, d.Served})
+}
+
+// carry rewrites Markdown for the drift's head.
+func (s *Service) carry(d Drift, markdown string) string {
+	return citation.Rewrite(markdown, s.Site(d.Plan.Pin), func(written string, mentions []mention.Mention) string {
+		var spans []string
+		changed := false
+		for _, m := range mentions {
+			now := citation.TargetOf(m)
+			drifted := d.byTarget[now]
+			if drifted.Now != nil {
+				now = *drifted.Now
+			}
+			if m.Permalink && drifted.Change != "" { // an address takes no note after it, so a stale one keeps its commit
+				if drifted.Stale() {
+					return written
+				}
+				return citation.Permalink(s.GitHubWeb, d.Head.Pin, now)
+			}
+			span := citation.Code(now.String())
+			if len(mentions) == 1 && now == drifted.Target {
+				span = written
+			}
+			if drifted.Stale() {
+				span += fmt.Sprintf(" (%s since %s)", drifted.Change, d.Plan.Commit.Short())
+			}
+			spans, changed = append(spans, span), changed || drifted.Now != nil || drifted.Stale()
+		}
+		if !changed {
+			return written
+		}
+		return strings.Join(spans, ", ")
+	})
+}

@@ -1,0 +1,46 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/fault"
+)
+
+// Edit replaces the one place where a body has Old.
+type Edit struct {
+	Old string `json:"old"`
+	New string `json:"new"`
+}
+
+// Edit applies edits to the body in order, all or none, and replaces the assumptions unless they are nil.
+func (s *Service) Edit(ctx context.Context, caller account.Caller, id ID, base *int, edits []Edit, assumptions []Assumption) (Plan, error) {
+	return s.revise(ctx, caller, id, base, func(document Document) (_ Document, err error) {
+		for i, edit := range edits {
+			if document.Body, err = edit.apply(document.Body, fmt.Sprintf("edits.%d.old", i)); err != nil {
+				return document, err
+			}
+		}
+		if assumptions != nil {
+			document.Assumptions = attribute(assumptions, document.Assumptions, caller.Actor.Kind)
+		}
+		return document, nil
+	})
+}
+
+func (e Edit) apply(body, field string) (string, error) {
+	// A browser saves line ends as CRLF, and a model quotes them as LF.
+	if strings.Contains(body, "\r\n") && !strings.Contains(e.Old+e.New, "\r") && (!strings.Contains(e.Old, "\n") || !strings.Contains(body, e.Old)) {
+		e = Edit{strings.ReplaceAll(e.Old, "\n", "\r\n"), strings.ReplaceAll(e.New, "\n", "\r\n")}
+	}
+	switch at := strings.Index(body, e.Old); {
+	case at < 0:
+		return "", fault.Invalid(field, "%q matches nowhere in the body as it stands after the edits before it. Quote it exactly.", field)
+	case at != strings.LastIndex(body, e.Old):
+		return "", fault.Invalid(field, "%q matches %d times. Quote more of the text around it.", field, max(2, strings.Count(body, e.Old)))
+	}
+	body = strings.Replace(body, e.Old, e.New, 1)
+	return body, CheckText("body", body, 2*MaxBodyChars) // the final body is held to the limit itself
+}

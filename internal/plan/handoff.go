@@ -1,0 +1,61 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/citation"
+	"github.com/groundplan/groundplan/internal/mention"
+)
+
+var escapeMarkdown = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "<", `\<`, "&", `\&`)
+
+// Handoff returns the plan as Markdown that a coding agent can work from with nothing else.
+func (s *Service) Handoff(ctx context.Context, caller account.Caller, id ID) (string, error) {
+	p, err := s.Get(ctx, caller, id)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "# %s\n\nRepository: <%s/%s>\nBranch: %s\nCommit: `%s`\nPlan revision: %d\n\n",
+		escapeMarkdown.Replace(p.Name), s.GitHubWeb, p.Repository, citation.Code(p.Branch), p.Commit, p.Revision)
+	text.WriteString("Paths and line numbers are those of that commit. If the branch has moved since, find the code again before changing it.\n\n")
+
+	linked := map[citation.Target]bool{}
+	var unverified strings.Builder
+	for _, c := range p.Citations {
+		linked[c.Target] = c.Exists() || c.State == citation.Unchecked
+		if problem := c.Problem(); problem != "" {
+			fmt.Fprintf(&unverified, "- %s %s\n", citation.Code(c.String()), problem)
+		}
+	}
+	link := func(markdown string) string {
+		return citation.Rewrite(markdown, s.Site(p.Pin), func(written string, mentions []mention.Mention) string {
+			if slices.ContainsFunc(mentions, func(m mention.Mention) bool { return m.Permalink || m.InLink || !linked[citation.TargetOf(m)] }) {
+				return written
+			}
+			var links []string
+			for _, m := range mentions {
+				if len(mentions) > 1 {
+					written = citation.Code(citation.TargetOf(m).String())
+				}
+				links = append(links, fmt.Sprintf("[%s](%s)", written, citation.Permalink(s.GitHubWeb, p.Pin, citation.TargetOf(m))))
+			}
+			return strings.Join(links, ", ")
+		})
+	}
+	fmt.Fprintf(&text, "%s\n", strings.TrimSpace(link(p.Document.Body)))
+	if assumptions := slices.Clone(p.Document.Assumptions); len(assumptions) > 0 {
+		for i := range assumptions {
+			assumptions[i].Text = link(assumptions[i].Text)
+		}
+		fmt.Fprintf(&text, "\n## Assumptions\n\nCheck those that are not ticked before you rely on them.\n\n%s", checklist(assumptions))
+	}
+	if unverified.Len() > 0 {
+		fmt.Fprintf(&text, "\n## Not verified\n\n%s", &unverified)
+	}
+	return text.String(), nil
+}
