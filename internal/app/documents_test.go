@@ -244,3 +244,11 @@ func TestHandoffAndCoverage(t *testing.T) {
 		s.plan.Visit(s.plan.Path("/coverage?" + query)).Failure(status)
 	}
 }
+
+func TestSuccessorFollowsFoldersAndKeepsWarnings(t *testing.T) {
+	s := newScene(t, cited)
+	save(s.plan, "`lib/` `old.go:6` `src/e.go` (new)")
+	s.repo.MustPush("main", githubfake.Remove("lib"), githubfake.Text("pkg/d.go", numbered("d", 40)), githubfake.Text("old.go", numbered("old", 9)), githubfake.Text("src/e.go", ""))
+	successor := apptest.Decode[api.PlanAnswer](s.plan.Do(http.MethodPost, s.plan.Path("/successor"), nil), 201).Plan
+	testkit.Equal(t, "body", successor.Document.Body, fmt.Sprintf("`pkg/` `old.go:6` (out of range at %s) `src/e.go` (created since %[1]s) (new)", s.plan.Repository.Commit[:7]))
+}

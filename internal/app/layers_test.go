@@ -23,7 +23,7 @@ var layers = []string{
 	"gitdata connection mention",
 	"source account",
 	"cursor strictjson",
-	"fault secret cache logging limit gitcmd trigram rank linediff",
+	"fault secret cache logging limit gitcmd trigram rank linediff chat",
 }
 
 var testSupport = []string{"apptest", "pgtest", "testkit"}

@@ -79,7 +79,7 @@ func (c Citation) Problem() string {
 	case Unread:
 		return "exists, but was never read for this plan."
 	case OutOfRange:
-		return fmt.Sprintf("is out of range: there are %d lines.", c.TotalLines)
+		return fmt.Sprintf("is out of range: lines run upwards from 1 to %d.", c.TotalLines)
 	case Unchecked:
 		return "could not be checked."
 	case Missing:

@@ -45,6 +45,8 @@ func (d Drifted) Stale() bool { return d.Change == Edited || d.Change == Deleted
 // Drift is a comparison of citations with a later commit.
 type Drift struct {
 	Citations []Drifted
+	// Created is the paths that the later commit has gained.
+	Created map[string]bool
 	// Served is where the served lines that survive are now.
 	Served []source.Excerpt
 	// RenamesIncomplete says that a file called deleted may have been renamed and edited.
@@ -62,7 +64,7 @@ func (s *Service) Follow(ctx context.Context, access source.Access, head source.
 	}
 	return gitdata.Read(ctx, s.data, access, func(view *gitdata.View) (Drift, error) {
 		f := follower{Service: s, changed: map[string]gitdata.Change{}, files: map[string]*comparedFile{}}
-		drift := Drift{Citations: []Drifted{}}
+		drift := Drift{Citations: []Drifted{}, Created: map[string]bool{}}
 		if head != access.Commit {
 			changes, err := view.Changes(ctx, access.Commit, head)
 			if err != nil {
@@ -73,6 +75,9 @@ func (s *Service) Follow(ctx context.Context, access source.Access, head source.
 				return drift, err
 			}
 			drift.RenamesIncomplete = !complete
+			for _, change := range changes {
+				drift.Created[change.New.Path] = change.Old.Path == ""
+			}
 			if err := f.fetch(ctx, view, cited, served); err != nil {
 				return drift, err
 			}
@@ -86,7 +91,7 @@ func (s *Service) Follow(ctx context.Context, access source.Access, head source.
 				if _, err := view.Lookup(ctx, head, c.Path); source.FromGitHub(err) {
 					return drift, err
 				} else if err != nil {
-					drifted.Change = Deleted
+					drifted = f.goneFolder(c.Target)
 				}
 			}
 			drift.Citations = append(drift.Citations, drifted)
@@ -141,6 +146,34 @@ func (f *follower) touches(folder string) bool {
 	return slices.ContainsFunc(f.changes, func(change gitdata.Change) bool {
 		return strings.HasPrefix(change.Old.Path, folder+"/") || strings.HasPrefix(change.New.Path, folder+"/")
 	})
+}
+
+// goneFolder follows a folder that no longer exists to where most of its files were renamed.
+func (f *follower) goneFolder(target Target) Drifted {
+	votes, files, best := map[string]int{}, 0, ""
+	intactFiles := 0
+	for _, change := range f.changes {
+		below, inside := strings.CutPrefix(change.Old.Path, target.Path+"/")
+		if !inside {
+			continue
+		}
+		files++
+		if folder, renamed := strings.CutSuffix(change.New.Path, "/"+below); renamed {
+			if votes[folder]++; votes[folder] > votes[best] {
+				best = folder
+			}
+			if change.Old.ID == change.New.ID {
+				intactFiles++
+			}
+		}
+	}
+	switch {
+	case votes[best]*2 <= files:
+		return Drifted{Target: target, Change: Deleted}
+	case votes[best] == files && intactFiles == files:
+		return intact(target, Target{Path: best})
+	}
+	return Drifted{Target: target, Change: Edited, Now: &Target{Path: best}}
 }
 
 func (f *follower) compare(change gitdata.Change) *comparedFile {

@@ -24,7 +24,8 @@ type Drift struct {
 	// Shaken are the assumptions that cite something edited or deleted.
 	Shaken []ShakenAssumption
 
-	byTarget map[citation.Target]citation.Drifted
+	byTarget   map[citation.Target]citation.Drifted
+	outOfRange map[citation.Target]bool
 }
 
 // ShakenAssumption is an assumption, counted from 0, whose evidence changed.
@@ -47,7 +48,10 @@ func (s *Service) drift(ctx context.Context, ref Ref, head source.Head, served [
 	if err != nil {
 		return Drift{}, err
 	}
-	d := Drift{Plan: p, Head: head, byTarget: map[citation.Target]citation.Drifted{}}
+	d := Drift{Plan: p, Head: head, byTarget: map[citation.Target]citation.Drifted{}, outOfRange: map[citation.Target]bool{}}
+	for _, c := range p.Citations {
+		d.outOfRange[c.Target] = c.State == citation.OutOfRange
+	}
 	d.Drift, err = connection.Use(ctx, s.Tokens, ref.Account, func(credential source.Credential) (_ citation.Drift, err error) {
 		if head.Commit == "" {
 			if d.Head, err = s.GitHub.Head(ctx, credential, p.Repository); err != nil {
@@ -110,6 +114,20 @@ func (s *Service) Succeed(ctx context.Context, caller account.Caller, id ID, ide
 	return s.create(ctx, caller, successor, request, &Inheritance{caller.Actor, document, d.Served})
 }
 
+// note is the warning that follows a mention in the successor, where it might otherwise look sound.
+func (d Drift) note(m mention.Mention) string {
+	switch target := citation.TargetOf(m); {
+	case m.Permalink:
+	case d.byTarget[target].Stale():
+		return fmt.Sprintf(" (%s since %s)", d.byTarget[target].Change, d.Plan.Commit.Short())
+	case m.New && d.Created[m.Path]:
+		return fmt.Sprintf(" (created since %s)", d.Plan.Commit.Short())
+	case d.outOfRange[target]:
+		return fmt.Sprintf(" (out of range at %s)", d.Plan.Commit.Short())
+	}
+	return ""
+}
+
 // carry rewrites Markdown for the drift's head.
 func (s *Service) carry(d Drift, markdown string) string {
 	return citation.Rewrite(markdown, s.Site(d.Plan.Pin), func(written string, mentions []mention.Mention) string {
@@ -131,10 +149,11 @@ func (s *Service) carry(d Drift, markdown string) string {
 			if len(mentions) == 1 && now == drifted.Target {
 				span = written
 			}
-			if drifted.Stale() {
-				span += fmt.Sprintf(" (%s since %s)", drifted.Change, d.Plan.Commit.Short())
+			if drifted.Now != nil && strings.HasSuffix(written, "/`") {
+				span = citation.Code(now.Path + "/")
 			}
-			spans, changed = append(spans, span), changed || drifted.Now != nil || drifted.Stale()
+			note := d.note(m)
+			spans, changed = append(spans, span+note), changed || drifted.Now != nil || note != ""
 		}
 		if !changed {
 			return written
