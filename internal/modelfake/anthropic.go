@@ -37,7 +37,9 @@ type anthropicRequest struct {
 	}
 }
 
-func (anthropic) authorized(header http.Header) bool { return header.Get("X-Api-Key") == Key }
+func (anthropic) authorized(header http.Header) bool {
+	return header.Get("Authorization") == "Bearer "+Key || header.Get("X-Api-Key") == Key
+}
 
 func (anthropic) parse(body []byte) (request Request, turns []turn, err error) {
 	var wire anthropicRequest
