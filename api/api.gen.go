@@ -332,11 +332,86 @@ func (e Scope) Valid() bool {
 	}
 }
 
+// Defines values for TurnReason.
+const (
+	TurnReasonContextTooLong   TurnReason = "context-too-long"
+	TurnReasonDailyLimit       TurnReason = "daily-limit"
+	TurnReasonInterrupted      TurnReason = "interrupted"
+	TurnReasonModelRefused     TurnReason = "model-refused"
+	TurnReasonModelRejected    TurnReason = "model-rejected"
+	TurnReasonModelUnavailable TurnReason = "model-unavailable"
+	TurnReasonOutputTooLong    TurnReason = "output-too-long"
+	TurnReasonStepLimit        TurnReason = "step-limit"
+	TurnReasonTimeLimit        TurnReason = "time-limit"
+	TurnReasonTokenLimit       TurnReason = "token-limit"
+)
+
+// Valid indicates whether the value is a known member of the TurnReason enum.
+func (e TurnReason) Valid() bool {
+	switch e {
+	case TurnReasonContextTooLong:
+		return true
+	case TurnReasonDailyLimit:
+		return true
+	case TurnReasonInterrupted:
+		return true
+	case TurnReasonModelRefused:
+		return true
+	case TurnReasonModelRejected:
+		return true
+	case TurnReasonModelUnavailable:
+		return true
+	case TurnReasonOutputTooLong:
+		return true
+	case TurnReasonStepLimit:
+		return true
+	case TurnReasonTimeLimit:
+		return true
+	case TurnReasonTokenLimit:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for TurnStatus.
+const (
+	TurnStatusCancelled TurnStatus = "cancelled"
+	TurnStatusCompleted TurnStatus = "completed"
+	TurnStatusFailed    TurnStatus = "failed"
+	TurnStatusQueued    TurnStatus = "queued"
+	TurnStatusRunning   TurnStatus = "running"
+)
+
+// Valid indicates whether the value is a known member of the TurnStatus enum.
+func (e TurnStatus) Valid() bool {
+	switch e {
+	case TurnStatusCancelled:
+		return true
+	case TurnStatusCompleted:
+		return true
+	case TurnStatusFailed:
+		return true
+	case TurnStatusQueued:
+		return true
+	case TurnStatusRunning:
+		return true
+	default:
+		return false
+	}
+}
+
 // Account defines model for Account.
 type Account struct {
 	CreatedAt time.Time          `json:"createdAt"`
 	ID        openapi_types.UUID `json:"id"`
 	Name      string             `json:"name"`
+}
+
+// AccountUsage defines model for AccountUsage.
+type AccountUsage struct {
+	DailyLimit int64      `json:"dailyLimit"`
+	Days       []DayUsage `json:"days"`
 }
 
 // Actor defines model for Actor.
@@ -471,6 +546,12 @@ type Coverage struct {
 	Untouched []string `json:"untouched"`
 }
 
+// DayUsage defines model for DayUsage.
+type DayUsage struct {
+	Day    string `json:"day"`
+	Tokens int64  `json:"tokens"`
+}
+
 // Deletion defines model for Deletion.
 type Deletion struct {
 	Deleted bool `json:"deleted"`
@@ -581,6 +662,40 @@ type Error struct {
 // ErrorCode `github-unavailable` comes with a `reason`, and with status 409 or 502.
 type ErrorCode string
 
+// EventData defines model for EventData.
+type EventData struct {
+	// Arguments In `tool.called`, unless they are long.
+	Arguments string    `json:"arguments,omitempty,omitzero"`
+	Author    ActorKind `json:"author,omitempty,omitzero"`
+
+	// Call In `tool.*`.
+	Call string `json:"call,omitempty,omitzero"`
+
+	// Message In `turn.ended` for a failure.
+	Message string `json:"message,omitempty,omitzero"`
+
+	// Reason With `status`, for a refusal or a failure.
+	Reason string `json:"reason,omitempty,omitzero"`
+
+	// Revision In `plan.saved`.
+	Revision int `json:"revision,omitempty,omitzero"`
+
+	// Status In `tool.finished` and `turn.ended`.
+	Status string `json:"status,omitempty,omitzero"`
+
+	// Step In `text.*` and `tool.*`, counted from 1.
+	Step int `json:"step,omitempty,omitzero"`
+
+	// Text In `text.delta`. `text.reset` discards the text of its step.
+	Text string `json:"text,omitempty,omitzero"`
+
+	// Tool In `tool.*`.
+	Tool string `json:"tool,omitempty,omitzero"`
+
+	// Turn In all but `plan.saved`.
+	Turn openapi_types.UUID `json:"turn,omitempty,omitzero"`
+}
+
 // Export defines model for Export.
 type Export struct {
 	Account    Account        `json:"account"`
@@ -589,6 +704,7 @@ type Export struct {
 	Keys       []Key          `json:"keys"`
 	Plans      []ExportedPlan `json:"plans"`
 	Sessions   []Session      `json:"sessions"`
+	Usage      AccountUsage   `json:"usage,omitempty,omitzero"`
 }
 
 // ExportedPlan defines model for ExportedPlan.
@@ -597,6 +713,7 @@ type ExportedPlan struct {
 	Reads     []Read       `json:"reads"`
 	Revisions []Revision   `json:"revisions"`
 	Served    []ServedPath `json:"served"`
+	Turns     []Turn       `json:"turns,omitempty,omitzero"`
 }
 
 // FileChange defines model for FileChange.
@@ -1081,9 +1198,23 @@ type StartRequest struct {
 	Repository RepositoryName `json:"repository"`
 }
 
+// Step defines model for Step.
+type Step struct {
+	Calls []ToolCall `json:"calls,omitempty,omitzero"`
+	Text  string     `json:"text,omitempty,omitzero"`
+}
+
 // TokenRequest defines model for TokenRequest.
 type TokenRequest struct {
 	Token string `json:"token"`
+}
+
+// TokenUsage defines model for TokenUsage.
+type TokenUsage struct {
+	CacheRead  int `json:"cacheRead"`
+	CacheWrite int `json:"cacheWrite"`
+	Input      int `json:"input"`
+	Output     int `json:"output"`
 }
 
 // Tool defines model for Tool.
@@ -1096,6 +1227,15 @@ type Tool struct {
 // ToolArguments defines model for ToolArguments.
 type ToolArguments = json.RawMessage
 
+// ToolCall defines model for ToolCall.
+type ToolCall struct {
+	Arguments string `json:"arguments,omitempty,omitzero"`
+	Call      string `json:"call"`
+	Reason    string `json:"reason,omitempty,omitzero"`
+	Status    string `json:"status,omitempty,omitzero"`
+	Tool      string `json:"tool"`
+}
+
 // ToolList defines model for ToolList.
 type ToolList struct {
 	Tools []Tool `json:"tools"`
@@ -1104,6 +1244,42 @@ type ToolList struct {
 // ToolResult `status` says which kind it is.
 type ToolResult struct {
 	union json.RawMessage
+}
+
+// Turn defines model for Turn.
+type Turn struct {
+	AfterEvent  int64              `json:"afterEvent"`
+	CreatedAt   time.Time          `json:"createdAt"`
+	EndedAt     time.Time          `json:"endedAt,omitempty,omitzero"`
+	Explanation string             `json:"explanation,omitempty,omitzero"`
+	ID          openapi_types.UUID `json:"id"`
+	Message     string             `json:"message"`
+	Reason      TurnReason         `json:"reason,omitempty,omitzero"`
+	Status      TurnStatus         `json:"status"`
+	Steps       []Step             `json:"steps"`
+	Usage       TokenUsage         `json:"usage"`
+}
+
+// TurnReason defines model for Turn.Reason.
+type TurnReason string
+
+// TurnStatus defines model for Turn.Status.
+type TurnStatus string
+
+// TurnAnswer defines model for TurnAnswer.
+type TurnAnswer struct {
+	Turn Turn `json:"turn"`
+}
+
+// TurnList defines model for TurnList.
+type TurnList struct {
+	Cursor string `json:"cursor,omitempty,omitzero"`
+	Turns  []Turn `json:"turns"`
+}
+
+// TurnRequest defines model for TurnRequest.
+type TurnRequest struct {
+	Message string `json:"message"`
 }
 
 // Cursor defines model for Cursor.
@@ -1120,6 +1296,9 @@ type RevisionNumber = int
 
 // Ticket defines model for Ticket.
 type Ticket = string
+
+// TurnID defines model for TurnID.
+type TurnID = openapi_types.UUID
 
 // ConnectionState defines model for ConnectionState.
 type ConnectionState = Connection
@@ -1169,6 +1348,13 @@ type GetDriftParams struct {
 	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty,omitzero"`
 }
 
+// StreamEventsParams defines parameters for StreamEvents.
+type StreamEventsParams struct {
+	// After The same as Last-Event-ID.
+	After       int64 `form:"after,omitempty" json:"after,omitempty,omitzero"`
+	LastEventID int64 `json:"Last-Event-ID,omitempty,omitzero"`
+}
+
 // ListReadsParams defines parameters for ListReads.
 type ListReadsParams struct {
 	// Cursor From the previous answer.
@@ -1188,6 +1374,18 @@ type DiffRevisionParams struct {
 
 // StartSuccessorParams defines parameters for StartSuccessor.
 type StartSuccessorParams struct {
+	// IdempotencyKey A repeat with the same key and body gets the first request's outcome; with another body, a 409.
+	IdempotencyKey IdempotencyKey `json:"Idempotency-Key,omitempty,omitzero"`
+}
+
+// ListTurnsParams defines parameters for ListTurns.
+type ListTurnsParams struct {
+	// Cursor From the previous answer.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty,omitzero"`
+}
+
+// StartTurnParams defines parameters for StartTurn.
+type StartTurnParams struct {
 	// IdempotencyKey A repeat with the same key and body gets the first request's outcome; with another body, a 409.
 	IdempotencyKey IdempotencyKey `json:"Idempotency-Key,omitempty,omitzero"`
 }
@@ -1244,6 +1442,9 @@ type StartSuccessorJSONRequestBody = EmptyRequest
 
 // CallToolJSONRequestBody defines body for CallTool for application/json ContentType.
 type CallToolJSONRequestBody = ToolArguments
+
+// StartTurnJSONRequestBody defines body for StartTurn for application/json ContentType.
+type StartTurnJSONRequestBody = TurnRequest
 
 // AsFileResult returns the union data inside the ToolResult as a FileResult
 func (t ToolResult) AsFileResult() (FileResult, error) {
@@ -1807,6 +2008,11 @@ type ClientInterface interface {
 	// Corresponds with GET /api/me/export (the `ExportMe` operationId).
 	ExportMe(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetUsage List the account's model tokens by UTC day
+	//
+	// Corresponds with GET /api/me/usage (the `GetUsage` operationId).
+	GetUsage(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListPlans List plans without their documents, last changed first
 	//
 	// Corresponds with GET /api/plans (the `ListPlans` operationId).
@@ -1882,6 +2088,11 @@ type ClientInterface interface {
 	// Corresponds with GET /api/plans/{id}/drift (the `GetDrift` operationId).
 	GetDrift(ctx context.Context, id PlanID, params *GetDriftParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// StreamEvents Stream the plan's events
+	//
+	// Corresponds with GET /api/plans/{id}/events (the `StreamEvents` operationId).
+	StreamEvents(ctx context.Context, id PlanID, params *StreamEventsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetHandoff Get the plan as Markdown for a coding agent
 	//
 	// Corresponds with GET /api/plans/{id}/handoff (the `GetHandoff` operationId).
@@ -1956,6 +2167,39 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/plans/{id}/tools/{name} (the `CallTool` operationId).
 	CallTool(ctx context.Context, id PlanID, name string, body CallToolJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListTurns List turns, newest first
+	//
+	// Corresponds with GET /api/plans/{id}/turns (the `ListTurns` operationId).
+	ListTurns(ctx context.Context, id PlanID, params *ListTurnsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// StartTurnWithBody Send the model a message
+	//
+	// It needs `plans:read` too. It is a 409 while a turn runs, or if no model is configured.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/plans/{id}/turns (the `StartTurn` operationId).
+	StartTurnWithBody(ctx context.Context, id PlanID, params *StartTurnParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// StartTurn Send the model a message
+	//
+	// It needs `plans:read` too. It is a 409 while a turn runs, or if no model is configured.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/plans/{id}/turns (the `StartTurn` operationId).
+	StartTurn(ctx context.Context, id PlanID, params *StartTurnParams, body StartTurnJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetTurn Get a turn
+	//
+	// Corresponds with GET /api/plans/{id}/turns/{turn} (the `GetTurn` operationId).
+	GetTurn(ctx context.Context, id PlanID, turn TurnID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CancelTurn Cancel a turn, unless it has ended
+	//
+	// Corresponds with POST /api/plans/{id}/turns/{turn}/cancel (the `CancelTurn` operationId).
+	CancelTurn(ctx context.Context, id PlanID, turn TurnID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListTools List the tools that the credential may call, ready to hand to a model
 	//
@@ -2284,6 +2528,21 @@ func (c *Client) ExportMe(ctx context.Context, reqEditors ...RequestEditorFn) (*
 	return c.Client.Do(req)
 }
 
+// GetUsage List the account's model tokens by UTC day
+//
+// Corresponds with GET /api/me/usage (the `GetUsage` operationId).
+func (c *Client) GetUsage(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetUsageRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListPlans List plans without their documents, last changed first
 //
 // Corresponds with GET /api/plans (the `ListPlans` operationId).
@@ -2469,6 +2728,21 @@ func (c *Client) GetDrift(ctx context.Context, id PlanID, params *GetDriftParams
 	return c.Client.Do(req)
 }
 
+// StreamEvents Stream the plan's events
+//
+// Corresponds with GET /api/plans/{id}/events (the `StreamEvents` operationId).
+func (c *Client) StreamEvents(ctx context.Context, id PlanID, params *StreamEventsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewStreamEventsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetHandoff Get the plan as Markdown for a coding agent
 //
 // Corresponds with GET /api/plans/{id}/handoff (the `GetHandoff` operationId).
@@ -2644,6 +2918,89 @@ func (c *Client) CallToolWithBody(ctx context.Context, id PlanID, name string, c
 // Corresponds with POST /api/plans/{id}/tools/{name} (the `CallTool` operationId).
 func (c *Client) CallTool(ctx context.Context, id PlanID, name string, body CallToolJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCallToolRequest(c.Server, id, name, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListTurns List turns, newest first
+//
+// Corresponds with GET /api/plans/{id}/turns (the `ListTurns` operationId).
+func (c *Client) ListTurns(ctx context.Context, id PlanID, params *ListTurnsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListTurnsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// StartTurnWithBody Send the model a message
+//
+// It needs `plans:read` too. It is a 409 while a turn runs, or if no model is configured.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/plans/{id}/turns (the `StartTurn` operationId).
+func (c *Client) StartTurnWithBody(ctx context.Context, id PlanID, params *StartTurnParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewStartTurnRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// StartTurn Send the model a message
+//
+// It needs `plans:read` too. It is a 409 while a turn runs, or if no model is configured.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/plans/{id}/turns (the `StartTurn` operationId).
+func (c *Client) StartTurn(ctx context.Context, id PlanID, params *StartTurnParams, body StartTurnJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewStartTurnRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetTurn Get a turn
+//
+// Corresponds with GET /api/plans/{id}/turns/{turn} (the `GetTurn` operationId).
+func (c *Client) GetTurn(ctx context.Context, id PlanID, turn TurnID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetTurnRequest(c.Server, id, turn)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CancelTurn Cancel a turn, unless it has ended
+//
+// Corresponds with POST /api/plans/{id}/turns/{turn}/cancel (the `CancelTurn` operationId).
+func (c *Client) CancelTurn(ctx context.Context, id PlanID, turn TurnID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCancelTurnRequest(c.Server, id, turn)
 	if err != nil {
 		return nil, err
 	}
@@ -3220,6 +3577,33 @@ func NewExportMeRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewGetUsageRequest constructs an http.Request for the GetUsage method
+func NewGetUsageRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/me/usage"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListPlansRequest constructs an http.Request for the ListPlans method
 func NewListPlansRequest(server string, params *ListPlansParams) (*http.Request, error) {
 	var err error
@@ -3602,6 +3986,76 @@ func NewGetDriftRequest(server string, id PlanID, params *GetDriftParams) (*http
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewStreamEventsRequest constructs an http.Request for the StreamEvents method
+func NewStreamEventsRequest(server string, id PlanID, params *StreamEventsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/events"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "after", params.After, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Last-Event-ID", params.LastEventID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: "int64"})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Last-Event-ID", headerParam0)
+
 	}
 
 	return req, nil
@@ -4028,6 +4482,205 @@ func NewCallToolRequestWithBody(server string, id PlanID, name string, contentTy
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListTurnsRequest constructs an http.Request for the ListTurns method
+func NewListTurnsRequest(server string, id PlanID, params *ListTurnsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/turns"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewStartTurnRequest calls the generic StartTurn builder with application/json body
+func NewStartTurnRequest(server string, id PlanID, params *StartTurnParams, body StartTurnJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewStartTurnRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewStartTurnRequestWithBody constructs an http.Request for the StartTurn method, with any body, and a specified content type
+func NewStartTurnRequestWithBody(server string, id PlanID, params *StartTurnParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/turns"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
+	}
+
+	return req, nil
+}
+
+// NewGetTurnRequest constructs an http.Request for the GetTurn method
+func NewGetTurnRequest(server string, id PlanID, turn TurnID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "turn", turn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/turns/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCancelTurnRequest constructs an http.Request for the CancelTurn method
+func NewCancelTurnRequest(server string, id PlanID, turn TurnID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "turn", turn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/turns/" + pathParam1 + "/cancel"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -4584,6 +5237,13 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/me/export (the `ExportMe` operationId).
 	ExportMeWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ExportMeResponse, error)
 
+	// GetUsageWithResponse List the account's model tokens by UTC day
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/me/usage (the `GetUsage` operationId).
+	GetUsageWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetUsageResponse, error)
+
 	// ListPlansWithResponse List plans without their documents, last changed first
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -4669,6 +5329,13 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/plans/{id}/drift (the `GetDrift` operationId).
 	GetDriftWithResponse(ctx context.Context, id PlanID, params *GetDriftParams, reqEditors ...RequestEditorFn) (*GetDriftResponse, error)
 
+	// StreamEventsWithResponse Stream the plan's events
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/plans/{id}/events (the `StreamEvents` operationId).
+	StreamEventsWithResponse(ctx context.Context, id PlanID, params *StreamEventsParams, reqEditors ...RequestEditorFn) (*StreamEventsResponse, error)
+
 	// GetHandoffWithResponse Get the plan as Markdown for a coding agent
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -4753,6 +5420,45 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/plans/{id}/tools/{name} (the `CallTool` operationId).
 	CallToolWithResponse(ctx context.Context, id PlanID, name string, body CallToolJSONRequestBody, reqEditors ...RequestEditorFn) (*CallToolResponse, error)
+
+	// ListTurnsWithResponse List turns, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/plans/{id}/turns (the `ListTurns` operationId).
+	ListTurnsWithResponse(ctx context.Context, id PlanID, params *ListTurnsParams, reqEditors ...RequestEditorFn) (*ListTurnsResponse, error)
+
+	// StartTurnWithBodyWithResponse Send the model a message
+	//
+	// It needs `plans:read` too. It is a 409 while a turn runs, or if no model is configured.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/plans/{id}/turns (the `StartTurn` operationId).
+	StartTurnWithBodyWithResponse(ctx context.Context, id PlanID, params *StartTurnParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*StartTurnResponse, error)
+
+	// StartTurnWithResponse Send the model a message
+	//
+	// It needs `plans:read` too. It is a 409 while a turn runs, or if no model is configured.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/plans/{id}/turns (the `StartTurn` operationId).
+	StartTurnWithResponse(ctx context.Context, id PlanID, params *StartTurnParams, body StartTurnJSONRequestBody, reqEditors ...RequestEditorFn) (*StartTurnResponse, error)
+
+	// GetTurnWithResponse Get a turn
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/plans/{id}/turns/{turn} (the `GetTurn` operationId).
+	GetTurnWithResponse(ctx context.Context, id PlanID, turn TurnID, reqEditors ...RequestEditorFn) (*GetTurnResponse, error)
+
+	// CancelTurnWithResponse Cancel a turn, unless it has ended
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/plans/{id}/turns/{turn}/cancel (the `CancelTurn` operationId).
+	CancelTurnWithResponse(ctx context.Context, id PlanID, turn TurnID, reqEditors ...RequestEditorFn) (*CancelTurnResponse, error)
 
 	// ListToolsWithResponse List the tools that the credential may call, ready to hand to a model
 	//
@@ -5403,6 +6109,54 @@ func (r ExportMeResponse) ContentType() string {
 	return ""
 }
 
+type GetUsageResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *AccountUsage
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetUsageResponse) GetJSON200() *AccountUsage {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r GetUsageResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetUsageResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetUsageResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetUsageResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetUsageResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListPlansResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -5787,6 +6541,47 @@ func (r GetDriftResponse) ContentType() string {
 	return ""
 }
 
+type StreamEventsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r StreamEventsResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r StreamEventsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r StreamEventsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r StreamEventsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r StreamEventsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type GetHandoffResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -6158,6 +6953,198 @@ func (r CallToolResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CallToolResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListTurnsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *TurnList
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListTurnsResponse) GetJSON200() *TurnList {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r ListTurnsResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListTurnsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListTurnsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListTurnsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListTurnsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type StartTurnResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *TurnAnswer
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r StartTurnResponse) GetJSON202() *TurnAnswer {
+	return r.JSON202
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r StartTurnResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r StartTurnResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r StartTurnResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r StartTurnResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r StartTurnResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetTurnResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *TurnAnswer
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetTurnResponse) GetJSON200() *TurnAnswer {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r GetTurnResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetTurnResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetTurnResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetTurnResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetTurnResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CancelTurnResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *TurnAnswer
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CancelTurnResponse) GetJSON200() *TurnAnswer {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r CancelTurnResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CancelTurnResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CancelTurnResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CancelTurnResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CancelTurnResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -6814,6 +7801,19 @@ func (c *ClientWithResponses) ExportMeWithResponse(ctx context.Context, reqEdito
 	return ParseExportMeResponse(rsp)
 }
 
+// GetUsageWithResponse List the account's model tokens by UTC day
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/me/usage (the `GetUsage` operationId).
+func (c *ClientWithResponses) GetUsageWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetUsageResponse, error) {
+	rsp, err := c.GetUsage(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetUsageResponse(rsp)
+}
+
 // ListPlansWithResponse List plans without their documents, last changed first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -6965,6 +7965,19 @@ func (c *ClientWithResponses) GetDriftWithResponse(ctx context.Context, id PlanI
 	return ParseGetDriftResponse(rsp)
 }
 
+// StreamEventsWithResponse Stream the plan's events
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/plans/{id}/events (the `StreamEvents` operationId).
+func (c *ClientWithResponses) StreamEventsWithResponse(ctx context.Context, id PlanID, params *StreamEventsParams, reqEditors ...RequestEditorFn) (*StreamEventsResponse, error) {
+	rsp, err := c.StreamEvents(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseStreamEventsResponse(rsp)
+}
+
 // GetHandoffWithResponse Get the plan as Markdown for a coding agent
 //
 // Returns a wrapper object for the known response body format(s).
@@ -7114,6 +8127,75 @@ func (c *ClientWithResponses) CallToolWithResponse(ctx context.Context, id PlanI
 		return nil, err
 	}
 	return ParseCallToolResponse(rsp)
+}
+
+// ListTurnsWithResponse List turns, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/plans/{id}/turns (the `ListTurns` operationId).
+func (c *ClientWithResponses) ListTurnsWithResponse(ctx context.Context, id PlanID, params *ListTurnsParams, reqEditors ...RequestEditorFn) (*ListTurnsResponse, error) {
+	rsp, err := c.ListTurns(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListTurnsResponse(rsp)
+}
+
+// StartTurnWithBodyWithResponse Send the model a message
+//
+// It needs `plans:read` too. It is a 409 while a turn runs, or if no model is configured.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/plans/{id}/turns (the `StartTurn` operationId).
+func (c *ClientWithResponses) StartTurnWithBodyWithResponse(ctx context.Context, id PlanID, params *StartTurnParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*StartTurnResponse, error) {
+	rsp, err := c.StartTurnWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseStartTurnResponse(rsp)
+}
+
+// StartTurnWithResponse Send the model a message
+//
+// It needs `plans:read` too. It is a 409 while a turn runs, or if no model is configured.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/plans/{id}/turns (the `StartTurn` operationId).
+func (c *ClientWithResponses) StartTurnWithResponse(ctx context.Context, id PlanID, params *StartTurnParams, body StartTurnJSONRequestBody, reqEditors ...RequestEditorFn) (*StartTurnResponse, error) {
+	rsp, err := c.StartTurn(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseStartTurnResponse(rsp)
+}
+
+// GetTurnWithResponse Get a turn
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/plans/{id}/turns/{turn} (the `GetTurn` operationId).
+func (c *ClientWithResponses) GetTurnWithResponse(ctx context.Context, id PlanID, turn TurnID, reqEditors ...RequestEditorFn) (*GetTurnResponse, error) {
+	rsp, err := c.GetTurn(ctx, id, turn, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetTurnResponse(rsp)
+}
+
+// CancelTurnWithResponse Cancel a turn, unless it has ended
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/plans/{id}/turns/{turn}/cancel (the `CancelTurn` operationId).
+func (c *ClientWithResponses) CancelTurnWithResponse(ctx context.Context, id PlanID, turn TurnID, reqEditors ...RequestEditorFn) (*CancelTurnResponse, error) {
+	rsp, err := c.CancelTurn(ctx, id, turn, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCancelTurnResponse(rsp)
 }
 
 // ListToolsWithResponse List the tools that the credential may call, ready to hand to a model
@@ -7644,6 +8726,39 @@ func ParseExportMeResponse(rsp *http.Response) (*ExportMeResponse, error) {
 	return response, nil
 }
 
+// ParseGetUsageResponse parses an HTTP response from a GetUsageWithResponse call
+func ParseGetUsageResponse(rsp *http.Response) (*GetUsageResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetUsageResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest AccountUsage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseListPlansResponse parses an HTTP response from a ListPlansWithResponse call
 func ParseListPlansResponse(rsp *http.Response) (*ListPlansResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -7908,6 +9023,32 @@ func ParseGetDriftResponse(rsp *http.Response) (*GetDriftResponse, error) {
 	return response, nil
 }
 
+// ParseStreamEventsResponse parses an HTTP response from a StreamEventsWithResponse call
+func ParseStreamEventsResponse(rsp *http.Response) (*StreamEventsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &StreamEventsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseGetHandoffResponse parses an HTTP response from a GetHandoffWithResponse call
 func ParseGetHandoffResponse(rsp *http.Response) (*GetHandoffResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -8148,6 +9289,138 @@ func ParseCallToolResponse(rsp *http.Response) (*CallToolResponse, error) {
 	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
 		var dest ToolResult
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListTurnsResponse parses an HTTP response from a ListTurnsWithResponse call
+func ParseListTurnsResponse(rsp *http.Response) (*ListTurnsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListTurnsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest TurnList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseStartTurnResponse parses an HTTP response from a StartTurnWithResponse call
+func ParseStartTurnResponse(rsp *http.Response) (*StartTurnResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &StartTurnResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest TurnAnswer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetTurnResponse parses an HTTP response from a GetTurnWithResponse call
+func ParseGetTurnResponse(rsp *http.Response) (*GetTurnResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetTurnResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest TurnAnswer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCancelTurnResponse parses an HTTP response from a CancelTurnWithResponse call
+func ParseCancelTurnResponse(rsp *http.Response) (*CancelTurnResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CancelTurnResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest TurnAnswer
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}

@@ -457,6 +457,93 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/Coverage" } } }
         default: { $ref: "#/components/responses/Failure" }
 
+  /api/plans/{id}/turns:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    post:
+      operationId: startTurn
+      tags: [Turns]
+      summary: Send the model a message
+      description: It needs `plans:read` too. It is a 409 while a turn runs, or if no model is configured.
+      x-scope: plans:write
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/TurnRequest" } } }
+      responses:
+        "202":
+          description: The turn is queued.
+          content: { application/json: { schema: { $ref: "#/components/schemas/TurnAnswer" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    get:
+      operationId: listTurns
+      tags: [Turns]
+      summary: List turns, newest first
+      x-scope: plans:read
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: Up to 20 turns.
+          content: { application/json: { schema: { $ref: "#/components/schemas/TurnList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/turns/{turn}:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+      - $ref: "#/components/parameters/TurnID"
+    get:
+      operationId: getTurn
+      tags: [Turns]
+      summary: Get a turn
+      x-scope: plans:read
+      responses:
+        "200":
+          description: The turn.
+          content: { application/json: { schema: { $ref: "#/components/schemas/TurnAnswer" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/turns/{turn}/cancel:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+      - $ref: "#/components/parameters/TurnID"
+    post:
+      operationId: cancelTurn
+      tags: [Turns]
+      summary: Cancel a turn, unless it has ended
+      x-scope: plans:write
+      responses:
+        "200":
+          description: The turn.
+          content: { application/json: { schema: { $ref: "#/components/schemas/TurnAnswer" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/events:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    get:
+      operationId: streamEvents
+      tags: [Turns]
+      summary: Stream the plan's events
+      x-scope: plans:read
+      parameters:
+        - { name: Last-Event-ID, in: header, schema: { type: integer, format: int64, minimum: 0 } }
+        - { name: after, in: query, description: The same as Last-Event-ID., schema: { type: integer, format: int64, minimum: 0 } }
+      responses:
+        "200":
+          description: Server-sent events, whose data is an `EventData`.
+          content: { text/event-stream: { schema: { type: string } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/me/usage:
+    get:
+      operationId: getUsage
+      tags: [Account]
+      summary: List the account's model tokens by UTC day
+      x-scope: manage
+      responses:
+        "200":
+          description: The usage.
+          content: { application/json: { schema: { $ref: "#/components/schemas/AccountUsage" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
   /api/tools:
     get:
       operationId: listTools
@@ -495,6 +582,7 @@ components:
   parameters:
     PlanID: { name: id, in: path, required: true, schema: { type: string, format: uuid } }
     RevisionNumber: { name: number, in: path, required: true, schema: { type: integer, minimum: 1, maximum: 1000000000 } }
+    TurnID: { name: turn, in: path, required: true, schema: { type: string, format: uuid } }
     Ticket: { name: ticket, in: query, schema: { type: string } }
     Cursor:
       name: cursor
@@ -616,6 +704,7 @@ components:
         connection: { $ref: "#/components/schemas/Connection" }
         keys: { type: array, items: { $ref: "#/components/schemas/Key" } }
         sessions: { type: array, items: { $ref: "#/components/schemas/Session" } }
+        usage: { $ref: "#/components/schemas/AccountUsage" }
         plans: { type: array, items: { $ref: "#/components/schemas/ExportedPlan" } }
     Identity:
       type: object
@@ -635,6 +724,7 @@ components:
         plan: { $ref: "#/components/schemas/PlanSummary" }
         revisions: { type: array, items: { $ref: "#/components/schemas/Revision" } }
         served: { type: array, items: { $ref: "#/components/schemas/ServedPath" } }
+        turns: { type: array, items: { $ref: "#/components/schemas/Turn" } }
         reads: { type: array, items: { $ref: "#/components/schemas/Read" } }
     ServedPath:
       type: object
@@ -876,6 +966,86 @@ components:
         endLine: { type: integer, description: The last of `lines`. }
         lines: { type: array, items: { $ref: "#/components/schemas/LineRange" } }
         createdAt: { type: string, format: date-time }
+
+    TurnRequest:
+      type: object
+      additionalProperties: false
+      required: [message]
+      properties:
+        message: { type: string, minLength: 1, maxLength: 100000 }
+    TurnAnswer:
+      type: object
+      required: [turn]
+      properties:
+        turn: { $ref: "#/components/schemas/Turn" }
+    TurnList:
+      type: object
+      required: [turns]
+      properties:
+        turns: { type: array, items: { $ref: "#/components/schemas/Turn" } }
+        cursor: { type: string }
+    Turn:
+      type: object
+      required: [id, status, message, steps, usage, afterEvent, createdAt]
+      properties:
+        id: { type: string, format: uuid }
+        status: { type: string, enum: [queued, running, completed, failed, cancelled] }
+        reason: { type: string, enum: [step-limit, time-limit, token-limit, daily-limit, context-too-long, output-too-long, model-refused, model-unavailable, model-rejected, interrupted] }
+        explanation: { type: string }
+        message: { type: string }
+        steps: { type: array, items: { $ref: "#/components/schemas/Step" } }
+        usage: { $ref: "#/components/schemas/TokenUsage" }
+        afterEvent: { type: integer, format: int64 }
+        createdAt: { type: string, format: date-time }
+        endedAt: { type: string, format: date-time }
+    Step:
+      type: object
+      properties:
+        text: { type: string }
+        calls: { type: array, items: { $ref: "#/components/schemas/ToolCall" } }
+    ToolCall:
+      type: object
+      required: [call, tool]
+      properties:
+        call: { type: string }
+        tool: { type: string }
+        arguments: { type: string }
+        status: { type: string }
+        reason: { type: string }
+    TokenUsage:
+      type: object
+      required: [input, output, cacheRead, cacheWrite]
+      properties:
+        input: { type: integer }
+        output: { type: integer }
+        cacheRead: { type: integer }
+        cacheWrite: { type: integer }
+    AccountUsage:
+      type: object
+      required: [dailyLimit, days]
+      properties:
+        dailyLimit: { type: integer, format: int64 }
+        days: { type: array, items: { $ref: "#/components/schemas/DayUsage" } }
+    DayUsage:
+      type: object
+      required: [day, tokens]
+      properties:
+        day: { type: string }
+        tokens: { type: integer, format: int64 }
+    EventData:
+      type: object
+      properties:
+        turn: { type: string, format: uuid, description: In all but `plan.saved`. }
+        step: { type: integer, description: "In `text.*` and `tool.*`, counted from 1." }
+        text: { type: string, description: In `text.delta`. `text.reset` discards the text of its step. }
+        call: { type: string, description: In `tool.*`. }
+        tool: { type: string, description: In `tool.*`. }
+        arguments: { type: string, description: "In `tool.called`, unless they are long." }
+        status: { type: string, description: In `tool.finished` and `turn.ended`. }
+        reason: { type: string, description: "With `status`, for a refusal or a failure." }
+        message: { type: string, description: In `turn.ended` for a failure. }
+        revision: { type: integer, description: In `plan.saved`. }
+        author: { $ref: "#/components/schemas/ActorKind" }
 
     ToolList:
       type: object

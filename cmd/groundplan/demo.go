@@ -113,6 +113,11 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 		}
 		fmt.Printf("  %s $GROUNDPLAN_URL/api/tools\n", curl)
 		fmt.Printf("  %s -d '{\"path\": \"\"}' $GROUNDPLAN_URL/api/plans/%s/tools/get_file_contents\n", curl, walked.plan)
+		if settings.Model == "" {
+			fmt.Println("\nNo model is configured, so nothing will write a plan: set GROUNDPLAN_MODEL and GROUNDPLAN_MODEL_KEY for that.")
+		} else {
+			fmt.Printf("  groundplan plan %s/%s \"what to build\"   # with %s\n", demoUser, name, settings.Model)
+		}
 		fmt.Println("\nCtrl-C stops the demo and deletes its data.")
 		return nil
 	})

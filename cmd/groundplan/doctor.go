@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/app"
+	"github.com/groundplan/groundplan/internal/chat"
 	"github.com/groundplan/groundplan/internal/config"
 	"github.com/groundplan/groundplan/internal/hostauth"
 	"github.com/groundplan/groundplan/internal/signin"
@@ -17,7 +18,7 @@ import (
 type doctorCommand struct{}
 
 func (doctorCommand) Help() string {
-	return "It migrates nothing and sends no account's credential. The exit status is 1 if a check fails."
+	return "It migrates nothing and sends no account's credential. It asks the model, if there is one, for one word. The exit status is 1 if a check fails."
 }
 
 // warning is a finding that does not stop the service.
@@ -32,7 +33,7 @@ func (doctorCommand) Run(ctx context.Context, settings config.Config) error {
 	failed := 0
 	for _, c := range []check{
 		{"database", checkDatabase}, {"secret keys", checkKeys}, {"git", checkGit},
-		{"GitHub REST", checkREST}, {"GitHub MCP", checkMCP}, {"sign-in", checkSignIn}, {"OIDC issuer", checkIssuer},
+		{"GitHub REST", checkREST}, {"GitHub MCP", checkMCP}, {"sign-in", checkSignIn}, {"OIDC issuer", checkIssuer}, {"model", checkModel},
 	} {
 		verdict := "ok"
 		found, err := c.run(ctx, settings)
@@ -130,4 +131,15 @@ func checkIssuer(ctx context.Context, settings config.Config) (string, error) {
 		return "", fmt.Errorf("%.300s. Check GROUNDPLAN_OIDC_ISSUER, and its trailing slash", err.Error())
 	}
 	return settings.OIDCIssuer + " answers", nil
+}
+
+func checkModel(ctx context.Context, settings config.Config) (string, error) {
+	model, err := app.Model(settings)
+	if err != nil || model == nil {
+		return "none: turns are refused until GROUNDPLAN_MODEL is set", err
+	}
+	if _, err := model.Reply(ctx, chat.Request{System: "Answer in one word.", Messages: []chat.Message{{Role: chat.User, Text: "Ready?"}}}, func(string) {}); err != nil {
+		return "", fmt.Errorf("%s: %w. Check GROUNDPLAN_MODEL, GROUNDPLAN_MODEL_URL and GROUNDPLAN_MODEL_KEY", model.Name(), err)
+	}
+	return model.Name() + " answers", nil
 }

@@ -23,6 +23,7 @@ type commands struct {
 	Demo    demoCommand    `cmd:"" help:"Start a plan on a local repository and read from it, with no account or network."`
 	Local   localCommand   `cmd:"" help:"Serve one person on loopback, connected with GITHUB_TOKEN or the gh command's token."`
 	Serve   serveCommand   `cmd:"" help:"Migrate the database, then run the hosted service."`
+	Plan    planCommand    `cmd:"" help:"Have the model of a running service plan a change, and print the handoff."`
 	Migrate migrateCommand `cmd:"" help:"Migrate the database and exit."`
 	Account struct {
 		Create accountCreateCommand `cmd:"" help:"Create an account, and print its id, name and API key as JSON."`

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,9 +49,6 @@ func (t *tour) start(ctx context.Context, repository string) error {
 	started, err := t.client.StartPlanWithResponse(ctx, nil, api.StartRequest{
 		Name: "A first plan", Repository: api.RepositoryName{Owner: demoUser, Name: repository},
 	})
-	if err == nil && started.JSONDefault != nil {
-		err = errors.New(started.JSONDefault.Message)
-	}
 	if err != nil || started.JSON201 == nil {
 		return apiError("start a plan", started, err)
 	}
@@ -119,9 +115,15 @@ func callTool[Result, Arguments any](ctx context.Context, t *tour, name string, 
 }
 
 // apiError describes a call that failed with err, or else with an unexpected status.
-func apiError(doing string, response interface{ Status() string }, err error) error {
+func apiError(doing string, response interface {
+	Status() string
+	GetJSONDefault() *api.Error
+}, err error) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", doing, err)
+	}
+	if failure := response.GetJSONDefault(); failure != nil {
+		return fmt.Errorf("%s: %s", doing, failure.Message)
 	}
 	return fmt.Errorf("%s: %s", doing, response.Status())
 }

@@ -38,6 +38,14 @@ type Actor struct {
 	Name string
 }
 
+// Fence makes a turn's write depend on its worker's lease, and happen once.
+type Fence struct {
+	Turn  uuid.UUID
+	Epoch int
+	// Origin names the tool call, and is the same when its step is redone.
+	Origin string
+}
+
 // Caller is the authority behind a request. Doors establish it; services enforce it.
 type Caller struct {
 	Account ID
@@ -45,6 +53,8 @@ type Caller struct {
 	Scopes  []Scope
 	// Plans are the only plans that the caller may see. Nil means all of the account's.
 	Plans []uuid.UUID
+	// Fence is set for a write by a turn.
+	Fence *Fence
 	// InBrowser is set for a signed-in browser.
 	InBrowser bool
 	// KeyExpiry is when the API key in use ends, if it does.

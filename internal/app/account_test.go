@@ -53,6 +53,7 @@ func (s appScene) fill(browser apptest.Client) []string {
 	for _, body := range []string{"`README.md`", "second draft"} {
 		plan.Want("saved", "update_plan", args{"body": body, "assumptions": []args{}})
 	}
+	plan.Say("Hello")
 	pending, err := url.Parse(browser.Visit(browser.ToGitHub(key.ConnectLink(hostOrigin), s.ada)).Location())
 	s.Must(err)
 	secrets := append(s.app.Tokens(s.ada), key.Key, pending.Query().Get("groundplan_code"))
@@ -88,10 +89,11 @@ func TestExportAndDeletion(t *testing.T) {
 	testkit.Lacks(t, string(answer.Body), append(secrets, "Sells things")...)
 	export := apptest.Decode[api.Export](answer, 200)
 	plan := export.Plans[0]
-	testkit.Equal(t, "export", []string{export.Account.Name, export.Connection.Login, export.Keys[0].Name, plan.Revisions[0].Document.Body, plan.Revisions[1].Document.Body, plan.Reads[0].Path, plan.Served[0].Path},
+	testkit.Equal(t, "export", []string{export.Account.Name, export.Connection.Login, export.Keys[0].Name, plan.Revisions[0].Document.Body, plan.Revisions[1].Document.Body, plan.Reads[1].Path, plan.Served[1].Path},
 		[]string{"ada", "ada", "a key", "`README.md`", "second draft", "README.md", "README.md"})
 
-	tables := apptest.Column[string](s.World, accountTables)
+	testkit.Equal(t, "turn", plan.Turns[0].Message, "Hello")
+	tables := append(apptest.Column[string](s.World, accountTables), "river_job")
 	for _, table := range tables {
 		if s.rows(table) == 0 {
 			t.Errorf("fill puts nothing in %s, so its deletion is not tested", table)

@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"slices"
-	"sync/atomic"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/citation"
@@ -22,14 +21,20 @@ import (
 	"github.com/groundplan/groundplan/internal/httpapi"
 	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/postgres"
 	"github.com/groundplan/groundplan/internal/reader"
 	"github.com/groundplan/groundplan/internal/signin"
 	"github.com/groundplan/groundplan/internal/snapshot"
 	"github.com/groundplan/groundplan/internal/source"
 	"github.com/groundplan/groundplan/internal/tool"
+	"github.com/groundplan/groundplan/internal/turn"
 )
 
-const searchesPerAccount = 16 // at once, on one replica
+// What one account may have at once, on one replica.
+const (
+	searchesPerAccount = 16
+	streamsPerAccount  = 100
+)
 
 // App is one replica, listening but not yet serving.
 type App struct {
@@ -46,13 +51,15 @@ type App struct {
 	tools        *tool.Registry
 	listener     net.Listener
 	handler      http.Handler
-	draining     atomic.Bool
+	draining     chan struct{}
+	turns        *turn.Service
+	events       *postgres.Listener
 	closers      []func()
 }
 
 // Open checks the settings, listens, and migrates the database.
 func Open(ctx context.Context, settings config.Config, version string, log *slog.Logger) (*App, error) {
-	a := &App{URL: settings.PublicURL, log: log, plansDeleted: make(chan struct{}, 1)}
+	a := &App{URL: settings.PublicURL, log: log, draining: make(chan struct{}), plansDeleted: make(chan struct{}, 1)}
 	if err := a.open(ctx, settings, version); err != nil {
 		a.Close()
 		return nil, err
@@ -113,14 +120,18 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 		return err
 	}
 	revisions := &history.Service{GitHub: gh, Data: data, Redactor: redactor, Keyring: keyring}
+	a.events = db.NewListener()
 	plans := &plan.Service{
 		Store: db, GitHub: gh, Tokens: a.Connections, Snapshots: a.snapshots, Deleted: a.pruneSoon,
-		Citations: citation.NewService(data, a.snapshots, redactor), History: revisions, GitHubWeb: gh.Host().Web,
+		Citations: citation.NewService(data, a.snapshots, redactor), History: revisions, GitHubWeb: gh.Host().Web, Watcher: a.events,
 	}
 	a.tools = tool.NewRegistry(tool.Services{
 		Plans: plans, Tokens: a.Connections, Reader: reader.New(viaMCP, data, a.log), Redactor: redactor,
 		Snapshots: a.snapshots, Searches: limit.NewSlots(searchesPerAccount), SearchTime: settings.SearchTime, History: revisions,
 	}, a.log)
+	if err := a.openTurns(settings, plans, gh); err != nil {
+		return err
+	}
 	for _, grant := range settings.Checkouts {
 		if err := a.GrantCheckout(ctx, grant); err != nil {
 			return fmt.Errorf("GROUNDPLAN_CHECKOUTS: %w", err)
@@ -128,6 +139,7 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	}
 	a.handler, err = httpapi.New(httpapi.Services{
 		Accounts: a.Accounts, Connections: a.Connections, Plans: plans, Tools: a.tools, SignIn: a.SignIn, Gate: entrance,
+		Turns: a.turns, Streams: limit.NewSlots(streamsPerAccount), Draining: a.draining,
 		AllowedOrigins: settings.AllowedOrigins, WebhookSecret: settings.GitHubWebhookSecret, Ready: a.ready, Log: a.log,
 	})
 	return err

@@ -14,7 +14,8 @@ var layers = []string{
 	"app",
 	"config",
 	"httpapi",
-	"gate github postgres localpg hostauth",
+	"gate github postgres localpg hostauth model",
+	"turn",
 	"tool signin",
 	"plan",
 	"citation",
@@ -26,11 +27,14 @@ var layers = []string{
 	"fault secret cache logging limit gitcmd trigram rank linediff chat",
 }
 
-var testSupport = []string{"apptest", "pgtest", "testkit"}
+var testSupport = []string{"apptest", "pgtest", "testkit", "modelfake"}
 
 // confined are libraries, and the only packages that may import them.
 var confined = map[string][]string{
 	"github.com/labstack/echo":        {"httpapi"},
+	"github.com/riverqueue":           {"postgres"},
+	"github.com/anthropics":           {"model"},
+	"github.com/openai":               {"model"},
 	"github.com/jackc/pgx":            {"postgres", "localpg"},
 	"github.com/google/go-github":     {"github"},
 	"github.com/modelcontextprotocol": {"github"},

@@ -17,24 +17,27 @@ var (
 	publicOperations = strings.Fields(`getHealth getReadiness getOpenAPI beginSignIn beginConnect finishAuthorization
 		followSignInLink signOut receiveWebhook`)
 	readingOperations = strings.Fields(`getMe listRepositories listPlans getPlan listReads listTools
-		listRevisions getRevision diffRevision getDrift getHandoff getCoverage`)
+		listRevisions getRevision diffRevision getDrift getHandoff getCoverage listTurns getTurn streamEvents`)
 )
 
 // validBodies let an operation get as far as looking for what it names.
 var validBodies = map[string]any{
 	"renamePlan":  args{"name": "mine"},
 	"putDocument": args{"body": "mine", "assumptions": []args{}, "baseRevision": 1},
+	"startTurn":   args{"message": "mine"},
 	"callTool":    args{"body": "mine", "assumptions": []args{}},
 }
 
 func TestEveryOperationChecksItsCaller(t *testing.T) {
-	s := newScene(t, shop)
+	s := newTurnScene(t, "openai", shop)
+	s.play()
+	turn := s.plan.Say("Hello")
 	s.plan.Want("saved", "update_plan", args{"body": "the owner's secret", "assumptions": []args{}})
 	readOnly, other := s.user.NewKey("plans:read"), s.NewUser("grace")
 	s.repo.Grant(other.GitHub)
 	before := s.plan.Now()
 	owned := map[string]string{
-		"{id}": s.plan.ID.String(), "{name}": "update_plan", "{number}": "1",
+		"{id}": s.plan.ID.String(), "{name}": "update_plan", "{number}": "1", "{turn}": turn.ID.String(),
 		"{key}": apptest.Get[api.KeyList](s.user.Client, "/api/keys").Keys[0].ID.String(),
 	}
 	for template, item := range apptest.Document().Paths.Map() {
@@ -48,6 +51,10 @@ func TestEveryOperationChecksItsCaller(t *testing.T) {
 			id := operation.OperationID
 			if slices.Contains(publicOperations, id) {
 				continue
+			}
+			path := path
+			if id == "streamEvents" {
+				path += "?after=999" // which is refused last, and so ends the request
 			}
 			status := func(client apptest.Client) int { return client.Do(method, path, validBodies[id]).Status }
 			testkit.Equal(t, id+" without a credential", status(s.Client("")), http.StatusUnauthorized)

@@ -35,6 +35,8 @@ func (a *App) Serve(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	background.Go(func() { a.sweep(ctx) })
+	background.Go(func() { a.events.Run(ctx) })
+	background.Go(func() { a.runTurns(ctx) })
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(a.listener) }()
 	a.log.InfoContext(ctx, "serving", "listen", a.listener.Addr().String(), "url", a.URL)
@@ -43,7 +45,7 @@ func (a *App) Serve(ctx context.Context) error {
 		return err
 	case <-ctx.Done():
 	}
-	a.draining.Store(true)
+	close(a.draining)
 	a.log.InfoContext(ctx, "draining")
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
@@ -55,8 +57,10 @@ func (a *App) Serve(ctx context.Context) error {
 }
 
 func (a *App) ready(ctx context.Context) error {
-	if a.draining.Load() {
+	select {
+	case <-a.draining:
 		return fault.New(fault.Unavailable, "This replica is shutting down.")
+	default:
+		return a.database.Ready(ctx)
 	}
-	return a.database.Ready(ctx)
 }

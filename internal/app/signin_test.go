@@ -12,6 +12,7 @@ import (
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/githubfake"
 	"github.com/groundplan/groundplan/internal/apptest"
+	"github.com/groundplan/groundplan/internal/modelfake"
 	"github.com/groundplan/groundplan/internal/testkit"
 )
 
@@ -33,7 +34,9 @@ func newAppScene(t *testing.T, options githubfake.AppOptions, env ...string) app
 	s := appScene{app: world.UseApp(options), ada: world.GitHub.AddUser("ada")}
 	s.repo = world.GitHub.MustAddRepo(githubfake.RepoOptions{Name: "acme/shop", Private: true, Members: []*githubfake.User{s.ada}, Source: shop})
 	s.installation = s.app.Install("acme", s.repo)
-	s.Replica = world.Start(append(env, "GROUNDPLAN_ALLOWED_ORIGINS="+hostOrigin)...)
+	model := modelfake.Start(t)
+	model.Script(func(modelfake.Request) modelfake.Step { return modelfake.Step{Text: "Done."} })
+	s.Replica = world.Start(append(append(env, model.Env("openai")...), "GROUNDPLAN_ALLOWED_ORIGINS="+hostOrigin)...)
 	return s
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/groundplan/groundplan/internal/testkit"
 )
 
-// sharedTables hold no account's data. Any other table must be under row-level security.
-const sharedTables = `relname IN ('goose_db_version')`
+// sharedTables hold no account's data; a job has only ids. Any other table must be under row-level security.
+const sharedTables = `relname = 'goose_db_version' OR relname LIKE 'river\_%'`
 
 const accountTables = `SELECT relname::text FROM pg_class c
 	WHERE relkind IN ('r', 'p') AND relnamespace = 'public'::regnamespace AND NOT (` + sharedTables + `)`

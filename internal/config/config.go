@@ -53,6 +53,22 @@ type Config struct {
 	SnapshotWait     time.Duration `env:"GROUNDPLAN_SNAPSHOT_WAIT" envDefault:"20s"`
 	SearchTime       time.Duration `env:"GROUNDPLAN_SEARCH_TIME" envDefault:"10s"`
 
+	Model              string        `env:"GROUNDPLAN_MODEL"`
+	ModelURL           string        `env:"GROUNDPLAN_MODEL_URL"`
+	ModelKey           string        `env:"GROUNDPLAN_MODEL_KEY"`
+	AnthropicKey       string        `env:"ANTHROPIC_API_KEY"`
+	OpenAIKey          string        `env:"OPENAI_API_KEY"`
+	ModelContextTokens int           `env:"GROUNDPLAN_MODEL_CONTEXT_TOKENS" envDefault:"150000"`
+	ModelOutputTokens  int           `env:"GROUNDPLAN_MODEL_OUTPUT_TOKENS" envDefault:"16000"`
+	ModelStall         time.Duration `env:"GROUNDPLAN_MODEL_STALL" envDefault:"2m"`
+	Instructions       string        `env:"GROUNDPLAN_INSTRUCTIONS"`
+	TurnSteps          int           `env:"GROUNDPLAN_TURN_STEPS" envDefault:"50"`
+	TurnTime           time.Duration `env:"GROUNDPLAN_TURN_TIME" envDefault:"20m"`
+	TurnTokens         int           `env:"GROUNDPLAN_TURN_TOKENS" envDefault:"5000000"`
+	DailyTokens        int64         `env:"GROUNDPLAN_DAILY_TOKENS" envDefault:"50000000"`
+	TurnsPerAccount    int           `env:"GROUNDPLAN_TURNS_PER_ACCOUNT" envDefault:"10"`
+	TurnLease          time.Duration `env:"GROUNDPLAN_TURN_LEASE" envDefault:"15s"`
+
 	Checkouts Checkouts         `env:"GROUNDPLAN_CHECKOUTS"`
 	Redaction source.Strictness `env:"GROUNDPLAN_REDACTION" envDefault:"standard"`
 }
@@ -113,6 +129,9 @@ func (c *Config) check() error {
 		if c.AllowedOrigins[i], err = ParseOrigin(text); err != nil {
 			return fmt.Errorf("GROUNDPLAN_ALLOWED_ORIGINS: %s: %w", text, err)
 		}
+	}
+	if c.TurnSteps > 250 || c.TurnLease < time.Second {
+		return errors.New("GROUNDPLAN_TURN_STEPS must be at most 250, and GROUNDPLAN_TURN_LEASE at least 1s")
 	}
 	if c.PublicURL != "" {
 		origin, err := ParseOrigin(c.PublicURL)

@@ -13,6 +13,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/fault"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/turn"
 )
 
 // ExportMe streams an api.Export, so that its size does not matter. If it fails midway the connection
@@ -47,6 +48,8 @@ func (s *server) exportAccount(ctx context.Context, out *jsonStream, caller acco
 	member(out, `,"keys":`, mapSlice(keys, toKey), err)
 	sessions, err := s.Accounts.Sessions(ctx, caller)
 	member(out, `,"sessions":`, mapSlice(sessions, func(session account.Session) api.Session { return api.Session(session) }), err)
+	days, err := s.Turns.Usage(ctx, caller)
+	member(out, `,"usage":`, s.toUsage(days), err)
 	pages(out, `,"plans":`, func(after string) ([]plan.Summary, string, error) { return s.Plans.List(ctx, caller, after) },
 		func(separator string, summary plan.Summary) { s.exportPlan(ctx, out, separator, caller, summary) })
 	out.raw("}\n")
@@ -64,6 +67,8 @@ func (s *server) exportPlan(ctx context.Context, out *jsonStream, separator stri
 	member(out, `],"served":`, toServed(served), err)
 	pages(out, `,"reads":`, func(after string) ([]plan.Read, string, error) { return s.Plans.Reads(ctx, caller, id, after) },
 		func(separator string, read plan.Read) { member(out, separator, toRead(read), nil) })
+	pages(out, `,"turns":`, func(after string) ([]turn.Turn, string, error) { return s.Turns.List(ctx, caller, id, after) },
+		func(separator string, t turn.Turn) { member(out, separator, toTurn(t), nil) })
 	out.raw("}")
 }
 

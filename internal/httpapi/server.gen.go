@@ -51,6 +51,9 @@ type ServerInterface interface {
 	// ExportMe Export everything that the account holds, without credentials or source
 	// (GET /api/me/export)
 	ExportMe(ctx echo.Context) error
+	// GetUsage List the account's model tokens by UTC day
+	// (GET /api/me/usage)
+	GetUsage(ctx echo.Context) error
 	// ListPlans List plans without their documents, last changed first
 	// (GET /api/plans)
 	ListPlans(ctx echo.Context, params ListPlansParams) error
@@ -75,6 +78,9 @@ type ServerInterface interface {
 	// GetDrift Compare the citations with the default branch as it is now
 	// (GET /api/plans/{id}/drift)
 	GetDrift(ctx echo.Context, id PlanID, params GetDriftParams) error
+	// StreamEvents Stream the plan's events
+	// (GET /api/plans/{id}/events)
+	StreamEvents(ctx echo.Context, id PlanID, params StreamEventsParams) error
 	// GetHandoff Get the plan as Markdown for a coding agent
 	// (GET /api/plans/{id}/handoff)
 	GetHandoff(ctx echo.Context, id PlanID) error
@@ -99,6 +105,18 @@ type ServerInterface interface {
 	// CallTool Call a tool on a plan, on behalf of a model
 	// (POST /api/plans/{id}/tools/{name})
 	CallTool(ctx echo.Context, id PlanID, name string) error
+	// ListTurns List turns, newest first
+	// (GET /api/plans/{id}/turns)
+	ListTurns(ctx echo.Context, id PlanID, params ListTurnsParams) error
+	// StartTurn Send the model a message
+	// (POST /api/plans/{id}/turns)
+	StartTurn(ctx echo.Context, id PlanID, params StartTurnParams) error
+	// GetTurn Get a turn
+	// (GET /api/plans/{id}/turns/{turn})
+	GetTurn(ctx echo.Context, id PlanID, turn TurnID) error
+	// CancelTurn Cancel a turn, unless it has ended
+	// (POST /api/plans/{id}/turns/{turn}/cancel)
+	CancelTurn(ctx echo.Context, id PlanID, turn TurnID) error
 	// ListTools List the tools that the credential may call, ready to hand to a model
 	// (GET /api/tools)
 	ListTools(ctx echo.Context) error
@@ -267,6 +285,15 @@ func (w *ServerInterfaceWrapper) ExportMe(ctx echo.Context) error {
 	return err
 }
 
+// GetUsage converts echo context to params.
+func (w *ServerInterfaceWrapper) GetUsage(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetUsage(ctx)
+	return err
+}
+
 // ListPlans converts echo context to params.
 func (w *ServerInterfaceWrapper) ListPlans(ctx echo.Context) error {
 	var err error
@@ -432,6 +459,48 @@ func (w *ServerInterfaceWrapper) GetDrift(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetDrift(ctx, id, params)
+	return err
+}
+
+// StreamEvents converts echo context to params.
+func (w *ServerInterfaceWrapper) StreamEvents(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "id" -------------
+	var id PlanID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", ctx.Param("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params StreamEventsParams
+	// ------------- Optional query parameter "after" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "after", ctx.QueryParams(), &params.After, runtime.BindQueryParameterOptions{Type: "integer", Format: "int64"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter after: %s", err))
+	}
+
+	headers := ctx.Request().Header
+	// ------------- Optional header parameter "Last-Event-ID" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("Last-Event-ID")]; found {
+		var LastEventID int64
+		n := len(valueList)
+		if n != 1 {
+			return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Expected one value for Last-Event-ID, got %d", n))
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "Last-Event-ID", valueList[0], &LastEventID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: "int64"})
+		if err != nil {
+			return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter Last-Event-ID: %s", err))
+		}
+
+		params.LastEventID = LastEventID
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.StreamEvents(ctx, id, params)
 	return err
 }
 
@@ -639,6 +708,115 @@ func (w *ServerInterfaceWrapper) CallTool(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.CallTool(ctx, id, name)
+	return err
+}
+
+// ListTurns converts echo context to params.
+func (w *ServerInterfaceWrapper) ListTurns(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "id" -------------
+	var id PlanID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", ctx.Param("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListTurnsParams
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", ctx.QueryParams(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter cursor: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ListTurns(ctx, id, params)
+	return err
+}
+
+// StartTurn converts echo context to params.
+func (w *ServerInterfaceWrapper) StartTurn(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "id" -------------
+	var id PlanID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", ctx.Param("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params StartTurnParams
+
+	headers := ctx.Request().Header
+	// ------------- Optional header parameter "Idempotency-Key" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("Idempotency-Key")]; found {
+		var IdempotencyKey IdempotencyKey
+		n := len(valueList)
+		if n != 1 {
+			return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Expected one value for Idempotency-Key, got %d", n))
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "Idempotency-Key", valueList[0], &IdempotencyKey, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter Idempotency-Key: %s", err))
+		}
+
+		params.IdempotencyKey = IdempotencyKey
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.StartTurn(ctx, id, params)
+	return err
+}
+
+// GetTurn converts echo context to params.
+func (w *ServerInterfaceWrapper) GetTurn(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "id" -------------
+	var id PlanID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", ctx.Param("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter id: %s", err))
+	}
+
+	// ------------- Path parameter "turn" -------------
+	var turn TurnID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "turn", ctx.Param("turn"), &turn, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter turn: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetTurn(ctx, id, turn)
+	return err
+}
+
+// CancelTurn converts echo context to params.
+func (w *ServerInterfaceWrapper) CancelTurn(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "id" -------------
+	var id PlanID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", ctx.Param("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter id: %s", err))
+	}
+
+	// ------------- Path parameter "turn" -------------
+	var turn TurnID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "turn", ctx.Param("turn"), &turn, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter turn: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.CancelTurn(ctx, id, turn)
 	return err
 }
 
@@ -865,6 +1043,12 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.POST(options.BaseURL+"/api/plans/:id/successor", wrapper.StartSuccessor, options.OperationMiddlewares["startSuccessor"]...)
 	router.GET(options.BaseURL+"/api/plans/:id/handoff", wrapper.GetHandoff, options.OperationMiddlewares["getHandoff"]...)
 	router.GET(options.BaseURL+"/api/plans/:id/coverage", wrapper.GetCoverage, options.OperationMiddlewares["getCoverage"]...)
+	router.GET(options.BaseURL+"/api/plans/:id/turns", wrapper.ListTurns, options.OperationMiddlewares["listTurns"]...)
+	router.POST(options.BaseURL+"/api/plans/:id/turns", wrapper.StartTurn, options.OperationMiddlewares["startTurn"]...)
+	router.GET(options.BaseURL+"/api/plans/:id/turns/:turn", wrapper.GetTurn, options.OperationMiddlewares["getTurn"]...)
+	router.POST(options.BaseURL+"/api/plans/:id/turns/:turn/cancel", wrapper.CancelTurn, options.OperationMiddlewares["cancelTurn"]...)
+	router.GET(options.BaseURL+"/api/plans/:id/events", wrapper.StreamEvents, options.OperationMiddlewares["streamEvents"]...)
+	router.GET(options.BaseURL+"/api/me/usage", wrapper.GetUsage, options.OperationMiddlewares["getUsage"]...)
 	router.GET(options.BaseURL+"/api/tools", wrapper.ListTools, options.OperationMiddlewares["listTools"]...)
 	router.POST(options.BaseURL+"/api/plans/:id/tools/:name", wrapper.CallTool, options.OperationMiddlewares["callTool"]...)
 

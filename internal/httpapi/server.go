@@ -14,9 +14,11 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/gate"
+	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/signin"
 	"github.com/groundplan/groundplan/internal/tool"
+	"github.com/groundplan/groundplan/internal/turn"
 )
 
 //go:generate go tool -modfile=../../.ci/tools/go.mod oapi-codegen -config codegen.yaml ../../api/openapi.yaml
@@ -29,6 +31,11 @@ type Services struct {
 	Tools       *tool.Registry
 	SignIn      *signin.Service
 	Gate        *gate.Gate
+
+	Turns   *turn.Service
+	Streams *limit.Slots // by account
+	// Draining is closed when event streams should end.
+	Draining <-chan struct{}
 
 	AllowedOrigins []string
 	WebhookSecret  string

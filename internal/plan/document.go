@@ -57,7 +57,7 @@ func (s *Service) revise(ctx context.Context, caller account.Caller, id ID, base
 	if err != nil {
 		return Plan{}, err
 	}
-	revised, err := s.Store.Revise(ctx, ref, caller.Actor, func(current Plan) (Document, error) {
+	revised, err := s.Store.Revise(ctx, ref, caller.Actor, caller.Fence, func(current Plan) (Document, error) {
 		if base != nil && *base != current.Revision {
 			return Document{}, &StaleError{Base: *base, Current: current.Revision}
 		}

@@ -40,6 +40,7 @@ type Summary struct {
 	Branch      string
 	Revision    int
 	Predecessor *ID
+	LastEvent   int64
 	CreatedAt   time.Time
 	UpdatedAt   time.Time
 }
@@ -71,12 +72,14 @@ type Store interface {
 	ListPlans(ctx context.Context, owner account.ID, only []ID, before Position, limit int) ([]Summary, error)
 	RenamePlan(ctx context.Context, ref Ref, name string) error
 	DeletePlan(ctx context.Context, ref Ref) error
-	// Revise appends the document that change makes of the current plan. Writers take turns.
-	Revise(ctx context.Context, ref Ref, author account.Actor, change func(Plan) (Document, error)) (Plan, error)
+	// Revise appends the document that change makes of the current plan. Writers take turns. With
+	// a fence it reports ErrFenced, or returns the revision that the same origin has saved already.
+	Revise(ctx context.Context, ref Ref, author account.Actor, fence *account.Fence, change func(Plan) (Document, error)) (Plan, error)
 	Revision(ctx context.Context, ref Ref, number int) (Revision, error)
 	ListRevisions(ctx context.Context, ref Ref, before, limit int) ([]Revision, error)
 	// PutCitations keeps a revision's citations, unless a later one's are kept.
 	PutCitations(ctx context.Context, ref Ref, revision int, citations []citation.Citation) error
+	ListEvents(ctx context.Context, ref Ref, after int64, limit int) ([]Event, error)
 	ServedLines(ctx context.Context, ref Ref) ([]source.Excerpt, error)
 	// RecordReads logs one read for each excerpt and, if served, adds its lines to those served.
 	RecordReads(ctx context.Context, ref Ref, call Call, excerpts []source.Excerpt, served bool) error
@@ -91,6 +94,7 @@ type Service struct {
 	Tokens    connection.Tokens
 	Citations *citation.Service
 	History   *history.Service
+	Watcher   Watcher
 	// GitHubWeb is where permalinks lead.
 	GitHubWeb *url.URL
 	// Snapshots is nil when they are off.

@@ -47,9 +47,12 @@ func (db *DB) Account(ctx context.Context, id account.ID) (account.Account, acco
 	return account.Account{ID: row.ID, Name: row.Name, CreatedAt: row.CreatedAt}, identity, db.translate("account", err)
 }
 
-// DeleteAccount implements account.Store. Every table of account data cascades from this row.
+// DeleteAccount implements account.Store. Every table of account data cascades from this row; River's is its own.
 func (db *DB) DeleteAccount(ctx context.Context, id account.ID) error {
 	return db.translate("account", db.inLongTx(ctx, id, time.Minute, func(ctx context.Context, tx transaction) error {
+		if _, err := tx.raw.Exec(ctx, "DELETE FROM river_job WHERE args @> jsonb_build_object('account', $1::text)", id.String()); err != nil {
+			return err
+		}
 		return tx.AccountDelete(ctx, id)
 	}))
 }

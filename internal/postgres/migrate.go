@@ -24,6 +24,9 @@ type Schema struct {
 func (db *DB) Migrate(ctx context.Context) (Schema, error) {
 	return db.withMigrations(ctx, func(provider *goose.Provider) (int, error) {
 		applied, err := provider.Up(ctx)
+		if err == nil {
+			err = db.migrateQueue(ctx)
+		}
 		return len(applied), err
 	})
 }

@@ -33,7 +33,7 @@ func (db *DB) CreatePlan(ctx context.Context, owner account.ID, created plan.Sum
 		if err != nil || inherited == nil {
 			return err
 		}
-		if _, err := appendRevision(ctx, tx, plan.Ref{Account: owner, Plan: created.ID}, inherited.Author, inherited.Document); err != nil {
+		if _, err := appendRevision(ctx, tx, plan.Ref{Account: owner, Plan: created.ID}, inherited.Author, nil, inherited.Document); err != nil {
 			return err
 		}
 		return tx.ServedInherit(ctx, owner, created.ID,
@@ -98,7 +98,7 @@ func (db *DB) DeletePlan(ctx context.Context, ref plan.Ref) error {
 
 func toSummary(row query.Plan) plan.Summary {
 	return plan.Summary{
-		ID: row.ID, Name: row.Name, Branch: row.Branch, Revision: row.Revision, Predecessor: row.PredecessorID,
+		ID: row.ID, Name: row.Name, Branch: row.Branch, Revision: row.Revision, LastEvent: row.LastEvent, Predecessor: row.PredecessorID,
 		Pin: source.Pin{
 			Repository: source.Repository{ID: row.RepositoryID, Owner: row.RepositoryOwner, Name: row.RepositoryName},
 			Commit:     source.ObjectID(row.CommitID),

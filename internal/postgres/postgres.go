@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
 
 	"github.com/groundplan/groundplan/internal/fault"
 )
@@ -27,6 +28,7 @@ const (
 // DB is the database.
 type DB struct {
 	pool *pgxpool.Pool
+	jobs *river.Client[pgx.Tx] // only inserts
 }
 
 // Open connects to the database at url.
@@ -52,7 +54,12 @@ func Open(ctx context.Context, url string) (*DB, error) {
 		pool.Close()
 		return nil, fmt.Errorf("reach the database: %w", err)
 	}
-	return &DB{pool: pool}, nil
+	db := &DB{pool: pool}
+	if db.jobs, err = newJobInserter(db); err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return db, nil
 }
 
 // Close ends every connection.

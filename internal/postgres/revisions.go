@@ -2,6 +2,9 @@ package postgres
 
 import (
 	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/citation"
@@ -10,7 +13,7 @@ import (
 )
 
 // Revise implements plan.Store.
-func (db *DB) Revise(ctx context.Context, ref plan.Ref, author account.Actor, change func(plan.Plan) (plan.Document, error)) (plan.Plan, error) {
+func (db *DB) Revise(ctx context.Context, ref plan.Ref, author account.Actor, fence *account.Fence, change func(plan.Plan) (plan.Document, error)) (plan.Plan, error) {
 	var revised plan.Plan
 	err := db.inTx(ctx, ref.Account, func(ctx context.Context, q transaction) (err error) {
 		// Locking and reading are two statements, so that the read sees the writer that held the lock.
@@ -20,21 +23,47 @@ func (db *DB) Revise(ctx context.Context, ref plan.Ref, author account.Actor, ch
 		if revised, err = getPlan(ctx, q.Queries, ref); err != nil {
 			return err
 		}
+		var origin *string
+		if fence != nil {
+			if _, err := q.TurnHeld(ctx, ref.Account, ref.Plan, fence.Turn, fence.Epoch); err != nil {
+				return fenced(err)
+			}
+			origin = &fence.Origin
+			if number, err := q.RevisionByOrigin(ctx, ref.Account, ref.Plan, *origin); err == nil {
+				return rewind(ctx, q, ref, number, &revised)
+			} else if !errors.Is(err, pgx.ErrNoRows) {
+				return err
+			}
+		}
 		if revised.Document, err = change(revised); err != nil {
 			return callbackError{err}
 		}
-		row, err := appendRevision(ctx, q, ref, author, revised.Document)
+		row, err := appendRevision(ctx, q, ref, author, origin, revised.Document)
 		revised.Revision, revised.UpdatedAt, revised.Citations = row.Number, row.CreatedAt.UTC(), nil
 		return err
 	})
 	return revised, db.translate("plan", err)
 }
 
-func appendRevision(ctx context.Context, tx transaction, ref plan.Ref, author account.Actor, document plan.Document) (query.RevisionAppendRow, error) {
-	return tx.RevisionAppend(ctx, query.RevisionAppendParams{
+// rewind makes p what it was at a revision.
+func rewind(ctx context.Context, tx transaction, ref plan.Ref, number int, p *plan.Plan) error {
+	row, err := tx.RevisionGet(ctx, ref.Account, ref.Plan, number)
+	if err == nil {
+		p.Revision, p.Citations = number, nil
+		p.Document, err = toDocument(row.Body, row.Assumptions)
+	}
+	return err
+}
+
+func appendRevision(ctx context.Context, tx transaction, ref plan.Ref, author account.Actor, origin *string, document plan.Document) (query.RevisionAppendRow, error) {
+	row, err := tx.RevisionAppend(ctx, query.RevisionAppendParams{
 		AccountID: ref.Account, PlanID: ref.Plan, AuthorKind: string(author.Kind), AuthorName: author.Name,
-		Body: document.Body, Assumptions: toJSON(document.Assumptions),
+		Body: document.Body, Assumptions: toJSON(document.Assumptions), Origin: origin,
 	})
+	if err != nil {
+		return row, err
+	}
+	return row, appendEvents(ctx, tx, ref, plan.SavedEvent(row.Number, author))
 }
 
 // ListRevisions implements plan.Store.

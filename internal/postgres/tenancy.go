@@ -13,6 +13,11 @@ import (
 	"github.com/groundplan/groundplan/internal/postgres/query"
 )
 
+const (
+	accountSetting = "groundplan.account"
+	lookupSetting  = "groundplan.lookup"
+)
+
 // lookup names a query that has to come before an account is known. Each has a policy of the same
 // name on the few tables that it may see.
 type lookup string
@@ -26,12 +31,12 @@ const (
 
 // as returns queries that see only the account's rows. Each is one round trip and one transaction.
 func (db *DB) as(id account.ID) *query.Queries {
-	return query.New(scoped{db.pool, "groundplan.account", id.String()})
+	return query.New(scoped{db.pool, accountSetting, id.String()})
 }
 
 // before returns queries under a named exception to tenancy.
 func (db *DB) before(name lookup) *query.Queries {
-	return query.New(scoped{db.pool, "groundplan.lookup", string(name)})
+	return query.New(scoped{db.pool, lookupSetting, string(name)})
 }
 
 // inTx runs fn in one transaction that sees only the account's rows.
@@ -48,10 +53,14 @@ type transaction struct {
 // inLongTx is inTx with a timeout of its own. The server enforces it too, so that a replica that is
 // paused or cut off cannot keep a lock.
 func (db *DB) inLongTx(ctx context.Context, id account.ID, timeout time.Duration, fn func(context.Context, transaction) error) error {
+	return db.begin(ctx, accountSetting, id.String(), timeout, fn)
+}
+
+// begin needs a value that is safe in SQL: a UUID, or a lookup's name.
+func (db *DB) begin(ctx context.Context, setting, value string, timeout time.Duration, fn func(context.Context, transaction) error) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	begin := fmt.Sprintf("BEGIN; SET LOCAL groundplan.account = '%s'; SET LOCAL idle_in_transaction_session_timeout = %d",
-		id, timeout.Milliseconds()) // a UUID needs no escaping
+	begin := fmt.Sprintf("BEGIN; SET LOCAL %s = '%s'; SET LOCAL idle_in_transaction_session_timeout = %d", setting, value, timeout.Milliseconds())
 	return pgx.BeginTxFunc(ctx, db.pool, pgx.TxOptions{BeginQuery: begin}, func(tx pgx.Tx) error {
 		return fn(ctx, transaction{query.New(tx), tx})
 	})

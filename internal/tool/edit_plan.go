@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/groundplan/groundplan/internal/plan"
@@ -20,6 +21,6 @@ var editPlan = define(Tool{
 		"edits": {"type": "array", "maxItems": 200, "items": {"type": "object", "additionalProperties": false, "required": ["old", "new"],
 			"properties": {"old": {"type": "string", "minLength": 1}, "new": {"type": "string"}}}},` + assumptionsSchema + `,` + baseRevisionSchema + `}}`),
 }, func(ctx context.Context, c *call, arguments editArguments) (Result, error) {
-	revised, err := c.Plans.Edit(ctx, c.caller, c.plan.ID, arguments.BaseRevision, arguments.Edits, arguments.Assumptions)
+	revised, err := c.Plans.Edit(ctx, c.caller, c.plan.ID, cmp.Or(c.base, arguments.BaseRevision), arguments.Edits, arguments.Assumptions)
 	return saved(revised), err
 })

@@ -45,6 +45,22 @@ type Request struct {
 	Arguments []byte
 	// Budget bounds the result's text. The zero value is source.FullBudget.
 	Budget source.Budget
+	// BaseRevision, if set, is the revision that a write is held to, whatever its arguments say.
+	BaseRevision *int
+}
+
+// Writes reports whether the named tool changes the plan.
+func Writes(name string) bool {
+	return slices.ContainsFunc(all, func(tool *Tool) bool { return tool.Name == name && tool.Writes })
+}
+
+// Decline returns the result of a call that a door does not pass on.
+func Decline(name, format string, args ...any) Result {
+	refusal := source.Refuse(source.InvalidArguments, format, args...)
+	if Writes(name) {
+		return notSaved(refusal, nil)
+	}
+	return notRead(refusal)
 }
 
 // Arguments encodes a struct of plain fields as a Request's arguments.
@@ -62,7 +78,7 @@ func (r *Registry) Run(ctx context.Context, caller account.Caller, request Reque
 		return nil, unknown
 	}
 	tool := all[index]
-	c := &call{Services: &r.services, caller: caller, budget: request.Budget}
+	c := &call{Services: &r.services, caller: caller, budget: request.Budget, base: request.BaseRevision}
 	if c.budget.Chars == 0 {
 		c.budget = source.FullBudget
 	}
@@ -123,7 +139,7 @@ func (r *Registry) refuse(ctx context.Context, tool *Tool, err error) (Result, e
 		if refusal.Cause != "" {
 			r.log.WarnContext(ctx, "read refused", "tool", tool.Name, "reason", refusal.Reason, "cause", refusal.Cause)
 		}
-	case isFault && (failure.Code == fault.NotFound || failure.Code == fault.Forbidden):
+	case errors.Is(err, plan.ErrFenced), isFault && (failure.Code == fault.NotFound || failure.Code == fault.Forbidden):
 		return nil, err
 	case isFault && failure.Code == fault.InvalidRequest:
 		refusal = source.BadArgument(failure.Field, "%s", failure.Message)

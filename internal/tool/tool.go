@@ -63,6 +63,7 @@ type call struct {
 	plan   plan.Summary
 	budget source.Budget
 	tool   string
+	base   *int
 	// commit is the one being read: the plan's, unless a ref resolved to another. It is "" for the working tree.
 	commit source.ObjectID
 }

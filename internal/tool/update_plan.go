@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -30,7 +31,7 @@ var updatePlan = define(Tool{
 	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "required": ["body", "assumptions"], "properties": {
 		"body": {"type": "string", "maxLength": 200000, "description": "Markdown"},` + assumptionsSchema + `,` + baseRevisionSchema + `}}`),
 }, func(ctx context.Context, c *call, arguments updateArguments) (Result, error) {
-	revised, err := c.Plans.Save(ctx, c.caller, c.plan.ID, arguments.BaseRevision, arguments.Document)
+	revised, err := c.Plans.Save(ctx, c.caller, c.plan.ID, cmp.Or(c.base, arguments.BaseRevision), arguments.Document)
 	return saved(revised), err
 })
 

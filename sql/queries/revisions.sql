@@ -4,8 +4,8 @@ WITH bumped AS (
     WHERE p.account_id = @account_id AND p.id = @plan_id
     RETURNING p.account_id, p.id, p.revision, p.updated_at
 )
-INSERT INTO revisions (account_id, plan_id, number, author_kind, author_name, body, assumptions, created_at)
-SELECT b.account_id, b.id, b.revision, @author_kind, @author_name, @body, @assumptions, b.updated_at FROM bumped b
+INSERT INTO revisions (account_id, plan_id, number, author_kind, author_name, body, assumptions, created_at, origin)
+SELECT b.account_id, b.id, b.revision, @author_kind, @author_name, @body, @assumptions, b.updated_at, sqlc.narg(origin)::text FROM bumped b
 RETURNING number, created_at;
 
 -- name: RevisionGet :one

@@ -55,6 +55,7 @@ type Plan struct {
 	CreatedAt       time.Time
 	UpdatedAt       time.Time
 	PredecessorID   *uuid.UUID
+	LastEvent       int64
 }
 
 type Revision struct {
@@ -66,6 +67,7 @@ type Revision struct {
 	Body        string
 	Assumptions []byte
 	CreatedAt   time.Time
+	Origin      *string
 }
 
 type Ticket struct {
@@ -77,4 +79,27 @@ type Ticket struct {
 	ViaHost   bool
 	Pending   []byte
 	ExpiresAt time.Time
+}
+
+type Turn struct {
+	AccountID        uuid.UUID
+	PlanID           uuid.UUID
+	ID               uuid.UUID
+	Number           int64
+	Status           string
+	Reason           string
+	Message          string
+	RequestKey       *string
+	RequestDigest    []byte
+	AfterEvent       int64
+	Epoch            int
+	Held             bool
+	DueAt            time.Time
+	InputTokens      int
+	OutputTokens     int
+	CacheReadTokens  int
+	CacheWriteTokens int
+	CreatedAt        time.Time
+	StartedAt        *time.Time
+	EndedAt          *time.Time
 }

@@ -71,7 +71,7 @@ func (q *Queries) PlanDelete(ctx context.Context, accountID uuid.UUID, iD uuid.U
 }
 
 const planGet = `-- name: PlanGet :one
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, c.citations, coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, c.citations, coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions
 FROM plans p
 LEFT JOIN revisions r ON r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision
 LEFT JOIN citations c ON c.account_id = p.account_id AND c.plan_id = p.id AND c.revision = p.revision
@@ -103,6 +103,7 @@ func (q *Queries) PlanGet(ctx context.Context, accountID uuid.UUID, iD uuid.UUID
 		&i.Plan.CreatedAt,
 		&i.Plan.UpdatedAt,
 		&i.Plan.PredecessorID,
+		&i.Plan.LastEvent,
 		&i.Citations,
 		&i.Body,
 		&i.Assumptions,
@@ -151,7 +152,7 @@ func (q *Queries) PlanInsert(ctx context.Context, arg PlanInsertParams) (uuid.UU
 }
 
 const planList = `-- name: PlanList :many
-SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id FROM plans
+SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id, last_event FROM plans
 WHERE account_id = $1
   AND (updated_at, id) < ($2::timestamptz, $3::uuid)
   AND ($4::uuid[] IS NULL OR id = ANY ($4::uuid[]))
@@ -197,6 +198,7 @@ func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]Plan, err
 			&i.CreatedAt,
 			&i.UpdatedAt,
 			&i.PredecessorID,
+			&i.LastEvent,
 		); err != nil {
 			return nil, err
 		}
@@ -231,7 +233,7 @@ func (q *Queries) PlanRename(ctx context.Context, name string, accountID uuid.UU
 }
 
 const planSummary = `-- name: PlanSummary :one
-SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id FROM plans WHERE account_id = $1 AND id = $2
+SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id, last_event FROM plans WHERE account_id = $1 AND id = $2
 `
 
 func (q *Queries) PlanSummary(ctx context.Context, accountID uuid.UUID, iD uuid.UUID) (Plan, error) {
@@ -252,6 +254,7 @@ func (q *Queries) PlanSummary(ctx context.Context, accountID uuid.UUID, iD uuid.
 		&i.CreatedAt,
 		&i.UpdatedAt,
 		&i.PredecessorID,
+		&i.LastEvent,
 	)
 	return i, err
 }

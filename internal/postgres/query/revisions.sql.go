@@ -31,11 +31,11 @@ func (q *Queries) CitationsPut(ctx context.Context, accountID uuid.UUID, planID 
 const revisionAppend = `-- name: RevisionAppend :one
 WITH bumped AS (
     UPDATE plans p SET revision = p.revision + 1, updated_at = clock_timestamp()
-    WHERE p.account_id = $5 AND p.id = $6
+    WHERE p.account_id = $6 AND p.id = $7
     RETURNING p.account_id, p.id, p.revision, p.updated_at
 )
-INSERT INTO revisions (account_id, plan_id, number, author_kind, author_name, body, assumptions, created_at)
-SELECT b.account_id, b.id, b.revision, $1, $2, $3, $4, b.updated_at FROM bumped b
+INSERT INTO revisions (account_id, plan_id, number, author_kind, author_name, body, assumptions, created_at, origin)
+SELECT b.account_id, b.id, b.revision, $1, $2, $3, $4, b.updated_at, $5::text FROM bumped b
 RETURNING number, created_at
 `
 
@@ -44,6 +44,7 @@ type RevisionAppendParams struct {
 	AuthorName  string
 	Body        string
 	Assumptions []byte
+	Origin      *string
 	AccountID   uuid.UUID
 	PlanID      uuid.UUID
 }
@@ -59,6 +60,7 @@ func (q *Queries) RevisionAppend(ctx context.Context, arg RevisionAppendParams) 
 		arg.AuthorName,
 		arg.Body,
 		arg.Assumptions,
+		arg.Origin,
 		arg.AccountID,
 		arg.PlanID,
 	)
@@ -68,7 +70,7 @@ func (q *Queries) RevisionAppend(ctx context.Context, arg RevisionAppendParams) 
 }
 
 const revisionGet = `-- name: RevisionGet :one
-SELECT account_id, plan_id, number, author_kind, author_name, body, assumptions, created_at FROM revisions WHERE account_id = $1 AND plan_id = $2 AND number = $3
+SELECT account_id, plan_id, number, author_kind, author_name, body, assumptions, created_at, origin FROM revisions WHERE account_id = $1 AND plan_id = $2 AND number = $3
 `
 
 func (q *Queries) RevisionGet(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, number int) (Revision, error) {
@@ -83,6 +85,7 @@ func (q *Queries) RevisionGet(ctx context.Context, accountID uuid.UUID, planID u
 		&i.Body,
 		&i.Assumptions,
 		&i.CreatedAt,
+		&i.Origin,
 	)
 	return i, err
 }

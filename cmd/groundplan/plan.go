@@ -1,0 +1,141 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+type planCommand struct {
+	Repository string `arg:"" help:"OWNER/NAME, or the repository's address."`
+	Message    string `arg:"" help:"What to build."`
+	URL        string `env:"GROUNDPLAN_URL" default:"http://127.0.0.1:8080" help:"The running service."`
+}
+
+func (planCommand) Help() string {
+	return "It needs an API key in GROUNDPLAN_KEY. Progress goes to standard error and the handoff to standard output. Ctrl-C cancels the turn."
+}
+
+func (c planCommand) Run(ctx context.Context) error {
+	repository, err := source.ParseRepository(c.Repository)
+	if err != nil {
+		return err
+	}
+	key := strings.TrimSpace(os.Getenv("GROUNDPLAN_KEY"))
+	if key == "" {
+		return errors.New("set GROUNDPLAN_KEY to an API key; `groundplan local` and `groundplan account create` print one")
+	}
+	client, err := api.NewClientWithResponses(c.URL, api.WithKey(key))
+	if err != nil {
+		return err
+	}
+	started, err := client.StartPlanWithResponse(ctx, nil, api.StartRequest{
+		Name: source.Printable(strings.Join(strings.Fields(c.Message), " "), 80), Repository: api.RepositoryName{Owner: repository.Owner, Name: repository.Name},
+	})
+	if err != nil || started.JSON201 == nil {
+		return apiError("start a plan", started, err)
+	}
+	plan := started.JSON201.Plan
+	queued, err := client.StartTurnWithResponse(ctx, plan.ID, nil, api.TurnRequest{Message: c.Message})
+	if err != nil || queued.JSON202 == nil {
+		if err == nil { // the plan is empty, and would only be clutter
+			_, _ = client.DeletePlanWithResponse(ctx, plan.ID)
+		}
+		return apiError("start a turn", queued, err)
+	}
+	fmt.Fprintf(os.Stderr, "Plan %s on %s/%s · %s @ %s\n", plan.ID, plan.Repository.Owner, plan.Repository.Name, plan.Repository.Branch, source.ObjectID(plan.Repository.Commit).Short())
+	ended, err := follow(ctx, client, plan.ID)
+	if ctx.Err() != nil {
+		cancelling, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+		defer cancel()
+		_, err = client.CancelTurnWithResponse(cancelling, plan.ID, queued.JSON202.Turn.ID)
+		return errors.Join(errors.New("interrupted"), err)
+	}
+	if err != nil {
+		return err
+	}
+	handoff, err := client.GetHandoffWithResponse(ctx, plan.ID)
+	if err != nil || handoff.JSONDefault != nil {
+		return apiError("get the handoff", handoff, err)
+	}
+	fmt.Print(forTerminal(string(handoff.Body)))
+	if ended.Status != string(api.TurnStatusCompleted) {
+		return fmt.Errorf("the turn is %s. %s", ended.Status, ended.Message)
+	}
+	return nil
+}
+
+// follow prints a plan's events until its turn ends, and picks the stream up again if it drops.
+func follow(ctx context.Context, client *api.ClientWithResponses, plan api.PlanID) (api.EventData, error) {
+	const maxDrops = 30
+	var after int64
+	for drops := 0; drops < maxDrops && ctx.Err() == nil; drops++ {
+		stream, err := client.StreamEvents(ctx, plan, &api.StreamEventsParams{After: after})
+		if err == nil {
+			lines, kind, id := bufio.NewScanner(stream.Body), "", after
+			for lines.Buffer(nil, 16<<20); lines.Scan(); {
+				switch field, value, _ := strings.Cut(lines.Text(), ": "); field {
+				case "id":
+					_, _ = fmt.Sscan(value, &id)
+				case "event":
+					kind = value
+				case "data":
+					var data api.EventData
+					if json.Unmarshal([]byte(value), &data) != nil {
+						continue // the stream broke off in this line
+					}
+					if after, drops = id, 0; showEvent(kind, data) {
+						return data, stream.Body.Close()
+					}
+				}
+			}
+			_ = stream.Body.Close()
+		}
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+		}
+	}
+	return api.EventData{}, errors.New("the event stream was lost; the turn may still be running")
+}
+
+func showEvent(kind string, data api.EventData) (ended bool) {
+	var line string
+	switch kind {
+	case "text.delta":
+		line = data.Text
+	case "text.reset":
+		line = "\n(starting this step again)\n"
+	case "tool.called":
+		line = fmt.Sprintf("\n→ %s %s\n", data.Tool, source.Printable(data.Arguments, 100))
+	case "tool.finished":
+		if data.Reason != "" {
+			line = fmt.Sprintf("  %s: %s (%s)\n", data.Tool, data.Status, data.Reason)
+		}
+	case "plan.saved":
+		line = fmt.Sprintf("  saved revision %d\n", data.Revision)
+	case "turn.ended":
+		line, ended = "\n\n", true
+	}
+	fmt.Fprint(os.Stderr, forTerminal(line))
+	return ended
+}
+
+// forTerminal keeps a model's text from sending commands to the terminal.
+func forTerminal(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,62 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/chat"
+	"github.com/groundplan/groundplan/internal/config"
+	"github.com/groundplan/groundplan/internal/github"
+	"github.com/groundplan/groundplan/internal/model"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/turn"
+)
+
+// Model returns the configured model, or nil if there is none.
+func Model(settings config.Config) (chat.Model, error) {
+	if settings.Model == "" {
+		return nil, nil
+	}
+	return model.New(model.Options{
+		Model: settings.Model, URL: settings.ModelURL, Key: settings.ModelKey, AnthropicKey: settings.AnthropicKey, OpenAIKey: settings.OpenAIKey,
+		MaxOutputTokens: settings.ModelOutputTokens, Stall: settings.ModelStall,
+	})
+}
+
+func (a *App) openTurns(settings config.Config, plans *plan.Service, gh *github.Client) (err error) {
+	a.turns = &turn.Service{
+		Store: a.database.DB, Plans: plans, Tools: a.tools, Tokens: a.Connections, Authorize: gh.Authorize, Log: a.log, Instructions: turn.Instructions,
+		Limits: turn.Limits{
+			Steps: settings.TurnSteps, Time: settings.TurnTime, Tokens: settings.TurnTokens, DailyTokens: settings.DailyTokens,
+			ContextTokens: settings.ModelContextTokens, PerAccount: settings.TurnsPerAccount, Lease: settings.TurnLease,
+		},
+	}
+	if settings.Instructions != "" {
+		text, err := os.ReadFile(settings.Instructions)
+		if a.turns.Instructions = strings.TrimPrefix(string(text), "\ufeff"); err == nil && strings.TrimSpace(a.turns.Instructions) == "" {
+			err = errors.New("the file is empty")
+		}
+		if err == nil {
+			err = plan.CheckText("the file", a.turns.Instructions, turn.MaxMessageChars)
+		}
+		if err != nil {
+			return fmt.Errorf("GROUNDPLAN_INSTRUCTIONS: %w", err)
+		}
+	}
+	a.turns.Model, err = Model(settings)
+	return err
+}
+
+// runTurns works on turns until ctx ends, and then hands those that are running to other replicas.
+func (a *App) runTurns(ctx context.Context) {
+	if a.turns.Model == nil {
+		return
+	}
+	go a.turns.Recover(ctx)
+	if err := a.database.RunTurns(ctx, a.turns.Work, a.log); err != nil {
+		a.log.ErrorContext(ctx, "turns do not run", "error", err)
+	}
+}

@@ -1,0 +1,100 @@
+package turn
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/groundplan/groundplan/internal/plan"
+)
+
+// textEvery is how often streamed text is stored and sent on.
+const textEvery = 50 * time.Millisecond
+
+type turnData struct {
+	Turn    uuid.UUID `json:"turn"`
+	Status  Status    `json:"status,omitempty"`
+	Reason  Reason    `json:"reason,omitempty"`
+	Message string    `json:"message,omitempty"`
+}
+
+type textData struct {
+	Turn uuid.UUID `json:"turn"`
+	Step int       `json:"step"`
+	Text string    `json:"text,omitempty"`
+}
+
+type callData struct {
+	Turn uuid.UUID `json:"turn"`
+	Step int       `json:"step"`
+	ShownCall
+}
+
+func endedEvent(turn uuid.UUID, status Status, reason Reason) plan.Event {
+	return plan.NewEvent(plan.TurnEnded, turnData{turn, status, reason, reason.Explain()})
+}
+
+// textStream stores a step's text as it comes, a few pieces at a time, without holding up the model.
+type textStream struct {
+	mu      sync.Mutex
+	pending strings.Builder
+	wake    chan struct{}
+	stop    chan struct{}
+	done    chan struct{}
+	begun   bool
+	err     error
+}
+
+func (r *run) streamText(ctx context.Context) *textStream {
+	stream := &textStream{wake: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{})}
+	step := r.steps + 1
+	go func() {
+		defer close(stream.done)
+		for stream.err == nil {
+			select {
+			case <-stream.wake:
+			case <-stream.stop:
+				return
+			}
+			stream.err = r.write(ctx, Write{Events: stream.take(r.lease.Turn, step)})
+			select {
+			case <-time.After(textEvery):
+			case <-stream.stop:
+				return
+			}
+		}
+	}()
+	return stream
+}
+
+func (t *textStream) add(text string) {
+	t.mu.Lock()
+	t.pending.WriteString(text)
+	t.begun = true
+	t.mu.Unlock()
+	select {
+	case t.wake <- struct{}{}:
+	default:
+	}
+}
+
+// take returns the event, if any, for the text that has not been stored.
+func (t *textStream) take(turn uuid.UUID, step int) []plan.Event {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.pending.Len() == 0 {
+		return nil
+	}
+	defer t.pending.Reset()
+	return []plan.Event{plan.NewEvent(plan.TextDelta, textData{turn, step, t.pending.String()})}
+}
+
+// close waits for the write in progress, and reports one that failed.
+func (t *textStream) close() error {
+	close(t.stop)
+	<-t.done
+	return t.err
+}

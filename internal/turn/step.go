@@ -1,0 +1,106 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/groundplan/groundplan/internal/chat"
+	"github.com/groundplan/groundplan/internal/plan"
+)
+
+const (
+	maxAttempts      = 5
+	firstBackoff     = 250 * time.Millisecond
+	longestRetryWait = 2 * time.Minute
+	// maxShownArguments is the longest arguments that events and transcripts repeat.
+	maxShownArguments = 2000
+)
+
+// step asks the model once more, stores its answer, and reports whether that ended the turn.
+func (r *run) step(ctx context.Context) (ended bool, err error) {
+	reply, unsent, err := r.ask(ctx)
+	if err != nil {
+		return false, err
+	}
+	r.steps++
+	write := Write{Events: unsent}
+	message := reply.Message
+	switch {
+	case reply.Stop == chat.Refused:
+		write.End, write.Reason, message.Calls = Failed, ModelRefused, nil
+	case len(message.Calls) > 0:
+	case reply.Stop == chat.CutOff:
+		write.End, write.Reason = Failed, OutputTooLong
+	default:
+		write.End = Completed
+	}
+	if strings.TrimSpace(message.Text) != "" || len(message.Calls) > 0 {
+		write.Entry, write.Shown.Step = &Entry{Message: message, Stop: reply.Stop, Seen: r.last().Seen}, &Step{Text: message.Text}
+	}
+	for _, call := range message.Calls {
+		shown := ShownCall{Call: call.ID, Tool: call.Name}
+		if len(call.Arguments) <= maxShownArguments {
+			shown.Arguments = call.Arguments
+		}
+		write.Shown.Step.Calls = append(write.Shown.Step.Calls, shown)
+		write.Events = append(write.Events, plan.NewEvent(plan.ToolCalled, callData{r.lease.Turn, r.steps, shown}))
+	}
+	return write.End != "", r.write(ctx, write)
+}
+
+// ask gets a reply, retrying what may pass. It returns the event for the text that is not yet stored.
+func (r *run) ask(ctx context.Context) (chat.Reply, []plan.Event, error) {
+	for attempt := 1; ; attempt++ {
+		request, size := r.request(ctx)
+		stream := r.streamText(ctx)
+		reply, err := r.Model.Reply(ctx, request, stream.add)
+		if storeErr := errors.Join(stream.close(), r.charge(ctx, reply.Usage)); storeErr != nil {
+			return reply, nil, storeErr
+		}
+		problem, fromModel := errors.AsType[*chat.Error](err)
+		if !fromModel {
+			return reply, stream.take(r.lease.Turn, r.steps+1), err
+		}
+		r.Log.WarnContext(ctx, "model request failed", "turn", r.lease.Turn, "attempt", attempt, "error", problem)
+		if stream.begun {
+			if err := r.write(ctx, Write{Events: []plan.Event{r.resetEvent()}}); err != nil {
+				return reply, nil, err
+			}
+		}
+		switch {
+		case problem.Failure == chat.Rejected:
+			return reply, nil, failure(ModelRejected)
+		case problem.Failure == chat.Overlong:
+			before := r.window
+			r.contextRoom = size * 2 / 3
+			if r.narrow(); r.window == before || attempt == maxAttempts {
+				return reply, nil, failure(ContextTooLong)
+			}
+			continue
+		case attempt == maxAttempts || problem.RetryAfter > longestRetryWait:
+			return reply, nil, failure(ModelUnavailable)
+		}
+		backoff := firstBackoff << (attempt - 1)
+		select {
+		case <-time.After(max(problem.RetryAfter, backoff+rand.N(backoff))): //nolint:gosec // jitter
+		case <-ctx.Done():
+			return reply, nil, ctx.Err()
+		}
+	}
+}
+
+// resetEvent tells readers to discard the text of the step that is about to be done again.
+func (r *run) resetEvent() plan.Event {
+	return plan.NewEvent(plan.TextReset, textData{Turn: r.lease.Turn, Step: r.steps + 1})
+}
+
+func (r *run) charge(ctx context.Context, usage chat.Usage) (err error) {
+	if usage.Total() > 0 {
+		r.tokens += usage.Total()
+		r.tokensToday, err = r.Store.AddUsage(context.WithoutCancel(ctx), r.lease.Ref, usage)
+	}
+	return err
+}

@@ -1,0 +1,155 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/plan"
+)
+
+const (
+	// maxClaims ends a turn that keeps taking its replica down.
+	maxClaims = 12
+	// maxEntries is how much of a conversation is loaded. No context holds more.
+	maxEntries = 600
+)
+
+// run is one worker's stretch of a turn.
+type run struct {
+	*Service
+	lease  Lease
+	turn   Turn
+	caller account.Caller
+	plan   plan.Plan // as the turn found it
+
+	entries     []Entry
+	steps       int
+	tokens      int
+	tokensToday int64
+	window      Window
+	contextRoom int // characters
+	// allowed is set while GitHub's yes to a read is newer than the last request to the model.
+	allowed bool
+}
+
+// failure ends a turn as failed.
+type failure Reason
+
+func (f failure) Error() string { return string(f) }
+
+// Work runs a queued turn until it ends, its lease is lost, or ctx ends. In the last case, and when the
+// database fails, the turn is left for another worker.
+func (s *Service) Work(ctx context.Context, ref Ref) {
+	lease, claimed, err := s.Store.ClaimTurn(ctx, ref, s.Limits.Lease)
+	if err != nil {
+		return
+	}
+	r := &run{Service: s, lease: lease, turn: claimed, tokens: claimed.Usage.Total(), contextRoom: s.Limits.ContextTokens * charsPerToken}
+	r.caller = account.Caller{
+		Account: ref.Account, Actor: account.Actor{Kind: account.Model, Name: s.Model.Name()},
+		Scopes: []account.Scope{account.ReadPlans, account.WritePlans}, Plans: []plan.ID{ref.Plan},
+	}
+	held, release := context.WithCancel(ctx)
+	renewing := make(chan struct{})
+	go func() {
+		defer close(renewing)
+		defer release()
+		r.keepLease(held)
+	}()
+	timed, cancel := context.WithDeadlineCause(held, claimed.StartedAt.Add(s.Limits.Time), failure(TimeLimit))
+	defer cancel()
+	if err = r.converse(timed); err != nil && timed.Err() != nil {
+		err = context.Cause(timed)
+	}
+	release()
+	<-renewing
+
+	ctx = context.WithoutCancel(ctx)
+	if reason, failed := errors.AsType[failure](err); failed {
+		err = r.write(ctx, Write{End: Failed, Reason: Reason(reason)})
+	}
+	if err == nil || errors.Is(err, plan.ErrFenced) || fault.Is(err, fault.NotFound) {
+		return
+	}
+	if !errors.Is(err, context.Canceled) {
+		s.Log.ErrorContext(ctx, "turn interrupted", "turn", ref.Turn, "error", err)
+	} else if s.Store.RenewLease(ctx, lease, 0) == nil { // the replica is stopping: hand the turn on now
+		_ = s.Store.RequeueTurns(ctx, s.Limits.Lease)
+	}
+}
+
+// keepLease renews the lease until ctx ends or it is lost. The plan's events prompt it too, so that a
+// cancellation stops the model at once.
+func (r *run) keepLease(ctx context.Context) {
+	const atMostEvery = 250 * time.Millisecond
+	changed, stop := r.Plans.Watcher.Watch(r.lease.Plan)
+	defer stop()
+	for tick := time.Tick(r.Limits.Lease / 5); ; {
+		select {
+		case <-tick:
+		case <-changed:
+			select {
+			case <-time.After(atMostEvery):
+			case <-ctx.Done():
+			}
+		case <-ctx.Done():
+		}
+		if ctx.Err() != nil || errors.Is(r.Store.RenewLease(ctx, r.lease, r.Limits.Lease), plan.ErrFenced) {
+			return
+		}
+	}
+}
+
+// write stores a Write, and adds its entry to the conversation.
+func (r *run) write(ctx context.Context, write Write) error {
+	if write.End != "" {
+		write.Events = append(write.Events, endedEvent(r.lease.Turn, write.End, write.Reason))
+	}
+	if write.Entry == nil {
+		return r.Store.WriteTurn(ctx, r.lease, write)
+	}
+	write.Entry.Turn, write.Entry.Seq, write.Entry.Window = r.lease.Turn, r.last().Seq+1, r.window
+	err := r.Store.WriteTurn(ctx, r.lease, write)
+	if err == nil {
+		r.entries = append(r.entries, *write.Entry)
+	}
+	return err
+}
+
+func (r *run) last() Entry {
+	if len(r.entries) == 0 {
+		return Entry{}
+	}
+	return r.entries[len(r.entries)-1]
+}
+
+// converse goes on from the last stored entry to the turn's end.
+func (r *run) converse(ctx context.Context) error {
+	if r.lease.Epoch > maxClaims {
+		return failure(Interrupted)
+	}
+	if err := r.resume(ctx); err != nil {
+		return err
+	}
+	for {
+		if last := r.last(); len(last.Message.Calls) > 0 {
+			if err := r.callTools(ctx, last); err != nil {
+				return err
+			}
+		}
+		switch {
+		case r.steps >= r.Limits.Steps:
+			return failure(StepLimit)
+		case r.tokens >= r.Limits.Tokens:
+			return failure(TokenLimit)
+		case r.tokensToday >= r.Limits.DailyTokens:
+			return failure(DailyLimit)
+		}
+		if ended, err := r.step(ctx); ended || err != nil {
+			return err
+		}
+	}
+}

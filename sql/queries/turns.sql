@@ -1,0 +1,88 @@
+-- name: TurnInsert :one
+INSERT INTO turns (account_id, plan_id, id, message, request_key, request_digest, after_event, due_at)
+SELECT p.account_id, p.id, @id, @message, sqlc.narg(request_key)::text, @request_digest, p.last_event, now() + make_interval(secs => sqlc.arg(lease)::float8)
+FROM plans p WHERE p.account_id = @account_id AND p.id = @plan_id
+ON CONFLICT DO NOTHING
+RETURNING *;
+
+-- name: TurnByRequest :one
+SELECT * FROM turns WHERE account_id = @account_id AND plan_id = @plan_id AND request_key = @request_key::text;
+
+-- name: TurnGet :one
+SELECT * FROM turns WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id;
+
+-- name: TurnList :many
+SELECT * FROM turns WHERE account_id = @account_id AND plan_id = @plan_id AND number < @before
+ORDER BY number DESC LIMIT @page_size::integer;
+
+-- name: TurnLoad :one
+SELECT (SELECT count(*) FROM turns t WHERE t.account_id = @account_id AND t.ended_at IS NULL)::integer AS running,
+       coalesce((SELECT u.tokens FROM token_usage u WHERE u.account_id = @account_id AND u.day = (now() AT TIME ZONE 'UTC')::date), 0)::bigint AS tokens_today;
+
+-- name: TurnClaim :one
+UPDATE turns SET held = true, epoch = epoch + 1, status = 'running', started_at = coalesce(started_at, now()),
+    due_at = now() + make_interval(secs => sqlc.arg(lease)::float8)
+WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id AND NOT held AND ended_at IS NULL
+RETURNING *;
+
+-- name: TurnRenew :one
+UPDATE turns SET due_at = now() + make_interval(secs => sqlc.arg(lease)::float8)
+WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id AND epoch = @epoch AND held AND ended_at IS NULL
+RETURNING id;
+
+-- name: TurnHeld :one
+SELECT id FROM turns
+WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id AND epoch = @epoch AND held AND ended_at IS NULL
+FOR NO KEY UPDATE;
+
+-- name: TurnEnd :one
+UPDATE turns SET status = @status, reason = @reason, ended_at = clock_timestamp()
+WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id AND ended_at IS NULL
+RETURNING id;
+
+-- name: TurnsRequeue :many
+UPDATE turns t SET held = false, due_at = now() + make_interval(secs => sqlc.arg(lease)::float8)
+FROM (SELECT d.account_id, d.plan_id, d.id FROM turns d WHERE d.ended_at IS NULL AND d.due_at <= now() LIMIT 500 FOR NO KEY UPDATE SKIP LOCKED) due
+WHERE (t.account_id, t.plan_id, t.id) = (due.account_id, due.plan_id, due.id)
+RETURNING t.account_id, t.plan_id, t.id;
+
+-- name: UsageAdd :one
+WITH charged AS (
+    UPDATE turns t SET input_tokens = t.input_tokens + sqlc.arg(input)::integer, output_tokens = t.output_tokens + sqlc.arg(output)::integer,
+        cache_read_tokens = t.cache_read_tokens + sqlc.arg(cache_read)::integer, cache_write_tokens = t.cache_write_tokens + sqlc.arg(cache_write)::integer
+    WHERE t.account_id = @account_id AND t.plan_id = @plan_id AND t.id = @id
+)
+INSERT INTO token_usage AS u (account_id, day, tokens) VALUES (@account_id, (now() AT TIME ZONE 'UTC')::date, sqlc.arg(total)::bigint)
+ON CONFLICT (account_id, day) DO UPDATE SET tokens = u.tokens + excluded.tokens
+RETURNING tokens;
+
+-- name: UsageList :many
+SELECT day::text AS day, tokens FROM token_usage WHERE account_id = @account_id ORDER BY token_usage.day DESC;
+
+-- name: MessageInsert :exec
+INSERT INTO messages (account_id, plan_id, turn_id, content, shown) VALUES (@account_id, @plan_id, @turn_id, @content, @shown);
+
+-- name: MessageContents :many
+SELECT content FROM messages WHERE account_id = @account_id AND plan_id = @plan_id
+ORDER BY id DESC LIMIT @most::integer;
+
+-- name: MessagesShown :many
+SELECT turn_id, shown FROM messages WHERE account_id = @account_id AND plan_id = @plan_id AND turn_id = ANY (@turn_ids::uuid[]) ORDER BY id;
+
+-- name: EventsAppend :exec
+WITH counted AS (
+    UPDATE plans p SET last_event = p.last_event + cardinality(@types::text[])
+    WHERE p.account_id = @account_id AND p.id = @plan_id
+    RETURNING p.account_id, p.id, p.last_event - cardinality(@types::text[]) AS before
+), stored AS (
+    INSERT INTO events (account_id, plan_id, id, type, data)
+    SELECT c.account_id, c.id, c.before + n, (@types::text[])[n], (@data::text[])[n]
+    FROM counted c, generate_series(1, cardinality(@types::text[])) n
+)
+SELECT pg_notify('groundplan_events', c.id::text) FROM counted c;
+
+-- name: EventList :many
+SELECT id, type, data FROM events WHERE account_id = @account_id AND plan_id = @plan_id AND id > @after ORDER BY id LIMIT @page_size::integer;
+
+-- name: RevisionByOrigin :one
+SELECT number FROM revisions WHERE account_id = @account_id AND plan_id = @plan_id AND origin = @origin::text;
