@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -29,6 +30,9 @@ func (c planCommand) Run(ctx context.Context) error {
 	repository, err := source.ParseRepository(c.Repository)
 	if err != nil {
 		return err
+	}
+	if strings.TrimSpace(c.Message) == "" {
+		return errors.New("say what to build")
 	}
 	key := strings.TrimSpace(os.Getenv("GROUNDPLAN_KEY"))
 	if key == "" {
@@ -63,13 +67,20 @@ func (c planCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	now, err := client.GetPlanWithResponse(ctx, plan.ID)
+	if err != nil || now.JSON200 == nil {
+		return apiError("get the plan", now, err)
+	}
+	if now.JSON200.Plan.Revision == 0 {
+		return fmt.Errorf("the model saved no plan. %s", cmp.Or(ended.Message, "If it asked a question, answer it in another turn of that plan."))
+	}
 	handoff, err := client.GetHandoffWithResponse(ctx, plan.ID)
 	if err != nil || handoff.JSONDefault != nil {
 		return apiError("get the handoff", handoff, err)
 	}
 	fmt.Print(forTerminal(string(handoff.Body)))
 	if ended.Status != string(api.TurnStatusCompleted) {
-		return fmt.Errorf("the turn is %s. %s", ended.Status, ended.Message)
+		return fmt.Errorf("the turn ended as %s. %s", ended.Status, ended.Message)
 	}
 	return nil
 }

@@ -63,7 +63,7 @@ func (s *Service) Events(ctx context.Context, caller account.Caller, id ID, afte
 		return nil, err
 	}
 	if after > bound.LastEvent {
-		return nil, fault.Invalid("Last-Event-ID", "The plan's last event is %d.", bound.LastEvent)
+		return nil, fault.Invalid("", "There is no such event to go on from: the plan's last is %d.", bound.LastEvent)
 	}
 	return s.Store.ListEvents(ctx, Ref{caller.Account, id}, after, EventsPerRead)
 }

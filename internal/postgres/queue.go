@@ -50,6 +50,9 @@ func (db *DB) RunTurns(ctx context.Context, work func(context.Context, turn.Ref)
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[turnJob]) error {
 		work(ctx, turn.Ref{Ref: plan.Ref{Account: job.Args.Account, Plan: job.Args.Plan}, Turn: job.Args.Turn})
+		if ctx.Err() != nil { // a replica that is stopping can still be handed a job, which must not be lost
+			return river.JobSnooze(0)
+		}
 		return nil
 	}))
 	client, err := river.NewClient(riverpgxv5.New(db.pool), &river.Config{

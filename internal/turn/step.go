@@ -57,6 +57,9 @@ func (r *run) ask(ctx context.Context) (chat.Reply, []plan.Event, error) {
 		request, size := r.request(ctx)
 		stream := r.streamText(ctx)
 		reply, err := r.Model.Reply(ctx, request, stream.add)
+		if err == nil && reply.Usage.Total() == 0 { // a server that reports nothing must not escape the limits
+			reply.Usage = chat.Usage{Input: size / charsPerToken, Output: sizeOf([]chat.Message{reply.Message}) / charsPerToken}
+		}
 		if storeErr := errors.Join(stream.close(), r.charge(ctx, reply.Usage)); storeErr != nil {
 			return reply, nil, storeErr
 		}

@@ -67,16 +67,17 @@ func (s *Service) Work(ctx context.Context, ref Ref) {
 	release()
 	<-renewing
 
+	stopping := ctx.Err() != nil
 	ctx = context.WithoutCancel(ctx)
 	if reason, failed := errors.AsType[failure](err); failed {
 		err = r.write(ctx, Write{End: Failed, Reason: Reason(reason)})
 	}
-	if err == nil || errors.Is(err, plan.ErrFenced) || fault.Is(err, fault.NotFound) {
+	if err == nil || errors.Is(err, plan.ErrFenced) || fault.Is(err, fault.NotFound) || !stopping && errors.Is(err, context.Canceled) {
 		return
 	}
-	if !errors.Is(err, context.Canceled) {
+	if !stopping {
 		s.Log.ErrorContext(ctx, "turn interrupted", "turn", ref.Turn, "error", err)
-	} else if s.Store.RenewLease(ctx, lease, 0) == nil { // the replica is stopping: hand the turn on now
+	} else if s.Store.RenewLease(ctx, lease, 0) == nil { // hand the turn on now
 		_ = s.Store.RequeueTurns(ctx, s.Limits.Lease)
 	}
 }
