@@ -172,6 +172,28 @@ paths:
       responses:
         "200": { $ref: "#/components/responses/Gone" }
         default: { $ref: "#/components/responses/Failure" }
+  /api/grants:
+    get:
+      operationId: listGrants
+      tags: [Account]
+      summary: List the MCP clients that have been approved
+      x-scope: manage
+      responses:
+        "200":
+          description: The grants.
+          content: { application/json: { schema: { $ref: "#/components/schemas/GrantList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/grants/{grant}:
+    delete:
+      operationId: revokeGrant
+      tags: [Account]
+      summary: End a client's access
+      x-scope: manage
+      parameters:
+        - { name: grant, in: path, required: true, schema: { type: string, format: uuid } }
+      responses:
+        "200": { $ref: "#/components/responses/Gone" }
+        default: { $ref: "#/components/responses/Failure" }
 
   /api/github/connection/link:
     post:
@@ -695,6 +717,22 @@ components:
       required: [keys]
       properties:
         keys: { type: array, items: { $ref: "#/components/schemas/Key" } }
+    GrantList:
+      type: object
+      required: [grants]
+      properties:
+        grants: { type: array, items: { $ref: "#/components/schemas/Grant" } }
+    Grant:
+      type: object
+      required: [id, clientId, clientName, scopes, createdAt]
+      properties:
+        id: { type: string, format: uuid }
+        clientId: { type: string }
+        clientName: { type: string }
+        scopes: { type: array, items: { $ref: "#/components/schemas/Scope" } }
+        plans: { type: array, items: { type: string, format: uuid }, description: Absent for all plans. }
+        createdAt: { type: string, format: date-time }
+        lastUsedAt: { type: string, format: date-time }
     Export:
       type: object
       required: [account, identity, connection, keys, sessions, plans]
@@ -705,6 +743,7 @@ components:
         keys: { type: array, items: { $ref: "#/components/schemas/Key" } }
         sessions: { type: array, items: { $ref: "#/components/schemas/Session" } }
         usage: { $ref: "#/components/schemas/AccountUsage" }
+        grants: { type: array, items: { $ref: "#/components/schemas/Grant" } }
         plans: { type: array, items: { $ref: "#/components/schemas/ExportedPlan" } }
     Identity:
       type: object

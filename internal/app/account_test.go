@@ -57,6 +57,9 @@ func (s appScene) fill(browser apptest.Client) []string {
 	pending, err := url.Parse(browser.Visit(browser.ToGitHub(key.ConnectLink(hostOrigin), s.ada)).Location())
 	s.Must(err)
 	secrets := append(s.app.Tokens(s.ada), key.Key, pending.Query().Get("groundplan_code"))
+	client := s.Client("").Register(args{"redirect_uris": []string{"https://agent.example/cb"}})
+	tokens := client.Exchange(client.Approve(browser))
+	secrets = append(secrets, client.Secret, tokens.AccessToken, tokens.RefreshToken, client.Approve(browser))
 	site, _ := url.Parse(s.URL)
 	for _, cookie := range browser.Jar.Cookies(site) {
 		secrets = append(secrets, cookie.Value)

@@ -13,13 +13,11 @@ import (
 	"github.com/groundplan/groundplan/internal/citation"
 	"github.com/groundplan/groundplan/internal/config"
 	"github.com/groundplan/groundplan/internal/connection"
-	"github.com/groundplan/groundplan/internal/gate"
 	"github.com/groundplan/groundplan/internal/gitdata"
 	"github.com/groundplan/groundplan/internal/github"
 	"github.com/groundplan/groundplan/internal/history"
-	"github.com/groundplan/groundplan/internal/hostauth"
-	"github.com/groundplan/groundplan/internal/httpapi"
 	"github.com/groundplan/groundplan/internal/limit"
+	"github.com/groundplan/groundplan/internal/oauth"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/postgres"
 	"github.com/groundplan/groundplan/internal/reader"
@@ -43,6 +41,7 @@ type App struct {
 	Accounts    *account.Service
 	Connections *connection.Service
 	SignIn      *signin.Service
+	OAuth       *oauth.Service
 
 	log          *slog.Logger
 	database     *Database
@@ -111,14 +110,6 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 		},
 		Store: db, GitHub: gh, Accounts: a.Accounts, Connections: a.Connections, Keyring: keyring,
 	}
-	var host gate.HostVerifier
-	if settings.OIDCIssuer != "" {
-		host = hostauth.NewVerifier(settings.OIDCIssuer, settings.OIDCAudience)
-	}
-	entrance, err := gate.New(a.Accounts, host, a.URL)
-	if err != nil {
-		return err
-	}
 	revisions := &history.Service{GitHub: gh, Data: data, Redactor: redactor, Keyring: keyring}
 	a.events = db.NewListener()
 	plans := &plan.Service{
@@ -137,12 +128,7 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 			return fmt.Errorf("GROUNDPLAN_CHECKOUTS: %w", err)
 		}
 	}
-	a.handler, err = httpapi.New(httpapi.Services{
-		Accounts: a.Accounts, Connections: a.Connections, Plans: plans, Tools: a.tools, SignIn: a.SignIn, Gate: entrance,
-		Turns: a.turns, Streams: limit.NewSlots(streamsPerAccount), Draining: a.draining,
-		AllowedOrigins: settings.AllowedOrigins, WebhookSecret: settings.GitHubWebhookSecret, Ready: a.ready, Log: a.log,
-	})
-	return err
+	return a.openDoors(settings, plans, version)
 }
 
 // GitHub returns the client of the configured GitHub, and that of its MCP endpoint unless it is off.

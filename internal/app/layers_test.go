@@ -13,9 +13,9 @@ const module = "github.com/groundplan/groundplan/"
 var layers = []string{
 	"app",
 	"config",
-	"httpapi",
-	"gate github postgres localpg hostauth model",
-	"turn",
+	"httpapi mcpserver oauthhttp web",
+	"gate github postgres localpg hostauth model publicweb",
+	"turn oauth",
 	"tool signin",
 	"plan",
 	"citation",
@@ -23,8 +23,8 @@ var layers = []string{
 	"snapshot",
 	"gitdata connection mention",
 	"source account",
-	"cursor strictjson",
-	"fault secret cache logging limit gitcmd trigram rank linediff chat",
+	"cursor strictjson limit",
+	"fault secret cache logging gitcmd trigram rank linediff chat",
 }
 
 var testSupport = []string{"apptest", "pgtest", "testkit", "modelfake"}
@@ -37,7 +37,7 @@ var confined = map[string][]string{
 	"github.com/openai":               {"model"},
 	"github.com/jackc/pgx":            {"postgres", "localpg"},
 	"github.com/google/go-github":     {"github"},
-	"github.com/modelcontextprotocol": {"github"},
+	"github.com/modelcontextprotocol": {"github", "mcpserver"},
 	module + "githubfake":             nil,
 	"testing":                         nil,
 }

@@ -35,10 +35,12 @@ func TestEveryOperationChecksItsCaller(t *testing.T) {
 	s.plan.Want("saved", "update_plan", args{"body": "the owner's secret", "assumptions": []args{}})
 	readOnly, other := s.user.NewKey("plans:read"), s.NewUser("grace")
 	s.repo.Grant(other.GitHub)
+	s.Client("").Register(nil).Approve(s.SignedIn(s.user))
 	before := s.plan.Now()
 	owned := map[string]string{
-		"{id}": s.plan.ID.String(), "{name}": "update_plan", "{number}": "1", "{turn}": turn.ID.String(),
-		"{key}": apptest.Get[api.KeyList](s.user.Client, "/api/keys").Keys[0].ID.String(),
+		"{id}": s.plan.ID.String(), "{name}": "update_plan", "{number}": "1", "{grant}": apptest.Get[api.GrantList](s.user.Client, "/api/grants").Grants[0].ID.String(),
+		"{turn}": turn.ID.String(),
+		"{key}":  apptest.Get[api.KeyList](s.user.Client, "/api/keys").Keys[0].ID.String(),
 	}
 	for template, item := range apptest.Document().Paths.Map() {
 		path := regexp.MustCompile(`\{\w+\}`).ReplaceAllStringFunc(template, func(parameter string) string {

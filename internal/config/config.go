@@ -69,6 +69,9 @@ type Config struct {
 	TurnsPerAccount    int           `env:"GROUNDPLAN_TURNS_PER_ACCOUNT" envDefault:"10"`
 	TurnLease          time.Duration `env:"GROUNDPLAN_TURN_LEASE" envDefault:"15s"`
 
+	OAuthRefreshGrace time.Duration `env:"GROUNDPLAN_OAUTH_REFRESH_GRACE" envDefault:"0s" zero:"ok"`
+	TrustedProxies    Networks      `env:"GROUNDPLAN_TRUSTED_PROXIES"`
+
 	Checkouts Checkouts         `env:"GROUNDPLAN_CHECKOUTS"`
 	Redaction source.Strictness `env:"GROUNDPLAN_REDACTION" envDefault:"standard"`
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"net/netip"
 	"regexp"
 	"strconv"
 	"strings"
@@ -48,4 +49,24 @@ func (s *Size) UnmarshalText(text []byte) error {
 	number, err := strconv.ParseFloat(match[1], 64)
 	*s = Size(number * float64(int64(1)<<(10*(1+strings.Index("kmgt", match[2])))))
 	return err
+}
+
+// Networks is a List of IP addresses and ranges.
+type Networks []netip.Prefix
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (n *Networks) UnmarshalText(text []byte) error {
+	var items List
+	_ = items.UnmarshalText(text)
+	for _, item := range items {
+		network, err := netip.ParsePrefix(item)
+		if address, single := netip.ParseAddr(item); single == nil {
+			network, err = address.Prefix(address.BitLen())
+		}
+		if err != nil {
+			return errors.New("each must be an IP address or a range, such as 10.0.0.0/8")
+		}
+		*n = append(*n, network)
+	}
+	return nil
 }

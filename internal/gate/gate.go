@@ -4,6 +4,7 @@ package gate
 import (
 	"context"
 	"net/http"
+	"net/netip"
 	"strings"
 	"time"
 
@@ -25,6 +26,9 @@ type HostVerifier interface {
 
 // Gate authenticates requests.
 type Gate struct {
+	// TrustedProxies may say whom they forward for.
+	TrustedProxies []netip.Prefix
+
 	accounts *account.Service
 	host     HostVerifier
 	secure   bool

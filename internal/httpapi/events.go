@@ -63,5 +63,5 @@ func (s *server) StreamEvents(c echo.Context, id api.PlanID, params api.StreamEv
 			_, err = s.Gate.Caller(c.Request())
 		}
 	}
-	return nil //nolint:nilerr // the stream has begun; its reader learns why when it connects again
+	return nil // the stream has begun; its reader learns why when it connects again
 }

@@ -48,6 +48,8 @@ func (s *server) exportAccount(ctx context.Context, out *jsonStream, caller acco
 	member(out, `,"keys":`, mapSlice(keys, toKey), err)
 	sessions, err := s.Accounts.Sessions(ctx, caller)
 	member(out, `,"sessions":`, mapSlice(sessions, func(session account.Session) api.Session { return api.Session(session) }), err)
+	grants, err := s.OAuth.Grants(ctx, caller)
+	member(out, `,"grants":`, mapSlice(grants, toGrant), err)
 	days, err := s.Turns.Usage(ctx, caller)
 	member(out, `,"usage":`, s.toUsage(days), err)
 	pages(out, `,"plans":`, func(after string) ([]plan.Summary, string, error) { return s.Plans.List(ctx, caller, after) },

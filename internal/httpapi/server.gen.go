@@ -33,6 +33,12 @@ type ServerInterface interface {
 	// ListRepositories List the repositories that the connection can read, newest push first
 	// (GET /api/github/repositories)
 	ListRepositories(ctx echo.Context, params ListRepositoriesParams) error
+	// ListGrants List the MCP clients that have been approved
+	// (GET /api/grants)
+	ListGrants(ctx echo.Context) error
+	// RevokeGrant End a client's access
+	// (DELETE /api/grants/{grant})
+	RevokeGrant(ctx echo.Context, grant openapi_types.UUID) error
 	// ListKeys List the API keys
 	// (GET /api/keys)
 	ListKeys(ctx echo.Context) error
@@ -221,6 +227,31 @@ func (w *ServerInterfaceWrapper) ListRepositories(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.ListRepositories(ctx, params)
+	return err
+}
+
+// ListGrants converts echo context to params.
+func (w *ServerInterfaceWrapper) ListGrants(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ListGrants(ctx)
+	return err
+}
+
+// RevokeGrant converts echo context to params.
+func (w *ServerInterfaceWrapper) RevokeGrant(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "grant" -------------
+	var grant openapi_types.UUID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "grant", ctx.Param("grant"), &grant, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter grant: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.RevokeGrant(ctx, grant)
 	return err
 }
 
@@ -1022,6 +1053,8 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/api/keys", wrapper.ListKeys, options.OperationMiddlewares["listKeys"]...)
 	router.POST(options.BaseURL+"/api/keys", wrapper.CreateKey, options.OperationMiddlewares["createKey"]...)
 	router.DELETE(options.BaseURL+"/api/keys/:key", wrapper.RevokeKey, options.OperationMiddlewares["revokeKey"]...)
+	router.GET(options.BaseURL+"/api/grants", wrapper.ListGrants, options.OperationMiddlewares["listGrants"]...)
+	router.DELETE(options.BaseURL+"/api/grants/:grant", wrapper.RevokeGrant, options.OperationMiddlewares["revokeGrant"]...)
 	router.POST(options.BaseURL+"/api/github/connection/link", wrapper.CreateConnectLink, options.OperationMiddlewares["createConnectLink"]...)
 	router.POST(options.BaseURL+"/api/github/connection/redeem", wrapper.RedeemConnection, options.OperationMiddlewares["redeemConnection"]...)
 	router.DELETE(options.BaseURL+"/api/github/connection", wrapper.DeleteConnection, options.OperationMiddlewares["deleteConnection"]...)

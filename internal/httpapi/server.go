@@ -15,6 +15,7 @@ import (
 	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/gate"
 	"github.com/groundplan/groundplan/internal/limit"
+	"github.com/groundplan/groundplan/internal/oauth"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/signin"
 	"github.com/groundplan/groundplan/internal/tool"
@@ -36,6 +37,10 @@ type Services struct {
 	Streams *limit.Slots // by account
 	// Draining is closed when event streams should end.
 	Draining <-chan struct{}
+
+	OAuth *oauth.Service
+	// OtherDoors are served beside the API, by path, with its request ids and log.
+	OtherDoors map[string]http.Handler
 
 	AllowedOrigins []string
 	WebhookSecret  string
@@ -62,6 +67,9 @@ func New(services Services) (http.Handler, error) {
 	RegisterHandlers(router, s)
 	router.HEAD("/healthz", s.GetHealth)
 	router.HEAD("/readyz", s.GetReadiness)
+	for path, door := range services.OtherDoors {
+		router.Any(path, echo.WrapHandler(door))
+	}
 	return router, nil
 }
 

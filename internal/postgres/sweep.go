@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"errors"
 
 	"github.com/groundplan/groundplan/internal/postgres/query"
 	"github.com/groundplan/groundplan/internal/source"
@@ -9,7 +10,8 @@ import (
 
 // Sweep deletes what has expired. Any number of replicas may run it at once.
 func (db *DB) Sweep(ctx context.Context) error {
-	return db.translate("sweep", db.before(bySweep).SignInSweep(ctx))
+	q := db.before(bySweep)
+	return db.translate("sweep", errors.Join(q.SignInSweep(ctx), q.TokensSweep(ctx), q.ClientsSweep(ctx)))
 }
 
 // UnusedPins returns those of the commits that no plan of any account has.

@@ -40,6 +40,27 @@ type GithubConnection struct {
 	NeedsReconnect bool
 }
 
+type OauthClient struct {
+	ID           string
+	Name         string
+	RedirectUris []string
+	SecretHash   []byte
+	FreshUntil   *time.Time
+	KeepUntil    time.Time
+}
+
+type OauthGrant struct {
+	ID         uuid.UUID
+	AccountID  uuid.UUID
+	ClientID   string
+	ClientName string
+	Resource   string
+	Scopes     []string
+	PlanIds    []uuid.UUID
+	CreatedAt  time.Time
+	LastUsedAt *time.Time
+}
+
 type Plan struct {
 	AccountID       uuid.UUID
 	ID              uuid.UUID

@@ -1,0 +1,63 @@
+package app
+
+import (
+	"maps"
+	"net/http"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/config"
+	"github.com/groundplan/groundplan/internal/gate"
+	"github.com/groundplan/groundplan/internal/hostauth"
+	"github.com/groundplan/groundplan/internal/httpapi"
+	"github.com/groundplan/groundplan/internal/limit"
+	"github.com/groundplan/groundplan/internal/mcpserver"
+	"github.com/groundplan/groundplan/internal/oauth"
+	"github.com/groundplan/groundplan/internal/oauthhttp"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/publicweb"
+	"github.com/groundplan/groundplan/internal/web"
+)
+
+// openDoors puts the API, the pages, OAuth and MCP behind one handler.
+func (a *App) openDoors(settings config.Config, plans *plan.Service, version string) error {
+	var host gate.HostVerifier
+	if settings.OIDCIssuer != "" {
+		host = hostauth.NewVerifier(settings.OIDCIssuer, settings.OIDCAudience)
+	}
+	entrance, err := gate.New(a.Accounts, host, a.URL)
+	if err != nil {
+		return err
+	}
+	entrance.TrustedProxies = settings.TrustedProxies
+	a.OAuth = &oauth.Service{Store: a.database.DB, Plans: plans, Documents: publicweb.New(), Issuer: a.URL, Grace: settings.OAuthRefreshGrace}
+
+	others, err := web.Routes(web.Services{Gate: entrance, SignIn: a.SignIn, Plans: plans, OAuth: a.OAuth, Log: a.log})
+	if err != nil {
+		return err
+	}
+	maps.Copy(others, oauthhttp.Routes(a.OAuth, entrance, a.log))
+	mcp, err := mcpserver.New(mcpserver.Services{
+		Authenticate: a.authenticateClient, Tools: a.tools, Plans: plans, Connections: a.Connections, Instructions: a.turns.Instructions,
+		PublicURL: a.URL, AllowedOrigins: settings.AllowedOrigins, Version: version, Log: a.log,
+	})
+	if err != nil {
+		return err
+	}
+	others[oauth.ResourcePath], others[oauth.ResourcePath+"/"] = mcp, mcp
+	a.handler, err = httpapi.New(httpapi.Services{
+		Accounts: a.Accounts, Connections: a.Connections, Plans: plans, Tools: a.tools, SignIn: a.SignIn, Turns: a.turns, OAuth: a.OAuth,
+		Gate: entrance, Streams: limit.NewSlots(streamsPerAccount), Draining: a.draining, OtherDoors: others,
+		AllowedOrigins: settings.AllowedOrigins, WebhookSecret: settings.GitHubWebhookSecret, Ready: a.ready, Log: a.log,
+	})
+	return err
+}
+
+// authenticateClient accepts an API key or one of our access tokens, and never a cookie.
+func (a *App) authenticateClient(r *http.Request) (account.Caller, error) {
+	token := gate.Bearer(r)
+	if !account.IsKey(token) {
+		return a.OAuth.Authenticate(r.Context(), token)
+	}
+	caller, err := a.Accounts.AuthenticateKey(r.Context(), token)
+	return caller.As(account.Client), err
+}
