@@ -1,0 +1,59 @@
+package mcpserver_test
+
+import (
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/mcpserver"
+	"github.com/groundplan/groundplan/internal/testkit"
+	"github.com/groundplan/groundplan/internal/tool"
+)
+
+// listPlans calls a door that has no plan service, so a call that gets that far panics.
+func listPlans(t *testing.T, authentication error) *httptest.ResponseRecorder {
+	t.Helper()
+	log := slog.New(slog.DiscardHandler)
+	handler, err := mcpserver.New(mcpserver.Services{
+		Authenticate: func(*http.Request) (account.Caller, error) {
+			return account.Caller{Scopes: account.AllScopes()}, authentication
+		},
+		Tools: tool.NewRegistry(tool.Services{}, log), PublicURL: "http://localhost", Log: log,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	request := httptest.NewRequest(http.MethodPost, "http://localhost/mcp",
+		strings.NewReader(`{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "list_plans"}}`))
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "application/json, text/event-stream")
+	answer := httptest.NewRecorder()
+	handler.ServeHTTP(answer, request)
+	return answer
+}
+
+func TestPanicIsContained(t *testing.T) {
+	answer := listPlans(t, nil).Body.String()
+	testkit.Contains(t, answer, "-32603")
+	testkit.Lacks(t, answer, "nil pointer")
+}
+
+func TestOnlyABadTokenIsChallenged(t *testing.T) {
+	cause := errors.New("internal detail")
+	for status, err := range map[int]error{
+		http.StatusUnauthorized:        fault.New(fault.InvalidToken, "Unknown."),
+		http.StatusTooManyRequests:     fault.Busy("Busy."),
+		http.StatusServiceUnavailable:  &fault.Error{Code: fault.Unavailable, Message: "Down.", Cause: cause},
+		http.StatusInternalServerError: cause,
+	} {
+		answer := listPlans(t, err)
+		testkit.Equal(t, "status", answer.Code, status)
+		testkit.Equal(t, "challenged", answer.Header().Get("WWW-Authenticate") != "", status == http.StatusUnauthorized)
+		testkit.Lacks(t, answer.Body.String(), cause.Error())
+	}
+}
