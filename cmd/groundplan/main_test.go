@@ -70,7 +70,7 @@ func TestDemo(t *testing.T) {
 	testkit.Contains(t, groundplan(w, nil, "demo", "--once").Exits(0), "a bundled sample", "│ # Shop", "secret-path")
 	testkit.Contains(t, groundplan(w, nil, "demo", "--repo", "nowhere").Exits(1), "is not a folder")
 
-	demo := groundplan(w, nil, "demo", "--repo", testkit.CommitFolder(t, testkit.GoSource(t, "errors")))
+	demo := groundplan(w, []string{"GROUNDPLAN_SNAPSHOTS=on"}, "demo", "--repo", testkit.CommitFolder(t, testkit.GoSource(t, "errors")))
 	printed := demo.Await(`GROUNDPLAN_URL=(\S+) GROUNDPLAN_KEY=(\S+)`)
 	client := w.ClientAt(printed[1], printed[2])
 	plan := apptest.Plan{Plan: api.Plan{ID: apptest.Get[api.PlanList](client, "/api/plans").Plans[0].ID}, Client: client}
