@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [browser]
 linters:
   enable:
     - bodyclose

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/groundplan/groundplan/internal/config"
 	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/postgres"
+	"github.com/groundplan/groundplan/internal/signin"
 )
 
 // withDatabase runs fn on the migrated database.
@@ -55,6 +57,27 @@ func (c accountCreateCommand) Run(ctx context.Context, settings config.Config) e
 			Name string     `json:"name"`
 			Key  string     `json:"key"`
 		}{created.ID, created.Name, key})
+	})
+}
+
+type accountLinkCommand struct {
+	ID account.ID `arg:"" help:"The account's id."`
+}
+
+func (c accountLinkCommand) Run(ctx context.Context, settings config.Config) error {
+	if settings.PublicURL == "" {
+		return errors.New("set GROUNDPLAN_PUBLIC_URL to the service's address, which the link starts with")
+	}
+	return withDatabase(ctx, settings, func(db *postgres.DB, _ postgres.Schema) error {
+		if _, _, err := db.Account(ctx, c.ID); err != nil {
+			return fmt.Errorf("account %s: %w", c.ID, err)
+		}
+		links := signin.Service{Settings: signin.Settings{PublicURL: settings.PublicURL}, Store: db}
+		link, err := links.Link(ctx, c.ID, "/")
+		if err == nil {
+			fmt.Println(link)
+		}
+		return err
 	})
 }
 

@@ -108,7 +108,7 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 			stop()
 			return nil
 		}
-		if err := printWaysIn(ctx, service, walked.account, walked.key, "/api/me"); err != nil {
+		if err := printWaysIn(ctx, service, walked.account, walked.key, fmt.Sprint("/plans/", walked.plan)); err != nil {
 			return err
 		}
 		fmt.Printf("  %s $GROUNDPLAN_URL/api/tools\n", curl)

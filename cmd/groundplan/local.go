@@ -59,7 +59,7 @@ func (c localCommand) Run(ctx context.Context, settings config.Config) error {
 		return err
 	}
 	fmt.Printf("Groundplan is serving at %s, connected to GitHub as %s.\n", service.URL, status.Login)
-	if err := printWaysIn(ctx, service, owner.Account, key, "/api/me"); err != nil {
+	if err := printWaysIn(ctx, service, owner.Account, key, "/"); err != nil {
 		return err
 	}
 	fmt.Printf("  %s $GROUNDPLAN_URL/api/github/repositories\n\nCtrl-C stops it.\n", curl)

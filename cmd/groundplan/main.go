@@ -27,6 +27,7 @@ type commands struct {
 	Migrate migrateCommand `cmd:"" help:"Migrate the database and exit."`
 	Account struct {
 		Create accountCreateCommand `cmd:"" help:"Create an account, and print its id, name and API key as JSON."`
+		Link   accountLinkCommand   `cmd:"" help:"Print a link that signs one browser in to an account, once, within an hour."`
 	} `cmd:"" help:"Manage accounts."`
 	RotateSecrets rotateCommand  `cmd:"" help:"Encrypt every stored credential under the first of GROUNDPLAN_SECRET_KEYS."`
 	Doctor        doctorCommand  `cmd:"" help:"Try everything that the settings name, and say what to fix."`

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/groundplan/groundplan/internal/apptest"
 	"github.com/groundplan/groundplan/internal/pgtest"
 	"github.com/groundplan/groundplan/internal/secret"
+	"github.com/groundplan/groundplan/internal/signin"
 	"github.com/groundplan/groundplan/internal/testkit"
 )
 
@@ -138,4 +140,17 @@ func TestRotateSecretsWhileServing(t *testing.T) {
 	}
 	testkit.Contains(t, rotation.Exits(0), "Encrypted anew: 1.")
 	plan.On(w.Start(setting+next)).WantRead("file", "README.md")
+}
+
+func TestAccountLink(t *testing.T) {
+	t.Parallel()
+	w := apptest.NewWorld(t)
+	service := w.Start()
+	env, user := []string{"GROUNDPLAN_PUBLIC_URL=" + service.URL}, service.NewUser("ada")
+	link := strings.TrimSpace(groundplan(w, env, "account", "link", user.Account.String()).Exits(0))
+	_, ticket, _ := strings.Cut(link, service.URL+signin.LinkPath+"?ticket=")
+	_, err := service.SignIn.FollowLink(t.Context(), ticket)
+	w.Must(err)
+	const nobody = "00000000-0000-4000-8000-000000000001"
+	testkit.Contains(t, groundplan(w, env, "account", "link", nobody).Exits(1), "account "+nobody)
 }

@@ -31,10 +31,14 @@ func (a *App) openDoors(settings config.Config, plans *plan.Service, version str
 	entrance.TrustedProxies = settings.TrustedProxies
 	a.OAuth = &oauth.Service{Store: a.database.DB, Plans: plans, Documents: publicweb.New(), Issuer: a.URL, Grace: settings.OAuthRefreshGrace}
 
-	others, err := web.Routes(web.Services{Gate: entrance, SignIn: a.SignIn, Plans: plans, OAuth: a.OAuth, Log: a.log})
+	site, err := web.New(web.Services{
+		Gate: entrance, SignIn: a.SignIn, Accounts: a.Accounts, Connections: a.Connections, Plans: plans,
+		Tools: a.tools, Turns: a.turns, OAuth: a.OAuth, Log: a.log,
+	})
 	if err != nil {
 		return err
 	}
+	others := site.Routes()
 	maps.Copy(others, oauthhttp.Routes(a.OAuth, entrance, a.log))
 	mcp, err := mcpserver.New(mcpserver.Services{
 		Authenticate: a.authenticateClient, Tools: a.tools, Plans: plans, Connections: a.Connections, Instructions: a.turns.Instructions,

@@ -3,6 +3,9 @@ package history
 import (
 	"cmp"
 	"context"
+	"regexp"
+	"strconv"
+	"strings"
 
 	"github.com/groundplan/groundplan/internal/gitdata"
 	"github.com/groundplan/groundplan/internal/source"
@@ -12,6 +15,19 @@ import (
 type Proposal struct {
 	Pull int
 	Ref  string
+}
+
+var pullRequest = regexp.MustCompile(`^(?:#|https?://\S+/pull/)?([1-9]\d{0,8})(?:[/?#]\S*)?$`)
+
+// ParseProposal reads what a person typed: a pull request's number or address, or else a ref.
+func ParseProposal(text string) Proposal {
+	text = strings.TrimSpace(text)
+	// A ref may start with digits, as in 12/fix, so only an address may go on after the number.
+	if match := pullRequest.FindStringSubmatch(text); match != nil && (strings.Contains(text, "://") || strings.TrimPrefix(text, "#") == match[1]) {
+		number, _ := strconv.Atoi(match[1])
+		return Proposal{Pull: number}
+	}
+	return Proposal{Ref: text}
 }
 
 // Work is what a proposal changed.

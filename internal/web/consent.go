@@ -6,17 +6,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/groundplan/groundplan/internal/account"
-	"github.com/groundplan/groundplan/internal/fault"
 	"github.com/groundplan/groundplan/internal/oauth"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/signin"
 )
-
-type signInPage struct {
-	// GitHub starts signing in. It is "" if the service has no GitHub app.
-	GitHub string
-}
 
 type consentPage struct {
 	oauth.Request
@@ -27,19 +19,9 @@ type consentPage struct {
 }
 
 // authorize asks for consent every time. Nothing is fetched or redirected for a browser that is not signed in.
-func (s *server) authorize(w http.ResponseWriter, r *http.Request) error {
-	caller, err := s.Gate.Session(r)
-	if fault.Is(err, fault.InvalidToken) {
-		var page signInPage
-		if s.SignIn.Enabled {
-			page.GitHub = signin.StartPath + "?returnTo=" + url.QueryEscape(r.URL.RequestURI())
-		}
-		return render(s, w, http.StatusOK, "signin", page)
-	}
-	if err != nil {
-		return err
-	}
-	request, err := s.OAuth.ParseRequest(r.Context(), r.URL.Query())
+func authorize(v visit) error {
+	r, caller := v.r, v.caller
+	request, err := v.OAuth.ParseRequest(r.Context(), r.URL.Query())
 	if err != nil {
 		return err
 	}
@@ -49,20 +31,21 @@ func (s *server) authorize(w http.ResponseWriter, r *http.Request) error {
 		if document, err := url.Parse(request.Client.ID); err == nil {
 			page.Publisher = document.Host
 		}
-		if page.Plans, _, err = s.Plans.List(r.Context(), caller, ""); err != nil {
+		if page.Plans, _, err = v.Plans.List(r.Context(), caller, ""); err != nil {
 			return err
 		}
-		return render(s, w, http.StatusOK, "consent", page)
+		return render(v, http.StatusOK, "consent", page)
 	}
 	if onward == "" {
-		if onward, err = s.decide(r, caller, request); err != nil {
+		if onward, err = decide(v, request); err != nil {
 			return err
 		}
 	}
-	return s.Gate.Arrive(w, r, signin.Arrival{Location: onward})
+	return v.goTo("%s", onward)
 }
 
-func (s *server) decide(r *http.Request, caller account.Caller, request oauth.Request) (string, error) {
+func decide(v visit, request oauth.Request) (string, error) {
+	r := v.r
 	if r.PostFormValue("decision") != "approve" {
 		return request.Denial(), nil
 	}
@@ -78,5 +61,5 @@ func (s *server) decide(r *http.Request, caller account.Caller, request oauth.Re
 			consent.Plans = append(consent.Plans, id)
 		}
 	}
-	return s.OAuth.Approve(r.Context(), caller, request, consent)
+	return v.OAuth.Approve(r.Context(), v.caller, request, consent)
 }

@@ -3,94 +3,128 @@
 package web
 
 import (
-	"bytes"
 	"embed"
-	"errors"
 	"html/template"
-	"io/fs"
 	"log/slog"
 	"net/http"
 	"strings"
 
+	"github.com/klauspost/compress/gzhttp"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/fault"
 	"github.com/groundplan/groundplan/internal/gate"
 	"github.com/groundplan/groundplan/internal/oauth"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/signin"
+	"github.com/groundplan/groundplan/internal/tool"
+	"github.com/groundplan/groundplan/internal/turn"
 )
 
 //go:embed templates assets
 var files embed.FS
 
-// policy lets a page load nothing from another site, run no inline script, and be framed by nobody.
-// It has no form-action, since browsers apply that to the redirect that ends a consent.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
-
-const maxFormBytes = 64 << 10
+// maxFormBytes holds the largest document, percent-encoded.
+const maxFormBytes = 8 << 20
 
 // Services are what the pages call.
 type Services struct {
-	Gate   *gate.Gate
-	SignIn *signin.Service
-	Plans  *plan.Service
-	OAuth  *oauth.Service
-	Log    *slog.Logger
+	Gate        *gate.Gate
+	SignIn      *signin.Service
+	Accounts    *account.Service
+	Connections *connection.Service
+	Plans       *plan.Service
+	Tools       *tool.Registry
+	Turns       *turn.Service
+	OAuth       *oauth.Service
+	Log         *slog.Logger
 }
 
-type server struct {
+// Site is the pages.
+type Site struct {
 	Services
 	pages map[string]*template.Template
 }
 
-// Routes returns the handlers, by path.
-func Routes(services Services) (map[string]http.Handler, error) {
-	s := &server{Services: services, pages: map[string]*template.Template{}}
-	names, err := fs.Glob(files, "templates/pages/*.html")
-	for i := 0; i < len(names) && err == nil; i++ {
-		name := strings.TrimSuffix(strings.TrimPrefix(names[i], "templates/pages/"), ".html")
-		s.pages[name], err = template.ParseFS(files, "templates/layout.html", names[i])
-	}
-	return map[string]http.Handler{
-		"/assets/:file":    http.FileServerFS(files),
-		"/oauth/authorize": s.page(s.authorize),
-	}, err
+// New parses the templates.
+func New(services Services) (*Site, error) {
+	pages, err := parsePages()
+	return &Site{Services: services, pages: pages}, err
 }
 
-// page adapts a handler that may fail, and shows its failure as a page.
-func (s *server) page(handle func(http.ResponseWriter, *http.Request) error) http.Handler {
+// visit is one request for a page.
+type visit struct {
+	*Site
+	w      http.ResponseWriter
+	r      *http.Request
+	caller account.Caller
+	plan   plan.Summary // on a plan's pages
+}
+
+// Routes returns the handlers, by path, with :name for a parameter.
+func (s *Site) Routes() map[string]http.Handler {
+	mux, routes := http.NewServeMux(), map[string]http.Handler{}
+	compressed := gzhttp.GzipHandler(mux)
+	for pattern, handler := range map[string]http.Handler{
+		"GET /assets/{file}": http.FileServerFS(files),
+		"GET /reference":     s.open(reference),
+		"POST /sign-out":     s.open(signOut),
+
+		"GET /{$}":              s.private(home),
+		"POST /plans":           s.private(startPlan),
+		"GET /oauth/authorize":  s.private(authorize),
+		"POST /oauth/authorize": s.private(authorize),
+		"GET /settings":         s.private(settings),
+		"POST /settings":        s.private(changeSettings),
+
+		"GET /plans/{id}":              s.private(showPlan),
+		"POST /plans/{id}":             s.private(changePlan),
+		"GET /plans/{id}/document":     s.private(documentPart),
+		"GET /plans/{id}/conversation": s.private(conversationPart),
+		"GET /plans/{id}/edit":         s.private(editDocument),
+		"POST /plans/{id}/edit":        s.private(saveDocument),
+		"GET /plans/{id}/source":       s.private(showSource),
+		"GET /plans/{id}/search":       s.private(showSearch),
+		"GET /plans/{id}/history":      s.private(showHistory),
+		"GET /plans/{id}/reads":        s.private(showReads),
+		"GET /plans/{id}/revisions":    s.private(showRevisions),
+		"GET /plans/{id}/drift":        s.private(showDrift),
+		"GET /plans/{id}/handoff":      s.private(showHandoff),
+	} {
+		mux.Handle(pattern, handler)
+		_, path, _ := strings.Cut(pattern, " ")
+		routes[strings.NewReplacer("{$}", "", "{", ":", "}", "").Replace(path)] = compressed
+	}
+	return routes
+}
+
+// open adapts a page that needs no session, and shows its failure as a page.
+func (s *Site) open(handle func(visit) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
-		if err := handle(w, r); err != nil {
-			s.showError(w, r, err)
+		if err := handle(visit{Site: s, w: w, r: r}); err != nil {
+			s.ShowError(w, r, err)
 		}
 	})
 }
 
-type problemPage struct{ Title, Message string }
-
-func (s *server) showError(w http.ResponseWriter, r *http.Request, err error) {
-	status, page := http.StatusInternalServerError, problemPage{"Something went wrong", "It is in the log. Try again shortly."}
-	if refusal, ok := errors.AsType[*oauth.Error](err); ok {
-		status, page = http.StatusBadRequest, problemPage{"This client cannot be connected", refusal.Description}
-	} else if failure, ok := errors.AsType[*fault.Error](err); ok {
-		status, page = failure.Code.Status(), problemPage{"That did not work", failure.Message}
-	}
-	if status >= http.StatusInternalServerError {
-		s.Log.ErrorContext(r.Context(), "page failed", "error", err)
-	}
-	_ = render(s, w, status, "problem", page)
-}
-
-func render[Page any](s *server, w http.ResponseWriter, status int, name string, page Page) error {
-	var html bytes.Buffer
-	if err := s.pages[name].Execute(&html, page); err != nil {
-		return err
-	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", policy)
-	w.Header().Set("X-Frame-Options", "DENY")
-	w.Header().Set("Referrer-Policy", "same-origin")
-	w.WriteHeader(status)
-	_, _ = html.WriteTo(w)
-	return nil
+// private is open for a signed-in browser. Any other is asked to sign in, and comes back.
+func (s *Site) private(handle func(visit) error) http.Handler {
+	return s.open(func(v visit) (err error) {
+		if v.caller, err = s.Gate.Session(v.r); fault.Is(err, fault.InvalidToken) {
+			return askToSignIn(v)
+		} else if err != nil {
+			return err
+		}
+		if v.r.ParseForm() != nil {
+			return fault.Invalid("", "The form is malformed, or larger than %d MiB.", maxFormBytes>>20)
+		}
+		if text := v.r.PathValue("id"); text != "" {
+			if v.plan, err = s.Plans.Bind(v.r.Context(), v.caller, parseID(text), account.ReadPlans); err != nil {
+				return err
+			}
+		}
+		return handle(v)
+	})
 }

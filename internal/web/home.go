@@ -1,0 +1,58 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/google/uuid"
+
+	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// connecting is what the form that connects GitHub needs.
+type connecting struct {
+	Connection connection.Status
+	HasApp     bool
+}
+
+func (v visit) connecting() (connecting, error) {
+	status, err := v.Connections.Status(v.r.Context(), v.caller)
+	return connecting{status, v.SignIn.Enabled}, err
+}
+
+type homePage struct {
+	connecting
+	Plans                     []plan.Summary
+	Next                      string
+	Name, Repository, Problem string
+	// Key makes a second click on the button start no second plan.
+	Key string
+}
+
+func home(v visit) error { return showHome(v, homePage{}) }
+
+func showHome(v visit, page homePage) (err error) {
+	if page.connecting, err = v.connecting(); err != nil {
+		return err
+	}
+	if page.Plans, page.Next, err = v.Plans.List(v.r.Context(), v.caller, v.text("cursor")); err != nil {
+		return err
+	}
+	page.Key = uuid.NewString()
+	return render(v, http.StatusOK, "home", page)
+}
+
+func startPlan(v visit) error {
+	var started plan.Plan
+	repository, err := source.ParseRepository(v.text("repository"))
+	if err == nil {
+		started, err = v.Plans.Start(v.r.Context(), v.caller, plan.Start{
+			Name: v.text("name"), Owner: repository.Owner, Repository: repository.Name, IdempotencyKey: parseID(v.text("key")).String(),
+		})
+	}
+	if err != nil {
+		return showHome(v, homePage{Name: v.text("name"), Repository: v.text("repository"), Problem: v.problem(err)})
+	}
+	return v.goTo("/plans/%s", started.ID)
+}

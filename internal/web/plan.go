@@ -1,0 +1,180 @@
+package web
+
+import (
+	"encoding/json"
+	"errors"
+	"html/template"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/citation"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/turn"
+)
+
+type planPage struct {
+	Document     documentView
+	Conversation conversationView
+	HasModel     bool
+	MCP          string
+}
+
+type documentView struct {
+	Revision            int
+	Body                template.HTML
+	Assumptions         []assumptionView
+	Citations, Verified int
+}
+
+type assumptionView struct {
+	plan.Assumption
+	HTML template.HTML
+}
+
+type conversationView struct {
+	Turns   []turnView // oldest first
+	Earlier string     // the cursor of older turns
+	// After is the event from which the page goes on. A running turn is replayed from its start.
+	After int64
+}
+
+type turnView struct {
+	turn.Turn
+	Replies []template.HTML // beside Steps
+}
+
+func (v visit) document() (documentView, error) {
+	p, err := v.Plans.Get(v.r.Context(), v.caller, v.plan.ID)
+	if err != nil {
+		return documentView{}, err
+	}
+	view := documentView{Revision: p.Revision, Body: v.markdown(p.Document.Body, p.Citations), Citations: len(p.Citations)}
+	for _, assumption := range p.Document.Assumptions {
+		view.Assumptions = append(view.Assumptions, assumptionView{assumption, v.markdown(assumption.Text, p.Citations)})
+	}
+	for _, c := range p.Citations {
+		if c.State == citation.Verified || c.State == citation.New {
+			view.Verified++
+		}
+	}
+	return view, nil
+}
+
+func (v visit) conversation() (conversationView, error) {
+	turns, earlier, err := v.Turns.List(v.r.Context(), v.caller, v.plan.ID, v.text("cursor"))
+	view := conversationView{Earlier: earlier, After: v.plan.LastEvent}
+	for _, t := range slices.Backward(turns) {
+		shown := turnView{Turn: t}
+		if t.EndedAt == nil {
+			shown.Steps, view.After = nil, t.AfterEvent
+		}
+		for _, step := range shown.Steps {
+			shown.Replies = append(shown.Replies, v.markdown(step.Text, nil))
+		}
+		view.Turns = append(view.Turns, shown)
+	}
+	return view, err
+}
+
+// asked is the part of a call's arguments that says most about it.
+func asked(arguments string) string {
+	var fields struct{ Path, Query, Glob, Ref string }
+	_ = json.Unmarshal([]byte(arguments), &fields)
+	return strings.Join(strings.Fields(fields.Query+" "+fields.Path+" "+fields.Glob+" "+fields.Ref), " ")
+}
+
+func showPlan(v visit) (err error) {
+	page := planPage{HasModel: v.Turns.Model != nil, MCP: v.OAuth.Resource()}
+	if page.Conversation, err = v.conversation(); err != nil {
+		return err
+	}
+	if page.Document, err = v.document(); err != nil {
+		return err
+	}
+	return render(v, http.StatusOK, "plan", page)
+}
+
+func documentPart(v visit) error {
+	document, err := v.document()
+	if err != nil {
+		return err
+	}
+	return renderPart(v, http.StatusOK, "plan", "document", planPage{Document: document})
+}
+
+func conversationPart(v visit) error {
+	conversation, err := v.conversation()
+	if err != nil {
+		return err
+	}
+	return renderPart(v, http.StatusOK, "plan", "conversation", planPage{Conversation: conversation})
+}
+
+func changePlan(v visit) (err error) {
+	ctx, id, base := v.r.Context(), v.plan.ID, v.number("base")
+	changed := plan.Plan{Summary: v.plan}
+	switch v.text("do") {
+	case "confirm":
+		if changed, err = v.Plans.Get(ctx, v.caller, id); err == nil && v.number("index") >= 0 && v.number("index") < len(changed.Document.Assumptions) {
+			assumption := &changed.Document.Assumptions[v.number("index")]
+			assumption.Confirmed = !assumption.Confirmed
+			changed, err = v.Plans.Save(ctx, v.caller, id, &base, changed.Document)
+		}
+	case "restore":
+		changed, err = v.Plans.Restore(ctx, v.caller, id, &base, v.number("number"))
+	case "rename":
+		changed, err = v.Plans.Rename(ctx, v.caller, id, v.text("name"))
+	case "succeed":
+		changed, err = v.Plans.Succeed(ctx, v.caller, id, "")
+	case "delete":
+		if err = v.Plans.Delete(ctx, v.caller, id); err == nil {
+			return v.goTo("/")
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return v.goTo("/plans/%s", changed.ID)
+}
+
+type editPage struct {
+	Document plan.Document
+	Base     int
+	Problem  string
+	// Theirs is what someone else changed since the person began.
+	Theirs *plan.Difference
+}
+
+func editDocument(v visit) error {
+	p, err := v.Plans.Get(v.r.Context(), v.caller, v.plan.ID)
+	if err != nil {
+		return err
+	}
+	return render(v, http.StatusOK, "edit", editPage{Document: p.Document, Base: p.Revision})
+}
+
+// saveDocument gives the person's text back whenever it is not saved.
+func saveDocument(v visit) error {
+	page := editPage{Document: plan.Document{Body: v.text("body")}, Base: v.number("base")}
+	for i, text := range v.r.PostForm["assumption"] {
+		if strings.TrimSpace(text) != "" {
+			page.Document.Assumptions = append(page.Document.Assumptions, plan.Assumption{
+				Text: strings.ReplaceAll(text, "\r\n", "\n"), Confirmed: slices.Contains(v.r.PostForm["confirmed"], strconv.Itoa(i)),
+			})
+		}
+	}
+	_, err := v.Plans.Save(v.r.Context(), v.caller, v.plan.ID, &page.Base, page.Document)
+	if err == nil {
+		return v.goTo("/plans/%s", v.plan.ID)
+	}
+	if stale, ok := errors.AsType[*plan.StaleError](err); ok {
+		var theirs plan.Difference
+		if theirs, err = v.Plans.Compare(v.r.Context(), v.caller, v.plan.ID, stale.Base, stale.Current); err == nil {
+			page.Theirs, page.Base = &theirs, stale.Current
+		}
+	}
+	page.Problem = v.problem(err)
+	return render(v, http.StatusOK, "edit", page)
+}

@@ -1,0 +1,144 @@
+package web
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/oauth"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/signin"
+	"github.com/groundplan/groundplan/internal/source"
+)
+
+// policy lets a page load nothing from another site, run no inline script, and be framed by nobody.
+// It has no form-action, since browsers apply that to the redirect that ends a consent.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+func parsePages() (map[string]*template.Template, error) {
+	pages := map[string]*template.Template{}
+	names, err := fs.Glob(files, "templates/pages/*.html")
+	for i := 0; i < len(names) && err == nil; i++ {
+		pages[strings.TrimSuffix(path.Base(names[i]), ".html")], err = template.New("layout.html").Funcs(template.FuncMap{
+			"when":  func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") },
+			"base":  source.Base,
+			"patch": patchLines,
+			"asked": asked,
+		}).ParseFS(files, "templates/layout.html", names[i])
+	}
+	return pages, err
+}
+
+// frame is what every page's template gets.
+type frame[Page any] struct {
+	Name    string // of the page
+	Account string // "" when signed out
+	Plan    *plan.Summary
+	Page    Page
+}
+
+func render[Page any](v visit, status int, name string, page Page) error {
+	return renderPart(v, status, name, "layout.html", page)
+}
+
+func renderPart[Page any](v visit, status int, name, part string, page Page) error {
+	data := frame[Page]{Name: name, Account: v.caller.Actor.Name, Page: page}
+	if v.plan.Commit != "" {
+		data.Plan = &v.plan
+	}
+	var html bytes.Buffer
+	if err := v.pages[name].ExecuteTemplate(&html, part, data); err != nil {
+		return err
+	}
+	header := v.w.Header()
+	header.Set("Content-Type", "text/html; charset=utf-8")
+	header.Set("Content-Security-Policy", policy)
+	header.Set("X-Frame-Options", "DENY")
+	header.Set("Referrer-Policy", "same-origin")
+	v.w.WriteHeader(status)
+	_, _ = html.WriteTo(v.w)
+	return nil
+}
+
+func (v visit) goTo(format string, args ...any) error {
+	return v.Gate.Arrive(v.w, v.r, signin.Arrival{Location: fmt.Sprintf(format, args...)})
+}
+
+// explain returns an error's status, and what a person may be told of it.
+func (v visit) explain(err error) (int, string) {
+	if refusal, ok := errors.AsType[*oauth.Error](err); ok {
+		return http.StatusBadRequest, refusal.Description
+	}
+	if refusal, ok := errors.AsType[*source.Refusal](err); ok {
+		return http.StatusConflict, refusal.Message
+	}
+	failure, ok := errors.AsType[*fault.Error](err)
+	if !ok || failure.Cause != nil {
+		v.Log.ErrorContext(v.r.Context(), "page failed", "error", err)
+	}
+	if !ok {
+		return http.StatusInternalServerError, "Something went wrong here. Try again shortly."
+	}
+	return failure.Code.Status(), failure.Message
+}
+
+// problem is explain for a page that shows the failure beside its form. It is "" for no error.
+func (v visit) problem(err error) string {
+	if err == nil {
+		return ""
+	}
+	_, message := v.explain(err)
+	return message
+}
+
+// ShowError answers with a page that explains err.
+func (s *Site) ShowError(w http.ResponseWriter, r *http.Request, err error) {
+	v := visit{Site: s, w: w, r: r}
+	status, message := v.explain(err)
+	_ = render(v, status, "problem", message)
+}
+
+func askToSignIn(v visit) error {
+	var github string
+	if v.SignIn.Enabled {
+		github = signin.StartPath
+		if v.r.Method == http.MethodGet {
+			github += "?returnTo=" + url.QueryEscape(v.r.URL.RequestURI())
+		}
+	}
+	return render(v, http.StatusOK, "signin", github)
+}
+
+func signOut(v visit) error {
+	if err := v.Gate.SignOut(v.w, v.r); err != nil {
+		return err
+	}
+	return v.goTo("/")
+}
+
+// parseID returns the zero id, which nothing has, for text that is none.
+func parseID(text string) uuid.UUID {
+	id, _ := uuid.Parse(text)
+	return id
+}
+
+// text returns a field with the line ends that a browser adds undone.
+func (v visit) text(field string) string {
+	return strings.ReplaceAll(v.r.Form.Get(field), "\r\n", "\n")
+}
+
+func (v visit) number(field string) int {
+	number, _ := strconv.ParseInt(v.r.Form.Get(field), 10, 32)
+	return int(number)
+}
