@@ -21,6 +21,7 @@ import (
 	"github.com/groundplan/groundplan/githubfake"
 	"github.com/groundplan/groundplan/internal/apptest"
 	"github.com/groundplan/groundplan/internal/modelfake"
+	"github.com/groundplan/groundplan/internal/signin"
 	"github.com/groundplan/groundplan/internal/testkit"
 )
 
@@ -250,6 +251,30 @@ func TestBrowserShowsMarkupAsText(t *testing.T) {
 	b.shows("No model is configured")
 	plan.Do(http.MethodPatch, plan.Path(""), args{"name": markup}).Want(200)
 	check("/", path+"/drift")
+}
+
+func TestBrowserExplainsWhatWasNotDone(t *testing.T) {
+	s := newScene(t, shop)
+	b, path := signedInTab(s), "/plans/"+s.plan.ID.String()
+	for page, explanation := range map[string]string{
+		"/nowhere":                              "That did not work",
+		signin.LinkPath + "?ticket=used":        "That did not work",
+		path + "/source?path=README.md&from=99": "has no line 99",
+		path + "/handoff?against=https://gitlab.example/acme/shop/pull/1":  "is on gitlab.example",
+		path + "/handoff?against=" + s.GitHub.URL() + "/acme/other/pull/1": "is not in acme/shop",
+	} {
+		act(b, chromedp.Navigate(s.URL+page))
+		b.shows(explanation)
+	}
+	act(b, chromedp.Navigate(s.URL+path+"/edit"))
+	b.use("[name=body]", `e.value = "My own words"`)
+	s.Exec("DELETE FROM sessions")
+	b.click("#save")
+	b.shows("nothing was saved")
+	b.until(`document.querySelector("textarea").value === "My own words"`)
+	b.audit("unsaved")
+	act(b, chromedp.Navigate(s.URL+"/nowhere"))
+	b.audit("problem")
 }
 
 func TestBrowserPickerOnAnotherOrigin(t *testing.T) {

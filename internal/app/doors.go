@@ -50,7 +50,7 @@ func (a *App) openDoors(settings config.Config, plans *plan.Service, version str
 	others[oauth.ResourcePath], others[oauth.ResourcePath+"/"] = mcp, mcp
 	a.handler, err = httpapi.New(httpapi.Services{
 		Accounts: a.Accounts, Connections: a.Connections, Plans: plans, Tools: a.tools, SignIn: a.SignIn, Turns: a.turns, OAuth: a.OAuth,
-		Gate: entrance, Streams: limit.NewSlots(streamsPerAccount), Draining: a.draining, OtherDoors: others,
+		Gate: entrance, Streams: limit.NewSlots(streamsPerAccount), Draining: a.draining, OtherDoors: others, ShowError: site.ShowError,
 		AllowedOrigins: settings.AllowedOrigins, WebhookSecret: settings.GitHubWebhookSecret, Ready: a.ready, Log: a.log,
 	})
 	return err

@@ -41,6 +41,8 @@ type Services struct {
 	OAuth *oauth.Service
 	// OtherDoors are served beside the API, by path, with its request ids and log.
 	OtherDoors map[string]http.Handler
+	// ShowError explains a failure to a browser that opened an address outside the API.
+	ShowError func(w http.ResponseWriter, r *http.Request, status int, message string)
 
 	AllowedOrigins []string
 	WebhookSecret  string

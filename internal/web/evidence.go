@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/fault"
 	"github.com/groundplan/groundplan/internal/history"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/source"
@@ -42,6 +43,7 @@ type sourcePage struct {
 	Crumbs    []crumb
 	Directory *tool.Directory
 	Blocks    [][]sourceLine
+	Marked    source.LineRange
 }
 
 func showSource(v visit) (err error) {
@@ -50,6 +52,7 @@ func showSource(v visit) (err error) {
 		page.Crumbs = append([]crumb{{source.Base(dir), dir}}, page.Crumbs...)
 	}
 	marked := source.LineRange{Start: v.number("from"), End: cmp.Or(v.number("to"), v.number("from"))}
+	page.Marked = marked
 	arguments := tool.FileArguments{Path: page.Path, Selection: source.Selection{Cursor: v.text("cursor")}}
 	var result tool.Result
 	page.found, result, err = look[tool.File](v, "get_file_at", arguments, source.Budget{Chars: viewerChars})
@@ -150,10 +153,22 @@ func showHandoff(v visit) (err error) {
 		return err
 	}
 	if page.Against != "" {
-		coverage, err := v.Plans.Coverage(v.r.Context(), v.caller, v.plan.ID, history.ParseProposal(page.Against))
+		coverage, err := v.coverage(page.Against)
 		if page.Problem = v.problem(err); err == nil {
 			page.Coverage = &coverage
 		}
 	}
 	return render(v, http.StatusOK, "handoff", page)
+}
+
+func (v visit) coverage(against string) (plan.Coverage, error) {
+	if strings.Contains(against, "://") {
+		if err := v.onOurGitHub(against); err != nil {
+			return plan.Coverage{}, err
+		}
+		if named, err := source.ParseRepository(against); err != nil || !strings.EqualFold(named.String(), v.plan.Repository.String()) {
+			return plan.Coverage{}, fault.Invalid("against", "That address is not in %s. If the repository was renamed, give the pull request's number.", v.plan.Repository)
+		}
+	}
+	return v.Plans.Coverage(v.r.Context(), v.caller, v.plan.ID, history.ParseProposal(against))
 }

@@ -2,10 +2,13 @@ package web
 
 import (
 	"net/http"
+	"net/url"
+	"strings"
 
 	"github.com/google/uuid"
 
 	"github.com/groundplan/groundplan/internal/connection"
+	"github.com/groundplan/groundplan/internal/fault"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/source"
 )
@@ -47,12 +50,26 @@ func startPlan(v visit) error {
 	var started plan.Plan
 	repository, err := source.ParseRepository(v.text("repository"))
 	if err == nil {
+		err = v.onOurGitHub(v.text("repository"))
+	}
+	if err == nil {
+		// The same form may be sent again for another plan.
+		key := uuid.NewSHA1(parseID(v.text("key")), []byte(v.text("name")+"\x00"+v.text("repository")))
 		started, err = v.Plans.Start(v.r.Context(), v.caller, plan.Start{
-			Name: v.text("name"), Owner: repository.Owner, Repository: repository.Name, IdempotencyKey: parseID(v.text("key")).String(),
+			Name: v.text("name"), Owner: repository.Owner, Repository: repository.Name, IdempotencyKey: key.String(),
 		})
 	}
 	if err != nil {
 		return showHome(v, homePage{Name: v.text("name"), Repository: v.text("repository"), Problem: v.problem(err)})
 	}
 	return v.goTo("/plans/%s", started.ID)
+}
+
+// onOurGitHub refuses a web address on another host, where the same name is another repository.
+func (v visit) onOurGitHub(text string) error {
+	address, _ := url.Parse(strings.ToLower(strings.TrimSpace(text)))
+	if address == nil || !strings.HasPrefix(address.Scheme, "http") || strings.TrimPrefix(address.Host, "www.") == strings.ToLower(v.SignIn.GitHubHost) {
+		return nil
+	}
+	return fault.Invalid("", "That address is on %s, and this service reads from %s.", address.Host, v.SignIn.GitHubHost)
 }

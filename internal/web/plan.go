@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/citation"
+	"github.com/groundplan/groundplan/internal/fault"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/turn"
 )
@@ -133,7 +134,9 @@ func changePlan(v visit) (err error) {
 			return v.goTo("/")
 		}
 	}
-	if err != nil {
+	if _, stale := errors.AsType[*plan.StaleError](err); stale {
+		return fault.New(fault.Conflict, "The plan has changed since you loaded the page, so this was not done. Go back, reload, and try again.")
+	} else if err != nil {
 		return err
 	}
 	return v.goTo("/plans/%s", changed.ID)

@@ -102,11 +102,17 @@ func (v visit) problem(err error) string {
 	return message
 }
 
-// ShowError answers with a page that explains err.
-func (s *Site) ShowError(w http.ResponseWriter, r *http.Request, err error) {
-	v := visit{Site: s, w: w, r: r}
-	status, message := v.explain(err)
-	_ = render(v, status, "problem", message)
+// ShowError answers with a page that gives the message.
+func (s *Site) ShowError(w http.ResponseWriter, r *http.Request, status int, message string) {
+	_ = render(visit{Site: s, w: w, r: r}, status, "problem", message)
+}
+
+type signInPage struct {
+	// GitHub starts signing in. It is "" if the service has no GitHub app.
+	GitHub string
+	// Unsent is true if a form came without a session, and Unsaved is the document that it held.
+	Unsent  bool
+	Unsaved string
 }
 
 func askToSignIn(v visit) error {
@@ -117,7 +123,12 @@ func askToSignIn(v visit) error {
 			github += "?returnTo=" + url.QueryEscape(v.r.URL.RequestURI())
 		}
 	}
-	return render(v, http.StatusOK, "signin", github)
+	page := signInPage{GitHub: github, Unsent: v.r.Method == http.MethodPost}
+	// Another site's form must not put its words on this page.
+	if page.Unsent && v.r.Header.Get("Origin") == v.SignIn.PublicURL && v.r.ParseForm() == nil {
+		page.Unsaved = strings.TrimSpace(strings.Join(append([]string{v.text("body")}, v.r.PostForm["assumption"]...), "\n\n"))
+	}
+	return render(v, http.StatusOK, "signin", page)
 }
 
 func signOut(v visit) error {

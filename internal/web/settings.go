@@ -72,7 +72,7 @@ func createKey(v visit) error {
 		scopes = append(scopes, account.Scope(scope))
 	}
 	var expiry *time.Time
-	if days := v.number("days"); days > 0 {
+	if days := v.number("days"); v.text("days") != "0" {
 		expiry = new(time.Now().AddDate(0, 0, days))
 	}
 	_, key, err := v.Accounts.CreateKey(v.r.Context(), v.caller, v.text("name"), scopes, expiry)

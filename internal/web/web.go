@@ -3,6 +3,7 @@
 package web
 
 import (
+	"compress/gzip"
 	"embed"
 	"html/template"
 	"log/slog"
@@ -65,13 +66,16 @@ type visit struct {
 // Routes returns the handlers, by path, with :name for a parameter.
 func (s *Site) Routes() map[string]http.Handler {
 	mux, routes := http.NewServeMux(), map[string]http.Handler{}
-	compressed := gzhttp.GzipHandler(mux)
+	// Only an invalid option is an error.
+	compress, _ := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestCompression), gzhttp.EnableZstd(false))
+	compressed := compress(mux)
 	for pattern, handler := range map[string]http.Handler{
 		"GET /assets/{file}": http.FileServerFS(files),
 		"GET /reference":     s.open(reference),
 		"POST /sign-out":     s.open(signOut),
 
 		"GET /{$}":              s.private(home),
+		"GET /plans":            s.private(home),
 		"POST /plans":           s.private(startPlan),
 		"GET /oauth/authorize":  s.private(authorize),
 		"POST /oauth/authorize": s.private(authorize),
@@ -103,8 +107,10 @@ func (s *Site) Routes() map[string]http.Handler {
 func (s *Site) open(handle func(visit) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
-		if err := handle(visit{Site: s, w: w, r: r}); err != nil {
-			s.ShowError(w, r, err)
+		v := visit{Site: s, w: w, r: r}
+		if err := handle(v); err != nil {
+			status, message := v.explain(err)
+			s.ShowError(w, r, status, message)
 		}
 	})
 }

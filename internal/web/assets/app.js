@@ -15,3 +15,6 @@ document.addEventListener("click", async ({ target }) => {
 for (const block of document.querySelectorAll(".code > div")) {
   block.style.counterReset = `line ${block.firstElementChild.id.slice(1) - 1}`;
 }
+
+// Reloading the page that shows a new key must not make another.
+if (document.getElementById("new-key")) history.replaceState(null, "", location.href);
