@@ -166,7 +166,7 @@ func TestRefs(t *testing.T) {
 	s.Must(cmp.Or(err, s.repo.Tag("v1", tips["cafe"], true), s.repo.Tag("both", pinned, false)))
 	head := s.repo.MustPush("main", githubfake.Text("README.md", "now"))
 	for ref, want := range map[string]string{
-		"": pinned, "HEAD": head, "main": head, " v1 ": tips["cafe"], "refs/tags/both": pinned, "refs/heads/both": tips["both"], strings.ToUpper(pinned[:8]): pinned,
+		"": pinned, "HEAD": head, "main": head, " v1 ": tips["cafe"], "refs/tags/both": pinned, "refs/heads/both": tips["both"], strings.ToUpper(pinned[:8]): pinned, //nolint:gocritic // the padding is what is tested
 		behindTip: behindTip, "feature/a#1": tips["feature/a#1"], "größe": tips["größe"], "cafe": tips["cafe"], "100%": tips["100%"],
 	} {
 		got := s.plan.Want("file", "get_file_at", args{"path": "README.md", "ref": ref})

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 
@@ -60,8 +61,8 @@ func (c Client) Do(method, path string, body any, headers ...string) Response {
 	if c.Key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Key)
 	}
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
+	for pair := range slices.Chunk(headers, 2) {
+		request.Header.Set(pair[0], pair[1])
 	}
 	return c.world.Send(&http.Client{Transport: transport, CheckRedirect: HTTP.CheckRedirect, Jar: c.Jar}, request)
 }
