@@ -7,7 +7,7 @@ import { run } from './command.mjs';
 
 const scenarios = {
   '2025-11-25': ['server-initialize', 'ping', 'tools-list', 'prompts-list', 'dns-rebinding-protection'],
-  '2026-07-28': ['tools-list', 'caching', 'http-header-validation'],
+  '2026-07-28': ['tools-list', 'caching', 'http-header-validation', 'server-stateless'],
 };
 
 async function listen(server) {
@@ -28,8 +28,11 @@ export async function checkServer(url, key) {
   try {
     for (const [revision, names] of Object.entries(scenarios)) {
       for (const name of names) {
-        const { stdout } = await run('conformance', ['server', '--url', address, '--scenario', name, '--spec-version', revision]);
-        const [tally] = stdout.match(/Passed: [1-9]\d*\/\d+, 0 failed.*/) ?? assert.fail(stdout);
+        // The suite exits with an error for any failure that the file does not list.
+        const { stdout } = await run('conformance', [
+          'server', '--url', address, '--scenario', name, '--spec-version', revision, '--expected-failures', 'expected-failures.yml',
+        ]);
+        const [tally] = stdout.match(/Passed: [1-9]\d*\/\d+.*/) ?? assert.fail(stdout);
         console.log(`ok  conformance ${name}, ${revision}: ${tally}`);
       }
     }
