@@ -2,12 +2,15 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/citation"
@@ -24,6 +27,7 @@ import (
 	"github.com/groundplan/groundplan/internal/signin"
 	"github.com/groundplan/groundplan/internal/snapshot"
 	"github.com/groundplan/groundplan/internal/source"
+	"github.com/groundplan/groundplan/internal/telemetry"
 	"github.com/groundplan/groundplan/internal/tool"
 	"github.com/groundplan/groundplan/internal/turn"
 )
@@ -43,22 +47,34 @@ type App struct {
 	SignIn      *signin.Service
 	OAuth       *oauth.Service
 
-	log          *slog.Logger
-	database     *Database
-	snapshots    *snapshot.Store
+	log       *slog.Logger
+	telemetry *telemetry.Telemetry
+	database  *Database
+	snapshots *snapshot.Store
+	tools     *tool.Registry
+	turns     *turn.Service
+	events    *postgres.Listener
+	closers   []func()
+
+	listener        net.Listener
+	metricsListener net.Listener // nil when metrics are off
+	handler         http.Handler
+	streams         *limit.Slots
+
+	retention    time.Duration
 	plansDeleted chan struct{}
-	tools        *tool.Registry
-	listener     net.Listener
-	handler      http.Handler
-	draining     chan struct{}
-	turns        *turn.Service
-	events       *postgres.Listener
-	closers      []func()
+
+	drainDelay time.Duration
+	stopping   atomic.Bool
+	draining   chan struct{} // closed once the delay is over
 }
 
 // Open checks the settings, listens, and migrates the database.
 func Open(ctx context.Context, settings config.Config, version string, log *slog.Logger) (*App, error) {
-	a := &App{URL: settings.PublicURL, log: log, draining: make(chan struct{}), plansDeleted: make(chan struct{}, 1)}
+	a := &App{
+		log: log, streams: limit.NewSlots(streamsPerAccount), retention: time.Duration(settings.Retention), drainDelay: settings.DrainDelay,
+		draining: make(chan struct{}), plansDeleted: make(chan struct{}, 1),
+	}
 	if err := a.open(ctx, settings, version); err != nil {
 		a.Close()
 		return nil, err
@@ -71,10 +87,14 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	if err != nil {
 		return err
 	}
-	if err := a.listen(ctx, settings.Listen); err != nil {
+	if a.listener, err = a.listen(ctx, "GROUNDPLAN_LISTEN", settings.Listen); err != nil {
 		return err
 	}
+	a.URL = cmp.Or(settings.PublicURL, a.LocalURL())
 	settings.PublicURL = a.URL
+	if err := a.openTelemetry(ctx, settings, version); err != nil {
+		return err
+	}
 	gh, endpoint, err := GitHub(settings, version)
 	if err != nil {
 		return err
@@ -96,7 +116,7 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 		viaMCP = endpoint
 	}
 	data := gitdata.NewStore(gh)
-	if err := a.openSnapshots(settings, gh, data, redactor); err != nil {
+	if err := a.openSnapshots(ctx, settings, gh, data, redactor); err != nil {
 		return err
 	}
 	a.Accounts = account.NewService(db)
@@ -113,7 +133,7 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	revisions := &history.Service{GitHub: gh, Data: data, Redactor: redactor, Keyring: keyring}
 	a.events = db.NewListener()
 	plans := &plan.Service{
-		Store: db, GitHub: gh, Tokens: a.Connections, Snapshots: a.snapshots, Deleted: a.pruneSoon,
+		Store: db, GitHub: gh, Tokens: a.Connections, Snapshots: a.snapshots, Deleted: a.pruneSoon, PerAccount: settings.PlansPerAccount,
 		Citations: citation.NewService(data, a.snapshots, redactor), History: revisions, GitHubWeb: gh.Host().Web, Watcher: a.events,
 	}
 	a.tools = tool.NewRegistry(tool.Services{
@@ -146,26 +166,6 @@ func GitHub(settings config.Config, version string) (*github.Client, *github.MCP
 	}
 	endpoint, err := client.MCP()
 	return client, endpoint, err
-}
-
-func (a *App) listen(ctx context.Context, address string) (err error) {
-	if a.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", address); err != nil {
-		return fmt.Errorf("%w; set GROUNDPLAN_LISTEN to another address", err)
-	}
-	a.onClose(func() { _ = a.listener.Close() })
-	if a.URL == "" {
-		a.URL = a.LocalURL()
-	}
-	return nil
-}
-
-// LocalURL reaches this replica from its own machine.
-func (a *App) LocalURL() string {
-	address := *a.listener.Addr().(*net.TCPAddr) //nolint:forcetypeassert // it listens on TCP
-	if address.IP.IsUnspecified() {
-		address.IP = net.IPv4(127, 0, 0, 1)
-	}
-	return "http://" + address.String()
 }
 
 func (a *App) onClose(closer func()) { a.closers = append(a.closers, closer) }

@@ -9,7 +9,6 @@ import (
 	"github.com/groundplan/groundplan/internal/gate"
 	"github.com/groundplan/groundplan/internal/hostauth"
 	"github.com/groundplan/groundplan/internal/httpapi"
-	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/mcpserver"
 	"github.com/groundplan/groundplan/internal/oauth"
 	"github.com/groundplan/groundplan/internal/oauthhttp"
@@ -24,11 +23,12 @@ func (a *App) openDoors(settings config.Config, plans *plan.Service, version str
 	if settings.OIDCIssuer != "" {
 		host = hostauth.NewVerifier(settings.OIDCIssuer, settings.OIDCAudience)
 	}
-	entrance, err := gate.New(a.Accounts, host, a.URL)
+	entrance, err := gate.New(a.Accounts, host, a.URL, gate.Limits{
+		PerAccount: settings.RateLimit, PerAddress: settings.AddressRateLimit, TrustedProxies: settings.TrustedProxies,
+	})
 	if err != nil {
 		return err
 	}
-	entrance.TrustedProxies = settings.TrustedProxies
 	a.OAuth = &oauth.Service{Store: a.database.DB, Plans: plans, Documents: publicweb.New(), Issuer: a.URL, Grace: settings.OAuthRefreshGrace}
 
 	site, err := web.New(web.Services{
@@ -41,7 +41,8 @@ func (a *App) openDoors(settings config.Config, plans *plan.Service, version str
 	others := site.Routes()
 	maps.Copy(others, oauthhttp.Routes(a.OAuth, entrance, a.log))
 	mcp, err := mcpserver.New(mcpserver.Services{
-		Authenticate: a.authenticateClient, Tools: a.tools, Plans: plans, Connections: a.Connections, Instructions: a.turns.Instructions,
+		Authenticate: func(r *http.Request) (account.Caller, error) { return entrance.Admit(r, a.authenticateClient) },
+		Tools:        a.tools, Plans: plans, Connections: a.Connections, Instructions: a.turns.Instructions,
 		PublicURL: a.URL, AllowedOrigins: settings.AllowedOrigins, Version: version, Log: a.log,
 	})
 	if err != nil {
@@ -50,7 +51,7 @@ func (a *App) openDoors(settings config.Config, plans *plan.Service, version str
 	others[oauth.ResourcePath], others[oauth.ResourcePath+"/"] = mcp, mcp
 	a.handler, err = httpapi.New(httpapi.Services{
 		Accounts: a.Accounts, Connections: a.Connections, Plans: plans, Tools: a.tools, SignIn: a.SignIn, Turns: a.turns, OAuth: a.OAuth,
-		Gate: entrance, Streams: limit.NewSlots(streamsPerAccount), Draining: a.draining, OtherDoors: others, ShowError: site.ShowError,
+		Gate: entrance, Streams: a.streams, Draining: a.draining, OtherDoors: others, ShowError: site.ShowError,
 		AllowedOrigins: settings.AllowedOrigins, WebhookSecret: settings.GitHubWebhookSecret, Ready: a.ready, Log: a.log,
 	})
 	return err

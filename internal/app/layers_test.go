@@ -24,14 +24,16 @@ var layers = []string{
 	"gitdata connection mention",
 	"source account",
 	"cursor strictjson limit",
-	"fault secret cache logging gitcmd trigram rank linediff chat",
+	"fault secret cache logging telemetry gitcmd trigram rank linediff chat",
 }
 
-var testSupport = []string{"apptest", "pgtest", "testkit", "modelfake"}
+var testSupport = []string{"apptest", "pgtest", "testkit", "modelfake", "load"}
 
 // confined are libraries, and the only packages that may import them.
 var confined = map[string][]string{
 	"github.com/labstack/echo":        {"httpapi"},
+	"github.com/prometheus":           {"telemetry"},
+	"go.opentelemetry.io":             {"telemetry", "logging"},
 	"github.com/riverqueue":           {"postgres"},
 	"github.com/anthropics":           {"model"},
 	"github.com/openai":               {"model"},

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"log/slog"
+	"net"
 	"net/http"
 	"sync"
 	"time"
@@ -19,10 +20,50 @@ const (
 	maxHeaderBytes = 64 << 10
 )
 
-// Serve answers requests until ctx ends, then lets those in flight finish.
+// Serve answers requests until ctx ends. Then it hands its turns on, fails its readiness check for the
+// drain delay, and lets the requests in flight finish.
 func (a *App) Serve(ctx context.Context) error {
+	ctx, stop := context.WithCancel(a.telemetry.Attach(ctx))
+	// Requests, and the event streams among them, outlast ctx.
+	lasting, end := context.WithCancel(context.WithoutCancel(ctx))
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer stop()
+	defer end()
+	background.Go(func() { a.sweep(ctx) })
+	background.Go(func() { a.runTurns(ctx) })
+	background.Go(func() { a.events.Run(lasting) })
+
+	failed := make(chan error, 2)
+	server := a.startServer(lasting, a.listener, a.handler, failed)
+	defer func() { _ = server.Close() }()
+	if a.metricsListener != nil {
+		metrics := a.startServer(lasting, a.metricsListener, a.telemetry.Handler(), failed)
+		defer func() { _ = metrics.Close() }()
+	}
+	a.log.InfoContext(ctx, "serving", "listen", a.listener.Addr().String(), "url", a.URL, "metrics", a.MetricsURL())
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+
+	a.stopping.Store(true)
+	a.log.InfoContext(ctx, "draining")
+	time.Sleep(a.drainDelay)
+	close(a.draining)
+	drain, cancel := context.WithTimeout(lasting, drainTimeout)
+	defer cancel()
+	if server.Shutdown(drain) != nil {
+		a.log.WarnContext(ctx, "requests were cut off at shutdown")
+	}
+	return nil
+}
+
+func (a *App) startServer(ctx context.Context, listener net.Listener, handler http.Handler, failed chan<- error) *http.Server {
 	server := &http.Server{
-		Handler:           a.handler,
+		Handler:           handler,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       readTimeout,
 		WriteTimeout:      writeTimeout,
@@ -30,37 +71,13 @@ func (a *App) Serve(ctx context.Context) error {
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
 	}
-	var background sync.WaitGroup
-	defer background.Wait()
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	background.Go(func() { a.sweep(ctx) })
-	background.Go(func() { a.events.Run(ctx) })
-	background.Go(func() { a.runTurns(ctx) })
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(a.listener) }()
-	a.log.InfoContext(ctx, "serving", "listen", a.listener.Addr().String(), "url", a.URL)
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	close(a.draining)
-	a.log.InfoContext(ctx, "draining")
-	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
-	defer cancel()
-	if err := server.Shutdown(drain); err != nil {
-		a.log.WarnContext(ctx, "requests were cut off at shutdown")
-		return server.Close()
-	}
-	return nil
+	go func() { failed <- server.Serve(listener) }()
+	return server
 }
 
 func (a *App) ready(ctx context.Context) error {
-	select {
-	case <-a.draining:
+	if a.stopping.Load() {
 		return fault.New(fault.Unavailable, "This replica is shutting down.")
-	default:
-		return a.database.Ready(ctx)
 	}
+	return a.database.Ready(ctx)
 }

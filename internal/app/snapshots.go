@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 
@@ -12,12 +13,12 @@ import (
 )
 
 // openSnapshots sets up the snapshot store or, if snapshots are off, removes what an earlier run left.
-func (a *App) openSnapshots(settings config.Config, gh *github.Client, data *gitdata.Store, redactor *source.Redactor) error {
+func (a *App) openSnapshots(ctx context.Context, settings config.Config, gh *github.Client, data *gitdata.Store, redactor *source.Redactor) error {
 	dir := filepath.Join(settings.DataDir, "snapshots")
 	if !settings.Snapshots {
 		return os.RemoveAll(dir)
 	}
-	a.snapshots = snapshot.NewStore(snapshot.Options{
+	a.snapshots = snapshot.NewStore(a.telemetry.Attach(ctx), snapshot.Options{
 		Dir: dir, Variant: gh.Host().Web.Host + " " + redactor.Rules(),
 		Limits:    snapshot.Limits{Files: settings.SnapshotMaxFiles, Bytes: int64(settings.SnapshotMaxSize)},
 		DiskBytes: int64(settings.SnapshotDisk), MemoryBytes: int64(settings.SnapshotMemory), Patience: settings.SnapshotWait,

@@ -31,7 +31,16 @@ func (a *App) Sweep(ctx context.Context) error {
 	if err := a.database.Sweep(ctx); err != nil {
 		return err
 	}
-	return a.prune(ctx)
+	if err := a.prune(ctx); err != nil || a.retention == 0 {
+		return err
+	}
+	// A backlog is worked off over several sweeps, so that it does not hold the others up.
+	timed, cancel := context.WithTimeout(ctx, sweepEvery/2)
+	defer cancel()
+	if err := a.database.Expire(timed, a.retention); timed.Err() == nil {
+		return err
+	}
+	return ctx.Err()
 }
 
 func (a *App) prune(ctx context.Context) error {

@@ -2,11 +2,18 @@ package app_test
 
 import (
 	"context"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/groundplan/groundplan/internal/apptest"
+	"github.com/groundplan/groundplan/internal/modelfake"
+	"github.com/groundplan/groundplan/internal/pgtest"
 	"github.com/groundplan/groundplan/internal/testkit"
 )
 
@@ -26,31 +33,76 @@ func TestEveryTableHasAForcedPolicy(t *testing.T) {
 	testkit.Equal(t, "tables without a policy", apptest.Column[string](world, unprotected), []string{"forgotten"})
 }
 
-func TestQueryThatForgetsItsAccountSeesNothing(t *testing.T) {
-	s := newScene(t, shop)
-	s.plan.Read("README.md")
-	s.plan.Want("saved", "update_plan", args{"body": "x", "assumptions": []args{}})
-	other := s.NewAccount("grace")
-	ctx := context.Background()
-	conn, err := pgx.Connect(ctx, s.DB.URL)
-	s.Must(err)
+// wantTenancy holds that the service's role sees and deletes no row without an account, or as a stranger.
+// It returns the tables in which the superuser sees none either.
+func wantTenancy(t *testing.T, db *pgtest.DB) (empty []string) {
+	t.Helper()
+	ctx, admin := context.Background(), &apptest.World{T: t, DB: db}
+	conn, err := pgx.Connect(ctx, db.URL)
+	admin.Must(err)
 	defer func() { _ = conn.Close(ctx) }()
-	count := func(table string) (rows int) {
-		s.Must(conn.QueryRow(ctx, "SELECT count(*) FROM "+table).Scan(&rows))
-		return rows
+	for _, table := range apptest.Column[string](admin, accountTables) {
+		if apptest.Column[int](admin, "SELECT count(*) FROM "+table)[0] == 0 {
+			empty = append(empty, table)
+		}
+		for _, actAs := range []string{"", "SET LOCAL groundplan.account = '00000000-0000-4000-8000-000000000001';"} {
+			for _, statement := range []string{"SELECT FROM ", "DELETE FROM "} {
+				done, err := conn.Exec(ctx, actAs+statement+table)
+				admin.Must(err)
+				testkit.Equal(t, actAs+statement+table, done.RowsAffected(), 0)
+			}
+		}
 	}
-	for _, table := range apptest.Column[string](s.World, accountTables) {
-		testkit.Equal(t, "rows of "+table, count(table), 0)
+	return empty
+}
+
+// composeDatabase makes a role and a database with the script in docker-compose.yml, under other names.
+func composeDatabase(t *testing.T) *pgtest.DB {
+	server := &apptest.World{T: t, DB: pgtest.Database(t, nil)}
+	text, err := os.ReadFile("../../docker-compose.yml")
+	server.Must(err)
+	var compose struct {
+		Configs map[string]struct{ Content string }
 	}
-	actAs := func(user *apptest.User) {
-		_, err := conn.Exec(ctx, "SELECT set_config('groundplan.account', $1, false)", user.Account.String())
-		s.Must(err)
-	}
-	actAs(other)
-	testkit.Equal(t, "as another account", []int{count("accounts"), count("plans"), count("revisions"), count("reads")}, []int{1, 0, 0, 0})
-	actAs(s.user)
-	testkit.Equal(t, "as the owner", count("plans"), 1)
-	if _, err := conn.Exec(ctx, "UPDATE plans SET commit_id = repeat('a', 40)"); err == nil {
-		t.Error("a plan's commit was changed")
+	server.Must(yaml.Unmarshal(text, &compose))
+	script := filepath.Join(t.TempDir(), "init.sql")
+	server.Must(os.WriteFile(script, []byte(strings.ReplaceAll(compose.Configs["database-init"].Content, "groundplan", "composed")), 0o600))
+	apptest.StartProcess(t, "", []string{"GROUNDPLAN_DB_PASSWORD=it's"}, pgtest.Tool(t, "psql"), "-v", "ON_ERROR_STOP=1", "-f", script, server.DB.AdminURL).Exits(0)
+	t.Cleanup(func() {
+		server.Exec("DROP DATABASE composed WITH (FORCE)")
+		server.Exec("DROP ROLE composed")
+	})
+	address, err := url.Parse(server.DB.AdminURL)
+	server.Must(err)
+	address.Path = "/composed"
+	db := &pgtest.DB{AdminURL: address.String()}
+	address.User = url.User("composed")
+	db.URL = address.String()
+	return db
+}
+
+func TestQueryThatForgetsItsAccountSeesNothing(t *testing.T) {
+	t.Parallel()
+	for role, database := range map[string]func(*testing.T) *pgtest.DB{
+		"the private database": func(t *testing.T) *pgtest.DB { return pgtest.Database(t, apptest.Migrate) },
+		"Compose":              composeDatabase,
+	} {
+		t.Run(role, func(t *testing.T) {
+			t.Parallel()
+			world, model := apptest.NewWorld(t), modelfake.Start(t)
+			world.DB = database(t)
+			replica := world.Start(append(model.Env("openai"), "DATABASE_URL="+world.DB.URL)...)
+			user := replica.NewUser("ada")
+			plan, _ := user.NewPlan(shop)
+			plan.Want("saved", "update_plan", args{"body": "See `README.md`.", "assumptions": []args{}})
+			plan.Say("Hello")
+			replica.Client("").Register(nil).Approve(replica.SignedIn(user))
+			_, err := replica.SignIn.Link(t.Context(), user.Account, "/")
+			world.Must(err)
+
+			testkit.Equal(t, "tables that this test leaves empty", wantTenancy(t, world.DB), nil)
+			printed, _ := postgresTool(t, "psql", "-c", "SET groundplan.account = '"+user.Account.String()+"'", "-c", "UPDATE plans SET commit_id = repeat('a', 40)", world.DB.URL)
+			testkit.Contains(t, printed, "never change")
+		})
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/groundplan/groundplan/internal/chat"
 	"github.com/groundplan/groundplan/internal/config"
@@ -55,8 +57,16 @@ func (a *App) runTurns(ctx context.Context) {
 	if a.turns.Model == nil {
 		return
 	}
-	go a.turns.Recover(ctx)
-	if err := a.database.RunTurns(ctx, a.turns.Work, a.log); err != nil {
-		a.log.ErrorContext(ctx, "turns do not run", "error", err)
+	var recovery sync.WaitGroup
+	defer recovery.Wait()
+	recovery.Go(func() { a.turns.Recover(ctx) })
+	for ctx.Err() == nil { // the queue does not start while the database is away
+		if err := a.database.RunTurns(ctx, a.turns.Work, a.log); err != nil {
+			a.log.ErrorContext(ctx, "turns do not run", "error", err)
+		}
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+		}
 	}
 }

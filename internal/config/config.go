@@ -2,10 +2,12 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
+	"net/url"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -67,10 +69,20 @@ type Config struct {
 	TurnTokens         int           `env:"GROUNDPLAN_TURN_TOKENS" envDefault:"5000000"`
 	DailyTokens        int64         `env:"GROUNDPLAN_DAILY_TOKENS" envDefault:"50000000"`
 	TurnsPerAccount    int           `env:"GROUNDPLAN_TURNS_PER_ACCOUNT" envDefault:"10"`
-	TurnLease          time.Duration `env:"GROUNDPLAN_TURN_LEASE" envDefault:"15s"`
+	TurnLease          time.Duration `env:"GROUNDPLAN_TURN_LEASE" envDefault:"8s"`
 
 	OAuthRefreshGrace time.Duration `env:"GROUNDPLAN_OAUTH_REFRESH_GRACE" envDefault:"0s" zero:"ok"`
-	TrustedProxies    Networks      `env:"GROUNDPLAN_TRUSTED_PROXIES"`
+
+	RateLimit        int      `env:"GROUNDPLAN_RATE_LIMIT" envDefault:"1200" zero:"ok"`
+	AddressRateLimit int      `env:"GROUNDPLAN_ADDRESS_RATE_LIMIT" envDefault:"1200" zero:"ok"`
+	TrustedProxies   Networks `env:"GROUNDPLAN_TRUSTED_PROXIES"`
+	PlansPerAccount  int      `env:"GROUNDPLAN_PLANS_PER_ACCOUNT" envDefault:"10000"`
+
+	Retention     Period        `env:"GROUNDPLAN_RETENTION" envDefault:"90d" zero:"ok"`
+	DrainDelay    time.Duration `env:"GROUNDPLAN_DRAIN_DELAY" envDefault:"0s" zero:"ok"`
+	MetricsListen string        `env:"GROUNDPLAN_METRICS_LISTEN"`
+	CollectorURL  string        `env:"OTEL_EXPORTER_OTLP_ENDPOINT"`
+	TracesURL     string        `env:"OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"`
 
 	Checkouts Checkouts         `env:"GROUNDPLAN_CHECKOUTS"`
 	Redaction source.Strictness `env:"GROUNDPLAN_REDACTION" envDefault:"standard"`
@@ -101,18 +113,45 @@ func Load(environ []string) (Config, error) {
 	return config, config.check()
 }
 
-func (c *Config) check() error {
-	if !strings.Contains(c.Listen, ":") {
-		c.Listen = "127.0.0.1:" + c.Listen
+// checkListen completes a port alone to a loopback address.
+func checkListen(setting string, address *string) error {
+	if *address == "" {
+		return nil
 	}
-	if _, port, err := net.SplitHostPort(c.Listen); err != nil || strings.Trim(port, "0123456789") != "" {
-		return errors.New("GROUNDPLAN_LISTEN must be HOST:PORT, such as 127.0.0.1:8080")
+	if !strings.Contains(*address, ":") {
+		*address = "127.0.0.1:" + *address
+	}
+	if _, port, err := net.SplitHostPort(*address); err != nil || strings.Trim(port, "0123456789") != "" {
+		return fmt.Errorf("%s must be HOST:PORT, such as 127.0.0.1:8080", setting)
+	}
+	return nil
+}
+
+// checkTraces works TracesURL out, as OpenTelemetry specifies.
+func (c *Config) checkTraces() error {
+	setting := "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"
+	if c.TracesURL == "" && c.CollectorURL != "" {
+		setting, c.TracesURL = "OTEL_EXPORTER_OTLP_ENDPOINT", strings.TrimRight(c.CollectorURL, "/")+"/v1/traces"
+	}
+	if parsed, err := url.Parse(c.TracesURL); c.TracesURL != "" && (err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https") {
+		return fmt.Errorf("%s must be an address that takes OTLP over HTTP, such as http://127.0.0.1:4318", setting)
+	}
+	return nil
+}
+
+func (c *Config) check() error {
+	if err := cmp.Or(checkListen("GROUNDPLAN_LISTEN", &c.Listen), checkListen("GROUNDPLAN_METRICS_LISTEN", &c.MetricsListen), c.checkTraces()); err != nil {
+		return err
 	}
 	if c.Redaction != source.Standard && c.Redaction != source.Strict {
 		return errors.New("GROUNDPLAN_REDACTION must be standard or strict")
 	}
 	for field, value := range reflect.ValueOf(*c).Fields() {
-		if mayBeZero := field.Tag.Get("zero") == "ok"; value.CanInt() && field.Name != "LogLevel" && (value.Int() < 0 || value.Int() == 0 && !mayBeZero) {
+		switch mayBeZero := field.Tag.Get("zero") == "ok"; {
+		case !value.CanInt() || field.Name == "LogLevel":
+		case mayBeZero && value.Int() < 0:
+			return fmt.Errorf("%s must not be negative", field.Tag.Get("env"))
+		case !mayBeZero && value.Int() <= 0:
 			return fmt.Errorf("%s must be more than 0", field.Tag.Get("env"))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // List is names with commas or spaces between them. An @ before a name is dropped.
@@ -49,6 +50,25 @@ func (s *Size) UnmarshalText(text []byte) error {
 	number, err := strconv.ParseFloat(match[1], 64)
 	*s = Size(number * float64(int64(1)<<(10*(1+strings.Index("kmgt", match[2])))))
 	return err
+}
+
+// Period is a time.Duration that may also be written in days.
+type Period time.Duration
+
+var daysForm = regexp.MustCompile(`^(\d{1,5}) ?d(?:ays?)?$`)
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (p *Period) UnmarshalText(text []byte) error {
+	written, unit := strings.ToLower(string(text)), time.Duration(1)
+	if match := daysForm.FindStringSubmatch(written); match != nil {
+		written, unit = match[1]+"h", 24
+	}
+	length, err := time.ParseDuration(written)
+	if err != nil {
+		return errors.New("it must be a time with a unit, such as 90d or 36h, or 0")
+	}
+	*p = Period(length * unit)
+	return nil
 }
 
 // Networks is a List of IP addresses and ranges.

@@ -45,8 +45,9 @@ type Grant struct {
 type Stored struct {
 	Kind           Kind
 	User           User
-	Sealed         []byte // the Grant
-	NeedsReconnect bool   // GitHub has refused the grant for good
+	Sealed         []byte    // the Grant
+	NeedsReconnect bool      // GitHub has refused the grant for good
+	WaitUntil      time.Time // GitHub wants no request before then
 }
 
 // Store keeps connections. An absent one is fault.NotFound.
@@ -54,9 +55,11 @@ type Store interface {
 	Connection(ctx context.Context, owner account.ID) (Stored, error)
 	// PutConnection returns the connection that it replaced, or the zero one.
 	PutConnection(ctx context.Context, owner account.ID, stored Stored) (Stored, error)
-	// ChangeConnection saves what change does to Sealed and NeedsReconnect. Across all replicas, one
-	// change of a connection runs at a time.
+	// ChangeConnection saves what change does to Sealed, NeedsReconnect and WaitUntil. Across all replicas,
+	// one change of a connection runs at a time.
 	ChangeConnection(ctx context.Context, owner account.ID, change func(*Stored) error) error
+	// RestConnection moves WaitUntil later, if the connection is still the sealed one.
+	RestConnection(ctx context.Context, owner account.ID, sealed []byte, until time.Time) error
 	DeleteConnection(ctx context.Context, owner account.ID) (Stored, error)
 	AccountsConnectedAs(ctx context.Context, githubUser int64) ([]account.ID, error)
 	ConnectedAccounts(ctx context.Context) ([]account.ID, error)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/secret"
 	"github.com/groundplan/groundplan/internal/source"
 )
@@ -25,6 +26,8 @@ type Tokens interface {
 	Token(ctx context.Context, owner account.ID) (source.Credential, error)
 	// Renew returns the credential to use after GitHub refused one.
 	Renew(ctx context.Context, owner account.ID, refused source.Credential) (source.Credential, error)
+	// Rest has Token refuse, on every replica, for as long as GitHub told the credential to wait.
+	Rest(ctx context.Context, owner account.ID, told source.Credential, wait time.Duration)
 }
 
 // Use calls read with the account's credential. If GitHub refuses the token, as it does when another
@@ -35,13 +38,16 @@ func Use[T any](ctx context.Context, seam Tokens, owner account.ID, read func(so
 		return *new(T), err
 	}
 	result, err := read(credential)
-	if !source.IsDeadToken(err) {
-		return result, err
+	if source.IsDeadToken(err) {
+		if credential, err = seam.Renew(ctx, owner, credential); err != nil {
+			return *new(T), err
+		}
+		result, err = read(credential)
 	}
-	if credential, err = seam.Renew(ctx, owner, credential); err != nil {
-		return *new(T), err
+	if wait := source.WaitOf(err); wait > 0 {
+		seam.Rest(ctx, owner, credential, wait)
 	}
-	return read(credential)
+	return result, err
 }
 
 // Token implements Tokens.
@@ -53,6 +59,9 @@ func (s *Service) Token(ctx context.Context, owner account.ID) (source.Credentia
 	if stored.NeedsReconnect {
 		return source.Credential{}, source.Revoked()
 	}
+	if wait := time.Until(stored.WaitUntil); wait > 0 {
+		return source.Credential{}, limit.GitHubWait.Refuse(ctx, source.Throttled(wait))
+	}
 	grant, err := s.open(owner, stored)
 	if err != nil || !grant.expiresWithin(refreshMargin) {
 		return credentialOf(owner, grant), err
@@ -62,6 +71,15 @@ func (s *Service) Token(ctx context.Context, owner account.ID) (source.Credentia
 		return credentialOf(owner, grant), nil // GitHub cannot refresh it now, but it is still good
 	}
 	return renewed, err
+}
+
+// Rest implements Tokens. A connection that has been replaced since owes no wait.
+func (s *Service) Rest(ctx context.Context, owner account.ID, told source.Credential, wait time.Duration) {
+	ctx, until := context.WithoutCancel(ctx), time.Now().Add(wait)
+	stored, err := s.store.Connection(ctx, owner)
+	if grant, openErr := s.open(owner, stored); err == nil && openErr == nil && grant.Access == told.Reveal() {
+		_ = s.store.RestConnection(ctx, owner, stored.Sealed, until) // otherwise GitHub says it once more
+	}
 }
 
 // Renew implements Tokens. The work goes on if the caller hangs up, since a refresh token that was
@@ -100,7 +118,7 @@ func (s *Service) renew(ctx context.Context, owner account.ID, old string) (Gran
 		deadline time.Time
 	)
 	for {
-		dead := false
+		dead, throttled := false, error(nil)
 		err := s.store.ChangeConnection(ctx, owner, func(stored *Stored) (err error) {
 			if grant, err = s.open(owner, *stored); err != nil || grant.Access != old {
 				dead = stored.NeedsReconnect
@@ -110,6 +128,10 @@ func (s *Service) renew(ctx context.Context, owner account.ID, old string) (Gran
 				next, err := s.successor(ctx, owner, grant, stored.NeedsReconnect)
 				if dead = source.IsDeadToken(err); dead {
 					stored.NeedsReconnect = true
+					return nil
+				}
+				if wait := source.WaitOf(err); wait > 0 && (grant.expiresWithin(0) || !grant.expiresWithin(refreshMargin)) {
+					stored.WaitUntil, throttled = time.Now().Add(wait), err // unless the token is still good for a while
 					return nil
 				}
 				if err != nil || next.Access == old {
@@ -130,6 +152,8 @@ func (s *Service) renew(ctx context.Context, owner account.ID, old string) (Gran
 		switch {
 		case err != nil:
 			return Grant{}, notConnected(err)
+		case throttled != nil:
+			return Grant{}, throttled
 		case dead:
 			return Grant{}, source.Revoked()
 		default:

@@ -5,7 +5,9 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
+	"strconv"
 	"time"
 )
 
@@ -84,4 +86,11 @@ func Is(err error, code Code) bool {
 // Busy reports a limit on what may run at once, which a moment's wait will lift.
 func Busy(format string, args ...any) *Error {
 	return &Error{Code: RateLimited, Message: fmt.Sprintf(format, args...) + " Try again in a moment.", RetryAfter: time.Second}
+}
+
+// SetRetryAfter says when to ask again, if err is a limit or an outage.
+func SetRetryAfter(header http.Header, err error) {
+	if f, ok := errors.AsType[*Error](err); ok && (f.Code == RateLimited || f.Code == Unavailable) {
+		header.Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(f.RetryAfter.Seconds())))))
+	}
 }

@@ -14,7 +14,7 @@ func (g *Gate) Address(r *http.Request) string {
 	address := peer.Addr().Unmap()
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
 		earlier, err := netip.ParseAddr(strings.TrimSpace(hop))
-		if err != nil || !slices.ContainsFunc(g.TrustedProxies, func(proxy netip.Prefix) bool { return proxy.Contains(address) }) {
+		if err != nil || !slices.ContainsFunc(g.limits.proxies, func(proxy netip.Prefix) bool { return proxy.Contains(address) }) {
 			break
 		}
 		address = earlier.Unmap()

@@ -1,10 +1,10 @@
-// Package gate turns a request's credential into a Caller, for every door. It owns the cookies.
+// Package gate turns a request's credential into a Caller, for every door. It owns the cookies, and
+// the limits on requests.
 package gate
 
 import (
 	"context"
 	"net/http"
-	"net/netip"
 	"strings"
 	"time"
 
@@ -26,9 +26,7 @@ type HostVerifier interface {
 
 // Gate authenticates requests.
 type Gate struct {
-	// TrustedProxies may say whom they forward for.
-	TrustedProxies []netip.Prefix
-
+	limits   limiter
 	accounts *account.Service
 	host     HostVerifier
 	secure   bool
@@ -36,8 +34,8 @@ type Gate struct {
 }
 
 // New returns the gate of the site at publicURL. A nil host accepts no JWT.
-func New(accounts *account.Service, host HostVerifier, publicURL string) (*Gate, error) {
-	g := &Gate{accounts: accounts, host: host, secure: strings.HasPrefix(publicURL, "https:"), origins: http.NewCrossOriginProtection()}
+func New(accounts *account.Service, host HostVerifier, publicURL string, limits Limits) (*Gate, error) {
+	g := &Gate{limits: newLimiter(limits), accounts: accounts, host: host, secure: strings.HasPrefix(publicURL, "https:"), origins: http.NewCrossOriginProtection()}
 	return g, g.origins.AddTrustedOrigin(publicURL) // a proxy may rewrite Host
 }
 
@@ -50,6 +48,7 @@ func Bearer(r *http.Request) string {
 }
 
 // Caller authenticates an API key, a host app's JWT or, without an Authorization header, the session.
+// Like Session, it counts nothing: a new request goes through Admit.
 func (g *Gate) Caller(r *http.Request) (account.Caller, error) {
 	switch token := Bearer(r); {
 	case r.Header.Get("Authorization") == "":

@@ -27,9 +27,11 @@ func errGarbled() error { return source.Outage("the answer is garbled") }
 // classify turns the outcome of a go-github call into nil or a *source.Refusal. It goes by status,
 // since go-github's error types miss a 429 and their text holds URLs.
 func classify(response *gh.Response, err error) error {
-	switch {
+	switch own, unsent := errors.AsType[*source.Refusal](err); {
 	case err == nil:
 		return nil
+	case unsent:
+		return own
 	case response == nil || response.Response == nil || response.StatusCode < http.StatusMultipleChoices:
 		return source.Outage(transportCause(err))
 	}

@@ -6,21 +6,21 @@ package github
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"time"
 
 	gh "github.com/google/go-github/v66/github"
 
 	"github.com/groundplan/groundplan/internal/cache"
+	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/source"
 )
 
 const (
 	maxRESTBytes   = 32 << 20
 	maxRedirects   = 3
+	pingAfter      = 10 * time.Second
 	etagCacheBytes = 32 << 20
 	nameCacheBytes = 1 << 20
 )
@@ -37,6 +37,7 @@ type Options struct {
 type Client struct {
 	options   Options
 	transport *http.Transport
+	calls     *limit.Slots // by account
 	answers   *cache.Cache[answerKey, answer]
 	names     *cache.Cache[int64, source.Repository] // present names of renamed repositories
 }
@@ -45,9 +46,12 @@ type Client struct {
 func NewClient(options Options) *Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone() //nolint:forcetypeassert // always is one
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 256, 256
+	// All accounts share a connection, so one that has silently died must be found out.
+	transport.HTTP2 = &http.HTTP2Config{SendPingTimeout: pingAfter, PingTimeout: pingAfter}
 	return &Client{
 		options:   options,
 		transport: transport,
+		calls:     limit.NewQueuedSlots(callsPerAccount, callsQueued),
 		answers:   cache.New[answerKey, answer](etagCacheBytes),
 		names:     cache.New[int64, source.Repository](nameCacheBytes),
 	}
@@ -59,36 +63,13 @@ func (c *Client) Host() Host { return c.options.Host }
 // Close ends idle connections.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
-type roundTripFunc func(*http.Request) (*http.Response, error)
-
-func (f roundTripFunc) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
-
-var errForeignHost = errors.New("redirected to another host")
-
-// send makes one request with the credential, provided that it goes to origin, and caps the answer.
-func (c *Client) send(request *http.Request, credential source.Credential, origin *url.URL, maxBytes int64) (*http.Response, error) {
-	if request.URL.Scheme != origin.Scheme || request.URL.Host != origin.Host {
-		return nil, errForeignHost
-	}
-	request = request.Clone(request.Context())
-	request.Header.Set("User-Agent", "groundplan/"+c.options.Version)
-	if token := credential.Reveal(); token != "" {
-		request.Header.Set("Authorization", "Bearer "+token)
-	}
-	response, err := c.transport.RoundTrip(request)
-	if err == nil {
-		response.Body = http.MaxBytesReader(nil, response.Body, maxBytes)
-	}
-	return response, err
-}
-
 // rest returns a go-github client for one call. They are not shared, because each keeps rate-limit
 // state that would leak between accounts.
 func (c *Client) rest(credential source.Credential) *gh.Client {
 	client := gh.NewClient(&http.Client{
 		Timeout: c.options.Timeout,
 		Transport: roundTripFunc(func(request *http.Request) (*http.Response, error) {
-			return c.send(request, credential, c.options.Host.API, maxRESTBytes)
+			return c.sendInTurn(request, credential, destination{"rest", c.options.Host.API, maxRESTBytes})
 		}),
 		CheckRedirect: func(_ *http.Request, via []*http.Request) error {
 			if len(via) > maxRedirects {

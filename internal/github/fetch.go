@@ -9,6 +9,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/gitcmd"
 	"github.com/groundplan/groundplan/internal/source"
+	"github.com/groundplan/groundplan/internal/telemetry"
 )
 
 // networkEnvironment maps what tells Go how to reach GitHub to what tells git.
@@ -44,9 +45,13 @@ func (c *Client) Fetch(ctx context.Context, access source.Access, gitDir string,
 		}
 		var complaint head
 		command.Stderr = &complaint
-		switch err := command.Run(); {
-		case err == nil:
+		_, op := telemetry.Start(ctx, telemetry.GitHub, "git")
+		if command.Run() == nil {
+			op.End(telemetry.OK, false)
 			return nil
+		}
+		op.End("failed", ctx.Err() == nil)
+		switch {
 		case strings.Contains(string(complaint), "attempting to allocate"):
 			return source.Refuse(source.TooLarge, "The commit holds an object that is too large to unpack.")
 		case strings.Contains(string(complaint), "No space left"):

@@ -1,11 +1,9 @@
 package github
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"sync"
@@ -71,6 +69,12 @@ func (m *MCP) Contents(ctx context.Context, access source.Access, path string) (
 }
 
 func (m *MCP) call(ctx context.Context, credential source.Credential, arguments contentsArguments) (*mcp.CallToolResult, error) {
+	// The session's time starts after the wait, so that one account's queue cannot make the endpoint look slow.
+	release, err := m.client.awaitTurn(ctx, credential)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	callCtx, cancel := context.WithTimeout(ctx, m.client.options.Timeout)
 	defer cancel()
 	wire := &mcpWire{mcp: m, ctx: callCtx, credential: credential, arguments: arguments}
@@ -99,8 +103,7 @@ func (m *MCP) call(ctx context.Context, credential source.Credential, arguments 
 	return nil, reader.Unreachable
 }
 
-// mcpWire carries one session's requests. go-sdk reports a status only as prose and reads bodies
-// without limit, so both are dealt with here.
+// mcpWire carries one session's requests. go-sdk reports a status only as prose, so that is noted here.
 type mcpWire struct {
 	mcp        *MCP
 	ctx        context.Context //nolint:containedctx // go-sdk detaches some requests from the call's deadline
@@ -128,13 +131,7 @@ func (w *mcpWire) RoundTrip(request *http.Request) (*http.Response, error) {
 		request.Header.Set("Mcp-Param-owner", w.arguments.Owner)
 		request.Header.Set("Mcp-Param-repo", w.arguments.Repo)
 	}
-	response, err := w.mcp.client.send(request, w.credential, w.mcp.endpoint, maxMCPBytes)
-	if err == nil {
-		var body []byte
-		body, err = io.ReadAll(response.Body)
-		_ = response.Body.Close()
-		response.Body = io.NopCloser(bytes.NewReader(body))
-	}
+	response, err := w.mcp.client.send(request, w.credential, destination{"mcp", w.mcp.endpoint, maxMCPBytes})
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if err != nil {

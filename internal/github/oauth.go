@@ -39,7 +39,7 @@ func (c *Client) oauthContext(ctx context.Context) context.Context {
 	return context.WithValue(ctx, oauth2.HTTPClient, &http.Client{
 		Timeout: c.options.Timeout,
 		Transport: roundTripFunc(func(request *http.Request) (*http.Response, error) {
-			return c.send(request, source.Credential{}, c.options.Host.Web, maxTokenAnswerBytes)
+			return c.send(request, source.Credential{}, destination{"oauth", c.options.Host.Web, maxTokenAnswerBytes})
 		}),
 	})
 }

@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"errors"
-	"math"
 	"net/http"
 	"strconv"
 	"strings"
@@ -27,12 +26,13 @@ func (s *server) answerError(err error, c echo.Context) {
 		c.Response().WriteHeader(statusClientLeft)
 		return
 	}
-	status, body, retryAfter := describe(err)
+	status, body := describe(err)
 	if status >= http.StatusInternalServerError {
 		s.Log.ErrorContext(ctx(c), "request failed", "route", c.Path(), "error", err)
 	}
-	if retryAfter > 0 {
-		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(retryAfter))
+	fault.SetRetryAfter(c.Response().Header(), err)
+	if refusal, ok := errors.AsType[*source.Refusal](err); ok {
+		setRetryAfter(c, refusal)
 	}
 	if status == http.StatusUnauthorized {
 		c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
@@ -44,7 +44,13 @@ func (s *server) answerError(err error, c echo.Context) {
 	_ = answer(c, status, body)
 }
 
-func describe(err error) (status int, body api.Error, retryAfter int) {
+func setRetryAfter(c echo.Context, refusal *source.Refusal) {
+	if refusal.RetryAfter > 0 {
+		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(refusal.RetryAfter))
+	}
+}
+
+func describe(err error) (status int, body api.Error) {
 	if refusal, ok := errors.AsType[*source.Refusal](err); ok {
 		return describeRefusal(refusal)
 	}
@@ -53,32 +59,35 @@ func describe(err error) (status int, body api.Error, retryAfter int) {
 		if stale, ok := errors.AsType[*plan.StaleError](err); ok {
 			body.Revision = stale.Current
 		}
-		return failure.Code.Status(), body, int(math.Ceil(failure.RetryAfter.Seconds()))
+		return failure.Code.Status(), body
 	}
 	if routing, ok := errors.AsType[*echo.HTTPError](err); ok {
 		switch routing.Code {
 		case http.StatusNotFound:
-			return routing.Code, api.Error{Error: api.ErrorCodeNotFound, Message: "There is no such route. /openapi.json lists them."}, 0
+			return routing.Code, api.Error{Error: api.ErrorCodeNotFound, Message: "There is no such route. /openapi.json lists them."}
 		case http.StatusMethodNotAllowed:
-			return routing.Code, api.Error{Error: api.ErrorCodeInvalidRequest, Message: "The route does not take this method. The Allow header lists those it does."}, 0
+			return routing.Code, api.Error{Error: api.ErrorCodeInvalidRequest, Message: "The route does not take this method. The Allow header lists those it does."}
 		case http.StatusBadRequest:
-			return routing.Code, api.Error{Error: api.ErrorCodeInvalidRequest, Message: "A parameter is malformed, or given more than once."}, 0
+			return routing.Code, api.Error{Error: api.ErrorCodeInvalidRequest, Message: "A parameter is malformed, or given more than once."}
 		}
 	}
-	return http.StatusInternalServerError, api.Error{Error: api.ErrorCodeInternal, Message: "Something went wrong here. The X-Request-Id header finds it in the log."}, 0
+	return http.StatusInternalServerError, api.Error{Error: api.ErrorCodeInternal, Message: "Something went wrong here. The X-Request-Id header finds it in the log."}
 }
 
-func describeRefusal(refusal *source.Refusal) (int, api.Error, int) {
+func describeRefusal(refusal *source.Refusal) (int, api.Error) {
+	if refusal.IsBusy() {
+		return http.StatusTooManyRequests, api.Error{Error: api.ErrorCodeRateLimited, Message: refusal.Message}
+	}
 	body := api.Error{
 		Error: api.ErrorCodeGithubUnavailable, Reason: api.Reason(refusal.Reason), Message: refusal.Message, Detail: api.Policy(refusal.Detail),
 	}
 	switch refusal.Reason {
 	case source.InvalidArguments:
-		return http.StatusBadRequest, api.Error{Error: api.ErrorCodeInvalidRequest, Message: refusal.Message, Field: refusal.Field}, 0
+		return http.StatusBadRequest, api.Error{Error: api.ErrorCodeInvalidRequest, Message: refusal.Message, Field: refusal.Field}
 	case source.RateLimited, source.Failed:
-		return http.StatusBadGateway, body, refusal.RetryAfter
+		return http.StatusBadGateway, body
 	case source.RepositoryUnavailable:
 		body.Reason = api.ReasonNotFound
 	}
-	return http.StatusConflict, body, 0
+	return http.StatusConflict, body
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/plan"
 )
 
@@ -24,7 +25,7 @@ func (s *server) StreamEvents(c echo.Context, id api.PlanID, params api.StreamEv
 	caller, after := callerOf(c), max(params.LastEventID, params.After)
 	release, free := s.Streams.Try(caller.Account.String())
 	if !free {
-		return fault.Busy("This account has too many event streams open.")
+		return limit.Streams.Refuse(ctx(c), fault.Busy("This account has too many event streams open."))
 	}
 	defer release()
 	changed, stop := s.Plans.Watcher.Watch(id)

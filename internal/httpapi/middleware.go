@@ -1,31 +1,54 @@
 package httpapi
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"regexp"
 	"runtime/debug"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/logging"
+	"github.com/groundplan/groundplan/internal/telemetry"
 )
 
 // A proxy's request id is kept if it has the form of one, a UUID or a hex string, and so cannot be a token.
 var requestIDForm = regexp.MustCompile(`^[0-9a-fA-F-]{8,36}$`)
 
-// observe gives a request its id, contains a panic, and logs the route, never the URL.
+// knownMethods keeps a caller's own word out of labels.
+var knownMethods = []string{
+	http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodOptions,
+}
+
+// isProbe reports whether the request is a health check, which no limit may refuse.
+func isProbe(c echo.Context) bool { return c.Path() == "/healthz" || c.Path() == "/readyz" }
+
+// observe gives a request its id, contains a panic, and reports the route, never the URL.
 func (s *server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		started, id := time.Now(), c.Request().Header.Get(echo.HeaderXRequestID)
 		if !requestIDForm.MatchString(id) {
 			id = rand.Text()
 		}
-		c.SetRequest(c.Request().WithContext(logging.WithRequestID(ctx(c), id)))
+		method := c.Request().Method
+		if !slices.Contains(knownMethods, method) {
+			method = "OTHER"
+		}
+		observed, op := logging.WithRequestID(ctx(c), id), telemetry.Operation{}
+		if !isProbe(c) {
+			observed, op = telemetry.Start(telemetry.Continue(observed, c.Request().Header), telemetry.Request, method+" "+cmp.Or(c.Path(), "unknown"))
+		}
+		defer func() {
+			op.End(strconv.Itoa(c.Response().Status), c.Response().Status >= http.StatusInternalServerError)
+		}()
+		c.SetRequest(c.Request().WithContext(observed))
 		header := c.Response().Header()
 		header.Set(echo.HeaderXRequestID, id)
 		header.Set(echo.HeaderXContentTypeOptions, "nosniff")
@@ -35,17 +58,12 @@ func (s *server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 			s.answerError(err, c)
 		}
 		level := slog.LevelInfo
-		if (c.Path() == "/healthz" || c.Path() == "/readyz") && c.Response().Status == http.StatusOK {
+		if isProbe(c) && c.Response().Status == http.StatusOK {
 			level = slog.LevelDebug
 		}
-		attributes := []slog.Attr{
-			slog.String("method", c.Request().Method), slog.String("route", c.Path()), slog.Int("status", c.Response().Status),
-			slog.Float64("ms", float64(time.Since(started).Microseconds())/1000),
-		}
-		if caller := callerOf(c); caller.Scopes != nil {
-			attributes = append(attributes, slog.String("account", caller.Account.String()))
-		}
-		s.Log.LogAttrs(ctx(c), level, "request", attributes...)
+		s.Log.LogAttrs(ctx(c), level, "request",
+			slog.String("method", method), slog.String("route", c.Path()), slog.Int("status", c.Response().Status),
+			slog.Float64("ms", float64(time.Since(started).Microseconds())/1000))
 		return nil
 	}
 }
@@ -73,10 +91,16 @@ func callerOf(c echo.Context) account.Caller {
 func (s *server) admit(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		op, described := s.contract.operations[route{c.Request().Method, c.Path()}]
-		if !described || op.public {
+		if !described || isProbe(c) || c.Path() == webhookPath { // other doors, and a webhook, count their own
 			return next(c)
 		}
-		caller, err := s.Gate.Caller(c.Request())
+		if op.public {
+			if err := s.Gate.Anonymous(c.Request()); err != nil {
+				return err
+			}
+			return next(c)
+		}
+		caller, err := s.Gate.Admit(c.Request(), s.Gate.Caller)
 		if err != nil {
 			return err
 		}

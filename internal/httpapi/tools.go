@@ -29,5 +29,8 @@ func (s *server) CallTool(c echo.Context, id api.PlanID, name string) error {
 	if err != nil {
 		return err
 	}
+	if refused, is := result.(tool.Refused); is {
+		setRetryAfter(c, &refused.Refusal)
+	}
 	return ok(c, result)
 }

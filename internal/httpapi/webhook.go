@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -13,7 +14,10 @@ import (
 	"github.com/groundplan/groundplan/internal/fault"
 )
 
-const maxWebhookBytes = 4 << 20 // holds an event that lists 20,000 repositories
+const (
+	webhookPath     = "/webhooks/github"
+	maxWebhookBytes = 4 << 20 // holds an event that lists 20,000 repositories
+)
 
 // recheckedEvents are those after which the sender's connection may have less access than before.
 var recheckedEvents = []string{"github_app_authorization", "installation", "installation_repositories"}
@@ -29,7 +33,8 @@ func (s *server) ReceiveWebhook(c echo.Context) error {
 	mac := hmac.New(sha256.New, []byte(s.WebhookSecret))
 	mac.Write(body)
 	if !hmac.Equal([]byte(c.Request().Header.Get("X-Hub-Signature-256")), []byte("sha256="+hex.EncodeToString(mac.Sum(nil)))) {
-		return fault.New(fault.InvalidToken, "X-Hub-Signature-256 is missing, or does not match the body and the webhook secret.")
+		return cmp.Or[error](s.Gate.Anonymous(c.Request()),
+			fault.New(fault.InvalidToken, "X-Hub-Signature-256 is missing, or does not match the body and the webhook secret."))
 	}
 	if slices.Contains(recheckedEvents, c.Request().Header.Get("X-GitHub-Event")) {
 		var event struct{ Sender struct{ ID int64 } }

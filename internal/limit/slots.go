@@ -1,14 +1,21 @@
-// Package limit keeps one account, or one address, from taking what the others need.
+// Package limit keeps one account, or one address, from taking what the others need. Its limits are
+// one replica's.
 package limit
 
 import (
 	"context"
+	"errors"
+	"math"
 	"sync"
 )
 
+// ErrCrowded refuses a place in a queue that is full.
+var ErrCrowded = errors.New("too many are waiting")
+
 // Slots bounds how much each key may do at once. A key that is doing nothing costs nothing.
 type Slots struct {
-	each int
+	each, queue int
+
 	mu   sync.Mutex
 	keys map[string]*slots
 }
@@ -19,11 +26,20 @@ type slots struct {
 }
 
 // NewSlots returns slots of which each key has that many.
-func NewSlots(each int) *Slots { return &Slots{each: each, keys: map[string]*slots{}} }
+func NewSlots(each int) *Slots { return NewQueuedSlots(each, math.MaxInt-each) }
 
-// Wait takes one of key's slots as soon as one is free.
+// NewQueuedSlots returns slots for which only so many of each key may wait.
+func NewQueuedSlots(each, queue int) *Slots {
+	return &Slots{each: each, queue: queue, keys: map[string]*slots{}}
+}
+
+// Wait takes one of key's slots as soon as one is free. Its error is ErrCrowded or the context's.
 func (s *Slots) Wait(ctx context.Context, key string) (release func(), err error) {
-	held := s.join(key)
+	held, users := s.join(key)
+	if users > s.each+s.queue {
+		s.leave(key, held)
+		return nil, ErrCrowded
+	}
 	select {
 	case held.taken <- struct{}{}:
 		return s.releaser(key, held), nil
@@ -35,7 +51,7 @@ func (s *Slots) Wait(ctx context.Context, key string) (release func(), err error
 
 // Try takes one of key's slots if one is free.
 func (s *Slots) Try(key string) (release func(), ok bool) {
-	held := s.join(key)
+	held, _ := s.join(key)
 	select {
 	case held.taken <- struct{}{}:
 		return s.releaser(key, held), true
@@ -45,6 +61,16 @@ func (s *Slots) Try(key string) (release func(), ok bool) {
 	}
 }
 
+// Taken is how many slots are held, of all keys.
+func (s *Slots) Taken() (taken int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, held := range s.keys {
+		taken += len(held.taken)
+	}
+	return taken
+}
+
 func (s *Slots) releaser(key string, held *slots) func() {
 	return sync.OnceFunc(func() {
 		<-held.taken
@@ -52,7 +78,7 @@ func (s *Slots) releaser(key string, held *slots) func() {
 	})
 }
 
-func (s *Slots) join(key string) *slots {
+func (s *Slots) join(key string) (*slots, int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	held := s.keys[key]
@@ -61,7 +87,7 @@ func (s *Slots) join(key string) *slots {
 		s.keys[key] = held
 	}
 	held.users++
-	return held
+	return held, held.users
 }
 
 func (s *Slots) leave(key string, held *slots) {

@@ -1,17 +1,33 @@
-// Package logging builds the structured log, in which every line of a request carries its id.
+// Package logging builds the structured log, in which every line of a request carries its id, its
+// trace and, once that is known, its account.
 package logging
 
 import (
 	"context"
 	"io"
 	"log/slog"
+	"sync/atomic"
+
+	"go.opentelemetry.io/otel/trace"
 )
 
-type requestIDKey struct{}
+type requestKey struct{}
+
+type request struct {
+	id      string
+	account atomic.Pointer[string]
+}
 
 // WithRequestID returns a context whose log lines carry id.
 func WithRequestID(ctx context.Context, id string) context.Context {
-	return context.WithValue(ctx, requestIDKey{}, id)
+	return context.WithValue(ctx, requestKey{}, &request{id: id})
+}
+
+// NoteAccount adds an account to the rest of the request's log lines.
+func NoteAccount(ctx context.Context, id string) {
+	if r, ok := ctx.Value(requestKey{}).(*request); ok {
+		r.account.Store(&id)
+	}
 }
 
 // New returns a logger that writes JSON lines, or plain ones for a person's terminal.
@@ -26,8 +42,14 @@ func New(w io.Writer, level slog.Level, plain bool) *slog.Logger {
 type handler struct{ slog.Handler }
 
 func (h handler) Handle(ctx context.Context, record slog.Record) error {
-	if id, ok := ctx.Value(requestIDKey{}).(string); ok {
-		record.AddAttrs(slog.String("requestId", id))
+	if r, ok := ctx.Value(requestKey{}).(*request); ok {
+		if account := r.account.Load(); account != nil {
+			record.AddAttrs(slog.String("account", *account))
+		}
+		record.AddAttrs(slog.String("requestId", r.id))
+	}
+	if span := trace.SpanContextFromContext(ctx); span.IsSampled() {
+		record.AddAttrs(slog.String("traceId", span.TraceID().String()))
 	}
 	return h.Handler.Handle(ctx, record)
 }

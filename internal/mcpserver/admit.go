@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -97,10 +95,8 @@ func (d *door) reject(w http.ResponseWriter, r *http.Request, err error) {
 	status := http.StatusInternalServerError
 	if failure, ok := errors.AsType[*fault.Error](err); ok {
 		status = failure.Code.Status()
-		if failure.Code == fault.RateLimited || failure.Code == fault.Unavailable {
-			w.Header().Set("Retry-After", strconv.Itoa(max(1, int((failure.RetryAfter+time.Second-1)/time.Second))))
-		}
 	}
+	fault.SetRetryAfter(w.Header(), err)
 	answer := struct {
 		Version string        `json:"jsonrpc"`
 		Error   jsonrpc.Error `json:"error"`

@@ -12,7 +12,6 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
-	"testing"
 	"time"
 
 	"github.com/groundplan/groundplan/internal/chat"
@@ -53,9 +52,17 @@ const OutputTokens = 10
 // Call is a call of a tool. Its id is made up.
 type Call struct{ Name, Arguments string }
 
+// TB is the part of testing.TB that the server needs.
+type TB interface {
+	Helper()
+	Cleanup(func())
+	Context() context.Context
+	Errorf(format string, args ...any)
+}
+
 // Server is the scripted server.
 type Server struct {
-	t   testing.TB
+	t   TB
 	url string
 
 	mu        sync.Mutex
@@ -76,7 +83,7 @@ type format interface {
 }
 
 // Start serves until the test ends. Without a script, it answers "Done.".
-func Start(t testing.TB) *Server {
+func Start(t TB) *Server {
 	t.Helper()
 	s := &Server{t: t, recording: true, script: func(Request) Step { return Step{Text: "Done."} }}
 	routes := http.NewServeMux()

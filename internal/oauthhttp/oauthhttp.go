@@ -5,9 +5,7 @@ package oauthhttp
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
-	"math"
 	"net/http"
 	"net/url"
 	"time"
@@ -32,7 +30,7 @@ type server struct {
 
 // Routes returns the handlers, by path. None of them looks at a cookie, so any origin may call them.
 func Routes(service *oauth.Service, entrance *gate.Gate, log *slog.Logger) map[string]http.Handler {
-	s := &server{service, entrance, limit.NewRate(registrationsPerMinute), log}
+	s := &server{service, entrance, limit.NewRate(limit.Registrations, registrationsPerMinute, "registrations"), log}
 	resource := s.endpoint(http.MethodGet, s.resourceMetadata)
 	return map[string]http.Handler{
 		"/.well-known/oauth-protected-resource":                      resource,
@@ -53,7 +51,11 @@ func (s *server) endpoint(method string, handle func(http.ResponseWriter, *http.
 		case http.MethodOptions:
 			w.WriteHeader(http.StatusNoContent)
 		case method:
-			if err := handle(w, r); err != nil {
+			err := s.gate.Anonymous(r)
+			if err == nil {
+				err = handle(w, r)
+			}
+			if err != nil {
 				s.refuse(w, r, err)
 			}
 		default:
@@ -77,7 +79,7 @@ func (s *server) refuse(w http.ResponseWriter, r *http.Request, err error) {
 		}
 	} else if failure, ok := errors.AsType[*fault.Error](err); ok {
 		status, body = failure.Code.Status(), refusal{"temporarily_unavailable", failure.Message}
-		w.Header().Set("Retry-After", fmt.Sprint(max(1, math.Ceil(failure.RetryAfter.Seconds()))))
+		fault.SetRetryAfter(w.Header(), err)
 	}
 	if status >= http.StatusInternalServerError {
 		s.log.ErrorContext(r.Context(), "OAuth request failed", "error", err)
@@ -95,7 +97,7 @@ func answer[Body any](w http.ResponseWriter, status int, body Body) error {
 var grantTypes = []string{"authorization_code", "refresh_token"}
 
 func (s *server) register(w http.ResponseWriter, r *http.Request) error {
-	if err := s.registrations.Take(s.gate.Address(r), "registrations"); err != nil {
+	if err := s.registrations.Take(r.Context(), s.gate.Address(r)); err != nil {
 		return err
 	}
 	var metadata oauth.Metadata

@@ -62,9 +62,13 @@ type Position struct {
 // ErrRepeated is a store's answer to a Request whose key it has seen.
 var ErrRepeated = errors.New("the idempotency key was used before")
 
+// ErrTooMany is a store's answer when an account has no room for a plan.
+var ErrTooMany = errors.New("the account has too many plans")
+
 // Store keeps plans. A plan that is absent, or another account's, is fault.NotFound.
 type Store interface {
-	CreatePlan(ctx context.Context, owner account.ID, plan Summary, request Request, inherited *Inheritance) error
+	// CreatePlan reports ErrRepeated, or ErrTooMany if the account would have more than most.
+	CreatePlan(ctx context.Context, owner account.ID, plan Summary, request Request, inherited *Inheritance, most int) error
 	PlanByRequest(ctx context.Context, owner account.ID, key string) (id ID, digest []byte, err error)
 	PlanSummary(ctx context.Context, ref Ref) (Summary, error)
 	Plan(ctx context.Context, ref Ref) (Plan, error)
@@ -99,6 +103,8 @@ type Service struct {
 	GitHubWeb *url.URL
 	// Snapshots is nil when they are off.
 	Snapshots *snapshot.Store
+	// PerAccount is how many plans an account may keep.
+	PerAccount int
 	// Deleted is called after a plan is deleted.
 	Deleted func()
 }

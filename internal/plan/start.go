@@ -6,12 +6,14 @@ import (
 	"crypto/sha256"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/source"
 )
 
@@ -77,9 +79,14 @@ func (s *Service) Start(ctx context.Context, caller account.Caller, start Start)
 
 // create stores a plan, and begins its snapshot.
 func (s *Service) create(ctx context.Context, caller account.Caller, created Summary, request Request, inherited *Inheritance) (Plan, error) {
-	err := s.Store.CreatePlan(ctx, caller.Account, created, request, inherited)
+	err := s.Store.CreatePlan(ctx, caller.Account, created, request, inherited, s.PerAccount)
 	if errors.Is(err, ErrRepeated) {
 		return s.repeat(ctx, caller, request)
+	}
+	if errors.Is(err, ErrTooMany) {
+		refusal := fault.New(fault.RateLimited, "An account may keep %d plans, and this one has no room for another. Delete one first.", s.PerAccount)
+		refusal.RetryAfter = time.Minute
+		return Plan{}, limit.Plans.Refuse(ctx, refusal)
 	}
 	if err != nil {
 		return Plan{}, err

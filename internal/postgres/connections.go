@@ -47,11 +47,16 @@ func (db *DB) ChangeConnection(ctx context.Context, owner account.ID, change fun
 		if err := change(&stored); err != nil {
 			return callbackError{err}
 		}
-		if bytes.Equal(stored.Sealed, row.Sealed) && stored.NeedsReconnect == row.NeedsReconnect {
+		if bytes.Equal(stored.Sealed, row.Sealed) && stored.NeedsReconnect == row.NeedsReconnect && stored.WaitUntil.Equal(row.WaitUntil) {
 			return nil
 		}
-		return tx.ConnectionUpdate(ctx, stored.Sealed, stored.NeedsReconnect, owner)
+		return tx.ConnectionUpdate(ctx, stored.Sealed, stored.NeedsReconnect, stored.WaitUntil, owner)
 	}))
+}
+
+// RestConnection implements connection.Store.
+func (db *DB) RestConnection(ctx context.Context, owner account.ID, sealed []byte, until time.Time) error {
+	return db.translate("connection", db.as(owner).ConnectionRest(ctx, until, owner, sealed))
 }
 
 // DeleteConnection implements connection.Store.
@@ -75,6 +80,6 @@ func (db *DB) ConnectedAccounts(ctx context.Context) ([]account.ID, error) {
 func toConnection(row query.GithubConnection) connection.Stored {
 	return connection.Stored{
 		Kind: connection.Kind(row.Kind), User: connection.User{ID: row.GithubUserID, Login: row.Login},
-		Sealed: row.Sealed, NeedsReconnect: row.NeedsReconnect,
+		Sealed: row.Sealed, NeedsReconnect: row.NeedsReconnect, WaitUntil: row.WaitUntil,
 	}
 }

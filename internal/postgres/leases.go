@@ -38,7 +38,7 @@ func fenced(err error) error {
 
 // RequeueTurns implements turn.Store.
 func (db *DB) RequeueTurns(ctx context.Context, lease time.Duration) error {
-	return db.translate("turn", db.begin(ctx, lookupSetting, string(bySweep), queryTimeout, func(ctx context.Context, tx transaction) error {
+	return db.translate("turn", db.ofLookup(bySweep).begin(ctx, queryTimeout, func(ctx context.Context, tx transaction) error {
 		due, err := tx.TurnsRequeue(ctx, lease.Seconds())
 		for i := 0; i < len(due) && err == nil; i++ {
 			err = db.enqueue(ctx, tx.raw, turnJob{due[i].AccountID, due[i].PlanID, due[i].ID})

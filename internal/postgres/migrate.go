@@ -22,13 +22,17 @@ type Schema struct {
 // Migrate brings the schema up to date. Replicas that start together take turns under a lock. A
 // schema newer than this binary is refused.
 func (db *DB) Migrate(ctx context.Context) (Schema, error) {
-	return db.withMigrations(ctx, func(provider *goose.Provider) (int, error) {
+	schema, err := db.withMigrations(ctx, func(provider *goose.Provider) (int, error) {
 		applied, err := provider.Up(ctx)
-		if err == nil {
-			err = db.migrateQueue(ctx)
-		}
 		return len(applied), err
 	})
+	if err != nil {
+		return schema, err
+	}
+	if err := db.migrateQueue(ctx); err != nil {
+		return schema, fmt.Errorf("migrate the job queue: %w", err)
+	}
+	return schema, nil
 }
 
 // Schema reads the schema's version without migrating.

@@ -17,7 +17,7 @@ import (
 )
 
 // CreatePlan implements plan.Store.
-func (db *DB) CreatePlan(ctx context.Context, owner account.ID, created plan.Summary, request plan.Request, inherited *plan.Inheritance) error {
+func (db *DB) CreatePlan(ctx context.Context, owner account.ID, created plan.Summary, request plan.Request, inherited *plan.Inheritance, most int) error {
 	params := query.PlanInsertParams{
 		AccountID: owner, ID: created.ID, Name: created.Name, Branch: created.Branch, CommitID: string(created.Commit), PredecessorID: created.Predecessor,
 		RepositoryID: created.Repository.ID, RepositoryOwner: created.Repository.Owner, RepositoryName: created.Repository.Name,
@@ -26,9 +26,17 @@ func (db *DB) CreatePlan(ctx context.Context, owner account.ID, created plan.Sum
 		params.RequestKey, params.RequestDigest = &request.Key, request.Digest
 	}
 	return db.translate("plan", db.inTx(ctx, owner, func(ctx context.Context, tx transaction) error {
-		_, err := tx.PlanInsert(ctx, params)
-		if errors.Is(err, pgx.ErrNoRows) {
+		if _, err := tx.AccountLock(ctx, owner); err != nil { // so that the count holds until the commit
+			return err
+		}
+		if _, err := tx.PlanInsert(ctx, params); errors.Is(err, pgx.ErrNoRows) {
 			return callbackError{plan.ErrRepeated}
+		} else if err != nil {
+			return err
+		}
+		count, err := tx.PlanCount(ctx, owner)
+		if err == nil && count > most {
+			return callbackError{plan.ErrTooMany}
 		}
 		if err != nil || inherited == nil {
 			return err

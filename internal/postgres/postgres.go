@@ -17,18 +17,21 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/limit"
 )
 
 const (
 	connectTimeout  = 5 * time.Second
 	queryTimeout    = 10 * time.Second
 	defaultPoolSize = 16
+	defaultIdleTime = time.Minute // after which a connection of the pool is given back
 )
 
 // DB is the database.
 type DB struct {
-	pool *pgxpool.Pool
-	jobs *river.Client[pgx.Tx] // only inserts
+	pool   *pgxpool.Pool
+	shares *limit.Slots          // of the pool, by account
+	jobs   *river.Client[pgx.Tx] // only inserts
 }
 
 // Open connects to the database at url.
@@ -43,6 +46,9 @@ func Open(ctx context.Context, url string) (*DB, error) {
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultPoolSize
 	}
+	if !strings.Contains(url, "pool_max_conn_idle_time") {
+		config.MaxConnIdleTime, config.HealthCheckPeriod = defaultIdleTime, defaultIdleTime/4
+	}
 	if config.ConnConfig.RuntimeParams["application_name"] == "" {
 		config.ConnConfig.RuntimeParams["application_name"] = "groundplan"
 	}
@@ -54,7 +60,7 @@ func Open(ctx context.Context, url string) (*DB, error) {
 		pool.Close()
 		return nil, fmt.Errorf("reach the database: %w", err)
 	}
-	db := &DB{pool: pool}
+	db := &DB{pool: pool, shares: limit.NewSlots(max(1, int(config.MaxConns)/2))}
 	if db.jobs, err = newJobInserter(db); err != nil {
 		pool.Close()
 		return nil, err

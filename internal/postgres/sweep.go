@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/groundplan/groundplan/internal/postgres/query"
 	"github.com/groundplan/groundplan/internal/source"
@@ -12,6 +13,24 @@ import (
 func (db *DB) Sweep(ctx context.Context) error {
 	q := db.before(bySweep)
 	return db.translate("sweep", errors.Join(q.SignInSweep(ctx), q.TokensSweep(ctx), q.ClientsSweep(ctx)))
+}
+
+// expiryBatch keeps each deletion's transaction short.
+const expiryBatch = 5000
+
+// Expire deletes the reads and events that are older than age. The lines that were served are kept
+// apart from the reads, so no citation changes its state.
+func (db *DB) Expire(ctx context.Context, age time.Duration) error {
+	q := db.before(bySweep)
+	for _, expire := range []func(context.Context, float64, int) (int, error){q.ReadsExpire, q.EventsExpire} {
+		for deleted := expiryBatch; deleted == expiryBatch; {
+			var err error
+			if deleted, err = expire(ctx, age.Seconds(), expiryBatch); err != nil {
+				return db.translate("sweep", err)
+			}
+		}
+	}
+	return nil
 }
 
 // UnusedPins returns those of the commits that no plan of any account has.

@@ -19,13 +19,23 @@ import (
 )
 
 // CreateTurn implements turn.Store.
-func (db *DB) CreateTurn(ctx context.Context, ref turn.Ref, message string, request plan.Request, lease time.Duration) (turn.Turn, error) {
+func (db *DB) CreateTurn(ctx context.Context, ref turn.Ref, message string, request plan.Request, lease time.Duration, admit func(turn.Load) error) (turn.Turn, error) {
 	params := query.TurnInsertParams{AccountID: ref.Account, PlanID: ref.Plan, ID: ref.Turn, Message: message, Lease: lease.Seconds()}
 	if request.Key != "" {
 		params.RequestKey, params.RequestDigest = &request.Key, request.Digest
 	}
 	var row query.Turn
 	err := db.inTx(ctx, ref.Account, func(ctx context.Context, tx transaction) (err error) {
+		if _, err := tx.AccountLock(ctx, ref.Account); err != nil { // so that the load holds until the commit
+			return err
+		}
+		load, err := tx.TurnLoad(ctx, ref.Account)
+		if err != nil {
+			return err
+		}
+		if err := admit(turn.Load(load)); err != nil {
+			return callbackError{err}
+		}
 		if row, err = tx.TurnInsert(ctx, params); errors.Is(err, pgx.ErrNoRows) {
 			return callbackError{plan.ErrRepeated}
 		} else if err != nil {
@@ -102,12 +112,6 @@ func (db *DB) CancelTurn(ctx context.Context, ref turn.Ref, event plan.Event) er
 func endTurn(ctx context.Context, tx transaction, ref turn.Ref, status turn.Status, reason turn.Reason) error {
 	_, err := tx.TurnEnd(ctx, query.TurnEndParams{AccountID: ref.Account, PlanID: ref.Plan, ID: ref.Turn, Status: string(status), Reason: string(reason)})
 	return err
-}
-
-// AccountLoad implements turn.Store.
-func (db *DB) AccountLoad(ctx context.Context, owner account.ID) (turn.Load, error) {
-	row, err := db.as(owner).TurnLoad(ctx, owner)
-	return turn.Load(row), db.translate("account", err)
 }
 
 // AddUsage implements turn.Store.

@@ -3,12 +3,14 @@
 package reader
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 
 	"github.com/groundplan/groundplan/internal/gitdata"
 	"github.com/groundplan/groundplan/internal/source"
+	"github.com/groundplan/groundplan/internal/telemetry"
 )
 
 // MaxFileBytes is the first size that is refused, since GitHub's MCP server returns none that large.
@@ -57,6 +59,7 @@ func (r *Reader) Read(ctx context.Context, access source.Access, path string) (s
 			}
 		}
 		doubt, inDoubt := errors.AsType[Doubt](err)
+		telemetry.Count(ctx, telemetry.MCPReads, cmp.Or(string(doubt), "none"), 1)
 		if !inDoubt {
 			return item, err
 		}

@@ -17,12 +17,15 @@ import (
 	"github.com/groundplan/groundplan/internal/gitdata"
 	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/source"
+	"github.com/groundplan/groundplan/internal/telemetry"
 )
 
 // How many snapshots are fetched at once.
 const (
 	BuildsAtOnce     = 4
 	BuildsPerAccount = 1
+	// BuildsQueued more of one account may wait their turn.
+	BuildsQueued = 16
 )
 
 // GitHub is what a snapshot needs of GitHub. Its errors are *source.Refusal.
@@ -82,15 +85,16 @@ type job struct {
 
 func (j *job) report(progress source.Progress) { j.progress.Store(&progress) }
 
-// NewStore returns a store. It touches the disk only when a snapshot is wanted.
-func NewStore(options Options, github GitHub, data *gitdata.Store, redactor *source.Redactor, log *slog.Logger) *Store {
+// NewStore returns a store. It touches the disk only when a snapshot is wanted. Its fetches
+// have the values of ctx, and end with Close.
+func NewStore(ctx context.Context, options Options, github GitHub, data *gitdata.Store, redactor *source.Redactor, log *slog.Logger) *Store {
 	variant := sha256.Sum256([]byte(format + options.Variant))
 	st := &Store{
 		options: options, suffix: fmt.Sprintf("%x.snapshot", variant[:6]), github: github, data: data, redactor: redactor, log: log,
-		builds: limit.NewSlots(BuildsAtOnce), perAccount: limit.NewSlots(BuildsPerAccount), tooLarge: cache.New[string, error](1 << 20),
+		builds: limit.NewSlots(BuildsAtOnce), perAccount: limit.NewQueuedSlots(BuildsPerAccount, BuildsQueued), tooLarge: cache.New[string, error](1 << 20),
 		opened: map[string]*Snapshot{}, jobs: map[string]*job{},
 	}
-	st.lifetime, st.stop = context.WithCancel(context.Background())
+	st.lifetime, st.stop = context.WithCancel(context.WithoutCancel(ctx))
 	return st
 }
 
@@ -256,6 +260,9 @@ func (st *Store) obtain(ctx context.Context, access source.Access, name string, 
 	}
 	if endTurn, err := st.perAccount.Wait(j.shared, access.Credential.Holder); err == nil {
 		defer endTurn()
+	} else if errors.Is(err, limit.ErrCrowded) {
+		j.started.Store(true) // so that its waiter does not ask again
+		return nil, limit.Snapshots.Refuse(ctx, source.Busy("This account has too many commits waiting to be prepared for searching."))
 	}
 	slot, err := st.builds.Wait(ctx, "")
 	if err != nil {
@@ -263,11 +270,13 @@ func (st *Store) obtain(ctx context.Context, access source.Access, name string, 
 	}
 	defer slot()
 	j.started.Store(true)
+	ctx, op := telemetry.Start(ctx, telemetry.Snapshot, "build")
 	if err = st.build(ctx, access, name, j); err == nil {
 		s, err = open(st.path(name), name)
 	}
 	switch {
 	case err == nil:
+		op.End(telemetry.OK, false)
 		return s, nil
 	case source.ReasonOf(err) == source.TooLarge:
 		st.tooLarge.Put(name, err, 0)
@@ -275,6 +284,11 @@ func (st *Store) obtain(ctx context.Context, access source.Access, name string, 
 		failure := source.Refuse(source.Failed, "The commit could not be prepared for searching. Try again shortly; get_file_contents still reads it.")
 		failure.Cause = err.Error()
 		err = failure
+	}
+	if ctx.Err() != nil {
+		op.End("cancelled", false)
+	} else {
+		op.End(string(source.ReasonOf(err)), source.ReasonOf(err) == source.Failed)
 	}
 	return nil, err
 }

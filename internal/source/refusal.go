@@ -57,6 +57,7 @@ type Refusal struct {
 	Cause string `json:"-"`
 
 	deadToken bool
+	busy      bool
 }
 
 func (r *Refusal) Error() string {
@@ -148,6 +149,22 @@ func Throttled(wait time.Duration) *Refusal {
 	refusal := Refuse(RateLimited, "GitHub's rate limit for this account is used up. Try again in %d seconds.", seconds)
 	refusal.RetryAfter = seconds
 	return refusal
+}
+
+// Busy says that the account has more under way than this service allows, which a moment's wait will lift.
+func Busy(message string) *Refusal {
+	return &Refusal{Reason: RateLimited, Message: message + " Try again in a moment.", RetryAfter: 1, busy: true}
+}
+
+// IsBusy tells this service's own limit from GitHub's.
+func (r *Refusal) IsBusy() bool { return r.busy }
+
+// WaitOf returns how long GitHub has told the account to wait, or 0.
+func WaitOf(err error) time.Duration {
+	if refusal, ok := errors.AsType[*Refusal](err); ok && refusal.Reason == RateLimited && !refusal.busy {
+		return time.Duration(refusal.RetryAfter) * time.Second
+	}
+	return 0
 }
 
 // Outage says that GitHub gave no usable answer. The cause must not quote GitHub.

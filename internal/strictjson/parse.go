@@ -12,7 +12,17 @@ import (
 	"github.com/groundplan/groundplan/internal/fault"
 )
 
-const maxDepth = 32
+const (
+	maxDepth = 32
+	// maxValues is ten times what the largest request has. A value takes far more memory than its text.
+	maxValues = 20_000
+)
+
+// parser reads one document.
+type parser struct {
+	*json.Decoder
+	values int
+}
 
 // parseObject reads an object into the generic form that schemas validate. Unlike json.Unmarshal it
 // refuses a repeated key, and a NUL, which PostgreSQL cannot store.
@@ -21,12 +31,15 @@ func parseObject(data []byte) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseValue(json.NewDecoder(bytes.NewReader(data)), "", 0)
+	return parseValue(&parser{Decoder: json.NewDecoder(bytes.NewReader(data))}, "", 0)
 }
 
-func parseValue(decoder *json.Decoder, path string, depth int) (any, error) {
+func parseValue(decoder *parser, path string, depth int) (any, error) {
 	if depth > maxDepth {
 		return nil, fault.Invalid("", "The JSON is nested more than %d deep.", maxDepth)
+	}
+	if decoder.values++; decoder.values > maxValues {
+		return nil, fault.Invalid("", "The JSON has more than %d values.", maxValues)
 	}
 	token, err := decoder.Token()
 	if err != nil { // the syntax is known to be good
@@ -53,7 +66,7 @@ func parseValue(decoder *json.Decoder, path string, depth int) (any, error) {
 	return token, nil
 }
 
-func parseMembers(decoder *json.Decoder, path string, depth int) (any, error) {
+func parseMembers(decoder *parser, path string, depth int) (any, error) {
 	members := map[string]any{}
 	for decoder.More() {
 		token, err := decoder.Token()

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"github.com/groundplan/groundplan/internal/fault"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/source"
+	"github.com/groundplan/groundplan/internal/telemetry"
 )
 
 // callTimeout bounds a call, with all its requests to GitHub.
@@ -72,12 +74,26 @@ func Arguments[Fields any](fields Fields) []byte {
 // Run runs a tool on a plan. Whatever goes wrong with the call itself is a Result; the error is for
 // a caller who may not make it: an unknown tool or plan, or a missing scope.
 func (r *Registry) Run(ctx context.Context, caller account.Caller, request Request) (Result, error) {
-	unknown := fault.New(fault.NotFound, "No tool named %q is offered here.", source.Printable(request.Tool, 100))
 	index := slices.IndexFunc(all, func(tool *Tool) bool { return tool.Name == request.Tool })
 	if index < 0 {
-		return nil, unknown
+		return nil, notOffered(request.Tool)
 	}
-	tool := all[index]
+	ctx, op := telemetry.Start(ctx, telemetry.Tool, all[index].Name)
+	result, err := r.run(ctx, caller, all[index], request)
+	if err != nil {
+		op.End("not-allowed", false)
+		return nil, err
+	}
+	outcome := result.Outcome()
+	op.End(cmp.Or(string(outcome.Reason), outcome.Status), outcome.Reason == source.Failed || outcome.Reason == source.StoreUnavailable)
+	return result, nil
+}
+
+func notOffered(name string) error {
+	return fault.New(fault.NotFound, "No tool named %q is offered here.", source.Printable(name, 100))
+}
+
+func (r *Registry) run(ctx context.Context, caller account.Caller, tool *Tool, request Request) (Result, error) {
 	c := &call{Services: &r.services, caller: caller, budget: request.Budget, base: request.BaseRevision}
 	if c.budget.Chars == 0 {
 		c.budget = source.FullBudget
@@ -87,7 +103,7 @@ func (r *Registry) Run(ctx context.Context, caller account.Caller, request Reque
 		return r.refuse(ctx, tool, err)
 	}
 	if tool.offered != nil && !tool.offered(c) {
-		return nil, unknown
+		return nil, notOffered(tool.Name)
 	}
 	c.tool, c.commit = tool.Name, c.plan.Commit
 	result, err := runContained(ctx, tool, c, request.Arguments)
@@ -143,9 +159,6 @@ func (r *Registry) refuse(ctx context.Context, tool *Tool, err error) (Result, e
 		return nil, err
 	case isFault && failure.Code == fault.InvalidRequest:
 		refusal = source.BadArgument(failure.Field, "%s", failure.Message)
-	case isFault && failure.Code == fault.RateLimited:
-		refusal = source.Refuse(source.RateLimited, "%s", failure.Message)
-		refusal.RetryAfter = int(failure.RetryAfter / time.Second)
 	case isFault && failure.Code == fault.Conflict:
 		refusal = source.Refuse(Conflict, "%s", failure.Message)
 	case isFault && failure.Code == fault.Unavailable:

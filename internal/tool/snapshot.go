@@ -3,7 +3,7 @@ package tool
 import (
 	"context"
 
-	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/snapshot"
 	"github.com/groundplan/groundplan/internal/source"
 )
@@ -19,7 +19,7 @@ func hasSnapshots(c *call) bool { return c.Snapshots != nil }
 func inSnapshot(ctx context.Context, c *call, read func(context.Context, *snapshot.Snapshot) (Result, error)) (Result, error) {
 	release, free := c.Searches.Try(c.caller.Account.String())
 	if !free {
-		return nil, fault.Busy("This account has too many searches running.")
+		return nil, limit.Searches.Refuse(ctx, source.Busy("This account has too many searches running."))
 	}
 	defer release()
 	return withAccess(ctx, c, func(access source.Access) (Result, error) { return snapshot.Read(ctx, c.Snapshots, access, read) })

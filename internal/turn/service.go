@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -15,6 +16,7 @@ import (
 	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/cursor"
 	"github.com/groundplan/groundplan/internal/fault"
+	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/source"
 	"github.com/groundplan/groundplan/internal/tool"
@@ -55,7 +57,12 @@ type Service struct {
 	// Authorize asks GitHub whether an account may read a commit.
 	Authorize func(context.Context, source.Access) error
 	Log       *slog.Logger
+
+	working atomic.Int64
 }
+
+// Working is how many turns this replica is running.
+func (s *Service) Working() int { return int(s.working.Load()) }
 
 // ErrNoModel refuses a turn where no model is configured.
 var ErrNoModel = fault.New(fault.Conflict, "No model is configured. Set GROUNDPLAN_MODEL (anthropic/NAME or openai/NAME) and GROUNDPLAN_MODEL_KEY, and GROUNDPLAN_MODEL_URL for a server of your own. Everything else works without one.")
@@ -78,13 +85,11 @@ func (s *Service) Start(ctx context.Context, caller account.Caller, id plan.ID, 
 		return Turn{}, ErrNoModel
 	}
 	ref, request := Ref{plan.Ref{Account: caller.Account, Plan: id}, uuid.New()}, plan.NewRequest(idempotencyKey, message)
-	refusal := s.checkLoad(ctx, caller.Account)
-	if refusal == nil {
-		created, err := s.Store.CreateTurn(ctx, ref, message, request, s.Limits.Lease)
-		if !errors.Is(err, plan.ErrRepeated) {
-			return created, err
-		}
+	created, refusal := s.Store.CreateTurn(ctx, ref, message, request, s.Limits.Lease, func(load Load) error { return s.admit(ctx, load) })
+	if errors.Is(refusal, plan.ErrRepeated) {
 		refusal = fault.New(fault.Conflict, "The plan has a turn running. Wait for it to end, or cancel it.")
+	} else if !fault.Is(refusal, fault.RateLimited) {
+		return created, refusal
 	}
 	earlier, digest, err := s.Store.TurnByRequest(ctx, ref.Ref, request.Key)
 	if fault.Is(err, fault.NotFound) {
@@ -99,16 +104,15 @@ func (s *Service) Start(ctx context.Context, caller account.Caller, id plan.ID, 
 	return s.Store.Turn(ctx, Ref{ref.Ref, earlier})
 }
 
-func (s *Service) checkLoad(ctx context.Context, owner account.ID) error {
-	load, err := s.Store.AccountLoad(ctx, owner)
+func (s *Service) admit(ctx context.Context, load Load) error {
 	switch {
-	case err != nil:
-		return err
 	case load.TokensToday >= s.Limits.DailyTokens:
 		const day = 24 * time.Hour
-		return &fault.Error{Code: fault.RateLimited, Message: DailyLimit.Explain(), RetryAfter: time.Until(time.Now().Truncate(day).Add(day))}
+		return limit.DailyTokens.Refuse(ctx, &fault.Error{
+			Code: fault.RateLimited, Message: DailyLimit.Explain(), RetryAfter: time.Until(time.Now().Truncate(day).Add(day)),
+		})
 	case load.Running >= s.Limits.PerAccount:
-		return fault.Busy("The account has %d turns running, which is the limit.", load.Running)
+		return limit.Turns.Refuse(ctx, fault.Busy("The account has %d turns running, which is the limit.", load.Running))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/chat"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/telemetry"
 )
 
 const (
@@ -56,7 +58,7 @@ func (r *run) ask(ctx context.Context) (chat.Reply, []plan.Event, error) {
 	for attempt := 1; ; attempt++ {
 		request, size := r.request(ctx)
 		stream := r.streamText(ctx)
-		reply, err := r.Model.Reply(ctx, request, stream.add)
+		reply, err := r.reply(ctx, request, stream.add)
 		if err == nil && reply.Usage.Total() == 0 { // a server that reports nothing must not escape the limits
 			reply.Usage = chat.Usage{Input: size / charsPerToken, Output: sizeOf([]chat.Message{reply.Message}) / charsPerToken}
 		}
@@ -93,6 +95,22 @@ func (r *run) ask(ctx context.Context) (chat.Reply, []plan.Event, error) {
 			return reply, nil, ctx.Err()
 		}
 	}
+}
+
+// reply makes one request to the model, and reports how it went.
+func (r *run) reply(ctx context.Context, request chat.Request, onText func(string)) (chat.Reply, error) {
+	ctx, op := telemetry.Start(ctx, telemetry.Model, r.Model.Name())
+	reply, err := r.Model.Reply(ctx, request, onText)
+	if problem, failed := errors.AsType[*chat.Error](err); failed {
+		op.End(string(problem.Failure), true)
+	} else {
+		op.End(cmp.Or(string(reply.Stop), "cancelled"), false)
+	}
+	telemetry.Count(ctx, telemetry.ModelTokens, "input", reply.Usage.Input)
+	telemetry.Count(ctx, telemetry.ModelTokens, "output", reply.Usage.Output)
+	telemetry.Count(ctx, telemetry.ModelTokens, "cache-read", reply.Usage.CacheRead)
+	telemetry.Count(ctx, telemetry.ModelTokens, "cache-write", reply.Usage.CacheWrite)
+	return reply, err
 }
 
 // resetEvent tells readers to discard the text of the step that is about to be done again.

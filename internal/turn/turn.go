@@ -169,15 +169,15 @@ type DayUsage struct {
 // Store keeps turns. A method that takes a Lease reports plan.ErrFenced once that is lost.
 type Store interface {
 	// CreateTurn stores a turn and queues its job in one transaction. It reports plan.ErrRepeated if the
-	// plan has a turn that has not ended, or one with the request's key.
-	CreateTurn(ctx context.Context, ref Ref, message string, request plan.Request, lease time.Duration) (Turn, error)
+	// plan has a turn that has not ended, or one with the request's key. admit may refuse it; an
+	// account's turns are admitted one at a time.
+	CreateTurn(ctx context.Context, ref Ref, message string, request plan.Request, lease time.Duration, admit func(Load) error) (Turn, error)
 	TurnByRequest(ctx context.Context, ref plan.Ref, key string) (id uuid.UUID, digest []byte, err error)
 	Turn(ctx context.Context, ref Ref) (Turn, error)
 	// ListTurns returns turns before a number, or all if that is 0, newest first.
 	ListTurns(ctx context.Context, ref plan.Ref, before int64, limit int) ([]Turn, error)
 	// CancelTurn ends a turn with the event, unless it has ended.
 	CancelTurn(ctx context.Context, ref Ref, event plan.Event) error
-	AccountLoad(ctx context.Context, owner account.ID) (Load, error)
 	Usage(ctx context.Context, owner account.ID) ([]DayUsage, error)
 
 	// ClaimTurn reports fault.NotFound if the turn has ended or another worker holds it.

@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/fault"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/telemetry"
 )
 
 const (
@@ -31,6 +33,7 @@ type run struct {
 	tokensToday int64
 	window      Window
 	contextRoom int // characters
+	failedFor   Reason
 	// allowed is set while GitHub's yes to a read is newer than the last request to the model.
 	allowed bool
 }
@@ -47,6 +50,9 @@ func (s *Service) Work(ctx context.Context, ref Ref) {
 	if err != nil {
 		return
 	}
+	s.working.Add(1)
+	defer s.working.Add(-1)
+	ctx, op := telemetry.Start(ctx, telemetry.Turn, "work")
 	r := &run{Service: s, lease: lease, turn: claimed, tokens: claimed.Usage.Total(), contextRoom: s.Limits.ContextTokens * charsPerToken}
 	r.caller = account.Caller{
 		Account: ref.Account, Actor: account.Actor{Kind: account.Model, Name: s.Model.Name()},
@@ -72,13 +78,19 @@ func (s *Service) Work(ctx context.Context, ref Ref) {
 	if reason, failed := errors.AsType[failure](err); failed {
 		err = r.write(ctx, Write{End: Failed, Reason: Reason(reason)})
 	}
-	if err == nil || errors.Is(err, plan.ErrFenced) || fault.Is(err, fault.NotFound) || !stopping && errors.Is(err, context.Canceled) {
-		return
-	}
-	if !stopping {
+	switch {
+	case err == nil:
+		op.End(cmp.Or(string(r.failedFor), string(Completed)), r.failedFor != "")
+	case errors.Is(err, plan.ErrFenced) || fault.Is(err, fault.NotFound) || !stopping && errors.Is(err, context.Canceled):
+		op.End("lease-lost", false)
+	case stopping:
+		if s.Store.RenewLease(ctx, lease, 0) == nil {
+			_ = s.Store.RequeueTurns(ctx, s.Limits.Lease) // otherwise the next replica to look does it
+		}
+		op.End("handed-on", false)
+	default:
 		s.Log.ErrorContext(ctx, "turn interrupted", "turn", ref.Turn, "error", err)
-	} else if s.Store.RenewLease(ctx, lease, 0) == nil { // hand the turn on now
-		_ = s.Store.RequeueTurns(ctx, s.Limits.Lease)
+		op.End("store-unavailable", true)
 	}
 }
 
@@ -107,6 +119,7 @@ func (r *run) keepLease(ctx context.Context) {
 // write stores a Write, and adds its entry to the conversation.
 func (r *run) write(ctx context.Context, write Write) error {
 	if write.End != "" {
+		r.failedFor = write.Reason
 		write.Events = append(write.Events, endedEvent(r.lease.Turn, write.End, write.Reason))
 	}
 	if write.Entry == nil {

@@ -71,8 +71,8 @@ func (s *Site) Routes() map[string]http.Handler {
 	compressed := compress(mux)
 	for pattern, handler := range map[string]http.Handler{
 		"GET /assets/{file}": http.FileServerFS(files),
-		"GET /reference":     s.open(reference),
-		"POST /sign-out":     s.open(signOut),
+		"GET /reference":     s.public(reference),
+		"POST /sign-out":     s.public(signOut),
 
 		"GET /{$}":              s.private(home),
 		"GET /plans":            s.private(home),
@@ -103,22 +103,33 @@ func (s *Site) Routes() map[string]http.Handler {
 	return routes
 }
 
-// open adapts a page that needs no session, and shows its failure as a page.
-func (s *Site) open(handle func(visit) error) http.Handler {
+// page adapts a handler, and shows its failure as a page.
+func (s *Site) page(handle func(visit) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 		v := visit{Site: s, w: w, r: r}
 		if err := handle(v); err != nil {
+			fault.SetRetryAfter(w.Header(), err)
 			status, message := v.explain(err)
 			s.ShowError(w, r, status, message)
 		}
 	})
 }
 
-// private is open for a signed-in browser. Any other is asked to sign in, and comes back.
+// public is a page that needs no session.
+func (s *Site) public(handle func(visit) error) http.Handler {
+	return s.page(func(v visit) error {
+		if err := s.Gate.Anonymous(v.r); err != nil {
+			return err
+		}
+		return handle(v)
+	})
+}
+
+// private is a page for a signed-in browser. Any other is asked to sign in, and comes back.
 func (s *Site) private(handle func(visit) error) http.Handler {
-	return s.open(func(v visit) (err error) {
-		if v.caller, err = s.Gate.Session(v.r); fault.Is(err, fault.InvalidToken) {
+	return s.page(func(v visit) (err error) {
+		if v.caller, err = s.Gate.Admit(v.r, s.Gate.Session); fault.Is(err, fault.InvalidToken) {
 			return askToSignIn(v)
 		} else if err != nil {
 			return err

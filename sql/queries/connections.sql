@@ -9,10 +9,13 @@ INSERT INTO github_connections (account_id, kind, login, github_user_id, sealed)
 VALUES (@account_id, @kind, @login, @github_user_id, @sealed)
 ON CONFLICT (account_id) DO UPDATE
 SET kind = excluded.kind, login = excluded.login, github_user_id = excluded.github_user_id,
-    sealed = excluded.sealed, needs_reconnect = false, created_at = now();
+    sealed = excluded.sealed, needs_reconnect = false, wait_until = DEFAULT, created_at = now();
 
 -- name: ConnectionUpdate :exec
-UPDATE github_connections SET sealed = @sealed, needs_reconnect = @needs_reconnect WHERE account_id = @account_id;
+UPDATE github_connections SET sealed = @sealed, needs_reconnect = @needs_reconnect, wait_until = @wait_until WHERE account_id = @account_id;
+
+-- name: ConnectionRest :exec
+UPDATE github_connections SET wait_until = @wait_until WHERE account_id = @account_id AND sealed = @sealed AND wait_until < @wait_until;
 
 -- name: ConnectionDelete :one
 DELETE FROM github_connections WHERE account_id = @account_id RETURNING *;

@@ -38,3 +38,6 @@ DELETE FROM plans WHERE account_id = @account_id AND id = @id RETURNING id;
 SELECT asked.repository_id::bigint, asked.commit_id::text
 FROM (SELECT unnest(@repository_ids::bigint[]) AS repository_id, unnest(@commit_ids::text[]) AS commit_id) asked
 WHERE NOT EXISTS (SELECT FROM plans p WHERE p.repository_id = asked.repository_id AND p.commit_id = asked.commit_id);
+
+-- name: PlanCount :one
+SELECT count(*)::integer FROM plans WHERE account_id = @account_id;

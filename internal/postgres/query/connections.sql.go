@@ -7,12 +7,13 @@ package query
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 )
 
 const connectionDelete = `-- name: ConnectionDelete :one
-DELETE FROM github_connections WHERE account_id = $1 RETURNING account_id, kind, login, github_user_id, sealed, created_at, needs_reconnect
+DELETE FROM github_connections WHERE account_id = $1 RETURNING account_id, kind, login, github_user_id, sealed, created_at, needs_reconnect, wait_until
 `
 
 func (q *Queries) ConnectionDelete(ctx context.Context, accountID uuid.UUID) (GithubConnection, error) {
@@ -26,12 +27,13 @@ func (q *Queries) ConnectionDelete(ctx context.Context, accountID uuid.UUID) (Gi
 		&i.Sealed,
 		&i.CreatedAt,
 		&i.NeedsReconnect,
+		&i.WaitUntil,
 	)
 	return i, err
 }
 
 const connectionGet = `-- name: ConnectionGet :one
-SELECT account_id, kind, login, github_user_id, sealed, created_at, needs_reconnect FROM github_connections WHERE account_id = $1
+SELECT account_id, kind, login, github_user_id, sealed, created_at, needs_reconnect, wait_until FROM github_connections WHERE account_id = $1
 `
 
 func (q *Queries) ConnectionGet(ctx context.Context, accountID uuid.UUID) (GithubConnection, error) {
@@ -45,12 +47,13 @@ func (q *Queries) ConnectionGet(ctx context.Context, accountID uuid.UUID) (Githu
 		&i.Sealed,
 		&i.CreatedAt,
 		&i.NeedsReconnect,
+		&i.WaitUntil,
 	)
 	return i, err
 }
 
 const connectionLock = `-- name: ConnectionLock :one
-SELECT account_id, kind, login, github_user_id, sealed, created_at, needs_reconnect FROM github_connections WHERE account_id = $1 FOR UPDATE
+SELECT account_id, kind, login, github_user_id, sealed, created_at, needs_reconnect, wait_until FROM github_connections WHERE account_id = $1 FOR UPDATE
 `
 
 func (q *Queries) ConnectionLock(ctx context.Context, accountID uuid.UUID) (GithubConnection, error) {
@@ -64,6 +67,7 @@ func (q *Queries) ConnectionLock(ctx context.Context, accountID uuid.UUID) (Gith
 		&i.Sealed,
 		&i.CreatedAt,
 		&i.NeedsReconnect,
+		&i.WaitUntil,
 	)
 	return i, err
 }
@@ -121,7 +125,7 @@ INSERT INTO github_connections (account_id, kind, login, github_user_id, sealed)
 VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (account_id) DO UPDATE
 SET kind = excluded.kind, login = excluded.login, github_user_id = excluded.github_user_id,
-    sealed = excluded.sealed, needs_reconnect = false, created_at = now()
+    sealed = excluded.sealed, needs_reconnect = false, wait_until = DEFAULT, created_at = now()
 `
 
 type ConnectionPutParams struct {
@@ -143,11 +147,25 @@ func (q *Queries) ConnectionPut(ctx context.Context, arg ConnectionPutParams) er
 	return err
 }
 
-const connectionUpdate = `-- name: ConnectionUpdate :exec
-UPDATE github_connections SET sealed = $1, needs_reconnect = $2 WHERE account_id = $3
+const connectionRest = `-- name: ConnectionRest :exec
+UPDATE github_connections SET wait_until = $1 WHERE account_id = $2 AND sealed = $3 AND wait_until < $1
 `
 
-func (q *Queries) ConnectionUpdate(ctx context.Context, sealed []byte, needsReconnect bool, accountID uuid.UUID) error {
-	_, err := q.db.Exec(ctx, connectionUpdate, sealed, needsReconnect, accountID)
+func (q *Queries) ConnectionRest(ctx context.Context, waitUntil time.Time, accountID uuid.UUID, sealed []byte) error {
+	_, err := q.db.Exec(ctx, connectionRest, waitUntil, accountID, sealed)
+	return err
+}
+
+const connectionUpdate = `-- name: ConnectionUpdate :exec
+UPDATE github_connections SET sealed = $1, needs_reconnect = $2, wait_until = $3 WHERE account_id = $4
+`
+
+func (q *Queries) ConnectionUpdate(ctx context.Context, sealed []byte, needsReconnect bool, waitUntil time.Time, accountID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, connectionUpdate,
+		sealed,
+		needsReconnect,
+		waitUntil,
+		accountID,
+	)
 	return err
 }

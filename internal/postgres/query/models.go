@@ -38,6 +38,7 @@ type GithubConnection struct {
 	Sealed         []byte
 	CreatedAt      time.Time
 	NeedsReconnect bool
+	WaitUntil      time.Time
 }
 
 type OauthClient struct {

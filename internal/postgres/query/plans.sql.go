@@ -59,6 +59,17 @@ func (q *Queries) PlanByRequest(ctx context.Context, accountID uuid.UUID, reques
 	return i, err
 }
 
+const planCount = `-- name: PlanCount :one
+SELECT count(*)::integer FROM plans WHERE account_id = $1
+`
+
+func (q *Queries) PlanCount(ctx context.Context, accountID uuid.UUID) (int, error) {
+	row := q.db.QueryRow(ctx, planCount, accountID)
+	var column_1 int
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const planDelete = `-- name: PlanDelete :one
 DELETE FROM plans WHERE account_id = $1 AND id = $2 RETURNING id
 `

@@ -1,0 +1,31 @@
+package limit
+
+import (
+	"context"
+
+	"github.com/groundplan/groundplan/internal/telemetry"
+)
+
+// Name is a limit, as metrics and docs/limits.md name it.
+type Name string
+
+// The limits that keep accounts apart.
+const (
+	Requests      Name = "requests"
+	Address       Name = "address"
+	Registrations Name = "registrations"
+	GitHubCalls   Name = "github-calls"
+	GitHubWait    Name = "github-wait"
+	Snapshots     Name = "snapshots"
+	Searches      Name = "searches"
+	Turns         Name = "turns"
+	DailyTokens   Name = "daily-tokens"
+	Streams       Name = "streams"
+	Plans         Name = "plans"
+)
+
+// Refuse counts a refusal by the limit, and returns it.
+func (n Name) Refuse(ctx context.Context, refusal error) error {
+	telemetry.Count(ctx, telemetry.Limited, string(n), 1)
+	return refusal
+}
