@@ -207,7 +207,8 @@ func (s *Service) checkReturn(address string) (string, error) {
 	parsed, err := url.Parse(address)
 	// Browsers read a backslash as a slash, so /\host is another site.
 	if err == nil && len(address) <= maxReturnBytes && utf8.ValidString(address) && parsed.User == nil && !strings.ContainsFunc(address, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
-		origin := strings.ToLower(parsed.Scheme + "://" + parsed.Host)
+		// String escapes what is not ASCII. ToLower would turn İ into i, but to a browser that is another host.
+		origin := strings.ToLower((&url.URL{Scheme: parsed.Scheme, Host: parsed.Host}).String())
 		if strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") || origin == s.PublicURL || slices.Contains(s.AllowedOrigins, origin) {
 			return address, nil
 		}
