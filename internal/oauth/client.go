@@ -69,7 +69,7 @@ func (m Metadata) client(id string) (Client, error) {
 		}
 		return r
 	}, source.Printable(strings.TrimSpace(m.Name), maxClientName))
-	return Client{ID: id, Name: cmp.Or(name, "An unnamed client"), RedirectURIs: m.RedirectURIs}, nil
+	return Client{ID: id, Name: cmp.Or(strings.TrimSpace(name), "An unnamed client"), RedirectURIs: m.RedirectURIs}, nil
 }
 
 func parsePlain(address string) (*url.URL, bool) {
