@@ -26,7 +26,10 @@ func ParseHost(webURL, mcpURL string) (Host, error) {
 	if path := strings.TrimRight(web.Path, "/"); path != "" && path != "/api/v3" {
 		return Host{}, fmt.Errorf("GROUNDPLAN_GITHUB_URL: give GitHub's address alone, such as %s://%s", web.Scheme, web.Host)
 	}
-	name := strings.ToLower(web.Host)
+	name := strings.TrimSuffix(strings.ToLower(web.Host), ":")
+	if web.Scheme == "https" {
+		name = strings.TrimSuffix(name, ":443")
+	}
 	if name == "www.github.com" || name == "api.github.com" {
 		name = "github.com"
 	}
