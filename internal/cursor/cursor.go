@@ -31,7 +31,7 @@ func Decode[P any](cursor string) (P, error) {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	if decoder.Decode(&position) != nil {
+	if decoder.Decode(&position) != nil || decoder.InputOffset() != int64(len(data)) {
 		return position, Invalid()
 	}
 	return position, nil
