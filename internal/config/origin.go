@@ -1,9 +1,18 @@
 package config
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"net/url"
+	"regexp"
+	"strconv"
 	"strings"
+)
+
+var (
+	hostForm     = regexp.MustCompile(`^([\w.-]+|\[[[:xdigit:]:.]+\])(?::\d*)?$`)
+	defaultPorts = map[string]string{"http": "80", "https": "443"}
 )
 
 // ParseOrigin returns the origin that text names, as a browser would send it.
@@ -13,9 +22,10 @@ func ParseOrigin(text string) (string, error) {
 		parsed.User != nil || strings.Trim(parsed.Path, "/") != "" || parsed.RawQuery != "" || strings.Contains(parsed.Host, "*") {
 		return "", errors.New("it must be an origin without a path, such as https://plans.example.com")
 	}
-	defaultPort := ":443"
-	if parsed.Scheme == "http" {
-		defaultPort = ":80"
+	match := hostForm.FindStringSubmatch(parsed.Host)
+	port, err := strconv.ParseUint(cmp.Or(parsed.Port(), defaultPorts[parsed.Scheme]), 10, 16)
+	if match == nil || err != nil || port == 0 {
+		return "", errors.New("its host must be in ASCII (xn-- for other letters), and its port from 1 to 65535")
 	}
-	return parsed.Scheme + "://" + strings.TrimSuffix(strings.ToLower(parsed.Host), defaultPort), nil
+	return strings.TrimSuffix(fmt.Sprintf("%s://%s:%d", parsed.Scheme, strings.ToLower(match[1]), port), ":"+defaultPorts[parsed.Scheme]), nil
 }

@@ -83,7 +83,10 @@ func (n *Networks) UnmarshalText(text []byte) error {
 		if address, single := netip.ParseAddr(item); single == nil {
 			network, err = address.Prefix(address.BitLen())
 		}
-		if err != nil {
+		if address := network.Addr(); address.Is4In6() { // a request's address is unmapped before it is compared
+			network = netip.PrefixFrom(address.Unmap(), network.Bits()-96)
+		}
+		if err != nil || !network.IsValid() {
 			return errors.New("each must be an IP address or a range, such as 10.0.0.0/8")
 		}
 		*n = append(*n, network)
