@@ -10,6 +10,7 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
+	"slices"
 
 	"golang.org/x/sys/unix"
 
@@ -143,7 +144,7 @@ func (s *Snapshot) load(name string) bool {
 	}
 	var m manifest
 	manifestAt := binary.LittleEndian.Uint64(footer)
-	if manifestAt > uint64(len(body)) || gob.NewDecoder(bytes.NewReader(body[manifestAt:])).Decode(&m) != nil || m.Name != name {
+	if manifestAt > uint64(len(body)) || gob.NewDecoder(bytes.NewReader(body[manifestAt:])).Decode(&m) != nil || m.Name != name || !m.fits(int64(manifestAt)) {
 		return false
 	}
 	textEnd := m.Chunks[len(m.Chunks)-1].Offset
@@ -158,6 +159,20 @@ func (s *Snapshot) load(name string) bool {
 		s.heap += int64(len(entry.Path)) + entryHeap
 	}
 	return true
+}
+
+// fits reports whether the manifest points only at its own entries, and at text within size bytes.
+func (m *manifest) fits(size int64) bool {
+	var textEnd int64
+	for _, chunk := range m.Chunks {
+		if chunk.Offset < textEnd || chunk.Offset > size || chunk.First < 0 || chunk.First > len(m.Files) {
+			return false
+		}
+		textEnd = chunk.Offset
+	}
+	return len(m.Chunks) > 0 && len(m.Files) == len(m.Tree) && !slices.ContainsFunc(m.Files, func(file File) bool {
+		return file.Offset < 0 || file.Length < 0 || int64(file.Length) > textEnd-file.Offset
+	})
 }
 
 func (s *Snapshot) unmap() { _ = unix.Munmap(s.mapped) }

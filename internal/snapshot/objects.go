@@ -89,36 +89,42 @@ func stream(command *exec.Cmd, bufferBytes int, read func(*bufio.Reader) error) 
 
 // listTree lists a fetched commit. It stops at the limits, however far the trees would expand.
 func listTree(ctx context.Context, gitDir string, commit source.ObjectID, limits Limits) (source.Tree, error) {
-	var entries []source.Entry
-	budget := limits.budget()
+	var tree source.Tree
 	command := gitcmd.New(ctx, gitDir, nil, "ls-tree", "-r", "-t", "-l", "-z", "--end-of-options", string(commit))
-	err := stream(command, maxPathBytes, func(output *bufio.Reader) error {
-		for {
-			record, err := output.ReadSlice(0)
-			switch {
-			case errors.Is(err, io.EOF):
-				return nil
-			case errors.Is(err, bufio.ErrBufferFull):
-				return source.Refuse(source.TooLarge, "The commit has a path of over %d bytes, so it cannot be searched.", maxPathBytes)
-			case err != nil:
-				return err
-			}
-			about, path, _ := strings.Cut(string(record[:len(record)-1]), "\t")
-			fields := strings.Fields(about) // mode, type, id, size
-			if len(fields) != 4 {
-				return errors.New("git ls-tree printed an unknown record")
-			}
-			entry := source.Entry{Path: path, Type: source.TypeOfMode(fields[0]), ID: source.ObjectID(fields[2]), Executable: fields[0] == "100755"}
-			if size, err := strconv.ParseInt(fields[3], 10, 64); err == nil && entry.Type == source.TypeFile {
-				entry.Size = &size
-			}
-			if err := budget.spend(entry); err != nil {
-				return err
-			}
-			entries = append(entries, entry)
-		}
+	err := stream(command, maxPathBytes, func(output *bufio.Reader) (err error) {
+		tree, err = readTree(output, limits)
+		return err
 	})
-	return source.NewTree(entries), err
+	return tree, err
+}
+
+// readTree reads the records of git ls-tree -l -z.
+func readTree(output *bufio.Reader, limits Limits) (source.Tree, error) {
+	var entries []source.Entry
+	for budget := limits.budget(); ; {
+		record, err := output.ReadSlice(0)
+		switch {
+		case errors.Is(err, io.EOF):
+			return source.NewTree(entries), nil
+		case errors.Is(err, bufio.ErrBufferFull):
+			return nil, source.Refuse(source.TooLarge, "The commit has a path of over %d bytes, so it cannot be searched.", maxPathBytes)
+		case err != nil:
+			return nil, err
+		}
+		about, path, _ := strings.Cut(string(record[:len(record)-1]), "\t")
+		fields := strings.Fields(about) // mode, type, id, size
+		if len(fields) != 4 {
+			return nil, errors.New("git ls-tree printed an unknown record")
+		}
+		entry := source.Entry{Path: path, Type: source.TypeOfMode(fields[0]), ID: source.ObjectID(fields[2]), Executable: fields[0] == "100755"}
+		if size, err := strconv.ParseInt(fields[3], 10, 64); err == nil && size >= 0 && entry.Type == source.TypeFile {
+			entry.Size = &size
+		}
+		if err := budget.spend(entry); err != nil {
+			return nil, err
+		}
+		entries = append(entries, entry)
+	}
 }
 
 // readBlobs emits the whole tree in batches, with the bytes of the entries that are wanted.
