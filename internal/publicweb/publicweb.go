@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -70,7 +71,7 @@ func (f *Fetcher) dialPublic(ctx context.Context, network, hostPort string) (con
 // errUnreachable is one answer for several causes, so that nobody can map a private network with it.
 var errUnreachable = errors.New("its host is not public, or does not answer over HTTPS")
 
-var maxAge = regexp.MustCompile(`no-store|no-cache|\bmax-age=(\d{1,9})`)
+var maxAge = regexp.MustCompile(`(?i)no-store|no-cache|\bmax-age=(\d+)`)
 
 // Fetch implements oauth.Documents. It uses no proxy and follows no redirect, since either would
 // escape the check.
@@ -92,10 +93,19 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) ([]byte, time.Durat
 	if err != nil || response.StatusCode != http.StatusOK || len(document) > maxBytes {
 		return nil, 0, errors.New("it must answer with status 200 and at most 16 KiB")
 	}
-	lifetime := defaultLifetime
-	if match := maxAge.FindStringSubmatch(response.Header.Get("Cache-Control")); match != nil {
-		seconds, _ := strconv.Atoi(match[1])
-		lifetime = min(time.Duration(seconds)*time.Second, longestLifetime)
+	return document, lifetimeOf(response.Header), nil
+}
+
+// lifetimeOf returns the shortest time that any Cache-Control directive allows.
+func lifetimeOf(header http.Header) time.Duration {
+	matches := maxAge.FindAllStringSubmatch(strings.Join(header.Values("Cache-Control"), ","), -1)
+	if matches == nil {
+		return defaultLifetime
 	}
-	return document, lifetime, nil
+	lifetime := longestLifetime
+	for _, match := range matches {
+		seconds, _ := strconv.ParseInt(match[1], 10, 32) // too large a number becomes the largest
+		lifetime = min(lifetime, time.Duration(seconds)*time.Second)
+	}
+	return lifetime
 }
