@@ -114,8 +114,8 @@ func (a *anthropicAnswer) write(block *streamedBlock, piece string) {
 // count takes running totals, of which an event may leave some out.
 func (a *anthropicAnswer) count(input, output, cacheRead, cacheWrite int64) {
 	a.usage = chat.Usage{
-		Input: max(a.usage.Input, int(input)), Output: max(a.usage.Output, int(output)),
-		CacheRead: max(a.usage.CacheRead, int(cacheRead)), CacheWrite: max(a.usage.CacheWrite, int(cacheWrite)),
+		Input: max(a.usage.Input, tokens(input)), Output: max(a.usage.Output, tokens(output)),
+		CacheRead: max(a.usage.CacheRead, tokens(cacheRead)), CacheWrite: max(a.usage.CacheWrite, tokens(cacheWrite)),
 	}
 }
 

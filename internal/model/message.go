@@ -41,6 +41,9 @@ func nativeOf(message chat.Message, provider string) native {
 	return n
 }
 
+// tokens bounds a count that a server reports, so that no sum of counts overflows.
+func tokens(reported int64) int { return int(min(max(reported, 0), 1<<28)) }
+
 func blank(text string) bool { return strings.TrimSpace(text) == "" }
 
 // objectOrEmpty replaces broken arguments, which servers refuse to take back.

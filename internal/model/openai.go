@@ -77,8 +77,8 @@ type streamedCall struct {
 
 func (a *openAIAnswer) add(chunk *openai.ChatCompletionChunk) {
 	if u := &chunk.Usage; u.PromptTokens > 0 || u.CompletionTokens > 0 {
-		cached := max(u.PromptTokensDetails.CachedTokens, 0)
-		a.usage = chat.Usage{Input: int(max(u.PromptTokens-cached, 0)), Output: int(max(u.CompletionTokens, 0)), CacheRead: int(cached)}
+		cached := tokens(u.PromptTokensDetails.CachedTokens)
+		a.usage = chat.Usage{Input: max(tokens(u.PromptTokens)-cached, 0), Output: tokens(u.CompletionTokens), CacheRead: cached}
 	}
 	if len(chunk.Choices) == 0 {
 		return
