@@ -96,6 +96,9 @@ func (s *status) add(record string) error {
 	default:
 		return errUnknownRecord
 	}
+	if _, nameless := s.kinds[""]; nameless {
+		return errUnknownRecord
+	}
 	if len(s.kinds) > s.limit {
 		return source.Refuse(source.TooLarge, "The working tree has more than %d changes. Ignore or remove generated files, then try again.", s.limit)
 	}
