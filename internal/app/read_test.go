@@ -149,9 +149,11 @@ func TestEndpointRateLimitIsNotRetried(t *testing.T) {
 
 func TestWrongBytesAreNeverServed(t *testing.T) {
 	s := newScene(t, shop)
-	s.GitHub.CorruptBlobs(githubfake.MCP | githubfake.Inner)
-	testkit.Equal(t, "content", s.plan.WantRead("file", "README.md").Content, readme)
-	s.GitHub.CorruptBlobs(outside | githubfake.Inner)
+	for _, surface := range []githubfake.Surface{githubfake.MCP, githubfake.Inner} { // the server notices the second itself
+		s.GitHub.CorruptBlobs(surface)
+		testkit.Equal(t, "content", s.plan.WantRead("file", "README.md").Content, readme)
+	}
+	s.GitHub.CorruptBlobs(outside)
 	s.plan.WantRead("failed", "README.md")
 }
 

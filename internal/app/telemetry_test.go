@@ -25,7 +25,7 @@ func busyScene(t *testing.T, env ...string) (s turnScene, private []string) {
 		"Traceparent", "00-"+callersTrace+"-00f067aa0ba902b7-01", "Tracestate", "a=whisper").Want(http.StatusOK)
 	s.plan.WantRead("not-found", "whisper.go")
 	s.plan.Want("matches", "search_code", args{"query": "whisper"})
-	s.GitHub.CorruptBlobs(githubfake.MCP | githubfake.Inner)
+	s.GitHub.CorruptBlobs(githubfake.MCP)
 	s.plan.WantRead("file", "README.md")
 	s.GitHub.ClearFaults()
 	s.play(readOrder, calls("whisper", "{}"))
@@ -47,7 +47,8 @@ func TestMetrics(t *testing.T) {
 		scraped = string(s.ClientAt(s.MetricsURL(), "").Visit("").Want(http.StatusOK).Body)
 		return strings.Contains(scraped, `groundplan_turn_seconds_count{name="work",outcome="completed"} 1`)
 	})
-	testkit.Contains(t, scraped,
+	counts := strings.Join(regexp.MustCompile(`(?m)^groundplan_\w+_(count|total|info)\b.*`).FindAllString(scraped, -1), "\n")
+	testkit.Contains(t, counts,
 		`groundplan_tool_seconds_count{name="get_file_contents",outcome="file"} 3`,
 		`groundplan_tool_seconds_count{name="get_file_contents",outcome="not-found"} 1`,
 		`groundplan_mcp_reads_total{fallback="none"} 2`, `groundplan_mcp_reads_total{fallback="mismatch"} 1`, `groundplan_mcp_reads_total{fallback="unproven"} 1`,

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"strconv"
 	"strings"
 	"time"
 
@@ -121,7 +122,8 @@ func checkListen(setting string, address *string) error {
 	if !strings.Contains(*address, ":") {
 		*address = "127.0.0.1:" + *address
 	}
-	if _, port, err := net.SplitHostPort(*address); err != nil || strings.Trim(port, "0123456789") != "" {
+	_, port, _ := net.SplitHostPort(*address)
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return fmt.Errorf("%s must be HOST:PORT, such as 127.0.0.1:8080", setting)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/groundplan/groundplan/internal/config"
 	"github.com/groundplan/groundplan/internal/testkit"
@@ -29,11 +30,24 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 		t.Fatal(err)
 	}
 	testkit.Equal(t, "settings", []string{got.Listen, got.PublicURL, got.GitHubURL}, []string{"127.0.0.1:9000", "https://plans.example.com", "https://github.com"})
+	for text, hours := range map[string]time.Duration{"30d": 720, "30 Days": 720, "36h": 36, "0": 0} {
+		got, err := config.Load([]string{"GROUNDPLAN_RETENTION=" + text})
+		testkit.Equal(t, "error", err, nil)
+		testkit.Equal(t, text, time.Duration(got.Retention), hours*time.Hour)
+	}
 }
 
 func TestBadValueNamesItsSetting(t *testing.T) {
 	for _, name := range []string{"GROUNDPLAN_LISTEN", "GROUNDPLAN_PUBLIC_URL", "GROUNDPLAN_LOG_LEVEL", "GROUNDPLAN_GITHUB_TIMEOUT", "GROUNDPLAN_REDACTION"} {
 		_, err := config.Load([]string{name + "=nonsense"})
+		testkit.Contains(t, fmt.Sprint(err), name)
+	}
+	for _, setting := range []string{
+		"GROUNDPLAN_ALLOWED_USERS=,", "GROUNDPLAN_LISTEN=99999", "GROUNDPLAN_METRICS_LISTEN=localhost:", "GROUNDPLAN_RATE_LIMIT=-1",
+		"GROUNDPLAN_RETENTION=90", "GROUNDPLAN_RETENTION=-1h", "OTEL_EXPORTER_OTLP_ENDPOINT=collector:4318",
+	} {
+		name, _, _ := strings.Cut(setting, "=")
+		_, err := config.Load([]string{setting})
 		testkit.Contains(t, fmt.Sprint(err), name)
 	}
 }

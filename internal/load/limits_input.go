@@ -1,0 +1,149 @@
+//go:build linux
+
+package load
+
+import (
+	"bytes"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/githubfake"
+)
+
+const (
+	maxBodyBytes     = 8 << 20
+	webhookSecret    = "load" //nolint:gosec // of a throwaway replica
+	invalidRequest   = "400 invalid-request"
+	invalidArguments = "invalid-arguments"
+	tooLarge         = "413 request-too-large"
+)
+
+func letters(n int) string { return strings.Repeat("a", n) }
+
+// padded returns the request with spaces after its body, up to size bytes.
+func padded(q request, size int) request {
+	q.body = slices.Concat(q.body, bytes.Repeat([]byte(" "), size-len(q.body)))
+	return q
+}
+
+// citing returns that many characters of a plan, with a citation on each line.
+func citing(size int) string {
+	var body strings.Builder
+	for line := 0; body.Len() < size; line++ {
+		fmt.Fprintf(&body, "- Step %d changes `%s:%d`.\n", line, filePath(line%200), 1+line/200)
+	}
+	return body.String()[:size]
+}
+
+// inputBounds are the limits on what one request holds.
+func (l limitsRig) inputBounds() []bound {
+	rename := func(name string) request {
+		return l.request(http.MethodPatch, planPath(l.plan, ""), encode(api.RenameRequest{Name: name}))
+	}
+	freshPlan := func() api.PlanID { return l.startPlan(l.tenant, sampleName).plan }
+	assume := func(count, size int) answer {
+		document := api.DocumentRequest{Assumptions: slices.Repeat([]api.AssumptionInput{{Text: citing(size)}}, count)}
+		return l.ask(l.request(http.MethodPut, planPath(freshPlan(), "/document"), encode(document)))
+	}
+	argument := func(name string, usual, limit int, within, tool string, with func(size int) arguments) bound {
+		return bound{name, usual, limit, within, invalidArguments, func(size int) answer { return l.ask(l.call(l.plan, tool, with(size))) }}
+	}
+	l.want(l.call(l.plan, "find_files", arguments{Query: "price"})) // the snapshot and its indexes are built once
+	return []bound{
+		{"API body, bytes", 20_000, maxBodyBytes, succeeded, tooLarge, func(n int) answer { return l.ask(padded(rename("a"), n)) }},
+		{"MCP body, bytes", 20_000, 4 << 20, succeeded, "413", func(n int) answer { return l.ask(padded(l.readOverMCP(l.plan, filePath(0)), n)) }},
+		{"webhook, bytes", 20_000, 4 << 20, succeeded, tooLarge, func(n int) answer {
+			q := padded(request{method: http.MethodPost, path: "/webhooks/github", body: []byte("{}")}, n)
+			mac := hmac.New(sha256.New, []byte(webhookSecret))
+			mac.Write(q.body)
+			q.headers = []string{"X-GitHub-Event", "installation", "X-Hub-Signature-256", "sha256=" + hex.EncodeToString(mac.Sum(nil))}
+			return l.ask(q)
+		}},
+		{"OAuth body, bytes", 500, 64 << 10, succeeded, "400 invalid_client_metadata", func(n int) answer {
+			q := l.registration(l.rig.next())
+			q.body = slices.Concat(bytes.Repeat([]byte(" "), n-len(q.body)), q.body)
+			return l.ask(q)
+		}},
+		{"plan name", 20, 200, succeeded, invalidRequest, func(n int) answer { return l.ask(rename(letters(n))) }},
+		{"document", 10_000, 200_000, succeeded, invalidRequest, func(n int) answer { return l.ask(l.save(freshPlan(), 0, citing(n))) }},
+		{"assumptions", 10, 200, succeeded, invalidRequest, func(n int) answer { return assume(n, 2000) }},
+		{"assumption", 100, 2000, succeeded, invalidRequest, func(n int) answer { return assume(200, n) }},
+		{"edits", 5, 200, succeeded, invalidArguments, func(n int) answer {
+			id := freshPlan()
+			l.want(l.save(id, 0, citing(100_000)))
+			edits := make([]string, n)
+			for i := range edits {
+				edits[i] = fmt.Sprintf(`{"old": "Step %d changes", "new": "Part %[1]d changes"}`, i)
+			}
+			return l.ask(l.request(http.MethodPost, planPath(id, "/tools/edit_plan"), []byte(`{"edits": [`+strings.Join(edits, ",")+`]}`)))
+		}},
+		{"message", 1000, 100_000, succeeded, invalidRequest, func(n int) answer {
+			p := l.newPlanners(1)[0]
+			return l.ask(p.post(p.plan, citing(n)))
+		}},
+		{"Idempotency-Key", 20, 255, succeeded, invalidRequest, func(n int) answer {
+			q := l.tenant.start(sampleOwner, sampleName)
+			q.headers = []string{"Idempotency-Key", fmt.Sprintf("%0*d", n, l.rig.next())}
+			return l.ask(q)
+		}},
+		{"repository query", 20, 500, succeeded, invalidRequest, func(n int) answer { return l.ask(l.get("/api/github/repositories?q=" + letters(n))) }},
+		{"GitHub token", 40, 2000, "409 access-denied", invalidRequest, func(n int) answer {
+			return l.ask(l.request(http.MethodPut, "/api/github/connection", encode(api.TokenRequest{Token: letters(n)})))
+		}},
+		argument("path", 40, 1000, "not-found", "get_file_contents", func(n int) arguments { return arguments{Path: letters(n)} }),
+		argument("ref", 20, 500, "not-found", "get_history", func(n int) arguments { return arguments{Ref: strings.Repeat("z", n)} }),
+		argument("commits on a page", 10, 100, succeeded, "get_history", func(n int) arguments { return arguments{Limit: n} }),
+		argument("search query", 20, 1000, succeeded, "search_code", func(n int) arguments { return arguments{Query: letters(n)} }),
+		argument("search pattern", 20, 1000, succeeded, "search_code", func(n int) arguments {
+			return arguments{Query: strings.Repeat(`\w.`, n/3) + letters(n%3), Regex: true}
+		}),
+		argument("glob", 20, 500, succeeded, "search_code", func(n int) arguments { return arguments{Query: "price", Glob: "**/*" + letters(n-4)} }),
+		argument("matches on a page", 50, 1000, succeeded, "search_code", func(n int) arguments { return arguments{Query: "price", Limit: n} }),
+		argument("lines of context", 2, 20, succeeded, "search_code", func(n int) arguments { return arguments{Query: "price", Context: n} }),
+		argument("find_files query", 60, 1000, succeeded, "find_files", func(n int) arguments { return arguments{Query: sourceText("", n)} }),
+		argument("files found", 10, 100, succeeded, "find_files", func(n int) arguments { return arguments{Query: "price", Limit: n} }),
+	}
+}
+
+// The limits on a snapshot are settings. The defaults would take many minutes to reach.
+func snapshotFiles(r *rig) int     { return sized(r, 1000, 50_000) }
+func snapshotMebibytes(r *rig) int { return sized(r, 2, 100) }
+
+// repositoryBounds are the limits on what a repository holds. Each try is of content that is new to the replica.
+func (l limitsRig) repositoryBounds() []bound {
+	on := func(tool string, with arguments, files func(label string) []githubfake.File) answer {
+		name := fmt.Sprint("sized", l.rig.next())
+		l.rig.addPublic(name, files(name)...).Head()
+		p := l.startPlan(l.newTenant(), name)
+		defer l.want(p.request(http.MethodDelete, planPath(p.plan, ""), nil)) // which frees its snapshot
+		return l.ask(p.call(p.plan, tool, with))
+	}
+	file := func(tool string) func(int) answer {
+		return func(size int) answer {
+			return on(tool, arguments{Path: filePath(0)}, func(label string) []githubfake.File { return sourceFiles(label, 1, size) })
+		}
+	}
+	search, files, mebibytes := arguments{Query: "Label"}, snapshotFiles(l.rig), snapshotMebibytes(l.rig)
+	return []bound{
+		{"get_file_contents, bytes", 20_000, 1<<20 - 1, succeeded, "too-large", file("get_file_contents")},
+		{"get_file_at, bytes", 20_000, 10 << 20, succeeded, "too-large", file("get_file_at")},
+		{"files in a snapshot", files / 50, files, succeeded, "too-large", func(n int) answer {
+			return on("search_code", search, func(label string) []githubfake.File {
+				flat := sourceFiles(label, n, 100)
+				for i := range flat {
+					flat[i].Path = fmt.Sprint(i) // folders would count too
+				}
+				return flat
+			})
+		}},
+		{"a snapshot, in 64 KiB", max(1, mebibytes*16/50), mebibytes * 16, succeeded, "too-large", func(n int) answer {
+			return on("search_code", search, func(label string) []githubfake.File { return sourceFiles(label, n, 64<<10) })
+		}},
+	}
+}
