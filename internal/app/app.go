@@ -137,7 +137,7 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 		Citations: citation.NewService(data, a.snapshots, redactor), History: revisions, GitHubWeb: gh.Host().Web, Watcher: a.events,
 	}
 	a.tools = tool.NewRegistry(tool.Services{
-		Plans: plans, Tokens: a.Connections, Reader: reader.New(viaMCP, data, a.log), Redactor: redactor,
+		Plans: plans, Reader: reader.New(viaMCP, data, a.log), Redactor: redactor,
 		Snapshots: a.snapshots, Searches: limit.NewSlots(searchesPerAccount), SearchTime: settings.SearchTime, History: revisions,
 	}, a.log)
 	if err := a.openTurns(settings, plans, gh); err != nil {

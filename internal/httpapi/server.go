@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/http"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -94,9 +95,17 @@ func ok[Body any](c echo.Context, body Body) error { return answer(c, http.Statu
 func answer[Body any](c echo.Context, status int, body Body) error {
 	c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
 	c.Response().Status = status
-	encoder := json.NewEncoder(c.Response())
+	encoder := json.NewEncoder(wholeBody{c.Response()})
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(body)
+}
+
+// wholeBody takes the one write that is a whole answer. With its length known, sending it takes fewer packets.
+type wholeBody struct{ http.ResponseWriter }
+
+func (w wholeBody) Write(body []byte) (int, error) {
+	w.Header().Set(echo.HeaderContentLength, strconv.Itoa(len(body)))
+	return w.ResponseWriter.Write(body)
 }
 
 func mapSlice[From, To any](from []From, convert func(From) To) []To {

@@ -1,6 +1,7 @@
 package limit_test
 
 import (
+	"context"
 	"errors"
 	"testing"
 	"testing/synctest"
@@ -21,8 +22,15 @@ func TestRatePacesABurstAndThenRefuses(t *testing.T) {
 				take()
 			}
 		}
-		testkit.Equal(t, "the first hundred take", testkit.Timed(hundred), 0)
-		testkit.Equal(t, "the next take", testkit.Timed(hundred).Round(time.Millisecond), time.Second)
+		testkit.Equal(t, "a hundred in turn take", testkit.Timed(func() {
+			for range 100 {
+				request, end := context.WithCancel(t.Context())
+				refusal = rate.Take(request, "a")
+				end()
+				synctest.Wait()
+			}
+		}), 0)
+		testkit.Equal(t, "a hundred at once take", testkit.Timed(hundred).Round(time.Millisecond), 96*time.Second/100)
 		allowed := 200
 		for take(); refusal == nil; take() {
 			allowed++

@@ -2,6 +2,7 @@ package limit
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -14,13 +15,15 @@ const (
 	// rememberedKeys bounds a Rate's memory. A key that is forgotten starts afresh.
 	rememberedKeys = 100_000
 
-	// A key that spends its minute's worth all at once gets the first hundred at once, and the rest at
-	// a pace that leaves the machine to the others: no slower than paceFactor times its limit.
-	unpaced    = 100
-	paceFactor = 5
-	// longestPace bounds the wait for that pace.
-	longestPace = 5 * time.Second
-	// Likewise, a key that ignores Retry-After has a hundred refusals at once, and then each takes this long.
+	// A key that spends its minute's worth all at once must leave the machine to the others. After the
+	// first unpaced, it is held to paceFactor times its limit's rate, or slowestPace a second if that is
+	// more, while it has over alongside requests under way. So one that waits for its answers never is.
+	unpaced     = 25
+	alongside   = 4
+	paceFactor  = 5
+	slowestPace = 100
+	longestPace = 5 * time.Second // of one wait
+	// Likewise, a key that ignores Retry-After has unpaced refusals at once, and then each takes this long.
 	refusalPause = 100 * time.Millisecond
 )
 
@@ -32,7 +35,25 @@ type Rate struct {
 	keys      *lru.Cache[string, *allowance]
 }
 
-type allowance struct{ quota, pace, refusals *rate.Limiter }
+type allowance struct {
+	quota, pace, refusals *rate.Limiter
+	hurried               atomic.Int64 // requests under way that came faster than the pace
+}
+
+func (a *allowance) keepPace(ctx context.Context) {
+	if a.pace.Allow() {
+		return
+	}
+	context.AfterFunc(ctx, func() { a.hurried.Add(-1) })
+	if a.hurried.Add(1) <= alongside {
+		return
+	}
+	turn := a.pace.Reserve()
+	if turn.Delay() > longestPace {
+		turn.Cancel()
+	}
+	pause(ctx, min(turn.Delay(), longestPace))
+}
 
 // NewRate returns a limit of that many a minute, where 0 is none. what words the things counted.
 func NewRate(name Name, perMinute int, what string) *Rate {
@@ -40,14 +61,14 @@ func NewRate(name Name, perMinute int, what string) *Rate {
 	return &Rate{name, what, perMinute, keys}
 }
 
-// Take counts one for key, or reports fault.RateLimited.
+// Take counts one for key, or reports fault.RateLimited. ctx must end with the request.
 func (r *Rate) Take(ctx context.Context, key string) error {
 	if r.perMinute == 0 {
 		return nil
 	}
 	allowed := r.allowanceOf(key)
 	if allowed.quota.Allow() {
-		pause(ctx, min(allowed.pace.Reserve().Delay(), longestPace))
+		allowed.keepPace(ctx)
 		return nil
 	}
 	if !allowed.refusals.Allow() {
@@ -71,7 +92,7 @@ func (r *Rate) allowanceOf(key string) *allowance {
 	perSecond := rate.Limit(r.perMinute) / 60
 	fresh := &allowance{
 		quota:    rate.NewLimiter(perSecond, r.perMinute),
-		pace:     rate.NewLimiter(max(paceFactor*perSecond, unpaced), unpaced),
+		pace:     rate.NewLimiter(max(paceFactor*perSecond, slowestPace), unpaced),
 		refusals: rate.NewLimiter(rate.Every(refusalPause), unpaced),
 	}
 	if earlier, raced, _ := r.keys.PeekOrAdd(key, fresh); raced {

@@ -71,6 +71,8 @@ type Store interface {
 	CreatePlan(ctx context.Context, owner account.ID, plan Summary, request Request, inherited *Inheritance, most int) error
 	PlanByRequest(ctx context.Context, owner account.ID, key string) (id ID, digest []byte, err error)
 	PlanSummary(ctx context.Context, ref Ref) (Summary, error)
+	// PlanWithConnection adds what connection.Tokens needs of the account's connection: the zero one if it has none.
+	PlanWithConnection(ctx context.Context, ref Ref) (Summary, connection.Stored, error)
 	Plan(ctx context.Context, ref Ref) (Plan, error)
 	// ListPlans returns plans changed before a position, last changed first. A nil only means all.
 	ListPlans(ctx context.Context, owner account.ID, only []ID, before Position, limit int) ([]Summary, error)
@@ -145,6 +147,17 @@ func (s *Service) Bind(ctx context.Context, caller account.Caller, id ID, scope 
 		return Summary{}, err
 	}
 	return s.Store.PlanSummary(ctx, ref)
+}
+
+// BindForReading is Bind, and also returns the way to the account's credential for this one call, since
+// one query fetches both.
+func (s *Service) BindForReading(ctx context.Context, caller account.Caller, id ID, scope account.Scope) (Summary, connection.Tokens, error) {
+	ref, err := Admit(caller, id, scope)
+	if err != nil {
+		return Summary{}, nil, err
+	}
+	bound, stored, err := s.Store.PlanWithConnection(ctx, ref)
+	return bound, s.Tokens.Loaded(stored), err
 }
 
 // List returns a page of plans, last changed first, and the cursor of the next page, if any.

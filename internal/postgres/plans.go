@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/postgres/query"
 	"github.com/groundplan/groundplan/internal/source"
@@ -60,6 +61,12 @@ func (db *DB) PlanByRequest(ctx context.Context, owner account.ID, key string) (
 func (db *DB) PlanSummary(ctx context.Context, ref plan.Ref) (plan.Summary, error) {
 	row, err := db.as(ref.Account).PlanSummary(ctx, ref.Account, ref.Plan)
 	return toSummary(row), db.translate("plan", err)
+}
+
+// PlanWithConnection implements plan.Store.
+func (db *DB) PlanWithConnection(ctx context.Context, ref plan.Ref) (plan.Summary, connection.Stored, error) {
+	row, err := db.as(ref.Account).PlanWithConnection(ctx, ref.Account, ref.Plan)
+	return toSummary(row.Plan), connection.Stored{Sealed: row.Sealed, NeedsReconnect: row.NeedsReconnect, WaitUntil: row.WaitUntil}, db.translate("plan", err)
 }
 
 // Plan implements plan.Store.

@@ -99,7 +99,7 @@ func (r *Registry) run(ctx context.Context, caller account.Caller, tool *Tool, r
 		c.budget = source.FullBudget
 	}
 	var err error
-	if c.plan, err = c.Plans.Bind(ctx, caller, request.Plan, tool.Scope()); err != nil {
+	if c.plan, c.tokens, err = c.Plans.BindForReading(ctx, caller, request.Plan, tool.Scope()); err != nil {
 		return r.refuse(ctx, tool, err)
 	}
 	if tool.offered != nil && !tool.offered(c) {

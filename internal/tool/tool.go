@@ -30,7 +30,6 @@ var all = []*Tool{
 // Services are what tools work with.
 type Services struct {
 	Plans    *plan.Service
-	Tokens   connection.Tokens
 	Reader   *reader.Reader
 	Redactor *source.Redactor
 
@@ -61,6 +60,7 @@ type call struct {
 	*Services
 	caller account.Caller
 	plan   plan.Summary
+	tokens connection.Tokens
 	budget source.Budget
 	tool   string
 	base   *int
@@ -103,7 +103,7 @@ func (c *call) origin(status string) Origin {
 
 // withAccess calls read with the plan's commit and the account's credential.
 func withAccess[T any](ctx context.Context, c *call, read func(source.Access) (T, error)) (T, error) {
-	return connection.Use(ctx, c.Tokens, c.caller.Account, func(credential source.Credential) (T, error) {
+	return connection.Use(ctx, c.tokens, c.caller.Account, func(credential source.Credential) (T, error) {
 		return read(source.Access{Pin: c.plan.Pin, Credential: credential})
 	})
 }

@@ -41,3 +41,8 @@ WHERE NOT EXISTS (SELECT FROM plans p WHERE p.repository_id = asked.repository_i
 
 -- name: PlanCount :one
 SELECT count(*)::integer FROM plans WHERE account_id = @account_id;
+
+-- name: PlanWithConnection :one
+SELECT sqlc.embed(p), c.sealed, coalesce(c.needs_reconnect, false)::boolean AS needs_reconnect, coalesce(c.wait_until, 'epoch')::timestamptz AS wait_until
+FROM plans p LEFT JOIN github_connections c ON c.account_id = p.account_id
+WHERE p.account_id = @account_id AND p.id = @id;

@@ -269,3 +269,42 @@ func (q *Queries) PlanSummary(ctx context.Context, accountID uuid.UUID, iD uuid.
 	)
 	return i, err
 }
+
+const planWithConnection = `-- name: PlanWithConnection :one
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, c.sealed, coalesce(c.needs_reconnect, false)::boolean AS needs_reconnect, coalesce(c.wait_until, 'epoch')::timestamptz AS wait_until
+FROM plans p LEFT JOIN github_connections c ON c.account_id = p.account_id
+WHERE p.account_id = $1 AND p.id = $2
+`
+
+type PlanWithConnectionRow struct {
+	Plan           Plan
+	Sealed         []byte
+	NeedsReconnect bool
+	WaitUntil      time.Time
+}
+
+func (q *Queries) PlanWithConnection(ctx context.Context, accountID uuid.UUID, iD uuid.UUID) (PlanWithConnectionRow, error) {
+	row := q.db.QueryRow(ctx, planWithConnection, accountID, iD)
+	var i PlanWithConnectionRow
+	err := row.Scan(
+		&i.Plan.AccountID,
+		&i.Plan.ID,
+		&i.Plan.Name,
+		&i.Plan.RepositoryID,
+		&i.Plan.RepositoryOwner,
+		&i.Plan.RepositoryName,
+		&i.Plan.Branch,
+		&i.Plan.CommitID,
+		&i.Plan.Revision,
+		&i.Plan.RequestKey,
+		&i.Plan.RequestDigest,
+		&i.Plan.CreatedAt,
+		&i.Plan.UpdatedAt,
+		&i.Plan.PredecessorID,
+		&i.Plan.LastEvent,
+		&i.Sealed,
+		&i.NeedsReconnect,
+		&i.WaitUntil,
+	)
+	return i, err
+}
