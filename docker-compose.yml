@@ -50,6 +50,7 @@ services:
   postgres:
     image: postgres:17-bookworm
     restart: unless-stopped
+    command: [postgres, -c, "shared_buffers=${POSTGRES_SHARED_BUFFERS:-512MB}"]
     shm_size: 256mb
     environment:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-postgres}

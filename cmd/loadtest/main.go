@@ -21,6 +21,8 @@ type command struct {
 	Seed   uint64   `default:"1" help:"Decides the load and the order of the faults."`
 	Short  bool     `help:"Run small, to check the promises in seconds."`
 	Binary string   `type:"existingfile" placeholder:"FILE" help:"The groundplan to run. Default: build this module's."`
+
+	SharedBuffers uint16 `placeholder:"MIB" help:"PostgreSQL's cache for the scale run. Default: its own."`
 }
 
 const description = `Runs groundplan under load and faults, on its own PostgreSQL, fake GitHub and scripted model.
@@ -32,5 +34,7 @@ func main() {
 	defer stop()
 	var c command
 	parsed := kong.Parse(&c, kong.Name("loadtest"), kong.Description(description), kong.Vars{"runs": strings.Join(load.Names(), ", ")})
-	parsed.FatalIfErrorf(load.Run(ctx, load.Options{Runs: c.Runs, Seed: c.Seed, Short: c.Short, Binary: c.Binary, Out: os.Stdout}))
+	parsed.FatalIfErrorf(load.Run(ctx, load.Options{
+		Runs: c.Runs, Seed: c.Seed, Short: c.Short, Binary: c.Binary, SharedBuffers: c.SharedBuffers, Out: os.Stdout,
+	}))
 }

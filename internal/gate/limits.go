@@ -19,7 +19,7 @@ import (
 const (
 	// A body above largeBodyBytes takes several times its size to decode, so a sender's take turns.
 	largeBodyBytes    = 256 << 10
-	largeBodiesAtOnce = 4
+	largeBodiesAtOnce = 2
 	// lookupsAtOnce is how many credentials are looked up at once for an address that is past its limit.
 	lookupsAtOnce     = 2
 	rememberedSpender = 10_000

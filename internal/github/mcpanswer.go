@@ -21,7 +21,9 @@ var (
 	downloaded = regexp.MustCompile(`^successfully downloaded (?:text|binary|empty) file \(SHA: ([0-9a-f]{40})\)`)
 	restError  = regexp.MustCompile(`^[a-z ]+: GET \S+: (\d{3}) (.*)`)
 	rateLimit  = regexp.MustCompile(`^[a-z ]+: GitHub (?:API|secondary) rate limit exceeded`)
-	resetIn    = regexp.MustCompile(`(?:Retry after|rate reset in) ((?:\d{1,4}[hms]){1,3})`)
+	// resetDue is a primary limit in its last second, for which the server names no time.
+	resetDue = regexp.MustCompile(`GitHub API rate limit exceeded\. Wait before retrying|\[rate limit was reset `)
+	resetIn  = regexp.MustCompile(`(?:Retry after|rate reset in) ((?:\d{1,4}[hms]){1,3})`)
 )
 
 // readAnswer returns the file or whole listing in an answer of get_file_contents. Anything else is
@@ -61,6 +63,9 @@ func readFailure(prose string) error {
 	}
 	if refusal == nil || refusal.Reason == source.Failed {
 		return reader.Unproven
+	}
+	if refusal.Reason == source.RateLimited && resetDue.MatchString(prose) {
+		return source.Throttled(0)
 	}
 	if match := resetIn.FindStringSubmatch(prose); match != nil && refusal.Reason == source.RateLimited {
 		if wait, err := time.ParseDuration(match[1]); err == nil {

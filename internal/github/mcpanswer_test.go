@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"pgregory.net/rapid"
@@ -74,6 +75,18 @@ func TestStatusIsNeverTakenFromANameOrAnID(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestWaitIsAMinuteOnlyWhenItIsUnknown(t *testing.T) {
+	for prose, seconds := range map[string]time.Duration{
+		"GitHub API rate limit exceeded. Retry after 1m5s.":                                            65,
+		"GitHub API rate limit exceeded. Wait before retrying.":                                        1,
+		"GitHub secondary rate limit exceeded. Wait before retrying.":                                  60,
+		"GET https://host/a: 403 API rate limit exceeded for user ID 1. [rate reset in 9s]":            9,
+		"GET https://host/a: 403 API rate limit exceeded for user ID 1. [rate limit was reset 0s ago]": 1,
+	} {
+		testkit.Equal(t, prose, source.WaitOf(readFailure("failed to get git tree: "+prose)), seconds*time.Second)
+	}
 }
 
 func TestHostLayouts(t *testing.T) {

@@ -63,9 +63,11 @@ func (r *rig) newDisk() disk {
 	return d
 }
 
-// fill takes all the room that is left, and returns what gives it back.
-func (d disk) fill() (free func()) {
-	file, err := os.Create(filepath.Join(d.dir, "ballast"))
+func (d disk) ballast() string { return filepath.Join(d.dir, "ballast") }
+
+// fill takes all the room that is left.
+func (d disk) fill() {
+	file, err := os.OpenFile(d.ballast(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	d.rig.must(err)
 	defer func() { _ = file.Close() }()
 	for block, written := make([]byte, 1<<20), 0; err == nil && written <= diskMebibytes; written++ {
@@ -74,5 +76,6 @@ func (d disk) fill() (free func()) {
 	if !errors.Is(err, syscall.ENOSPC) {
 		d.rig.Fatalf("the disk did not fill: %v", err)
 	}
-	return func() { d.rig.must(os.Remove(file.Name())) }
 }
+
+func (d disk) free() { d.rig.must(os.Remove(d.ballast())) }

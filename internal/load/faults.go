@@ -39,7 +39,7 @@ func runFaults(r *rig) {
 	r.model.Script(planningScript)
 	for range 2 {
 		cache := r.newDisk()
-		env := []string{noRateLimit, "GROUNDPLAN_DATA_DIR=" + cache.dir, "GROUNDPLAN_SNAPSHOT_DISK=64MiB"}
+		env := []string{noRateLimit, "GROUNDPLAN_DATA_DIR=" + cache.dir}
 		c.disks, c.replicas = append(c.disks, cache), append(c.replicas, r.newReplica(c.db, append(env, sized(r, "GROUNDPLAN_TURN_LEASE=2s", ""))...))
 	}
 	r.each(2, 2, func(i int) { c.replicas[i].start() }) // together, on an empty database
@@ -140,24 +140,33 @@ func (c *cluster) faults(random *rand.Rand) []fault {
 		}),
 		limited("GitHub's primary limit", (*githubfake.User).PrimaryLimit),
 		limited("GitHub's secondary limit", (*githubfake.User).SecondaryLimit),
-		{"cache disks full", times, func() time.Time {
-			var frees []func()
-			for _, cache := range c.disks {
-				frees = append(frees, cache.fill())
-			}
-			if prober := c.users[0]; prober.startPlan(c.replicas[0]) { // a new commit has nowhere to go, but is still read
-				prober.search(c.replicas[0], prober.newest())
-				if !prober.readFile(c.replicas[0], prober.newest()) {
-					c.Errorf("a full disk stopped a read")
-				}
-			}
-			c.sleep(length)
-			for _, free := range frees {
-				free()
-			}
-			return time.Now()
-		}},
+		{"cache disks full", times, func() time.Time { return c.fillDisks(length) }},
 	}
+}
+
+// fillDisks first leaves the replicas to make room by dropping snapshots, and then takes that room too.
+func (c *cluster) fillDisks(length time.Duration) (ended time.Time) {
+	prober, p := c.users[0], c.replicas[0]
+	newCommit := func(use func(*replica, *knownPlan) bool) func() bool {
+		return func() bool { return prober.startPlan(p) && use(p, prober.newest()) }
+	}
+	if c.disks[0].fill(); !c.within(recoveryTarget, newCommit(prober.search)) {
+		c.Errorf("a replica does not make room on a full disk")
+	}
+	c.within(length, func() bool {
+		for _, cache := range c.disks {
+			cache.fill()
+		}
+		if !newCommit(prober.readFile)() {
+			c.Errorf("a full disk stopped a read")
+		}
+		prober.search(p, prober.newest())
+		return false
+	})
+	for _, cache := range c.disks {
+		cache.free()
+	}
+	return time.Now()
 }
 
 // awaitFullService returns once each replica has done everything for a new commit, every account can read

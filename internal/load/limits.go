@@ -20,8 +20,7 @@ const (
 
 // bound is a stated limit, and a way to ask for so much of it.
 type bound struct {
-	name string
-	// usual is 0 where no request of that kind is accepted at any size that matters.
+	name         string
 	usual, limit int
 	// within is the outcome up to the limit, and past the one above it.
 	within, past string
@@ -48,7 +47,7 @@ func runLimits(r *rig) {
 		fmt.Sprint("GROUNDPLAN_SNAPSHOT_MAX_FILES=", snapshotFiles(r)), fmt.Sprintf("GROUNDPLAN_SNAPSHOT_MAX_SIZE=%dMiB", snapshotMebibytes(r)))
 	rated := capped(fmt.Sprint("GROUNDPLAN_RATE_LIMIT=", ratePerMinute), fmt.Sprint("GROUNDPLAN_ADDRESS_RATE_LIMIT=", ratePerMinute), "GROUNDPLAN_TRUSTED_PROXIES=127.0.0.1")
 	r.say("%-30s %9s %9s   ms at: usual      10x    limit     past", "", "usual", "limit")
-	for _, b := range slices.Concat(l.inputBounds(), l.repositoryBounds(), l.accountBounds(), rated.rateBounds()) {
+	for _, b := range slices.Concat(l.inputBounds(), l.browserBounds(), l.repositoryBounds(), l.accountBounds(), rated.rateBounds()) {
 		r.measure(b)
 	}
 	l.sendLargestBodies()
@@ -67,13 +66,9 @@ func (r *rig) measure(b bound) {
 		}
 		return took.percentile(50)
 	}
-	var usual, tenfold, full float64
-	if b.usual > 0 {
-		usual, tenfold = at(b.usual, b.within), at(min(10*b.usual, b.limit), b.within)
-	}
-	full = at(b.limit, b.within)
-	past := at(b.limit+1, b.past)
-	linear := b.usual == 0 || tenfold <= usual*10*linearSlack && full <= usual*float64(b.limit)/float64(b.usual)*linearSlack
+	usual, tenfold := at(b.usual, b.within), at(min(10*b.usual, b.limit), b.within)
+	full, past := at(b.limit, b.within), at(b.limit+1, b.past)
+	linear := tenfold <= usual*10*linearSlack && full <= usual*float64(b.limit)/float64(b.usual)*linearSlack
 	r.say("%-30s %9d %9d %14.1f %8.1f %8.1f %8.1f  %s", b.name, b.usual, b.limit, usual, tenfold, full, past, verdict(linear && past <= milliseconds(quickRefusal)))
 }
 

@@ -4,7 +4,6 @@ package load
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"sync"
 
@@ -77,16 +76,13 @@ func (l limitsRig) accountBounds() []bound {
 			}
 			return last
 		}},
+		{"tokens of a day", 1_000_000, 50_000_000, succeeded, rateLimited, func(n int) answer {
+			p := l.newPlanners(1)[0]
+			l.db.exec("INSERT INTO token_usage VALUES ($1, (now() AT TIME ZONE 'UTC')::date, $2)", p.id, n-1)
+			return l.ask(p.post(p.plan, "Plan it."))
+		}},
 		atOnce("searches at once", 1, 16, func(p planner) request { return p.call(p.plan, "search_code", arguments{Query: "price"}) }),
 		atOnce("GitHub calls at once", 8, 48+200, func(p planner) request { return p.read(p.plan, filePath(0)) }),
-		{"registrations a minute", 0, 60, succeeded, "429 temporarily_unavailable", func(n int) answer {
-			q := l.registration(l.rig.next())
-			got := l.lastOf(n, q)
-			for n > 60 && got.ok() { // one comes back each second
-				got = l.ask(q)
-			}
-			return got
-		}},
 	}
 }
 
@@ -100,13 +96,4 @@ func (l limitsRig) rateBounds() []bound {
 			return l.lastOf(n, request{method: http.MethodGet, path: "/api/me", key: "gpk_unknown", headers: forwardedFor(l.rig.next())})
 		}},
 	}
-}
-
-// forwardedFor is the header with which a proxy speaks for the nth made-up address.
-func forwardedFor(n int) []string {
-	return []string{"X-Forwarded-For", fmt.Sprintf("2001:db8:%x::1", n)}
-}
-
-func (l limitsRig) registration(sender int) request {
-	return request{method: http.MethodPost, path: "/oauth/register", body: []byte(`{"redirect_uris": ["http://127.0.0.1/back"]}`), headers: forwardedFor(sender)}
 }

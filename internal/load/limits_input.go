@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/api"
-	"github.com/groundplan/groundplan/githubfake"
 )
 
 const (
@@ -23,6 +22,16 @@ const (
 	invalidArguments = "invalid-arguments"
 	tooLarge         = "413 request-too-large"
 )
+
+// pastTheLimit is the outcome of an answer that only its words show to be past a limit.
+const pastTheLimit = "400 past-the-limit"
+
+func (a answer) pastIfItSays(word string) answer {
+	if bytes.Contains(a.body, []byte(word)) {
+		a.status, a.body = http.StatusBadRequest, []byte(`{"error": "past-the-limit"}`)
+	}
+	return a
+}
 
 func letters(n int) string { return strings.Repeat("a", n) }
 
@@ -54,6 +63,10 @@ func (l limitsRig) inputBounds() []bound {
 	argument := func(name string, usual, limit int, within, tool string, with func(size int) arguments) bound {
 		return bound{name, usual, limit, within, invalidArguments, func(size int) answer { return l.ask(l.call(l.plan, tool, with(size))) }}
 	}
+	// refusedAnyway is for input that is no good at any size. A word of the refusal tells that it was for the limit.
+	refusedAnyway := func(name string, usual, limit int, word string, q func(size int) request) bound {
+		return bound{name, usual, limit, invalidRequest, pastTheLimit, func(size int) answer { return l.ask(q(size)).pastIfItSays(word) }}
+	}
 	l.want(l.call(l.plan, "find_files", arguments{Query: "price"})) // the snapshot and its indexes are built once
 	return []bound{
 		{"API body, bytes", 20_000, maxBodyBytes, succeeded, tooLarge, func(n int) answer { return l.ask(padded(rename("a"), n)) }},
@@ -65,9 +78,9 @@ func (l limitsRig) inputBounds() []bound {
 			q.headers = []string{"X-GitHub-Event", "installation", "X-Hub-Signature-256", "sha256=" + hex.EncodeToString(mac.Sum(nil))}
 			return l.ask(q)
 		}},
-		{"OAuth body, bytes", 500, 64 << 10, succeeded, "400 invalid_client_metadata", func(n int) answer {
-			q := l.registration(l.rig.next())
-			q.body = slices.Concat(bytes.Repeat([]byte(" "), n-len(q.body)), q.body)
+		{"headers, in 8 KiB", 1, 8, succeeded, "431", func(n int) answer {
+			q := l.get("/api/me")
+			q.headers = []string{"X-Padding", letters(n << 13)}
 			return l.ask(q)
 		}},
 		{"plan name", 20, 200, succeeded, invalidRequest, func(n int) answer { return l.ask(rename(letters(n))) }},
@@ -96,6 +109,20 @@ func (l limitsRig) inputBounds() []bound {
 		{"GitHub token", 40, 2000, "409 access-denied", invalidRequest, func(n int) answer {
 			return l.ask(l.request(http.MethodPut, "/api/github/connection", encode(api.TokenRequest{Token: letters(n)})))
 		}},
+		refusedAnyway("JSON values", 100, 20_000, "values", func(n int) request {
+			return l.request(http.MethodPatch, planPath(l.plan, ""), []byte(`{"name": [0`+strings.Repeat(",0", n-3)+"]}"))
+		}),
+		refusedAnyway("JSON depth", 3, 32, "deep", func(n int) request {
+			return l.request(http.MethodPatch, planPath(l.plan, ""), []byte(`{"name": `+strings.Repeat("[", n)+strings.Repeat("]", n)+"}"))
+		}),
+		refusedAnyway("cursor", 100, 8192, "longer", func(n int) request { return l.get("/api/plans?cursor=" + letters(n)) }),
+		{"citations", 100, 5000, succeeded, pastTheLimit, func(n int) answer {
+			var body strings.Builder
+			for i := range n {
+				fmt.Fprintf(&body, "`%s:%d` ", filePath(i%200), 1+i/200)
+			}
+			return l.ask(l.save(freshPlan(), 0, body.String())).pastIfItSays(`"unchecked"`)
+		}},
 		argument("path", 40, 1000, "not-found", "get_file_contents", func(n int) arguments { return arguments{Path: letters(n)} }),
 		argument("ref", 20, 500, "not-found", "get_history", func(n int) arguments { return arguments{Ref: strings.Repeat("z", n)} }),
 		argument("commits on a page", 10, 100, succeeded, "get_history", func(n int) arguments { return arguments{Limit: n} }),
@@ -104,46 +131,14 @@ func (l limitsRig) inputBounds() []bound {
 			return arguments{Query: strings.Repeat(`\w.`, n/3) + letters(n%3), Regex: true}
 		}),
 		argument("glob", 20, 500, succeeded, "search_code", func(n int) arguments { return arguments{Query: "price", Glob: "**/*" + letters(n-4)} }),
+		argument("instructions, in thousands", 1, 4, succeeded, "search_code", func(n int) arguments {
+			return arguments{Query: strings.Repeat(`\w{1000}`, n), Regex: true}
+		}),
+		argument("groups of a glob", 1, 4, succeeded, "search_code", func(n int) arguments { return arguments{Query: "price", Glob: strings.Repeat("{a,b}", n)} }),
+		argument("stars of a glob", 1, 12, succeeded, "search_code", func(n int) arguments { return arguments{Query: "price", Glob: strings.Repeat("*f", n)} }),
 		argument("matches on a page", 50, 1000, succeeded, "search_code", func(n int) arguments { return arguments{Query: "price", Limit: n} }),
 		argument("lines of context", 2, 20, succeeded, "search_code", func(n int) arguments { return arguments{Query: "price", Context: n} }),
 		argument("find_files query", 60, 1000, succeeded, "find_files", func(n int) arguments { return arguments{Query: sourceText("", n)} }),
 		argument("files found", 10, 100, succeeded, "find_files", func(n int) arguments { return arguments{Query: "price", Limit: n} }),
-	}
-}
-
-// The limits on a snapshot are settings. The defaults would take many minutes to reach.
-func snapshotFiles(r *rig) int     { return sized(r, 1000, 50_000) }
-func snapshotMebibytes(r *rig) int { return sized(r, 2, 100) }
-
-// repositoryBounds are the limits on what a repository holds. Each try is of content that is new to the replica.
-func (l limitsRig) repositoryBounds() []bound {
-	on := func(tool string, with arguments, files func(label string) []githubfake.File) answer {
-		name := fmt.Sprint("sized", l.rig.next())
-		l.rig.addPublic(name, files(name)...).Head()
-		p := l.startPlan(l.newTenant(), name)
-		defer l.want(p.request(http.MethodDelete, planPath(p.plan, ""), nil)) // which frees its snapshot
-		return l.ask(p.call(p.plan, tool, with))
-	}
-	file := func(tool string) func(int) answer {
-		return func(size int) answer {
-			return on(tool, arguments{Path: filePath(0)}, func(label string) []githubfake.File { return sourceFiles(label, 1, size) })
-		}
-	}
-	search, files, mebibytes := arguments{Query: "Label"}, snapshotFiles(l.rig), snapshotMebibytes(l.rig)
-	return []bound{
-		{"get_file_contents, bytes", 20_000, 1<<20 - 1, succeeded, "too-large", file("get_file_contents")},
-		{"get_file_at, bytes", 20_000, 10 << 20, succeeded, "too-large", file("get_file_at")},
-		{"files in a snapshot", files / 50, files, succeeded, "too-large", func(n int) answer {
-			return on("search_code", search, func(label string) []githubfake.File {
-				flat := sourceFiles(label, n, 100)
-				for i := range flat {
-					flat[i].Path = fmt.Sprint(i) // folders would count too
-				}
-				return flat
-			})
-		}},
-		{"a snapshot, in 64 KiB", max(1, mebibytes*16/50), mebibytes * 16, succeeded, "too-large", func(n int) answer {
-			return on("search_code", search, func(label string) []githubfake.File { return sourceFiles(label, n, 64<<10) })
-		}},
 	}
 }

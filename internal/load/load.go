@@ -25,7 +25,9 @@ type Options struct {
 	Seed   uint64
 	Short  bool
 	Binary string // "" builds it
-	Out    io.Writer
+	// SharedBuffers is PostgreSQL's cache for the scale run, in MiB. 0 leaves its default.
+	SharedBuffers uint16
+	Out           io.Writer
 }
 
 type run struct {

@@ -45,11 +45,17 @@ func (t *tenant) bulkPlan(n int) api.PlanID {
 
 // runScale times the same requests, in turns, on a database of 100 plans and on one of a million.
 func runScale(r *rig) {
+	if r.SharedBuffers > 0 {
+		r.postgres.newDatabase().exec(fmt.Sprintf("ALTER SYSTEM SET shared_buffers = '%dMB'", r.SharedBuffers))
+		r.postgres.stop()
+		r.postgres.start()
+	}
 	const files = 100
 	repo, accounts := r.addSample(files), sized(r, 50, 10_000)
 	small, large := r.populate(repo, 1), r.populate(repo, accounts)
 	random := rand.New(rand.NewPCG(r.Seed, 0))
-	r.say("%d accounts and %d plans, beside 1 account and %d plans", accounts, large.db.count("SELECT count(*) FROM plans"), plansEach)
+	r.say("%d accounts and %d plans in %d MiB, beside 1 account and %d plans; shared_buffers is %d MiB", accounts, large.db.count("SELECT count(*) FROM plans"),
+		large.db.count("SELECT pg_database_size(current_database()) >> 20"), plansEach, large.db.count("SELECT pg_size_bytes(current_setting('shared_buffers')) >> 20"))
 	for _, work := range []struct {
 		name  string
 		tries int

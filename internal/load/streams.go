@@ -38,7 +38,8 @@ func runStreams(r *rig) {
 	const accounts, count = 20, 20 * streamsEach
 	r.addSample(1)
 	db := r.postgres.newDatabase()
-	setup := r.startReplica(db, "GROUNDPLAN_SNAPSHOTS=off")
+	// Without a model it never leads the job queue, whose goroutines would pass to the other midway.
+	setup := r.startReplica(db, "GROUNDPLAN_SNAPSHOTS=off", "GROUNDPLAN_MODEL=")
 	planners := setup.newPlanners(accounts)
 	setup.kill()
 	p := r.startReplica(db, "DATABASE_URL="+db.url+sized(r, "&pool_max_conn_idle_time=200ms&pool_health_check_period=100ms", ""))

@@ -31,7 +31,7 @@ var getPlan = define(ownTool{
 	description: "Read a plan: its commit, revision, body, assumptions, and citations that need attention.",
 	annotations: readsPlans(), scope: account.ReadPlans,
 	schema: []byte(`{"type": "object", "additionalProperties": false, "required": ["planId"], "properties": {
-		"planId": {"type": "string"}, "cursor": {"type": "string"}}}`),
+		"planId": {"type": "string"}, ` + tool.CursorSchema + `}}`),
 }, func(ctx context.Context, d *door, arguments getArguments) (string, error) {
 	id, err := parsePlanID(arguments.PlanID)
 	if err != nil {
@@ -64,7 +64,7 @@ func documentPage(p plan.Plan, after string) (string, error) {
 	if !strings.HasSuffix(part, "\n") {
 		text += "\n[The line above goes on in the next part.]\n"
 	}
-	return text + goOn(getArguments{PlanID: p.ID.String(), Cursor: cursor.Encode(documentPosition{p.Revision, end})}), nil
+	return text + tool.GoOn(getArguments{PlanID: p.ID.String(), Cursor: cursor.Encode(documentPosition{p.Revision, end})}), nil
 }
 
 // documentText has the body as it was saved, for edit_plan to match, and the assumptions as

@@ -1,23 +1,13 @@
 package mcpserver
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/cursor"
-	"github.com/groundplan/groundplan/internal/tool"
 )
 
 // pageBytes leaves room for a heading within 25,000 tokens, since no token is less than a byte.
 const pageBytes = 23_400
-
-// cutNotice opens the last line of a result that was cut, as it does in the registry's results.
-const cutNotice = "[Cut here. For the rest, call this tool again with "
-
-// goOn is the last line of a result that was cut.
-func goOn[Arguments any](next Arguments) string {
-	return fmt.Sprintf("%s%s]\n", cutNotice, tool.Arguments(next))
-}
 
 // listPosition is a place within one of a service's pages, which may be too long for one answer.
 type listPosition struct {

@@ -12,6 +12,7 @@ import (
 	"github.com/groundplan/groundplan/internal/fault"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/source"
+	"github.com/groundplan/groundplan/internal/tool"
 )
 
 type listArguments struct {
@@ -22,7 +23,7 @@ var listPlans = define(ownTool{
 	name:        "list_plans",
 	description: "List plans, last changed first, each with the planId that other tools take.",
 	annotations: readsPlans(), scope: account.ReadPlans,
-	schema: []byte(`{"type": "object", "additionalProperties": false, "properties": {"cursor": {"type": "string"}}}`),
+	schema: []byte(`{"type": "object", "additionalProperties": false, "properties": {` + tool.CursorSchema + `}}`),
 }, func(ctx context.Context, d *door, arguments listArguments) (string, error) {
 	at, err := cursor.Decode[listPosition](arguments.Cursor)
 	if err != nil {
@@ -39,7 +40,7 @@ var listPlans = define(ownTool{
 	text, next := at.fit(lines, nextPage)
 	switch {
 	case next != "":
-		text += goOn(listArguments{Cursor: next})
+		text += tool.GoOn(listArguments{Cursor: next})
 	case text == "":
 		text = "There are no plans.\n"
 	}

@@ -92,12 +92,12 @@ func parsePlanID(text string) (plan.ID, error) {
 // withPlanID completes the arguments in the last line of a result that was cut.
 func withPlanID(text string, id plan.ID) string {
 	lastLine := strings.LastIndexByte(strings.TrimSuffix(text, "\n"), '\n') + 1
-	members, cut := strings.CutPrefix(text[lastLine:], cutNotice+"{")
+	members, cut := strings.CutPrefix(text[lastLine:], tool.CutNotice+"{")
 	if !cut {
 		return text
 	}
 	if !strings.HasPrefix(members, "}") {
 		members = "," + members
 	}
-	return fmt.Sprintf(`%s%s{"planId":"%s"%s`, text[:lastLine], cutNotice, id, members)
+	return fmt.Sprintf(`%s%s{"planId":"%s"%s`, text[:lastLine], tool.CutNotice, id, members)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/cursor"
+	"github.com/groundplan/groundplan/internal/tool"
 )
 
 type repositoryArguments struct {
@@ -18,7 +19,7 @@ var listRepositories = define(ownTool{
 	description: "List the GitHub repositories on which a plan can be started, newest push first.",
 	annotations: reads(), scope: account.ReadPlans, beyondPlans: true,
 	schema: []byte(`{"type": "object", "additionalProperties": false, "properties": {
-		"query": {"type": "string", "maxLength": 200, "description": "Words in OWNER/NAME"}, "cursor": {"type": "string"}}}`),
+		"query": {"type": "string", "maxLength": 200, "description": "Words in OWNER/NAME"}, ` + tool.CursorSchema + `}}`),
 }, func(ctx context.Context, d *door, arguments repositoryArguments) (string, error) {
 	at, err := cursor.Decode[listPosition](arguments.Cursor)
 	if err != nil {
@@ -44,7 +45,7 @@ var listRepositories = define(ownTool{
 		text += fmt.Sprintf("GitHub left out an organisation because of a policy: %s.\n", listing.HiddenBy)
 	}
 	if next != "" {
-		return text + goOn(repositoryArguments{Query: arguments.Query, Cursor: next}), nil
+		return text + tool.GoOn(repositoryArguments{Query: arguments.Query, Cursor: next}), nil
 	}
 	if listing.GrantURL != "" {
 		text += fmt.Sprintf("If one is missing, the person can grant it at %s\n", listing.GrantURL)

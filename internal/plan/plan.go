@@ -40,7 +40,7 @@ type Summary struct {
 	Branch      string
 	Revision    int
 	Predecessor *ID
-	LastEvent   int64
+	LastEvent   int64 // 0 in a list
 	CreatedAt   time.Time
 	UpdatedAt   time.Time
 }

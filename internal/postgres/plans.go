@@ -96,7 +96,13 @@ func (db *DB) ListPlans(ctx context.Context, owner account.ID, only []plan.ID, b
 	rows, err := db.as(owner).PlanList(ctx, query.PlanListParams{
 		AccountID: owner, OnlyIds: only, BeforeTime: before.UpdatedAt, BeforeID: before.ID, PageSize: limit,
 	})
-	return mapSlice(rows, toSummary), db.translate("plan", err)
+	return mapSlice(rows, func(row query.PlanListRow) plan.Summary {
+		return toSummary(query.Plan{
+			ID: row.ID, Name: row.Name, Branch: row.Branch, CommitID: row.CommitID, Revision: row.Revision, PredecessorID: row.PredecessorID,
+			RepositoryID: row.RepositoryID, RepositoryOwner: row.RepositoryOwner, RepositoryName: row.RepositoryName,
+			CreatedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt,
+		})
+	}), db.translate("plan", err)
 }
 
 // RenamePlan implements plan.Store.

@@ -19,7 +19,9 @@ import (
 const (
 	buildTimeout = 15 * time.Minute
 	workPrefix   = "work-"
-	watchEvery   = 200 * time.Millisecond
+	// fetchRoom is the free disk that is sought for a pack, whose size is not known beforehand.
+	fetchRoom  = 256 << 20
+	watchEvery = 200 * time.Millisecond
 	// Files go to the workers in batches, and only a few batches wait, which bounds a build's memory.
 	batchBytes    = 256 << 10
 	batchFiles    = 256
@@ -33,6 +35,7 @@ func (st *Store) build(ctx context.Context, access source.Access, name string, j
 	if err := os.MkdirAll(st.options.Dir, 0o700); err != nil {
 		return err
 	}
+	st.makeRoom(0, fetchRoom)
 	work, err := os.MkdirTemp(st.options.Dir, workPrefix)
 	if err != nil {
 		return err
@@ -61,7 +64,7 @@ func (st *Store) build(ctx context.Context, access source.Access, name string, j
 	if bytes += bytes / 8; bytes > st.options.DiskBytes { // with its index
 		return source.Refuse(source.TooLarge, "The commit does not fit GROUNDPLAN_SNAPSHOT_DISK, so it cannot be searched. get_file_contents still reads it.")
 	}
-	st.makeRoom(bytes)
+	st.makeRoom(bytes, 0)
 
 	out, err := os.Create(filepath.Join(work, "snapshot"))
 	if err != nil {

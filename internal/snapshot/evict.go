@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/groundplan/groundplan/internal/source"
 )
 
@@ -89,22 +91,29 @@ func (st *Store) scan() []stored {
 	return files
 }
 
-// makeRoom deletes idle snapshots, least recently used first, until that many more bytes fit the budget.
-func (st *Store) makeRoom(needed int64) {
+// makeRoom deletes idle snapshots, least recently used first, until that many more bytes fit both the budget
+// and the disk, which may be the smaller of the two. The disk is to have spare bytes more, or a tenth of it.
+func (st *Store) makeRoom(needed, spare int64) {
 	files := st.scan()
+	excess, lacking := needed-st.options.DiskBytes, int64(0)
+	if disk := new(unix.Statfs_t); unix.Statfs(st.options.Dir, disk) == nil && disk.Blocks > 0 {
+		size := func(blocks uint64) int64 { return int64(blocks * uint64(disk.Bsize)) }
+		lacking = needed + min(spare, size(disk.Blocks)/10) - size(disk.Bavail)
+	}
 	st.mu.Lock()
 	defer st.mu.Unlock()
 	for i, file := range files {
 		if s := st.opened[file.name]; s != nil {
 			files[i].lastUsed = s.lastUsed
 		}
-		needed += file.bytes
+		excess += file.bytes
 	}
+	excess = max(excess, lacking)
 	slices.SortFunc(files, func(a, b stored) int { return a.lastUsed.Compare(b.lastUsed) })
 	for _, file := range files {
-		if s := st.opened[file.name]; needed > st.options.DiskBytes && (s == nil || s.users == 0) && st.jobs[file.name] == nil {
+		if s := st.opened[file.name]; excess > 0 && (s == nil || s.users == 0) && st.jobs[file.name] == nil {
 			st.remove(file.name)
-			needed -= file.bytes
+			excess -= file.bytes
 		}
 	}
 }
@@ -162,6 +171,6 @@ func (st *Store) Prune(ctx context.Context, unused func(context.Context, []sourc
 	}
 	st.trimMemory()
 	st.mu.Unlock()
-	st.makeRoom(0)
+	st.makeRoom(0, 0)
 	return nil
 }

@@ -5,27 +5,16 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/groundplan/groundplan/internal/cache"
 	"github.com/groundplan/groundplan/internal/gitdata"
 	"github.com/groundplan/groundplan/internal/limit"
 	"github.com/groundplan/groundplan/internal/source"
-	"github.com/groundplan/groundplan/internal/telemetry"
-)
-
-// How many snapshots are fetched at once.
-const (
-	BuildsAtOnce     = 4
-	BuildsPerAccount = 1
-	// BuildsQueued more of one account may wait their turn.
-	BuildsQueued = 16
 )
 
 // GitHub is what a snapshot needs of GitHub. Its errors are *source.Refusal.
@@ -67,23 +56,6 @@ type Store struct {
 	opened map[string]*Snapshot
 	jobs   map[string]*job
 }
-
-// job opens or builds one snapshot, for everyone who waits.
-type job struct {
-	credential source.Credential
-	progress   atomic.Pointer[source.Progress]
-	started    atomic.Bool // false while it is queued
-	// shared ends when a second account wants the snapshot, which must not wait for the first one's turn.
-	shared   context.Context
-	share    context.CancelFunc
-	cancel   context.CancelFunc
-	done     chan struct{}
-	err      error
-	waiters  int       // guarded by the store's lock
-	snapshot *Snapshot // retained for each waiter
-}
-
-func (j *job) report(progress source.Progress) { j.progress.Store(&progress) }
 
 // NewStore returns a store. It touches the disk only when a snapshot is wanted. Its fetches
 // have the values of ctx, and end with Close.
@@ -195,102 +167,6 @@ func (st *Store) acquire(ctx context.Context, access source.Access) (*Snapshot, 
 			return j.snapshot, j.err
 		}
 	}
-}
-
-// join retains the open snapshot, or else becomes a waiter of its job.
-func (st *Store) join(name string, access source.Access) (*Snapshot, *job) {
-	st.mu.Lock()
-	defer st.mu.Unlock()
-	if s := st.opened[name]; s != nil {
-		s.users, s.lastUsed = s.users+1, time.Now()
-		return s, nil
-	}
-	j := st.jobFor(name, access)
-	j.waiters++
-	return nil, j
-}
-
-func (st *Store) leave(j *job) {
-	st.mu.Lock()
-	j.waiters--
-	retained := j.snapshot
-	st.mu.Unlock()
-	if retained != nil {
-		st.release(retained)
-	}
-}
-
-// jobFor needs the lock held.
-func (st *Store) jobFor(name string, access source.Access) *job {
-	if j := st.jobs[name]; j != nil {
-		if j.credential.Holder != access.Credential.Holder {
-			j.share()
-		}
-		return j
-	}
-	ctx, cancel := context.WithCancel(st.lifetime)
-	j := &job{credential: access.Credential, cancel: cancel, done: make(chan struct{})}
-	j.shared, j.share = context.WithCancel(ctx)
-	j.report(source.Progress{Phase: "queued"})
-	st.jobs[name] = j
-	st.running.Go(func() {
-		defer cancel()
-		s, err := st.obtain(ctx, access, name, j)
-		st.mu.Lock()
-		defer st.mu.Unlock()
-		delete(st.jobs, name)
-		if j.snapshot, j.err = s, err; err == nil {
-			s.users, s.lastUsed, st.opened[name] = j.waiters, time.Now(), s
-			st.trimMemory()
-		}
-		close(j.done)
-	})
-	return j
-}
-
-// obtain opens the snapshot on disk, or builds it if that is absent or damaged.
-func (st *Store) obtain(ctx context.Context, access source.Access, name string, j *job) (*Snapshot, error) {
-	_ = os.Chtimes(st.path(name), time.Now(), time.Now()) // eviction goes by this once it is closed
-	s, err := open(st.path(name), name)
-	if err == nil {
-		return s, nil
-	}
-	if !errors.Is(err, fs.ErrNotExist) {
-		st.log.WarnContext(ctx, "rebuilding a snapshot", "snapshot", name, "error", err)
-	}
-	if endTurn, err := st.perAccount.Wait(j.shared, access.Credential.Holder); err == nil {
-		defer endTurn()
-	} else if errors.Is(err, limit.ErrCrowded) {
-		j.started.Store(true) // so that its waiter does not ask again
-		return nil, limit.Snapshots.Refuse(ctx, source.Busy("This account has too many commits waiting to be prepared for searching."))
-	}
-	slot, err := st.builds.Wait(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	defer slot()
-	j.started.Store(true)
-	ctx, op := telemetry.Start(ctx, telemetry.Snapshot, "build")
-	if err = st.build(ctx, access, name, j); err == nil {
-		s, err = open(st.path(name), name)
-	}
-	switch {
-	case err == nil:
-		op.End(telemetry.OK, false)
-		return s, nil
-	case source.ReasonOf(err) == source.TooLarge:
-		st.tooLarge.Put(name, err, 0)
-	case source.ReasonOf(err) == "":
-		failure := source.Refuse(source.Failed, "The commit could not be prepared for searching. Try again shortly; get_file_contents still reads it.")
-		failure.Cause = err.Error()
-		err = failure
-	}
-	if ctx.Err() != nil {
-		op.End("cancelled", false)
-	} else {
-		op.End(string(source.ReasonOf(err)), source.ReasonOf(err) == source.Failed)
-	}
-	return nil, err
 }
 
 // discard lets go of a snapshot whose file has changed, so that it is checked or built again.

@@ -26,7 +26,7 @@ type driftPosition struct {
 var checkDrift = define(Tool{
 	Name:        CheckDrift,
 	Description: "Compare each of the plan's citations with the default branch as it is now: unchanged, moved, edited or deleted.",
-	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "properties": {` + cursorSchema + `}}`),
+	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "properties": {` + CursorSchema + `}}`),
 }, func(ctx context.Context, c *call, arguments cursorArguments) (Result, error) {
 	var (
 		head source.Head

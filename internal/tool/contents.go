@@ -11,9 +11,10 @@ import (
 const selectionSchema = `
 	"startLine": {"type": "integer", "minimum": 1, "maximum": 1000000000},
 	"endLine": {"type": "integer", "minimum": 1, "maximum": 1000000000},
-	` + cursorSchema
+	` + CursorSchema
 
-const cursorSchema = `"cursor": {"type": "string", "maxLength": 8192}`
+// CursorSchema is the member of an input schema with which a call goes on.
+const CursorSchema = `"cursor": {"type": "string", "maxLength": 8192}`
 
 // FileArguments name a file or folder, and the part of it that is wanted.
 type FileArguments struct {

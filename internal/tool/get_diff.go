@@ -20,7 +20,7 @@ var getDiff = define(Tool{
 	Name:        "get_diff",
 	Description: "Show what a commit changed against its first parent, or tree to tree against base.",
 	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "properties": {` + refSchema + `,
-		"base": {"type": "string", "maxLength": 500},` + pathSchema + `,` + cursorSchema + `}}`),
+		"base": {"type": "string", "maxLength": 500},` + pathSchema + `,` + CursorSchema + `}}`),
 }, func(ctx context.Context, c *call, arguments diffArguments) (Result, error) {
 	path, err := readablePath(source.LiteralPath, arguments.Path)
 	if err != nil {

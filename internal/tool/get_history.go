@@ -23,7 +23,7 @@ var getHistory = define(Tool{
 	Name:        "get_history",
 	Description: "List the commits up to a revision, newest first; with a path, those that changed it.",
 	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "properties": {` + pathSchema + `,` + refSchema + `,
-		"limit": {"type": "integer", "minimum": 1, "maximum": 100},` + cursorSchema + `}}`),
+		"limit": {"type": "integer", "minimum": 1, "maximum": 100},` + CursorSchema + `}}`),
 }, func(ctx context.Context, c *call, arguments historyArguments) (Result, error) {
 	path, err := readablePath(source.LiteralPath, arguments.Path)
 	if err != nil {

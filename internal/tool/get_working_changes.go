@@ -24,7 +24,7 @@ var getWorkingChanges = define(Tool{
 	Name:        "get_working_changes",
 	Description: "List the files on the developer's disk that differ from their checkout's HEAD.",
 	offered:     hasCheckout,
-	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "properties": {` + cursorSchema + `}}`),
+	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "properties": {` + CursorSchema + `}}`),
 }, func(ctx context.Context, c *call, arguments cursorArguments) (Result, error) {
 	result := WorkingChanges{Origin: c.onDisk("changes"), Files: []checkout.Change{}}
 	at, err := cursor.Decode[changesPosition](arguments.Cursor)

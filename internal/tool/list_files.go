@@ -17,7 +17,7 @@ var listFiles = define(Tool{
 	Name:        "list_files",
 	Description: "List the files of the plan's commit, at any depth.",
 	offered:     hasSnapshots,
-	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "properties": {` + globSchema + `,` + cursorSchema + `}}`),
+	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "properties": {` + globSchema + `,` + CursorSchema + `}}`),
 }, func(ctx context.Context, c *call, arguments listArguments) (Result, error) {
 	scope, err := search.NewScope(arguments.Glob, "")
 	if err != nil {

@@ -17,7 +17,7 @@ var listRefs = define(Tool{
 	Name:        "list_refs",
 	Description: "List the repository's branches and tags as they are now.",
 	InputSchema: []byte(`{"type": "object", "additionalProperties": false, "properties": {
-		"prefix": {"type": "string", "maxLength": 500},` + cursorSchema + `}}`),
+		"prefix": {"type": "string", "maxLength": 500},` + CursorSchema + `}}`),
 }, func(ctx context.Context, c *call, arguments refsArguments) (Result, error) {
 	return withAccess(ctx, c, func(access source.Access) (Result, error) {
 		refs, rest, err := c.History.Refs(ctx, access, arguments.Prefix, arguments.Cursor)

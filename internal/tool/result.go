@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -112,11 +111,16 @@ func goOn[Arguments any](next Arguments) More[Arguments] {
 // finish ends a result's text with the way to go on.
 func (m More[Arguments]) finish(text *strings.Builder) string {
 	if m.Next != nil {
-		next, _ := json.Marshal(m.Next) //nolint:errchkjson // arguments came from JSON
-		fmt.Fprintf(text, "[Cut here. For the rest, call this tool again with %s]\n", next)
+		text.WriteString(GoOn(m.Next))
 	}
 	return text.String()
 }
+
+// CutNotice opens the last line of a result that was cut.
+const CutNotice = "[Cut here. For the rest, call this tool again with "
+
+// GoOn is that line.
+func GoOn[Fields any](next Fields) string { return fmt.Sprintf("%s%s]\n", CutNotice, Arguments(next)) }
 
 // oneLine keeps a name from a repository from posing as another line of a result.
 func oneLine(name string) string { return source.Printable(name, len(name)) }

@@ -34,7 +34,7 @@ var searchCode = define(Tool{
 		"query": {"type": "string", "minLength": 1, "maxLength": 1000},
 		"regex": {"type": "boolean"}, "ignoreCase": {"type": "boolean"},` + scopeSchema + `,
 		"context": {"type": "integer", "minimum": 0, "maximum": 20, "description": "Lines around each match"},
-		"limit": {"type": "integer", "minimum": 1, "maximum": 1000},` + cursorSchema + `}}`),
+		"limit": {"type": "integer", "minimum": 1, "maximum": 1000},` + CursorSchema + `}}`),
 }, func(ctx context.Context, c *call, arguments SearchArguments) (Result, error) {
 	request := search.Request(arguments)
 	request.Limit = cmp.Or(request.Limit, defaultMatches)

@@ -81,6 +81,9 @@ func (v visit) explain(err error) (int, string) {
 		return http.StatusBadRequest, refusal.Description
 	}
 	if refusal, ok := errors.AsType[*source.Refusal](err); ok {
+		if refusal.IsBusy() {
+			return http.StatusTooManyRequests, refusal.Message
+		}
 		return http.StatusConflict, refusal.Message
 	}
 	failure, ok := errors.AsType[*fault.Error](err)

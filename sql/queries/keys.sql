@@ -7,8 +7,13 @@ RETURNING *;
 -- name: KeyUse :one
 WITH noted AS (
     UPDATE api_keys used SET last_used_at = now()
-    WHERE used.hash = @hash AND (used.expires_at IS NULL OR used.expires_at > now())
-      AND (used.last_used_at IS NULL OR used.last_used_at < now() - interval '1 minute')
+    WHERE used.id = (
+        SELECT due.id FROM api_keys due
+        WHERE due.hash = @hash AND (due.expires_at IS NULL OR due.expires_at > now())
+          AND (due.last_used_at IS NULL OR due.last_used_at < now() - interval '1 minute')
+        FOR NO KEY UPDATE SKIP LOCKED -- or a burst would wait, on every connection, for its first request's commit
+    )
+    RETURNING set_config('synchronous_commit', 'off', true) -- nobody is promised this note, so it need not wait for the disk
 )
 SELECT k.* FROM api_keys k WHERE k.hash = @hash AND (k.expires_at IS NULL OR k.expires_at > now());
 

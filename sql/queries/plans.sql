@@ -21,7 +21,8 @@ WHERE p.account_id = @account_id AND p.id = @id;
 SELECT id FROM plans WHERE account_id = @account_id AND id = @id FOR NO KEY UPDATE;
 
 -- name: PlanList :many
-SELECT * FROM plans
+SELECT id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, predecessor_id, created_at, updated_at
+FROM plans
 WHERE account_id = @account_id
   AND (updated_at, id) < (@before_time::timestamptz, @before_id::uuid)
   AND (@only_ids::uuid[] IS NULL OR id = ANY (@only_ids::uuid[]))

@@ -104,8 +104,13 @@ func (q *Queries) KeyList(ctx context.Context, accountID uuid.UUID) ([]ApiKey, e
 const keyUse = `-- name: KeyUse :one
 WITH noted AS (
     UPDATE api_keys used SET last_used_at = now()
-    WHERE used.hash = $1 AND (used.expires_at IS NULL OR used.expires_at > now())
-      AND (used.last_used_at IS NULL OR used.last_used_at < now() - interval '1 minute')
+    WHERE used.id = (
+        SELECT due.id FROM api_keys due
+        WHERE due.hash = $1 AND (due.expires_at IS NULL OR due.expires_at > now())
+          AND (due.last_used_at IS NULL OR due.last_used_at < now() - interval '1 minute')
+        FOR NO KEY UPDATE SKIP LOCKED -- or a burst would wait, on every connection, for its first request's commit
+    )
+    RETURNING set_config('synchronous_commit', 'off', true) -- nobody is promised this note, so it need not wait for the disk
 )
 SELECT k.id, k.account_id, k.name, k.hash, k.hint, k.scopes, k.created_at, k.expires_at, k.last_used_at FROM api_keys k WHERE k.hash = $1 AND (k.expires_at IS NULL OR k.expires_at > now())
 `

@@ -17,7 +17,12 @@ WITH live AS (
     SELECT t.grant_id, t.scopes FROM oauth_tokens t WHERE t.hash = $1 AND t.kind = 'access' AND t.expires_at > now()
 ), noted AS (
     UPDATE oauth_grants used SET last_used_at = now()
-    WHERE used.id = (SELECT grant_id FROM live) AND (used.last_used_at IS NULL OR used.last_used_at < now() - interval '1 minute')
+    WHERE used.id = (
+        SELECT due.id FROM oauth_grants due
+        WHERE due.id = (SELECT grant_id FROM live) AND (due.last_used_at IS NULL OR due.last_used_at < now() - interval '1 minute')
+        FOR NO KEY UPDATE SKIP LOCKED
+    )
+    RETURNING set_config('synchronous_commit', 'off', true) -- both as in KeyUse
 )
 SELECT g.id, g.account_id, g.client_id, g.client_name, g.resource, g.scopes, g.plan_ids, g.created_at, g.last_used_at, live.scopes AS token_scopes FROM live JOIN oauth_grants g ON g.id = live.grant_id
 `

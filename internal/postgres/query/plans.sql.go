@@ -163,7 +163,8 @@ func (q *Queries) PlanInsert(ctx context.Context, arg PlanInsertParams) (uuid.UU
 }
 
 const planList = `-- name: PlanList :many
-SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id, last_event FROM plans
+SELECT id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, predecessor_id, created_at, updated_at
+FROM plans
 WHERE account_id = $1
   AND (updated_at, id) < ($2::timestamptz, $3::uuid)
   AND ($4::uuid[] IS NULL OR id = ANY ($4::uuid[]))
@@ -179,7 +180,21 @@ type PlanListParams struct {
 	PageSize   int
 }
 
-func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]Plan, error) {
+type PlanListRow struct {
+	ID              uuid.UUID
+	Name            string
+	RepositoryID    int64
+	RepositoryOwner string
+	RepositoryName  string
+	Branch          string
+	CommitID        string
+	Revision        int
+	PredecessorID   *uuid.UUID
+	CreatedAt       time.Time
+	UpdatedAt       time.Time
+}
+
+func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]PlanListRow, error) {
 	rows, err := q.db.Query(ctx, planList,
 		arg.AccountID,
 		arg.BeforeTime,
@@ -191,11 +206,10 @@ func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]Plan, err
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Plan
+	var items []PlanListRow
 	for rows.Next() {
-		var i Plan
+		var i PlanListRow
 		if err := rows.Scan(
-			&i.AccountID,
 			&i.ID,
 			&i.Name,
 			&i.RepositoryID,
@@ -204,12 +218,9 @@ func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]Plan, err
 			&i.Branch,
 			&i.CommitID,
 			&i.Revision,
-			&i.RequestKey,
-			&i.RequestDigest,
+			&i.PredecessorID,
 			&i.CreatedAt,
 			&i.UpdatedAt,
-			&i.PredecessorID,
-			&i.LastEvent,
 		); err != nil {
 			return nil, err
 		}
