@@ -1,0 +1,49 @@
+package app_test
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/apptest"
+	"github.com/groundplan/groundplan/internal/modelfake"
+	"github.com/groundplan/groundplan/internal/pgtest"
+	"github.com/groundplan/groundplan/internal/testkit"
+)
+
+// Each dump in testdata/stored was made by the code of its schema version, with the export beside it.
+func TestEarlierDatabaseOpensWhole(t *testing.T) {
+	t.Parallel()
+	dumps, _ := filepath.Glob("../../testdata/stored/*.sql")
+	if len(dumps) == 0 {
+		t.Fatal("there is no dump")
+	}
+	for _, dump := range dumps {
+		world := apptest.NewWorld(t)
+		world.DB = pgtest.Database(t, nil)
+		mustRun(t, "psql", "--set=ON_ERROR_STOP=1", "--file="+dump, world.DB.URL)
+		replica := world.Start(append(modelfake.Start(t).Env("openai"), "DATABASE_URL="+world.DB.URL, "GROUNDPLAN_RETENTION=0",
+			"GROUNDPLAN_SECRET_KEYS="+base64.StdEncoding.EncodeToString(make([]byte, 32)))...)
+
+		var want api.Export
+		text, err := os.ReadFile(strings.TrimSuffix(dump, ".sql") + ".json")
+		world.Must(err)
+		world.Must(json.Unmarshal(text, &want))
+		want.Keys = nil
+		client := replica.Client("gpk_stored")
+		testkit.Equal(t, dump, export(client), want)
+
+		user := replica.NewAccount("ada")
+		user.GitHub.AddToken(testkit.GitHubToken(1))
+		user.AddRepo("acme/shop", shop)
+		plan := apptest.Plan{Plan: api.Plan{ID: want.Plans[0].Plan.ID}, Client: client}
+		testkit.Equal(t, "the citation", plan.Now().Citations[0].State, "verified")
+		testkit.Equal(t, "a read", plan.WantRead("file", "README.md").Content, readme)
+		testkit.Equal(t, "a turn", outcome(plan.Say("Go on")), "completed")
+		wantTenancy(t, world.DB)
+	}
+}
