@@ -1,7 +1,9 @@
 package app_test
 
 import (
+	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -9,22 +11,16 @@ import (
 
 const module = "github.com/groundplan/groundplan/"
 
-// layers are the packages under internal, from the top. A package imports only from later lines.
-var layers = []string{
-	"app",
-	"config",
-	"httpapi mcpserver oauthhttp web",
-	"gate github postgres localpg hostauth model publicweb",
-	"turn oauth",
-	"tool signin",
-	"plan",
-	"citation",
-	"reader search history checkout",
-	"snapshot",
-	"gitdata connection mention",
-	"source account",
-	"cursor strictjson limit",
-	"fault secret cache logging telemetry gitcmd trigram rank linediff chat",
+// documentedLayers returns the rows of the architecture page's table, from the top.
+func documentedLayers(t *testing.T) (layers []string) {
+	page, err := os.ReadFile("../../docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range regexp.MustCompile("(?m)^\\| (`[^|]+)\\|").FindAllStringSubmatch(string(page), -1) {
+		layers = append(layers, strings.NewReplacer("`", "", ",", "").Replace(row[1]))
+	}
+	return layers
 }
 
 var testSupport = []string{"apptest", "pgtest", "testkit", "modelfake", "load"}
@@ -54,6 +50,7 @@ func TestImportsPointDown(t *testing.T) {
 		name, _, _ := strings.Cut(strings.TrimPrefix(path, module+"internal/"), "/")
 		return name
 	}
+	layers := documentedLayers(t)
 	layerOf := func(name string) int {
 		return slices.IndexFunc(layers, func(layer string) bool { return slices.Contains(strings.Fields(layer), name) })
 	}
@@ -64,7 +61,7 @@ func TestImportsPointDown(t *testing.T) {
 			continue
 		}
 		if layerOf(name) < 0 {
-			t.Errorf("%s is in no layer", name)
+			t.Errorf("%s is not in docs/architecture.md", name)
 		}
 		for _, imported := range paths[1:] {
 			if other := nameOf(imported); strings.HasPrefix(imported, module+"internal/") && other != name && layerOf(other) <= layerOf(name) {

@@ -60,7 +60,7 @@ func runFaults(r *rig) {
 			}
 		})
 	}
-	began, random := time.Now(), rand.New(rand.NewPCG(r.Seed, 0))
+	began, random := time.Now(), r.newRandom(0)
 	faults := c.faults(random)
 	var schedule []fault
 	for _, f := range faults {

@@ -25,7 +25,7 @@ func runFlood(r *rig) {
 	r.addSample(floodFiles)
 	p := r.startReplica(r.postgres.newDatabase(), "GROUNDPLAN_SNAPSHOTS=off")
 	others, length, rounds := p.newPlanners(20), sized(r, time.Second, 30*time.Second), sized(r, 1, 2)
-	random := rand.New(rand.NewPCG(r.Seed, 0))
+	random := r.newRandom(0)
 	r.each(floodFiles, 1, func(i int) { p.want(others[i%len(others)].read(others[i%len(others)].plan, filePath(i))) })
 	for _, latency := range sized(r, []time.Duration{0}, []time.Duration{0, 50 * time.Millisecond}) {
 		var quiet, flooded, refusals times

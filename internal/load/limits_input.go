@@ -17,7 +17,7 @@ import (
 
 const (
 	maxBodyBytes     = 8 << 20
-	webhookSecret    = "load" //nolint:gosec // of a throwaway replica
+	webhookSecret    = "load"
 	invalidRequest   = "400 invalid-request"
 	invalidArguments = "invalid-arguments"
 	tooLarge         = "413 request-too-large"

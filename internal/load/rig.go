@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -102,6 +103,11 @@ func (r *rig) next() int {
 	defer r.mu.Unlock()
 	r.serial++
 	return r.serial
+}
+
+// newRandom returns one of the seed's streams of choices.
+func (r *rig) newRandom(stream int) *rand.Rand {
+	return rand.New(rand.NewPCG(r.Seed, uint64(stream))) //nolint:gosec // must be repeatable
 }
 
 func (r *rig) newFolder(name string) string {

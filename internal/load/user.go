@@ -37,7 +37,7 @@ type knownPlan struct {
 }
 
 func (c *cluster) newUser() *user {
-	u := &user{tenant: c.replicas[0].newTenant(), cluster: c, random: rand.New(rand.NewPCG(c.Seed, uint64(len(c.users)+1)))}
+	u := &user{tenant: c.replicas[0].newTenant(), cluster: c, random: c.newRandom(len(c.users) + 1)}
 	u.repo = c.github.MustAddRepo(githubfake.RepoOptions{Name: u.name + "/" + sampleName, Private: true, Source: githubfake.Files(u.files(0)...)})
 	if !u.startPlan(c.replicas[0]) {
 		c.Fatalf("a first plan could not be started")
