@@ -620,7 +620,7 @@ components:
 
   responses:
     Failure:
-      description: The request failed.
+      description: The request failed. With 429, 503 and GitHub's `rate-limited`, `Retry-After` gives the seconds to wait.
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     Onward:
       description: The browser goes on to `Location`.

@@ -5,14 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/app"
 	"github.com/groundplan/groundplan/internal/chat"
 	"github.com/groundplan/groundplan/internal/config"
+	"github.com/groundplan/groundplan/internal/connection"
 	"github.com/groundplan/groundplan/internal/hostauth"
 	"github.com/groundplan/groundplan/internal/signin"
+	"github.com/groundplan/groundplan/internal/telemetry"
 )
 
 type doctorCommand struct{}
@@ -32,8 +35,9 @@ type check struct {
 func (doctorCommand) Run(ctx context.Context, settings config.Config) error {
 	failed := 0
 	for _, c := range []check{
-		{"database", checkDatabase}, {"secret keys", checkKeys}, {"git", checkGit},
+		{"database", checkDatabase}, {"secret keys", checkKeys}, {"data folder", checkDataFolder}, {"git", checkGit},
 		{"GitHub REST", checkREST}, {"GitHub MCP", checkMCP}, {"sign-in", checkSignIn}, {"OIDC issuer", checkIssuer}, {"model", checkModel},
+		{"traces", checkCollector},
 	} {
 		verdict := "ok"
 		found, err := c.run(ctx, settings)
@@ -78,12 +82,49 @@ func checkDatabase(ctx context.Context, settings config.Config) (string, error) 
 	return found, nil
 }
 
-func checkKeys(_ context.Context, settings config.Config) (string, error) {
-	_, err := app.Keyring(settings)
+func checkKeys(ctx context.Context, settings config.Config) (string, error) {
+	const sample = 1000
+	found := "from GROUNDPLAN_SECRET_KEYS"
 	if settings.SecretKeys == "" {
-		return "generated, and kept in " + settings.DataDir, err
+		found = "generated, and kept in " + settings.DataDir
 	}
-	return "from GROUNDPLAN_SECRET_KEYS", err
+	keyring, err := app.Keyring(settings)
+	if err != nil {
+		return "", err
+	}
+	// A database that is away, or not migrated yet, is the other check's to report.
+	if database, err := app.OpenDatabase(ctx, settings, terminalLog(settings)); err == nil {
+		defer database.Close()
+		if unreadable, tried, _ := connection.NewService(database.DB, nil, keyring, terminalLog(settings)).Unreadable(ctx, sample); unreadable > 0 {
+			return "", warning{fmt.Errorf("no key opens %d of the %d stored GitHub credentials that were tried. Add the key that does, or those accounts must connect again", unreadable, tried)}
+		}
+	}
+	return found, nil
+}
+
+func checkDataFolder(_ context.Context, settings config.Config) (string, error) {
+	if !settings.Snapshots {
+		return "snapshots are off", nil
+	}
+	err := os.MkdirAll(settings.DataDir, 0o700)
+	var probe string
+	if err == nil {
+		probe, err = os.MkdirTemp(settings.DataDir, ".doctor-")
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w. Searching needs a GROUNDPLAN_DATA_DIR that can be written", err)
+	}
+	return settings.DataDir + " can be written", os.Remove(probe)
+}
+
+func checkCollector(ctx context.Context, settings config.Config) (string, error) {
+	if settings.TracesURL == "" {
+		return "off", nil
+	}
+	if err := telemetry.Ping(ctx, settings.TracesURL); err != nil {
+		return "", warning{fmt.Errorf("%w. Traces will be dropped; check OTEL_EXPORTER_OTLP_ENDPOINT, which must take HTTP", err)}
+	}
+	return "the collector answers", nil
 }
 
 func checkGit(ctx context.Context, _ config.Config) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/apptest"
 	"github.com/groundplan/groundplan/internal/pgtest"
+	"github.com/groundplan/groundplan/internal/secret"
 	"github.com/groundplan/groundplan/internal/testkit"
 	"github.com/groundplan/groundplan/sql"
 )
@@ -55,6 +57,7 @@ func TestStoppingReplicaServesWhileItsBalancerLearnsOfIt(t *testing.T) {
 	client.Visit("/readyz").Want(http.StatusServiceUnavailable)
 	client.Me()
 	process.Kill()
+	testkit.Lacks(t, process.Output(), "ERROR")
 }
 
 func TestCopyOfTheDataFolderIsABackup(t *testing.T) {
@@ -73,4 +76,25 @@ func TestCopyOfTheDataFolderIsABackup(t *testing.T) {
 
 	_, url = serve(w, slices.Concat(env, []string{"GROUNDPLAN_DATA_DIR=" + backup})...)
 	plan.By(w.ClientAt(url, client.Key)).WantRead("file", "README.md")
+}
+
+func TestDoctorTriesKeysFolderAndCollector(t *testing.T) {
+	t.Parallel()
+	w := apptest.NewWorld(t)
+	w.Start().NewUser("ada")
+	collector := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer collector.Close()
+	env := []string{"GROUNDPLAN_SNAPSHOTS=on", "OTEL_EXPORTER_OTLP_ENDPOINT=" + collector.URL}
+	testkit.Contains(t, groundplan(w, env, "doctor").Exits(0), "ok    secret keys", "ok    data folder", "the collector answers")
+	env = append(env, "GROUNDPLAN_SECRET_KEYS="+secret.NewKey(), "GROUNDPLAN_DATA_DIR="+os.DevNull+"/data", "OTEL_EXPORTER_OTLP_ENDPOINT="+w.GitHub.URL())
+	testkit.Contains(t, groundplan(w, env, "doctor").Exits(1), "no key opens 1 of the 1", "FAIL  data folder", "warn  traces")
+}
+
+func TestWrongRoleIsExplained(t *testing.T) {
+	t.Parallel()
+	w := apptest.NewWorld(t)
+	w.DB = pgtest.Database(t, nil)
+	superuser, _ := serve(w, "DATABASE_URL="+w.DB.AdminURL)
+	testkit.Contains(t, superuser.Output(), "bypasses row-level security")
+	testkit.Contains(t, groundplan(w, []string{"DATABASE_URL=" + w.DB.URL}, "serve").Exits(1), "must own the database and its tables")
 }

@@ -111,6 +111,9 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	}
 
 	db := a.database.DB
+	if role, err := db.Role(ctx); err == nil && role.BypassesRLS {
+		a.log.WarnContext(ctx, "the database role bypasses row-level security; connect as one that is NOSUPERUSER and NOBYPASSRLS", "role", role.Name)
+	}
 	var viaMCP reader.MCP
 	if endpoint != nil {
 		viaMCP = endpoint

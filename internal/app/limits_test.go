@@ -60,6 +60,9 @@ func TestAccountsRateHoldsAtEveryDoor(t *testing.T) {
 	wantLimited(t, browser.Visit("/settings"))
 	limited.Client(other.Key).Me()
 	client.Visit("/readyz").Want(http.StatusOK)
+	testkit.Eventually(t, "the log says who was limited", func() bool {
+		return strings.Contains(string(s.Log.Bytes()), `"account":"`+s.user.Account.String()+`","limit":"requests"`)
+	})
 
 	database.Cut() // refusing again needs no query
 	wantLimited(t, client.Do(http.MethodGet, "/api/me", nil))

@@ -89,6 +89,14 @@ type Config struct {
 	Redaction source.Strictness `env:"GROUNDPLAN_REDACTION" envDefault:"standard"`
 }
 
+// forms word what is expected of the types whose own errors do not.
+var forms = map[reflect.Type]string{
+	reflect.TypeFor[int]():           "a whole number in digits alone, such as 1200",
+	reflect.TypeFor[int64]():         "a whole number in digits alone, such as 50000000",
+	reflect.TypeFor[time.Duration](): "a time with its unit, such as 5s or 2m",
+	reflect.TypeFor[slog.Level]():    "debug, info, warn or error",
+}
+
 // Load reads settings from KEY=VALUE pairs, such as os.Environ returns. Spaces and a pair of quotes
 // around a value are dropped, since env files leave them in; an empty value is unset.
 func Load(environ []string) (Config, error) {
@@ -103,6 +111,9 @@ func Load(environ []string) (Config, error) {
 	config, err := env.ParseAsWithOptions[Config](env.Options{Environment: values})
 	if malformed, ok := errors.AsType[env.ParseError](err); ok {
 		field, _ := reflect.TypeFor[Config]().FieldByName(malformed.Name)
+		if form, plain := forms[field.Type]; plain {
+			return config, fmt.Errorf("%s must be %s", field.Tag.Get("env"), form)
+		}
 		return config, fmt.Errorf("%s: %w", field.Tag.Get("env"), malformed.Err)
 	}
 	if err != nil {
@@ -124,7 +135,7 @@ func checkListen(setting string, address *string) error {
 	}
 	_, port, _ := net.SplitHostPort(*address)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		return fmt.Errorf("%s must be HOST:PORT, such as 127.0.0.1:8080", setting)
+		return fmt.Errorf("%s must be HOST:PORT or a port, without http://", setting)
 	}
 	return nil
 }

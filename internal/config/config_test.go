@@ -44,10 +44,12 @@ func TestBadValueNamesItsSetting(t *testing.T) {
 	}
 	for _, setting := range []string{
 		"GROUNDPLAN_ALLOWED_USERS=,", "GROUNDPLAN_LISTEN=99999", "GROUNDPLAN_METRICS_LISTEN=localhost:", "GROUNDPLAN_RATE_LIMIT=-1",
-		"GROUNDPLAN_RETENTION=90", "GROUNDPLAN_RETENTION=-1h", "OTEL_EXPORTER_OTLP_ENDPOINT=collector:4318",
+		"GROUNDPLAN_RETENTION=3m", "GROUNDPLAN_RETENTION=90", "GROUNDPLAN_RETENTION=-1h", "OTEL_EXPORTER_OTLP_ENDPOINT=collector:4318",
 	} {
 		name, _, _ := strings.Cut(setting, "=")
 		_, err := config.Load([]string{setting})
 		testkit.Contains(t, fmt.Sprint(err), name)
 	}
+	_, err := config.Load([]string{"GROUNDPLAN_RATE_LIMIT=1,200"})
+	testkit.Contains(t, fmt.Sprint(err), "GROUNDPLAN_RATE_LIMIT must be a whole number")
 }

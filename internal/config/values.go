@@ -55,22 +55,22 @@ func (s *Size) UnmarshalText(text []byte) error {
 	return err
 }
 
-// Period is a time.Duration that may also be written in days.
+// Period is a long time, in days or hours. Minutes are refused, since 3m may have been meant as months.
 type Period time.Duration
 
-var daysForm = regexp.MustCompile(`^(\d{1,5}) ?d(?:ays?)?$`)
+var periodForm = regexp.MustCompile(`^(?:0|(\d{1,5}) ?(?:(d)(?:ays?)?|h(?:ours?)?))$`)
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (p *Period) UnmarshalText(text []byte) error {
-	written, unit := strings.ToLower(string(text)), time.Duration(1)
-	if match := daysForm.FindStringSubmatch(written); match != nil {
-		written, unit = match[1]+"h", 24
+	match := periodForm.FindStringSubmatch(strings.ToLower(string(text)))
+	if match == nil {
+		return errors.New("it must be up to 99999 whole days or hours, such as 90d or 36h, or 0")
 	}
-	length, err := time.ParseDuration(written)
-	if err != nil {
-		return errors.New("it must be a time with a unit, such as 90d or 36h, or 0")
+	hours, _ := strconv.Atoi(match[1])
+	if match[2] != "" {
+		hours *= 24
 	}
-	*p = Period(length * unit)
+	*p = Period(time.Duration(hours) * time.Hour)
 	return nil
 }
 

@@ -27,6 +27,27 @@ func (s *Service) open(owner account.ID, stored Stored) (Grant, error) {
 	return grant, nil
 }
 
+// Unreadable tries the keys on up to most of the stored credentials, and returns how many of them none opens.
+func (s *Service) Unreadable(ctx context.Context, most int) (unreadable, tried int, err error) {
+	owners, err := s.store.ConnectedAccounts(ctx)
+	if err != nil {
+		return 0, 0, err
+	}
+	for _, owner := range owners[:min(len(owners), most)] {
+		stored, err := s.store.Connection(ctx, owner)
+		if fault.Is(err, fault.NotFound) {
+			continue
+		} else if err != nil {
+			return 0, 0, err
+		}
+		tried++
+		if _, err := s.open(owner, stored); err != nil {
+			unreadable++
+		}
+	}
+	return unreadable, tried, nil
+}
+
 // Rotation is the outcome of Rotate.
 type Rotation struct {
 	Rotated    int

@@ -27,7 +27,7 @@ func (s *server) answerError(err error, c echo.Context) {
 		return
 	}
 	status, body := describe(err)
-	if status >= http.StatusInternalServerError {
+	if expected, _ := errors.AsType[*fault.Error](err); status >= http.StatusInternalServerError && (expected == nil || expected.Cause != nil) {
 		s.Log.ErrorContext(ctx(c), "request failed", "route", c.Path(), "error", err)
 	}
 	fault.SetRetryAfter(c.Response().Header(), err)

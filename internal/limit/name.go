@@ -3,6 +3,7 @@ package limit
 import (
 	"context"
 
+	"github.com/groundplan/groundplan/internal/logging"
 	"github.com/groundplan/groundplan/internal/telemetry"
 )
 
@@ -24,8 +25,9 @@ const (
 	Plans         Name = "plans"
 )
 
-// Refuse counts a refusal by the limit, and returns it.
+// Refuse reports a refusal by the limit, and returns it.
 func (n Name) Refuse(ctx context.Context, refusal error) error {
 	telemetry.Count(ctx, telemetry.Limited, string(n), 1)
+	logging.NoteLimit(ctx, string(n))
 	return refusal
 }

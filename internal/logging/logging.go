@@ -14,8 +14,8 @@ import (
 type requestKey struct{}
 
 type request struct {
-	id      string
-	account atomic.Pointer[string]
+	id             string
+	account, limit atomic.Pointer[string]
 }
 
 // WithRequestID returns a context whose log lines carry id.
@@ -27,6 +27,13 @@ func WithRequestID(ctx context.Context, id string) context.Context {
 func NoteAccount(ctx context.Context, id string) {
 	if r, ok := ctx.Value(requestKey{}).(*request); ok {
 		r.account.Store(&id)
+	}
+}
+
+// NoteLimit adds the name of a limit that refused something to the rest of the request's log lines.
+func NoteLimit(ctx context.Context, name string) {
+	if r, ok := ctx.Value(requestKey{}).(*request); ok {
+		r.limit.Store(&name)
 	}
 }
 
@@ -45,6 +52,9 @@ func (h handler) Handle(ctx context.Context, record slog.Record) error {
 	if r, ok := ctx.Value(requestKey{}).(*request); ok {
 		if account := r.account.Load(); account != nil {
 			record.AddAttrs(slog.String("account", *account))
+		}
+		if limit := r.limit.Load(); limit != nil {
+			record.AddAttrs(slog.String("limit", *limit))
 		}
 		record.AddAttrs(slog.String("requestId", r.id))
 	}

@@ -84,7 +84,7 @@ func (s *Service) create(ctx context.Context, caller account.Caller, created Sum
 		return s.repeat(ctx, caller, request)
 	}
 	if errors.Is(err, ErrTooMany) {
-		refusal := fault.New(fault.RateLimited, "An account may keep %d plans, and this one has no room for another. Delete one first.", s.PerAccount)
+		refusal := fault.New(fault.RateLimited, "The account is at its limit of plans, which is %d. Delete one first.", s.PerAccount)
 		refusal.RetryAfter = time.Minute
 		return Plan{}, limit.Plans.Refuse(ctx, refusal)
 	}

@@ -2,9 +2,11 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
@@ -40,7 +42,7 @@ func (db *DB) Schema(ctx context.Context) (Schema, error) {
 	return db.withMigrations(ctx, func(*goose.Provider) (int, error) { return 0, nil })
 }
 
-func (db *DB) withMigrations(ctx context.Context, run func(*goose.Provider) (int, error)) (Schema, error) {
+func (db *DB) withMigrations(ctx context.Context, run func(*goose.Provider) (int, error)) (schema Schema, err error) {
 	files, err := fs.Sub(sql.Migrations, "migrations")
 	if err != nil {
 		return Schema{}, err
@@ -55,7 +57,11 @@ func (db *DB) withMigrations(ctx context.Context, run func(*goose.Provider) (int
 	if err != nil {
 		return Schema{}, fmt.Errorf("load the migrations: %w", err)
 	}
-	var schema Schema
+	defer func() {
+		if server, ok := errors.AsType[*pgconn.PgError](err); ok && server.Code == "42501" {
+			err = fmt.Errorf("%w. The role must own the database and its tables. If another role made them, dump and restore as docs/operations.md shows", err)
+		}
+	}()
 	if schema.Applied, err = run(provider); err != nil {
 		return schema, fmt.Errorf("migrate the database: %w", err)
 	}

@@ -63,6 +63,13 @@ func New(ctx context.Context, options Options) (*Telemetry, error) {
 	return t, nil
 }
 
+// Ping reports whether a collector takes traces, by sending it none.
+func Ping(ctx context.Context, tracesURL string) error {
+	ctx, cancel := context.WithTimeout(ctx, flushTimeout)
+	defer cancel()
+	return otlptracehttp.NewClient(otlptracehttp.WithEndpointURL(tracesURL), otlptracehttp.WithRetry(otlptracehttp.RetryConfig{})).UploadTraces(ctx, nil)
+}
+
 // Close sends the spans that are still waiting.
 func (t *Telemetry) Close() {
 	if t.provider != nil {
