@@ -42,10 +42,13 @@ func runStreams(r *rig) {
 	setup := r.startReplica(db, "GROUNDPLAN_SNAPSHOTS=off", "GROUNDPLAN_MODEL=")
 	planners := setup.newPlanners(accounts)
 	setup.kill()
-	p := r.startReplica(db, "DATABASE_URL="+db.url+sized(r, "&pool_max_conn_idle_time=200ms&pool_health_check_period=100ms", ""))
+	// A short run cannot wait for the pool's usual minute, or for the job queue, whose parts start one by one.
+	p := r.startReplica(db, sized(r, []string{
+		"DATABASE_URL=" + db.url + "&pool_max_conn_idle_time=200ms&pool_health_check_period=100ms", "GROUNDPLAN_MODEL=",
+	}, nil)...)
 	// The idle count moves a little with the polls and sweeps, so it is the most of a while.
 	var idle footprint
-	r.within(sized(r, time.Second, 10*time.Second), func() bool {
+	r.within(sized(r, time.Second, 15*time.Second), func() bool {
 		now := p.footprint()
 		idle = footprint{max(idle.goroutines, now.goroutines), max(idle.descriptors, now.descriptors), max(idle.databaseConnections, now.databaseConnections)}
 		return false
@@ -80,7 +83,7 @@ func runStreams(r *rig) {
 	hangUp()
 	left := time.Now()
 	var after footprint
-	if !r.within(3*time.Minute, func() bool {
+	if !r.within(sized(r, 30*time.Second, 3*time.Minute), func() bool {
 		after = p.footprint()
 		return after.goroutines <= idle.goroutines && after.descriptors <= idle.descriptors && after.databaseConnections <= idle.databaseConnections
 	}) {
