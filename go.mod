@@ -15,7 +15,7 @@ require (
 	github.com/fergusstrange/embedded-postgres v1.34.0
 	github.com/getkin/kin-openapi v0.154.0
 	github.com/google/go-cmp v0.7.0
-	github.com/google/go-github/v72 v72.0.0
+	github.com/google/go-github/v66 v66.0.0
 	github.com/google/uuid v1.6.0
 	github.com/hashicorp/golang-lru/v2 v2.0.7
 	github.com/hbollon/go-edlib v1.8.0
@@ -54,7 +54,10 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/mattn/go-pointer v0.0.1 // indirect
+require (
+	github.com/google/go-github/v72 v72.0.0 // indirect
+	github.com/mattn/go-pointer v0.0.1 // indirect
+)
 
 require (
 	dario.cat/mergo v1.0.2 // indirect

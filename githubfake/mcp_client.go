@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/google/go-github/v72/github"
+	"github.com/google/go-github/v66/github"
 )
 
 // innerClient returns a client for one tool call. The real server uses go-github

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-github/v72/github"
+	"github.com/google/go-github/v66/github"
 
 	"github.com/groundplan/groundplan/githubfake"
 )

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/alecthomas/kong"
-	"github.com/google/go-github/v72/github"
+	"github.com/google/go-github/v66/github"
 )
 
 func run(ctx context.Context, out io.Writer, args ...string) error {

@@ -46,22 +46,32 @@ func layerOf(path string) int {
 	return slices.IndexFunc(layers, func(layer string) bool { return isWithin(path, layer) })
 }
 
-func TestImportsPointDown(t *testing.T) {
-	t.Parallel()
-	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, internal+"...").Output()
+// goList returns, for each package that the arguments name, the words that a template of "go list" makes of it.
+func goList(t *testing.T, template string, arguments ...string) map[string][]string {
+	t.Helper()
+	listing, err := exec.Command("go", append([]string{"list", "-f", "{{.ImportPath}} " + template}, arguments...)...).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
+	packages := map[string][]string{}
 	for line := range strings.Lines(string(listing)) {
-		paths := strings.Fields(line)
-		name := strings.TrimPrefix(paths[0], internal)
+		words := strings.Fields(line)
+		packages[words[0]] = words[1:]
+	}
+	return packages
+}
+
+func TestImportsPointDown(t *testing.T) {
+	t.Parallel()
+	for path, imports := range goList(t, `{{join .Imports " "}}`, internal+"...") {
+		name := strings.TrimPrefix(path, internal)
 		if isWithin(name, "testing") {
 			continue
 		}
 		if layerOf(name) < 0 {
 			t.Errorf("%s is in no layer", name)
 		}
-		for _, imported := range paths[1:] {
+		for _, imported := range imports {
 			if other, isOurs := strings.CutPrefix(imported, internal); isOurs && layerOf(other) < layerOf(name) {
 				t.Errorf("%s imports %s, which is not below it", name, other)
 			}
@@ -71,6 +81,62 @@ func TestImportsPointDown(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// required are the modules that the product is built on, at their major versions, each with a package that must use it.
+var required = map[string]string{
+	"github.com/google/go-github/v66":        "adapter/github",
+	"golang.org/x/oauth2":                    "adapter/github",
+	"github.com/jackc/pgx/v5":                "adapter/postgres",
+	"github.com/labstack/echo/v4":            "door/api",
+	"github.com/modelcontextprotocol/go-sdk": "door/mcp",
+}
+
+var majorVersion = regexp.MustCompile(`/v\d+$`)
+
+// A dependency may bring another major version of these. No package of ours may import it.
+func TestRequiredModulesAreTheOnesInUse(t *testing.T) {
+	t.Parallel()
+	imports := goList(t, `{{join .Imports " "}} {{join .TestImports " "}} {{join .XTestImports " "}}`, module+"...")
+	moduleOf := goList(t, `{{with .Module}}{{.Path}}{{end}}`, "-deps", module+"...")
+	for name, user := range required {
+		if !slices.ContainsFunc(imports[internal+user], func(path string) bool { return slices.Contains(moduleOf[path], name) }) {
+			t.Errorf("%s does not import %s", user, name)
+		}
+		anyVersion := majorVersion.ReplaceAllString(name, "")
+		for importer, paths := range imports {
+			for _, path := range paths {
+				if isWithin(path, anyVersion) && !slices.Contains(moduleOf[path], name) && !isWithin(path, name) {
+					t.Errorf("%s imports %s, where %s is required", importer, path, name)
+				}
+			}
+		}
+	}
+}
+
+func TestTopLevelIsFixed(t *testing.T) {
+	t.Parallel()
+	want := []string{"README.md", "api", "cmd", "docker-compose.yml", "docs", "githubfake", "go.mod", "go.sum", "internal", "sql", "testdata"}
+	entries, err := os.ReadDir("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ignored, err := os.ReadFile("../../.gitignore")
+	if err != nil {
+		t.Fatal(err)
+	}
+	isBuilt := func(name string) bool {
+		return regexp.MustCompile(`(?m)^/?` + regexp.QuoteMeta(name) + `/?$`).Match(ignored)
+	}
+	var got []string
+	for _, entry := range entries {
+		if name := entry.Name(); !strings.HasPrefix(name, ".") && !isBuilt(name) {
+			got = append(got, name)
+		}
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the top level has %v, want %v", got, want)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	gh "github.com/google/go-github/v72/github"
+	gh "github.com/google/go-github/v66/github"
 
 	"github.com/groundplan/groundplan/internal/repo/source"
 )

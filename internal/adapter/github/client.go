@@ -10,7 +10,7 @@ import (
 	"net/http"
 	"time"
 
-	gh "github.com/google/go-github/v72/github"
+	gh "github.com/google/go-github/v66/github"
 
 	"github.com/groundplan/groundplan/internal/base/cache"
 	"github.com/groundplan/groundplan/internal/base/limit"

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"context"
 
-	gh "github.com/google/go-github/v72/github"
+	gh "github.com/google/go-github/v66/github"
 
 	"github.com/groundplan/groundplan/internal/repo/source"
 )

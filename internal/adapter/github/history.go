@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	gh "github.com/google/go-github/v72/github"
+	gh "github.com/google/go-github/v66/github"
 
 	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/repo/history"

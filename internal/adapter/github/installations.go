@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	gh "github.com/google/go-github/v72/github"
+	gh "github.com/google/go-github/v66/github"
 
 	"github.com/groundplan/groundplan/internal/account/connection"
 	"github.com/groundplan/groundplan/internal/repo/source"

@@ -3,7 +3,7 @@ package github
 import (
 	"strings"
 
-	gh "github.com/google/go-github/v72/github"
+	gh "github.com/google/go-github/v66/github"
 )
 
 // IsSigned reports whether signature is the X-Hub-Signature-256 of a webhook's body. The library alone would take SHA-1 too.
