@@ -25,10 +25,18 @@ type Written struct {
 	Start int `json:"start"`
 	End   int `json:"end"`
 	Line  int `json:"line"`
-	// Ticked says that its box is ticked or, for a heading, that it has boxes and all are.
-	Ticked bool `json:"ticked,omitempty"`
+	// Ticked says that it has a box or, for a heading, boxes, and that all in it are ticked. Begun says that one is ticked or
+	// marked as under way. OpenBoxes counts those nested in it that are not ticked.
+	Ticked    bool `json:"ticked,omitempty"`
+	Begun     bool `json:"begun,omitempty"`
+	OpenBoxes int  `json:"openBoxes,omitempty"`
 	// Words are some of those of its text, sorted, by which it is known again once it is reworded.
 	Words []string `json:"words"`
+	// Section is the words of the headings and groups that it stands under, sorted.
+	Section []string `json:"section,omitempty"`
+
+	// under is the names of those, while Find is at work.
+	under []string
 }
 
 const numberPattern = `\s*#?(?:[A-Z]?\d+(?:\.\d+)*[a-z]?\b|[A-Z]\s*(?:[:.)—–-]|$))`
@@ -43,7 +51,6 @@ var (
 		`verification|test plan|manual test|out of scope|non-goals|next steps|future|follow-up|requirements|goals|risks|notes|` +
 		`decisions|rollback|(?:recent|breaking) changes|` +
 		`(?:^\W*(?:[\d.)]+ )?|(?:and|&|manual|automated|final) )validation\W*(?:$|steps|plan|and |& )`) // "Input validation" is work
-	box = regexp.MustCompile(`^\[([ xX~-])\](?:\s|$)`)
 )
 
 // finder goes through the blocks of one body.
@@ -55,6 +62,8 @@ type finder struct {
 	steps, labelled, phases, grouped, otherBoxes []Written
 	// nextNumber would go on from the last of the steps, or is 0. Text that is not indented ends a list, but not its numbering.
 	nextNumber int
+	// title is the plan's one heading of the first level, which is over everything and so tells no steps apart. It may be nil.
+	title ast.Node
 }
 
 // Find returns the steps that a body already has, in order: "Step N" and "Task N" headings, the items of task lists, and the
@@ -68,7 +77,7 @@ func Find(body string) []Written {
 	if err != nil {
 		return nil
 	}
-	f := finder{body: body, source: document.Source}
+	f := finder{body: body, source: document.Source, title: titleOf(document.Root)}
 	var above []heading
 	for block := document.Root.FirstChild(); block != nil; block = block.NextSibling() {
 		switch block := block.(type) {
@@ -82,7 +91,7 @@ func Find(body string) []Written {
 			}
 		case *ast.Paragraph:
 			if f.isStepLabel(block) && (len(above) == 0 || !above[len(above)-1].isOthers) {
-				f.labelled = append(f.labelled, f.labelledSection(block))
+				f.labelled = append(f.labelled, f.labelledSection(block, namesOf(above)))
 			}
 		}
 	}
@@ -94,15 +103,39 @@ func Find(body string) []Written {
 	return nil
 }
 
+func titleOf(root ast.Node) (title ast.Node) {
+	for block := root.FirstChild(); block != nil; block = block.NextSibling() {
+		if heading, isHeading := block.(*ast.Heading); isHeading && heading.Level == 1 {
+			if title != nil {
+				return nil
+			}
+			title = heading
+		}
+	}
+	return title
+}
+
 // heading is one that the present block is under.
 type heading struct {
+	// name is its text, or "" for the plan's title.
+	name                              string
 	level                             int
 	isStep, isPhase, isList, isOthers bool
+}
+
+func namesOf(headings []heading) (names []string) {
+	for _, h := range headings {
+		names = append(names, h.name)
+	}
+	return names
 }
 
 func (f *finder) heading(node *ast.Heading, above []heading) heading {
 	text := f.textOf(node)
 	h := heading{level: node.Level, isList: listHeading.MatchString(text), isOthers: otherHeading.MatchString(text)}
+	if node != f.title {
+		h.name = text
+	}
 	if node.Lines().Len() == 0 || slices.ContainsFunc(above, func(h heading) bool { return h.isStep }) {
 		return h
 	}
@@ -110,29 +143,26 @@ func (f *finder) heading(node *ast.Heading, above []heading) heading {
 	h.isStep = stepHeading.MatchString(text) || isUnderList && numberedHeading.MatchString(text)
 	h.isPhase = phaseHeading.MatchString(text) && !slices.ContainsFunc(above, func(h heading) bool { return h.isPhase })
 	if h.isStep {
-		f.steps = append(f.steps, f.section(node, text))
+		f.steps = append(f.steps, f.section(node, text, namesOf(above)))
 	} else if h.isPhase {
-		h.isOthers, f.phases = false, append(f.phases, f.section(node, text))
+		h.isOthers, f.phases = false, append(f.phases, f.section(node, text, namesOf(above)))
 	}
 	return h
 }
 
-// section is the step that a heading begins.
-func (f *finder) section(node *ast.Heading, title string) Written {
-	step, boxes, ticked := Written{Title: title, Start: f.startOf(node), End: len(f.body)}, 0, 0
+// section is the step that a heading begins. Here and below, under is the names of what encloses the steps.
+func (f *finder) section(node *ast.Heading, title string, under []string) Written {
+	step, hasBoxes := Written{Title: title, Start: f.startOf(node), End: len(f.body), under: under}, false
 	for next := node.NextSibling(); next != nil; next = next.NextSibling() {
 		if other, isHeading := next.(*ast.Heading); isHeading && other.Level <= node.Level {
 			step.End = f.startOf(next)
 			break
 		}
-		for item := next.FirstChild(); item != nil && next.Kind() == ast.KindList; item = item.NextSibling() {
-			if hasBox, isTicked := f.boxOf(item); hasBox {
-				boxes++
-				ticked += map[bool]int{true: 1}[isTicked]
-			}
+		if next.Kind() == ast.KindList && f.countBoxes(&step, next) {
+			hasBoxes = true
 		}
 	}
-	step.Ticked = boxes > 0 && ticked == boxes
+	step.Ticked = hasBoxes && step.OpenBoxes == 0
 	return step
 }
 
@@ -143,8 +173,8 @@ func (f *finder) isStepLabel(block ast.Node) bool {
 }
 
 // labelledSection is the step that a label begins. It goes on to the next label or heading.
-func (f *finder) labelledSection(label ast.Node) Written {
-	step := Written{Title: f.textOf(label), Start: f.startOf(label), End: len(f.body)}
+func (f *finder) labelledSection(label ast.Node, under []string) Written {
+	step := Written{Title: f.textOf(label), Start: f.startOf(label), End: len(f.body), under: under}
 	for next := label.NextSibling(); next != nil; next = next.NextSibling() {
 		if next.Kind() == ast.KindHeading || f.isStepLabel(next) {
 			step.End = f.startOf(next)
@@ -157,6 +187,7 @@ func (f *finder) labelledSection(label ast.Node) Written {
 // list takes the steps of a list that is not nested.
 func (f *finder) list(list *ast.List, above []heading) {
 	var nearest, outer heading
+	under := namesOf(above)
 	if len(above) > 0 {
 		nearest = above[len(above)-1]
 	}
@@ -166,35 +197,36 @@ func (f *finder) list(list *ast.List, above []heading) {
 	if label, isParagraph := list.PreviousSibling().(*ast.Paragraph); isParagraph && len(f.textOf(label)) < 40 { // such as "**Steps:**"
 		text := f.textOf(label)
 		nearest.isList, nearest.isOthers = nearest.isList || listHeading.MatchString(text), nearest.isOthers || otherHeading.MatchString(text)
+		under = append(under, text)
 	}
 	end := f.endOf(list, len(f.body))
 	switch {
 	case list.IsOrdered() && f.nextNumber > 1 && list.Start == f.nextNumber:
 		f.steps[len(f.steps)-1].End = f.startOf(list)
-		f.numberedSteps(list, end)
+		f.numberedSteps(list, end, under)
 	case nearest.isOthers || outer.isOthers:
-		f.otherBoxes = append(f.otherBoxes, f.tasks(list, end)...)
+		f.otherBoxes = append(f.otherBoxes, f.tasks(list, end, under)...)
 	case list.IsOrdered() && nearest.isList:
-		f.numberedSteps(list, end)
+		f.numberedSteps(list, end, under)
 	default:
-		if tasks := f.tasks(list, end); len(tasks) > 0 {
+		if tasks := f.tasks(list, end, under); len(tasks) > 0 {
 			f.steps, f.nextNumber = append(f.steps, tasks...), 0
 		} else if list.IsOrdered() && outer.isList {
-			f.grouped = append(f.grouped, f.items(list, end)...)
+			f.grouped = append(f.grouped, f.items(list, end, under)...)
 		}
 	}
 }
 
-func (f *finder) numberedSteps(list *ast.List, end int) {
-	if items := f.items(list, end); len(items) > 0 {
+func (f *finder) numberedSteps(list *ast.List, end int, under []string) {
+	if items := f.items(list, end, under); len(items) > 0 {
 		f.steps, f.nextNumber = append(f.steps, items...), list.Start+list.ChildCount()
 	}
 }
 
 // items returns every item of a list that ends at a byte.
-func (f *finder) items(list *ast.List, end int) (steps []Written) {
+func (f *finder) items(list *ast.List, end int, under []string) (steps []Written) {
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
-		if step, hasText := f.item(item, end); hasText {
+		if step, hasText := f.item(item, end, under); hasText {
 			steps = append(steps, step)
 		}
 	}
@@ -202,31 +234,37 @@ func (f *finder) items(list *ast.List, end int) (steps []Written) {
 }
 
 // tasks returns the items that have a box, also where plain items group them.
-func (f *finder) tasks(list *ast.List, end int) (steps []Written) {
+func (f *finder) tasks(list *ast.List, end int, under []string) (steps []Written) {
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
-		if hasBox, _ := f.boxOf(item); hasBox {
-			if step, hasText := f.item(item, end); hasText {
+		if _, hasBox := f.boxOf(item); hasBox {
+			if step, hasText := f.item(item, end, under); hasText {
 				steps = append(steps, step)
 			}
 			continue
 		}
+		inGroup := under
 		for child := item.FirstChild(); child != nil; child = child.NextSibling() {
+			if child == item.FirstChild() && child.Kind() != ast.KindList && child.NextSibling() != nil {
+				inGroup = append(slices.Clip(under), f.textOf(child))
+			}
 			if nested, isList := child.(*ast.List); isList {
-				steps = append(steps, f.tasks(nested, f.endOf(nested, f.endOf(item, end)))...)
+				steps = append(steps, f.tasks(nested, f.endOf(nested, f.endOf(item, end)), inGroup)...)
 			}
 		}
 	}
 	return steps
 }
 
-func (f *finder) item(item ast.Node, listEnd int) (step Written, hasText bool) {
+func (f *finder) item(item ast.Node, listEnd int, under []string) (step Written, hasText bool) {
 	if !item.HasChildren() {
 		return step, false
 	}
 	step = Written{Title: box.ReplaceAllString(f.textOf(item.FirstChild()), ""), Start: f.startOf(item)}
 	step.End = max(step.Start, f.endOf(item, listEnd))
-	hasBox, isTicked := f.boxOf(item)
-	step.Ticked = isTicked
+	own, hasBox := f.boxOf(item)
+	step.Begun, step.under = own.IsBegun, under
+	f.countBoxes(&step, item)
+	step.Ticked = own.IsTicked && step.OpenBoxes == 0
 	return step, !hasBox || step.Title != "" || item.ChildCount() > 1
 }
 
@@ -236,16 +274,6 @@ func (f *finder) endOf(block ast.Node, parentEnd int) int {
 		return min(parentEnd, f.startOf(next))
 	}
 	return parentEnd
-}
-
-func (f *finder) boxOf(item ast.Node) (hasBox, isTicked bool) {
-	first := item.FirstChild()
-	if first == nil || first.Lines().Len() == 0 || first.Kind() != ast.KindTextBlock && first.Kind() != ast.KindParagraph {
-		return false, false
-	}
-	line := first.Lines().At(0)
-	match := box.FindStringSubmatch(f.body[line.Start:line.Stop])
-	return match != nil, match != nil && strings.EqualFold(match[1], "x")
 }
 
 // startOf returns where the line starts on which a block does.
@@ -287,11 +315,18 @@ func (f *finder) textOf(block ast.Node) string {
 
 func (f *finder) complete(steps []Written) []Written {
 	line, counted := 1, 0
+	var lastUnder []string
 	for i, step := range steps {
 		start := max(counted, step.Start)
 		line, counted = line+strings.Count(f.body[counted:start], "\n"), start
 		steps[i].Line, steps[i].Title = line, source.Printable(step.Title, maxTitleChars)
 		steps[i].Words = wordsOf(f.body[step.Start:step.End])
+		if i > 0 && slices.Equal(step.under, lastUnder) {
+			steps[i].Section = steps[i-1].Section
+		} else {
+			steps[i].Section = sectionOf(step.under)
+		}
+		steps[i].under, lastUnder = nil, step.under
 	}
 	return steps
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
 )
@@ -42,10 +44,15 @@ type Step struct {
 	Origin string `json:"origin,omitempty"`
 }
 
+// isPartlyDone reports whether the text shows work on the step, and more to do.
+func (s Step) isPartlyDone() bool { return s.Begun && !s.Ticked }
+
 // List is a plan's steps at one revision.
 type List struct {
-	Revision int    `json:"revision"`
-	Steps    []Step `json:"steps"`
+	Revision int `json:"revision"`
+	// FindVersion is that of the rules by which the steps were found in its text.
+	FindVersion int    `json:"findVersion,omitempty"`
+	Steps       []Step `json:"steps"`
 	// Retired have left the text, the latest first. One that comes back has its id and state again.
 	Retired []Step `json:"retired,omitempty"`
 	// Made counts the ids that have been given out.
@@ -55,7 +62,7 @@ type List struct {
 // Progress sums up a list.
 type Progress struct {
 	Total, Closed int
-	// Begun says that some step is no longer to do.
+	// Begun says that work on some step has begun.
 	Begun bool
 }
 
@@ -63,7 +70,7 @@ type Progress struct {
 func (l List) Progress() Progress {
 	progress := Progress{Total: len(l.Steps)}
 	for _, step := range l.Steps {
-		progress.Begun = progress.Begun || step.Status != Todo && step.Status != Skipped
+		progress.Begun = progress.Begun || step.Status != Skipped && (step.Status != Todo || step.isPartlyDone())
 		if step.Status.IsClosed() {
 			progress.Closed++
 		}
@@ -101,8 +108,8 @@ type Change struct {
 	At      time.Time
 }
 
-// Apply changes a step, given its id or Next, and returns it. Taking one that is taken or closed is a fault.Conflict, so that
-// no two agents do the same.
+// Apply changes a step, given its id or Next, and returns it. Taking one that is taken or closed, or changing one that another
+// has taken or blocked, is a fault.Conflict, so that no two agents do the same.
 func (l *List) Apply(id string, change Change) (Step, error) {
 	if at := slices.IndexFunc(l.Steps, func(step Step) bool { return step.Origin == change.Origin }); at >= 0 && change.Origin != "" {
 		return l.Steps[at], nil
@@ -119,6 +126,8 @@ func (l *List) Apply(id string, change Change) (Step, error) {
 	switch {
 	case step.Status == Doing && (change.Status == Doing || isAnothers):
 		return Step{}, fault.New(fault.Conflict, "Step %s is taken, by %s. They or the plan's owner can release it.", step.ID, step.By.For.Login)
+	case step.Status == Blocked && isAnothers && step.By.For.Account != uuid.Nil:
+		return Step{}, fault.New(fault.Conflict, "Step %s is blocked, by %s. They or the plan's owner can release it.", step.ID, step.By.For.Login)
 	case step.Status.IsClosed() && change.Status == Doing:
 		return Step{}, fault.New(fault.Conflict, "Step %s is %s already. To do it again, set it to todo first.", step.ID, step.Status)
 	case step.Status != change.Status:
@@ -134,7 +143,7 @@ func (l *List) Apply(id string, change Change) (Step, error) {
 	return *step, nil
 }
 
-// Forget takes a deleted account's name and notes off the steps, and releases those that it had taken.
+// Forget takes a deleted account's name and notes off the steps, and releases those that it had taken or blocked.
 func (l *List) Forget(deleted account.ID) {
 	for _, steps := range [][]Step{l.Steps, l.Retired} {
 		for i, step := range steps {
@@ -142,7 +151,7 @@ func (l *List) Forget(deleted account.ID) {
 				continue
 			}
 			steps[i].By, steps[i].Note = account.Actor{Kind: step.By.Kind, For: account.Member{Login: account.Ghost}}, ""
-			if step.Status == Doing {
+			if step.Status == Doing || step.Status == Blocked {
 				steps[i].Status = Todo
 			}
 		}
