@@ -148,50 +148,14 @@ func (d Draft) mergeInto(base, current Document, author account.Actor) (Document
 	if before, mine := withLF(base.Body), withLF(d.Body); mine != before {
 		merged.Body, overlaps = d.mergeBody(before, mine, withLF(current.Body))
 	}
-	if before, mine := assumptionLines(base.Assumptions), assumptionLines(d.Assumptions); mine != before {
-		bothKept := false
-		lines := merge.Text(before, mine, assumptionLines(current.Assumptions), func(o merge.Overlap) merge.Choice {
-			choice := merge.Both // each side added assumptions in the same place, which needs no question
-			if o.Base != "" {
-				overlap := d.question("assumptions-"+merge.ID(o), 0, o)
-				overlaps, choice = append(overlaps, overlap), overlap.Choice
-			}
-			bothKept = bothKept || choice == merge.Both
-			return choice
-		})
-		inputs := parseAssumptionLines(lines)
-		if bothKept {
-			inputs = withoutRepeats(inputs)
-		}
-		merged.Assumptions = attributeTicks(inputs, current.Assumptions, author)
+	if before := entriesOf(base.Assumptions); !slices.Equal(entriesOf(d.Assumptions), before) {
+		entries, questions := d.mergeAssumptions(before, entriesOf(current.Assumptions))
+		merged.Assumptions, overlaps = attributeTicks(entries, current.Assumptions, author), append(overlaps, questions...)
 	}
 	if slices.ContainsFunc(overlaps, func(o Overlap) bool { return o.Choice == "" }) {
 		return Document{}, &OverlapError{overlaps}
 	}
 	return merged, nil
-}
-
-// attributeTicks is attribute for the boxes of a merge. A new tick is the author's, who is a person. An empty box
-// leaves a model's or a client's confirmation as it is.
-func attributeTicks(inputs []AssumptionInput, previous []Assumption, author account.Actor) []Assumption {
-	attributed := attribute(withoutTicks(inputs), previous, author)
-	for i, input := range inputs {
-		switch wasTicked := attributed[i].ByPerson(); {
-		case *input.Confirmed && !wasTicked:
-			attributed[i] = attributed[i].confirmedBy(author)
-		case !*input.Confirmed && wasTicked:
-			attributed[i] = Assumption{Text: input.Text}
-		}
-	}
-	return attributed
-}
-
-func withoutTicks(inputs []AssumptionInput) []AssumptionInput {
-	texts := make([]AssumptionInput, len(inputs))
-	for i, input := range inputs {
-		texts[i].Text = input.Text
-	}
-	return texts
 }
 
 // mergeBody asks about each overlap by itself or, past MaxQuestions, about runs of them.
@@ -233,47 +197,8 @@ func (d Draft) question(id string, line int, run ...merge.Overlap) Overlap {
 // withLF gives text the line ends that it has after a trip through a browser's text area.
 var withLF = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace
 
-// For merging, each assumption is one line: a box, and its text with NUL, which no text holds, for a line end. The box is
-// ticked only for a person, as in the editor, so that no merge can pass a model's confirmation off as theirs.
-const (
-	confirmedBox   = "[x] "
-	unconfirmedBox = "[ ] "
-	innerLineEnd   = "\x00"
-)
-
-func assumptionLines(assumptions []Assumption) string {
-	var lines strings.Builder
-	for _, assumption := range assumptions {
-		box := unconfirmedBox
-		if assumption.ByPerson() {
-			box = confirmedBox
-		}
-		lines.WriteString(box + strings.ReplaceAll(withLF(assumption.Text), "\n", innerLineEnd) + "\n")
-	}
-	return lines.String()
-}
-
-func parseAssumptionLines(lines string) (inputs []AssumptionInput) {
-	for line := range strings.Lines(lines) {
-		box, text := line[:len(confirmedBox)], strings.TrimSuffix(line[len(confirmedBox):], "\n")
-		inputs = append(inputs, AssumptionInput{Text: strings.ReplaceAll(text, innerLineEnd, "\n"), Confirmed: new(box == confirmedBox)})
-	}
-	return inputs
-}
-
-// withoutRepeats keeps the first assumption with each text.
-func withoutRepeats(inputs []AssumptionInput) []AssumptionInput {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(inputs, func(input AssumptionInput) bool {
-		repeated := seen[input.Text]
-		seen[input.Text] = true
-		return repeated
-	})
-}
-
 // shownChange is the diff of one side of an overlap, without the header, whose line numbers would be the overlap's own.
 func shownChange(before, after string) string {
-	shown := func(text string) []byte { return []byte(strings.ReplaceAll(text, innerLineEnd, "\n    ")) }
-	_, lines, _ := strings.Cut(linediff.Compare(shown(before), shown(after)).Unified(), "\n")
+	_, lines, _ := strings.Cut(linediff.Compare([]byte(before), []byte(after)).Unified(), "\n")
 	return lines
 }

@@ -3,8 +3,11 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/merge"
@@ -96,4 +99,61 @@ func TestMergeNeverPassesAModelsConfirmationOffAsAPersons(t *testing.T) {
 	got, err := Draft{Document: mine}.mergeInto(base, current, aPerson)
 	testkit.Equal(t, "error", err, nil)
 	testkit.Equal(t, "merged", got.Assumptions, []Assumption{{Text: "dropped"}, base.Assumptions[1], {Text: "ticked", Confirmed: true, ConfirmedBy: account.Person}})
+}
+
+// listed makes assumptions of words. One that starts with a + is ticked by a person.
+func listed(words string) (document Document) {
+	for _, word := range strings.Fields(words) {
+		text, isTicked := strings.CutPrefix(strings.ReplaceAll(word, "_", " "), "+")
+		document.Assumptions = append(document.Assumptions, Assumption{Text: text})
+		if isTicked {
+			document.Assumptions[len(document.Assumptions)-1] = Assumption{Text: text}.confirmedBy(aPerson)
+		}
+	}
+	return document
+}
+
+func TestAChangeToAnAssumptionOutlastsAReordering(t *testing.T) {
+	for name, c := range map[string]struct{ base, mine, theirs, want string }{
+		"removed":            {"a b c", "b c", "b c a", "b c"},
+		"ticked":             {"a b c", "+a b c", "b c a", "b c +a"},
+		"unticked":           {"+a b c", "a b c", "c b +a", "c b a"},
+		"reworded":           {"a b c", "A b c", "b c a d", "b c A d"},
+		"added":              {"a b c", "a b c d", "c a b", "c a b d"},
+		"added by both":      {"a", "a +d", "d a", "+d a"},
+		"removed by both":    {"a b c", "a c", "c a", "c a"},
+		"each has their own": {"a b c d", "+a b d", "d c +b a", "d +b +a"},
+	} {
+		got, err := Draft{Document: listed(c.mine)}.mergeInto(listed(c.base), listed(c.theirs), aPerson)
+		testkit.Equal(t, name+": error", err, nil)
+		testkit.Equal(t, name, got, listed(c.want))
+	}
+}
+
+func TestATickDoesNotPassToOtherWords(t *testing.T) {
+	base, draft := listed("Prices_are_in_cents b"), Draft{Document: listed("+Prices_are_in_cents b")}
+	_, err := draft.mergeInto(base, listed("b Prices_are_in_euros"), aPerson)
+	asked, ok := errors.AsType[*OverlapError](err)
+	if !ok {
+		t.Fatalf("got %v, want overlaps", err)
+	}
+	testkit.Equal(t, "their change", asked.Overlaps[0].Theirs, "-[ ] Prices are in cents\n+[ ] Prices are in euros\n")
+}
+
+func TestNoOrderOfTheirsChangesWhatAMergeKeeps(t *testing.T) {
+	testkit.SeedProperties()
+	rapid.Check(t, func(t *rapid.T) {
+		base := strings.Fields("a b c d e f")
+		var mine []string
+		for _, word := range base {
+			mine = append(mine, rapid.SampledFrom([]string{word, "+" + word, "", word + " new" + word}).Draw(t, word))
+		}
+		theirs := strings.Join(rapid.Permutation(base).Draw(t, "theirs"), " ")
+		draft := Draft{Document: listed(strings.Join(mine, " "))}
+		got, err := draft.mergeInto(listed(strings.Join(base, " ")), listed(theirs), aPerson)
+		byText := func(a, b Assumption) int { return strings.Compare(a.Text, b.Text) }
+		if err != nil || !slices.Equal(slices.SortedFunc(slices.Values(got.Assumptions), byText), slices.SortedFunc(slices.Values(draft.Assumptions), byText)) {
+			t.Fatalf("got %v, %v; want %v in some order", got.Assumptions, err, draft.Assumptions)
+		}
+	})
 }
