@@ -1366,6 +1366,9 @@ type EventData struct {
 	// Turn In `turn.*`, `text.*` and `tool.*`.
 	Turn openapi_types.UUID `json:"turn,omitempty,omitzero"`
 
+	// Unread In `tool.finished`.
+	Unread []Unread `json:"unread,omitempty,omitzero"`
+
 	// Verdict In `review.submitted`.
 	Verdict string `json:"verdict,omitempty,omitzero"`
 }
@@ -2525,11 +2528,12 @@ type ToolArguments = json.RawMessage
 
 // ToolCall defines model for ToolCall.
 type ToolCall struct {
-	Arguments string `json:"arguments,omitempty,omitzero"`
-	Call      string `json:"call"`
-	Reason    string `json:"reason,omitempty,omitzero"`
-	Status    string `json:"status,omitempty,omitzero"`
-	Tool      string `json:"tool"`
+	Arguments string   `json:"arguments,omitempty,omitzero"`
+	Call      string   `json:"call"`
+	Reason    string   `json:"reason,omitempty,omitzero"`
+	Status    string   `json:"status,omitempty,omitzero"`
+	Tool      string   `json:"tool"`
+	Unread    []Unread `json:"unread,omitempty,omitzero"`
 }
 
 // ToolList defines model for ToolList.
@@ -2588,6 +2592,13 @@ type UnknownName struct {
 	Line        int      `json:"line,omitempty,omitzero"`
 	Name        string   `json:"name"`
 	Suggestions []string `json:"suggestions,omitempty,omitzero"`
+}
+
+// Unread One of the reads of `read_files` that was refused.
+type Unread struct {
+	// Index Its place in `reads`, from 0.
+	Index  int    `json:"index"`
+	Reason string `json:"reason"`
 }
 
 // Verdict defines model for Verdict.

@@ -48,6 +48,7 @@ type repoState struct {
 	defaultBranch           string
 	description             string
 	private, archived, fork bool
+	internal                bool
 	policy                  Policy
 	created, pushed         time.Time
 }
@@ -167,7 +168,14 @@ func (r *Repo) GrantRead(u *User) { r.fake.locked(func() { r.members[u], r.readO
 func (r *Repo) Withdraw(u *User) { r.fake.locked(func() { r.members[u] = false }) }
 
 // SetPrivate changes the repository's visibility.
-func (r *Repo) SetPrivate(private bool) { r.fake.locked(func() { r.state.private = private }) }
+func (r *Repo) SetPrivate(private bool) {
+	r.fake.locked(func() { r.state.private, r.state.internal = private, false })
+}
+
+// SetInternal makes the repository one that its whole enterprise can read, which here is every user. GitHub reports it as private.
+func (r *Repo) SetInternal() {
+	r.fake.locked(func() { r.state.private, r.state.internal = true, true })
+}
 
 // Rename renames the repository, or transfers it if the owner differs. The old
 // name answers 301 until another repository takes it.
@@ -205,5 +213,6 @@ func (r *Repo) hasMember(u *User) bool {
 
 // visibleTo needs f.mu held.
 func (r *Repo) visibleTo(c credential) bool {
-	return !r.state.private || r.hasMember(c.user) && c.readsPrivate() && c.reaches(r)
+	isLetIn := r.hasMember(c.user) || r.state.internal && c.user != r.fake.anonymous
+	return !r.state.private || isLetIn && c.readsPrivate() && c.reaches(r)
 }

@@ -175,7 +175,9 @@ func (c *call) describeRepo(s *repoState) repoJSON {
 			repo.Permissions = &permissionsJSON{Admin: canPush && s.owner == c.user, Push: canPush, Pull: true}
 		}
 	})
-	if s.private {
+	if s.internal {
+		repo.Visibility = "internal"
+	} else if s.private {
 		repo.Visibility = "private"
 	}
 	if s.description != "" {

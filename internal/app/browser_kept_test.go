@@ -135,3 +135,32 @@ func TestBrowserFormsActOnceAndForTheirAccount(t *testing.T) {
 	b.audit("other-account")
 	testkit.Equal(t, "accounts", apptest.Column[string](s.World, "SELECT name FROM accounts ORDER BY name"), []string{"ada", "bob"})
 }
+
+func TestBrowserPostsAReplyOnceAndADraftWhereItWasMeant(t *testing.T) {
+	s := newScene(t, shop)
+	save(s.plan, "Ship it. Run the tests.\n\nPay it. Run the tests.\n")
+	first := comment(s.plan, args{"body": "Why?"})
+	before, path := newFront(s, 0), "/plans/"+s.plan.ID.String()
+	b := signedInTab(s)
+	b.front = before
+	b.visit(path)
+
+	before.losesAnswers.Store(true)
+	b.press("#reply-"+first.ID.String(), "Because.")
+	b.click("[value=reply]")
+	b.until(`document.querySelectorAll(".thread .comment").length === 2 && !document.querySelector("#trouble").hidden`)
+	before.losesAnswers.Store(false)
+	b.visit(path)
+	b.holds("#reply-"+first.ID.String(), "Because.")
+	b.click("[value=resolve]")
+	b.shows("resolved")
+	testkit.Equal(t, "comments", apptest.Column[string](s.World, "SELECT body FROM comments ORDER BY created_at"), []string{"Why?", "Because."})
+
+	b.use("[data-text] p:last-of-type", `getSelection().setBaseAndExtent(e.firstChild, 8, e.firstChild, 21)`)
+	b.until(`!document.querySelector("#comment-on").hidden`)
+	b.click("#comment-on")
+	b.press("#new-body", "Which ones?")
+	b.visit(path)
+	b.click("[value=comment]")
+	b.until(`document.querySelector("mark.passage")?.parentElement.textContent.startsWith("Pay it.")`)
+}

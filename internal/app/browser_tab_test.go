@@ -123,6 +123,8 @@ type front struct {
 	*httptest.Server
 	latency time.Duration
 	isDown  atomic.Bool
+	// losesAnswers passes each POST on, and then answers it as a proxy does whose upstream has hung up.
+	losesAnswers atomic.Bool
 }
 
 func newFront(s scene, latency time.Duration) *front {
@@ -136,6 +138,11 @@ func newFront(s scene, latency time.Duration) *front {
 		<-time.After(latency)
 		if f.isDown.Load() {
 			panic(http.ErrAbortHandler)
+		}
+		if r.Method == http.MethodPost && f.losesAnswers.Load() {
+			proxy.ServeHTTP(httptest.NewRecorder(), r)
+			w.WriteHeader(http.StatusBadGateway)
+			return
 		}
 		proxy.ServeHTTP(w, r)
 	}))

@@ -3,13 +3,16 @@ package app_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/githubfake"
 	"github.com/groundplan/groundplan/internal/testing/apptest"
+	"github.com/groundplan/groundplan/internal/testing/modelfake"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
@@ -51,4 +54,24 @@ func TestReadFiles(t *testing.T) {
 	s.plan.Want("invalid-arguments", "read_files", args{"reads": slices.Repeat(reads[:1], 21)})
 	s.repo.Withdraw(s.user.GitHub)
 	s.plan.Want("repository-unavailable", "read_files", args{"reads": reads})
+}
+
+func TestARefusedPathAmongSeveralIsNotShownAsRead(t *testing.T) {
+	s := newTurnScene(t, "openai", githubfake.Files(githubfake.Text("README.md", readme), githubfake.Text(".env", "A=1\n")))
+	reads := `{"reads": [{"path": ".env"}, {"path": "README.md"}, {"path": "gone.go"}]}`
+	s.play(step{Calls: []modelfake.Call{{Name: "read_files", Arguments: reads}}}, step{Text: "Done"})
+	s.plan.Say("Look")
+	var logged []string
+	for _, read := range apptest.Get[api.ReadList](s.user.Client, s.plan.Path("/reads")).Reads {
+		if read.Tool == "read_files" {
+			logged = append(logged, fmt.Sprint(read.Path, " ", read.Status, " ", read.Reason))
+		}
+	}
+	testkit.Equal(t, "the log", logged, []string{"README.md results ", "gone.go not-read not-found", ".env not-read secret-path"})
+	browser, path := s.SignedIn(s.user), "/plans/"+s.plan.ID.String()
+	for _, page := range []string{path, path + "/reads"} {
+		shown := string(browser.Visit(page).Want(http.StatusOK).Body)
+		testkit.Contains(t, shown, ">README.md</a>", ".env", `class="state missing"`)
+		testkit.Lacks(t, shown, ">.env</a>", ">gone.go</a>")
+	}
 }

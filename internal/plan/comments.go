@@ -67,9 +67,10 @@ type CommentStore interface {
 }
 
 // passages is the text on which threads hang: the body, and then each assumption.
-func (d Document) passages() string { return strings.Join(d.texts(), passageBreak) }
+func (d Document) passages() string { return strings.Join(d.texts(), review.Break) }
 
-const passageBreak = "\n\n"
+// searchable is passages, ready for threads to be found in it.
+func (d Document) searchable() review.Text { return review.NewText(d.Body, d.texts()[1:]...) }
 
 // cleanRemark checks the body of a comment or a review, and gives it the line ends that a browser's text area has.
 func cleanRemark(body string) (string, error) {
@@ -155,11 +156,11 @@ func (h *Handle) threadOn(ctx context.Context, quote, before string) (review.Thr
 	if err != nil {
 		return review.Thread{}, err
 	}
-	thread, source := review.Thread{Revision: p.Revision, Quote: quote}, p.Document.passages()
+	thread := review.Thread{Revision: p.Revision, Quote: quote}
 	var text review.Text
 	var isFound bool
 	err = h.Share().Run(ctx, func() error {
-		text = review.NewText(source)
+		text = p.Document.searchable()
 		thread.At, isFound = text.Find(quote, before)
 		return nil
 	})
@@ -174,8 +175,11 @@ func (h *Handle) threadOn(ctx context.Context, quote, before string) (review.Thr
 	case thread.At.End-thread.At.Start > 8*review.MaxQuoteChars:
 		return thread, fault.Invalid("quote", "The passage is too long, with its links' addresses. Quote less of it.")
 	}
-	thread.Anchor = text.AnchorAt(thread.At)
-	return thread, nil
+	err = h.Share().Run(ctx, func() error {
+		thread.Anchor = text.AnchorAt(thread.At)
+		return nil
+	})
+	return thread, err
 }
 
 // placeOfCitation returns where the plan has a citation that is given as its report gives it, such as `src/cart.go:12-20`.
@@ -196,7 +200,7 @@ func (h *Handle) placeOfCitation(ctx context.Context, p Plan, quote string) (rev
 // OffsetOf returns where one of the document's texts starts in the text on which threads hang.
 func (d Document) OffsetOf(number int) (offset int) {
 	for _, text := range d.texts()[:number] {
-		offset += len(text) + len(passageBreak)
+		offset += len(text) + len(review.Break)
 	}
 	return offset
 }
@@ -237,7 +241,7 @@ func (h *Handle) place(ctx context.Context, threads []review.Thread) error {
 		return err
 	}
 	return h.Share().Run(ctx, func() error {
-		review.NewText(p.Document.passages()).Place(threads)
+		p.Document.searchable().Place(threads)
 		for i, thread := range threads {
 			if thread.At.Start >= len(p.Document.Body) { // it is on an assumption
 				threads[i].Line = 0
@@ -344,18 +348,19 @@ func (h *Handle) OpenComments(ctx context.Context, room int) (string, error) {
 	return review.AreData + "\n" + asked + digest, nil
 }
 
-// changeRequests returns those of the latest reviews that hold the present text back and say why.
+// changeRequests returns the reviews that hold the present text back and say why, newest first. The plan's status does not tell
+// whether there are any, since work on its steps outweighs them there.
 func (h *Handle) changeRequests(ctx context.Context) ([]review.Review, error) {
-	if h.Status != review.ChangesRequested {
-		return nil, nil
-	}
 	standing, err := h.StandingReviews(ctx, h.Summary) // which have no bodies
-	if err != nil {
+	var ids []uuid.UUID
+	for _, given := range standing {
+		if given.Verdict == review.RequestChanges {
+			ids = append(ids, given.ID)
+		}
+	}
+	if err != nil || len(ids) == 0 {
 		return nil, err
 	}
-	latest, _, err := h.Reviews(ctx, "")
-	return slices.DeleteFunc(latest, func(given review.Review) bool {
-		stands := slices.ContainsFunc(standing, func(other review.Review) bool { return other.ID == given.ID })
-		return !stands || given.Verdict != review.RequestChanges || given.Body == ""
-	}), err
+	requests, err := h.service.Store.ReviewsByID(ctx, h.ref, ids)
+	return slices.DeleteFunc(requests, func(given review.Review) bool { return given.Body == "" }), err
 }

@@ -129,7 +129,9 @@ func (g *guest) reachable(ctx context.Context) (reach Reachable, err error) {
 		return reach, unlessDenied(err)
 	}
 	for _, repository := range own {
-		g.rights[repository.ID] = connection.Rights{CanRead: true, CanPush: repository.CanPush, IsPrivate: repository.Private}
+		g.rights[repository.ID] = connection.Rights{
+			CanRead: true, CanPush: repository.CanPush, IsPrivate: repository.Private, IsInternal: repository.Internal,
+		}
 	}
 	named, err := g.service.Store.RepositoriesNaming(ctx, g.Member)
 	if err == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -23,6 +24,11 @@ type ReviewStore interface {
 	ListReviews(ctx context.Context, ref Ref, before Position, limit int) ([]review.Review, error)
 	// DecisiveReviews returns those that are not advisory, oldest first, without their bodies.
 	DecisiveReviews(ctx context.Context, ref Ref) ([]review.Review, error)
+	// ReviewsByID returns some, newest first.
+	ReviewsByID(ctx context.Context, ref Ref, ids []uuid.UUID) ([]review.Review, error)
+	// GuestWriters returns those, other than the owner, who ever changed the plan's body to one of some, or changed its
+	// assumptions to these while it had such a body. If the plan began with that body, its Inheritance.Writers are among them.
+	GuestWriters(ctx context.Context, ref Ref, bodies []string, assumptions []Assumption) ([]account.Member, error)
 }
 
 // ReviewInput is a review as its writer gives it.
@@ -54,7 +60,11 @@ func (h *Handle) Review(ctx context.Context, input ReviewInput) (review.Review, 
 	if given.Body, err = cleanRemark(input.Body); err != nil {
 		return given, err
 	}
-	if given.Weight, err = h.ReviewWeight(ctx); err != nil {
+	p, err := h.service.Store.Plan(ctx, ref)
+	if err != nil {
+		return given, err
+	}
+	if given.Weight, err = h.ReviewWeight(ctx, p); err != nil {
 		return given, err
 	}
 	mentioned, err := h.mentionedIn(ctx, given.Body)
@@ -72,24 +82,30 @@ func (h *Handle) Review(ctx context.Context, input ReviewInput) (review.Review, 
 	return given, err
 }
 
-// ReviewWeight returns what the caller's review of the present revision would weigh. Whoever last changed the text is among
-// its authors, so that a later revision which only confirms an assumption does not let them approve their own words.
-func (h *Handle) ReviewWeight(ctx context.Context) (review.Weight, error) {
+// ReviewWeight returns what the caller's review of a plan that Get returned would weigh.
+func (h *Handle) ReviewWeight(ctx context.Context, p Plan) (review.Weight, error) {
 	reviewer := review.Reviewer{Member: h.caller.Actor.For, IsNamed: h.isNamed}
-	var authors []account.Member
-	if h.guest != nil {
-		reviewer.CanPush = h.guest.rights[h.Repository.ID].CanPush
-		for _, number := range []int{h.Revision, h.ContentRevision} {
-			revisions, err := h.service.Store.ListRevisions(ctx, h.ref, number+1, 1)
-			if err != nil {
-				return "", err
-			}
-			for _, revision := range revisions {
-				authors = append(authors, revision.Author.For)
-			}
-		}
+	if h.guest == nil {
+		return review.WeightOf(reviewer, h.Owner, h.IsShared), nil
 	}
-	return review.WeightOf(reviewer, h.Owner, h.IsShared, authors...), nil
+	reviewer.CanPush = h.guest.rights[h.Repository.ID].CanPush
+	authors, err := h.writersOf(ctx, p)
+	if err != nil {
+		return "", err
+	}
+	latest, err := h.service.Store.ListRevisions(ctx, h.ref, p.Revision+1, 1)
+	for _, revision := range latest {
+		authors = append(authors, revision.Author.For)
+	}
+	return review.WeightOf(reviewer, h.Owner, h.IsShared, authors...), err
+}
+
+// writersOf returns the guests who wrote a plan's present text. It goes by the text and not by who saved it last, so that their
+// words stay theirs when someone confirms an assumption, restores or saves them again, or starts a successor.
+func (h *Handle) writersOf(ctx context.Context, p Plan) ([]account.Member, error) {
+	body := withLF(p.Document.Body)
+	spellings := slices.Compact([]string{body, p.Document.Body, strings.ReplaceAll(body, "\n", "\r\n")})
+	return h.service.Store.GuestWriters(ctx, h.ref, spellings, p.Document.Assumptions)
 }
 
 // Reviews returns a page of reviews, newest first, and the cursor of the next page, if any.

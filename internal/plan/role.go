@@ -45,6 +45,13 @@ type Reach struct {
 	Role     Role
 	// IsPublic says that the repository was public when its readers became the audience, so that the owner meant everyone.
 	IsPublic bool
+	// IsInternal says likewise that it was internal or public, so that they meant at least its whole enterprise.
+	IsInternal bool
+}
+
+// IsAsMeant reports whether a repository's readers are no wider a circle than when they became the audience.
+func (r Reach) IsAsMeant(rights connection.Rights) bool {
+	return r.IsPublic || rights.IsPrivate && (r.IsInternal || !rights.IsInternal)
 }
 
 // roleOf returns the role of someone who is not the owner, given their role by name and their rights in the repository.
@@ -54,8 +61,8 @@ func (r Reach) roleOf(named Role, rights connection.Rights) Role {
 		return ""
 	case r.Audience == Private:
 		return named
-	// Once a repository is public, GitHub no longer tells its former readers from anyone else. Only its writers are left.
-	case rights.CanPush, r.Audience == Readers && (rights.IsPrivate || r.IsPublic):
+	// Once a repository is opened up, GitHub no longer tells its former readers from the new ones. Only its writers are left.
+	case rights.CanPush, r.Audience == Readers && r.IsAsMeant(rights):
 		return greater(named, r.Role)
 	}
 	return named

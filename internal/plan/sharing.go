@@ -86,29 +86,25 @@ func (h *Handle) SetShares(ctx context.Context, wanted Shares) (Shares, error) {
 	if err != nil {
 		return Shares{}, err
 	}
-	// Saving the same audience again, as adding a person does, must not open a plan up whose repository has turned public.
-	wanted.IsPublic = wanted.Audience == Readers && h.Reach.IsPublic
-	if wanted.Audience == Readers && h.Reach.Audience != Readers {
-		rights, err := asCaller(ctx, h.caller, h.tokens, func(credential source.Credential) (connection.Rights, error) {
-			return h.service.GitHub.Rights(ctx, credential, h.Repository.ID)
-		})
-		if err != nil {
-			return Shares{}, err
-		}
-		wanted.IsPublic = !rights.IsPrivate
+	reach, err := h.reachOf(ctx, wanted.Audience)
+	if err != nil {
+		return Shares{}, err
 	}
+	reach.Role = wanted.Role
 	return h.service.Store.ChangeShares(ctx, ref, h.Owner, review.Notices{}, func(shares *Shares) error {
 		for i, person := range people {
 			at := indexOfUser(shares.People, person.GitHubID)
 			people[i].Asked = at >= 0 && shares.People[at].Asked && person.Role.Includes(Commenter)
 		}
-		*shares = Shares{wanted.Reach, people}
+		*shares = Shares{reach, people}
 		return nil
 	})
 }
 
 func (s Shares) check() error {
 	switch {
+	case len(s.People) > MaxPeople:
+		return errTooManyPeople()
 	case s.Audience != Private && s.Audience != Writers && s.Audience != Readers:
 		return fault.Invalid("audience", `The audience must be "private", "writers" or "readers".`)
 	case !s.Role.canBeGiven():
@@ -135,33 +131,42 @@ func (h *Handle) RequestReview(ctx context.Context, logins []string) (Shares, er
 	if len(logins) == 0 {
 		return Shares{}, fault.Invalid("logins", "Name at least one reviewer, by their GitHub login.")
 	}
-	reviewers := make([]Person, len(logins))
-	for i, login := range logins {
-		reviewers[i] = Person{Login: login, Role: Commenter, Asked: true}
-	}
-	if reviewers, err = h.identify(ctx, reviewers, "logins.%d"); err != nil {
+	reviewers, notices, err := h.reviewersNamed(ctx, logins)
+	if err != nil {
 		return Shares{}, err
 	}
-	notices := review.Notices{By: h.Owner}
+	return h.service.Store.ChangeShares(ctx, ref, h.Owner, notices, func(shares *Shares) error {
+		shares.ask(reviewers)
+		return shares.check()
+	})
+}
+
+// reviewersNamed returns the people who have some logins, and what tells them that their review is asked for.
+func (h *Handle) reviewersNamed(ctx context.Context, logins []string) (reviewers []Person, notices review.Notices, err error) {
+	for _, login := range logins {
+		reviewers = append(reviewers, Person{Login: login, Role: Commenter, Asked: true})
+	}
+	if reviewers, err = h.identify(ctx, reviewers, "logins.%d"); err != nil {
+		return nil, notices, err
+	}
+	notices.By = h.Owner
 	for _, reviewer := range reviewers {
 		if reviewer.member().Is(h.Owner) {
-			return Shares{}, fault.Invalid("logins", "%s owns the plan, so their review would not count. Ask someone else.", reviewer.Login)
+			return nil, notices, fault.Invalid("logins", "%s owns the plan, so their review would not count. Ask someone else.", reviewer.Login)
 		}
 		notices.Add(review.ReviewRequested, reviewer.member())
 	}
-	return h.service.Store.ChangeShares(ctx, ref, h.Owner, notices, func(shares *Shares) error {
-		for _, reviewer := range reviewers {
-			if at := indexOfUser(shares.People, reviewer.GitHubID); at < 0 {
-				shares.People = append(shares.People, reviewer)
-			} else {
-				shares.People[at].Role, shares.People[at].Asked = greater(shares.People[at].Role, Commenter), true
-			}
+	return reviewers, notices, nil
+}
+
+func (s *Shares) ask(reviewers []Person) {
+	for _, reviewer := range reviewers {
+		if at := indexOfUser(s.People, reviewer.GitHubID); at < 0 {
+			s.People = append(s.People, reviewer)
+		} else {
+			s.People[at].Role, s.People[at].Asked = greater(s.People[at].Role, Commenter), true
 		}
-		if len(shares.People) > MaxPeople {
-			return errTooManyPeople()
-		}
-		return nil
-	})
+	}
 }
 
 func errTooManyPeople() error {

@@ -25,9 +25,12 @@ type StepStore interface {
 	Steps(ctx context.Context, ref Ref) (step.List, error)
 	// ChangeSteps stores what change makes of the list, one writer at a time, and settles the plan's status. If the author's
 	// Fence no longer holds, it reports ErrFenced.
-	ChangeSteps(ctx context.Context, ref Ref, author account.Caller, change func(*step.List) ([]Event, error)) (step.List, review.State, error)
+	ChangeSteps(ctx context.Context, ref Ref, author account.Caller, change StepsChange) (step.List, review.State, error)
 	SetArchived(ctx context.Context, ref Ref, archived bool) error
 }
+
+// StepsChange changes a plan's steps, given the plan's row and its successors as they are under its lock.
+type StepsChange func(list *step.List, now Summary, successors []ID) ([]Event, error)
 
 // Step is one with the paths that it is to change.
 type Step struct {
@@ -39,21 +42,52 @@ type Step struct {
 // so that no plan is parsed under its lock. If that fails, the next look at the steps does it.
 func (h *Handle) followSteps(ctx context.Context, p *Plan) (step.List, error) {
 	list, err := h.service.Store.Steps(ctx, h.ref)
+	if err == nil && list.IsOutdated() {
+		list, err = h.rereadSteps(ctx, p, list.Revision)
+	}
 	if err != nil || list.Revision >= p.Revision {
 		return list, err
 	}
-	var written []step.Written
-	err = h.Share().Run(ctx, func() error {
-		written = step.Find(p.Document.Body)
-		return nil
-	})
+	written, err := h.findSteps(ctx, p.Document.Body)
 	if err != nil || len(written)+len(list.Steps) == 0 {
 		return list, err
 	}
-	list, state, err := h.service.Store.ChangeSteps(ctx, h.ref, account.Caller{}, func(list *step.List) ([]Event, error) {
+	return h.keepSteps(ctx, p, func(list *step.List) {
 		if list.Revision < p.Revision {
 			list.Follow(p.Revision, written)
 		}
+	})
+}
+
+// rereadSteps finds the steps of a stored list again, in the revision that it was made from.
+func (h *Handle) rereadSteps(ctx context.Context, p *Plan, number int) (step.List, error) {
+	revision, err := h.service.Store.Revision(ctx, h.ref, number)
+	if err != nil {
+		return step.List{}, err
+	}
+	written, err := h.findSteps(ctx, revision.Document.Body)
+	if err != nil {
+		return step.List{}, err
+	}
+	return h.keepSteps(ctx, p, func(list *step.List) {
+		if list.IsOutdated() && list.Revision == number {
+			list.Reread(written)
+		}
+	})
+}
+
+func (h *Handle) findSteps(ctx context.Context, body string) (written []step.Written, err error) {
+	err = h.Share().Run(ctx, func() error {
+		written = step.Find(body)
+		return nil
+	})
+	return written, err
+}
+
+// keepSteps stores a change that follows from the text alone, and gives the plan the status that results.
+func (h *Handle) keepSteps(ctx context.Context, p *Plan, change func(*step.List)) (step.List, error) {
+	list, state, err := h.service.Store.ChangeSteps(ctx, h.ref, account.Caller{}, func(list *step.List, _ Summary, _ []ID) ([]Event, error) {
+		change(list)
 		return nil, nil
 	})
 	if err == nil {
@@ -130,7 +164,10 @@ func (h *Handle) UpdateStep(ctx context.Context, id string, input StepInput) (St
 		return Step{}, Plan{}, err
 	}
 	var changed step.Step
-	list, state, err := h.service.Store.ChangeSteps(ctx, ref, h.caller, func(list *step.List) (_ []Event, err error) {
+	list, state, err := h.service.Store.ChangeSteps(ctx, ref, h.caller, func(list *step.List, now Summary, successors []ID) (_ []Event, err error) {
+		if err := requireLiveSteps(now, successors, p.Successors); err != nil {
+			return nil, err
+		}
 		changed, err = list.Apply(strings.ToLower(strings.TrimSpace(id)), change)
 		return []Event{stepEvent(changed)}, err
 	})
@@ -150,16 +187,28 @@ func (h *Handle) UpdateStep(ctx context.Context, id string, input StepInput) (St
 	return h.shownStep(changed, coverage.Intended(p.Report, list.Steps).OfSteps[at]), p, nil
 }
 
+// requireLiveSteps refuses a change to steps that are put aside, or that have gone on to a successor, where nobody would see
+// it. Of the successors it names only one that the caller knows of.
+func requireLiveSteps(now Summary, successors, known []ID) error {
+	switch {
+	case now.Status == review.Archived:
+		return fault.New(fault.Conflict, "The plan is archived, so its steps stay as they are.")
+	case len(successors) > 0 && len(known) > 0:
+		return fault.New(fault.Conflict, "The plan has a successor, so its steps stay as they are. Change the same step in plan %s.",
+			known[len(known)-1])
+	case len(successors) > 0:
+		return fault.New(fault.Conflict, "The steps of this plan can no longer be changed. Ask its owner where the work goes on.")
+	}
+	return nil
+}
+
 func (h *Handle) stepChange(id string, input StepInput) (step.Change, error) {
 	change := step.Change{
 		Status: step.Status(strings.ToLower(strings.TrimSpace(string(input.Status)))), Note: input.Note,
 		By: h.caller.Actor, ByOwner: h.Role == Owner, Origin: h.origin(input.IdempotencyKey, id, string(input.Status)), At: time.Now().UTC(),
 	}
-	switch {
-	case !slices.Contains(step.Statuses(), change.Status):
+	if !slices.Contains(step.Statuses(), change.Status) {
 		return change, fault.Invalid("status", "The status must be one of %v.", step.Statuses())
-	case h.Status == review.Archived:
-		return change, fault.New(fault.Conflict, "The plan is archived, so its steps stay as they are.")
 	}
 	if input.Commit != nil {
 		match := commitAsTyped.FindStringSubmatch(strings.ToLower(strings.TrimSpace(*input.Commit)))
@@ -212,7 +261,7 @@ const (
 var lastHeadings = regexp.MustCompile(`(?:\n#{2,6} .*\s*?)+\s*$`)
 
 // Brief is what an agent needs to do one step of a plan, and no more: what has changed under the plan, how it opens, the step,
-// what became of the others, and the assumptions.
+// what became of the others, the assumptions, and what reviewers have asked for.
 func (h *Handle) Brief(ctx context.Context, p Plan, chosen Step) (string, error) {
 	steps, err := h.Steps(ctx, &p)
 	if err != nil {
@@ -245,10 +294,15 @@ func (h *Handle) Brief(ctx context.Context, p Plan, chosen Step) (string, error)
 	if len(p.Document.Assumptions) > 0 {
 		fmt.Fprintf(&text, "\nAssumptions:\n%s\n", cutTo(checklist(p.Document.Assumptions), briefOthers))
 	}
+	requests, err := h.changeRequests(ctx)
+	if err != nil {
+		return "", err
+	}
 	threads, _, err := h.Threads(ctx, "", false)
 	threads = slices.DeleteFunc(threads, func(t review.Thread) bool { return t.At.End <= steps[at].Start || t.At.Start >= steps[at].End })
-	if digest, _ := review.Digest(threads, briefOthers); digest != "" {
-		fmt.Fprintf(&text, "\nOpen comments on the step. %s\n%s", review.AreData, digest)
+	digest, _ := review.Digest(threads, briefOthers)
+	if comments := review.DigestRequests(requests, briefOthers) + digest; comments != "" {
+		fmt.Fprintf(&text, "\nOpen comments on the step. %s\n%s", review.AreData, comments)
 	}
 	return text.String(), err
 }

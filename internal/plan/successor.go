@@ -18,6 +18,9 @@ import (
 type Inheritance struct {
 	Author   account.Actor
 	Document Document
+	// Revision is the predecessor's that the Document was made from, and Writers are the guests who wrote that.
+	Revision int
+	Writers  []account.Member
 	Served   []source.Excerpt
 	// Moved are the open threads whose passages were rewritten, with their new quotes and anchors.
 	Moved []review.Thread
@@ -79,7 +82,7 @@ func (h *Handle) inheritance(ctx context.Context, d Drift) (*Inheritance, error)
 		for _, r := range replacements {
 			made = append(made, mention.Replacement{Span: mention.Span{Start: offset + r.Start, End: offset + r.End}, Text: r.Text})
 		}
-		offset += len(text) + len(passageBreak)
+		offset += len(text) + len(review.Break)
 		return replacements
 	})
 	if err != nil {
@@ -88,15 +91,14 @@ func (h *Handle) inheritance(ctx context.Context, d Drift) (*Inheritance, error)
 	for _, shaken := range d.Shaken {
 		document.Assumptions[shaken.Index] = Assumption{Text: document.Assumptions[shaken.Index].Text}
 	}
-	inherited := &Inheritance{Author: h.caller.Actor, Document: document, Served: d.Served}
+	inherited := &Inheritance{Author: h.caller.Actor, Document: document, Revision: d.Plan.Revision, Served: d.Served}
+	if inherited.Writers, err = h.writersOf(ctx, d.Plan); err != nil {
+		return nil, err
+	}
 	if _, err := h.followSteps(ctx, &d.Plan); err != nil {
 		return nil, err
 	}
-	err = h.Share().Run(ctx, func() error {
-		inherited.Steps = step.Find(document.Body)
-		return nil
-	})
-	if err != nil {
+	if inherited.Steps, err = h.findSteps(ctx, document.Body); err != nil {
 		return nil, err
 	}
 	threads, err := h.service.Store.OpenThreads(ctx, h.ref)
@@ -104,7 +106,7 @@ func (h *Handle) inheritance(ctx context.Context, d Drift) (*Inheritance, error)
 		return inherited, err
 	}
 	rewritten := document.passages()
-	before, after := review.NewText(d.Plan.Document.passages()), review.NewText(rewritten)
+	before, after := d.Plan.Document.searchable(), document.searchable()
 	for some := range slices.Chunk(threads, PageSize) {
 		err := h.Share().Run(ctx, func() error {
 			before.Place(some)

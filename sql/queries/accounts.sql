@@ -11,6 +11,10 @@ ON CONFLICT (issuer, subject) DO NOTHING;
 -- name: AccountLock :one
 SELECT id FROM accounts WHERE id = @id FOR NO KEY UPDATE;
 
+-- name: AccountClaim :exec
+-- Unlike AccountLock, this waits for those who are adding a row that refers to the account, and keeps others from it.
+SELECT FROM accounts WHERE id = @id FOR UPDATE;
+
 -- name: AccountGet :one
 SELECT * FROM accounts WHERE id = @id;
 

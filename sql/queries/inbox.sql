@@ -28,9 +28,14 @@ WHERE (recipient_account = @recipient_account::uuid OR recipient_user = @recipie
   AND NOT read;
 
 -- name: NotificationsRead :exec
-UPDATE notifications SET read = true
-WHERE (recipient_account = @recipient_account::uuid OR recipient_user = @recipient_user::bigint) AND NOT read
-  AND (@ids::uuid[] IS NULL OR id = ANY (@ids::uuid[])) AND (sqlc.narg(plan_id)::uuid IS NULL OR plan_id = sqlc.narg(plan_id)::uuid);
+-- One that is locked is being deleted, or marked by another request.
+WITH unread AS (
+    SELECT u.account_id, u.plan_id, u.id FROM notifications u
+    WHERE (u.recipient_account = @recipient_account::uuid OR u.recipient_user = @recipient_user::bigint) AND NOT u.read
+      AND (@ids::uuid[] IS NULL OR u.id = ANY (@ids::uuid[])) AND (sqlc.narg(plan_id)::uuid IS NULL OR u.plan_id = sqlc.narg(plan_id)::uuid)
+    FOR NO KEY UPDATE SKIP LOCKED
+)
+UPDATE notifications n SET read = true FROM unread WHERE (n.account_id, n.plan_id, n.id) = (unread.account_id, unread.plan_id, unread.id);
 
 -- name: NotificationsExpire :one
 WITH old AS (

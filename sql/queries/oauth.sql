@@ -22,6 +22,9 @@ SELECT * FROM oauth_grants WHERE account_id = @account_id ORDER BY created_at, i
 -- name: GrantDelete :one
 DELETE FROM oauth_grants WHERE account_id = @account_id AND id = @id RETURNING id;
 
+-- name: TokenOwner :one
+SELECT account_id FROM oauth_tokens WHERE hash = @hash;
+
 -- name: GrantLock :one
 SELECT g.* FROM oauth_grants g WHERE g.id = (SELECT t.grant_id FROM oauth_tokens t WHERE t.hash = @hash) FOR UPDATE;
 

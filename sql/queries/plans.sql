@@ -20,6 +20,9 @@ WHERE p.account_id = @account_id AND p.id = @id;
 -- name: PlanLock :one
 SELECT * FROM plans WHERE account_id = @account_id AND id = @id FOR NO KEY UPDATE;
 
+-- name: PlansLock :exec
+SELECT FROM plans WHERE account_id = @account_id AND (@every_plan::boolean OR id = ANY (@ids::uuid[])) ORDER BY id FOR NO KEY UPDATE;
+
 -- name: PlanList :many
 SELECT sqlc.embed(p), coalesce(
     (SELECT c.login FROM github_connections c WHERE c.account_id = @account_id), (SELECT a.name FROM accounts a WHERE a.id = @account_id)
@@ -55,3 +58,6 @@ SELECT sqlc.embed(p), c.sealed, coalesce(c.needs_reconnect, false)::boolean AS n
     coalesce(c.github_user_id, 0)::bigint AS github_user, coalesce(c.login, (SELECT a.name FROM accounts a WHERE a.id = @account_id))::text AS login
 FROM plans p LEFT JOIN github_connections c ON c.account_id = p.account_id
 WHERE p.account_id = @account_id AND p.id = @id;
+
+-- name: PlanSuccessors :many
+SELECT id FROM plans WHERE account_id = @account_id AND predecessor_id = @predecessor_id::uuid ORDER BY created_at;

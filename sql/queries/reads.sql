@@ -1,20 +1,25 @@
--- name: ReadsRecord :exec
-WITH excerpts AS (
+-- name: ReadsRecord :one
+-- Both inserts take their plan from held, so that it is locked before any of its rows. No other writer waits for that lock.
+WITH held AS MATERIALIZED (
+    SELECT p.account_id, p.id FROM plans p WHERE p.account_id = @account_id AND p.id = @plan_id FOR KEY SHARE
+), excerpts AS (
     SELECT unnest(@paths::text[]) AS path, unnest(@blobs::text[]) AS blob_id, unnest(@lines::int4multirange[]) AS lines
 ), logged AS (
     INSERT INTO reads (account_id, plan_id, actor_kind, actor_name, actor_account, actor_login, tool, status, reason, commit_id, query,
         path, blob_id, lines)
-    SELECT @account_id, @plan_id, @actor_kind, @actor_name, sqlc.narg(actor_account)::uuid, @actor_login,
+    SELECT h.account_id, h.id, @actor_kind, @actor_name, sqlc.narg(actor_account)::uuid, @actor_login,
         @tool, @status, @reason, @commit_id, @query, e.path, e.blob_id, e.lines
-    FROM excerpts e
+    FROM held h, excerpts e
+), noted AS (
+    INSERT INTO served_lines AS served (account_id, plan_id, path_digest, path, lines)
+    SELECT h.account_id, h.id, sha256(convert_to(e.path, 'UTF8')), e.path, range_agg(e.lines)
+    FROM held h, (SELECT unnest(@served_paths::text[]) AS path, unnest(@served_lines::int4multirange[]) AS lines) e
+    GROUP BY h.account_id, h.id, e.path
+    ORDER BY e.path -- one order for every writer, so that two cannot deadlock
+    ON CONFLICT (account_id, plan_id, path_digest) DO UPDATE SET lines = served.lines + excluded.lines
+    WHERE NOT served.lines @> excluded.lines
 )
-INSERT INTO served_lines AS served (account_id, plan_id, path_digest, path, lines)
-SELECT @account_id, @plan_id, sha256(convert_to(e.path, 'UTF8')), e.path, range_agg(e.lines)
-FROM (SELECT unnest(@served_paths::text[]) AS path, unnest(@served_lines::int4multirange[]) AS lines) e
-GROUP BY e.path
-ORDER BY e.path -- one order for every writer, so that two cannot deadlock
-ON CONFLICT (account_id, plan_id, path_digest) DO UPDATE SET lines = served.lines + excluded.lines
-WHERE NOT served.lines @> excluded.lines;
+SELECT id FROM held;
 
 -- name: ReadList :many
 SELECT id, actor_kind, actor_name, actor_account, actor_login, tool, status, reason, commit_id, query, path, blob_id, lines, created_at

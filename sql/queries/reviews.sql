@@ -23,3 +23,28 @@ ORDER BY created_at, id;
 
 -- name: StatusSet :exec
 UPDATE plans SET status = @status, approval = @approval, approved_revision = @approved_revision WHERE account_id = @account_id AND id = @id;
+
+-- name: ReviewsByID :many
+SELECT * FROM reviews WHERE account_id = @account_id AND plan_id = @plan_id AND id = ANY (@ids::uuid[]) ORDER BY created_at DESC, id DESC;
+
+-- name: GuestWriters :many
+-- The guests who ever changed the plan to a text, and those who wrote it in the predecessor. A successor from before that was
+-- noted goes by who wrote anything in its predecessor. Comparing texts of different lengths reads neither.
+SELECT r.author_account::uuid AS account, r.author_user AS github_user
+FROM revisions r
+LEFT JOIN revisions b ON (b.account_id, b.plan_id, b.number) = (r.account_id, r.plan_id, r.number - 1)
+WHERE r.account_id = @account_id AND r.plan_id = @plan_id AND r.author_account IS NOT NULL AND r.body = ANY (@bodies::text[])
+  AND (b.body IS NULL OR b.body <> ALL (@bodies::text[])
+    OR jsonb_path_query_array(r.assumptions, '$[*].text') = jsonb_path_query_array(@assumptions::jsonb, '$[*].text')
+      AND jsonb_path_query_array(r.assumptions, '$[*].text') <> jsonb_path_query_array(b.assumptions, '$[*].text'))
+UNION
+SELECT g.guest_account, g.github_user
+FROM guests g
+JOIN plans p ON (p.account_id, p.id) = (g.account_id, g.plan_id)
+JOIN revisions f ON (f.account_id, f.plan_id, f.number) = (g.account_id, g.plan_id, 1)
+WHERE g.account_id = @account_id AND g.plan_id = @plan_id AND f.body = ANY (@bodies::text[]) AND coalesce(g.wrote_first, EXISTS (
+    SELECT FROM revisions e
+    WHERE e.account_id = p.account_id AND e.plan_id = p.predecessor_id AND e.author_account = g.guest_account AND e.created_at < p.created_at));
+
+-- name: GuestsWroteFirst :exec
+UPDATE guests SET wrote_first = guest_account = ANY (coalesce(@writers::uuid[], '{}')) WHERE account_id = @account_id AND plan_id = @plan_id;

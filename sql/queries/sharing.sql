@@ -32,7 +32,7 @@ LIMIT @page_size::integer;
 
 -- name: SharingSet :exec
 UPDATE plans SET shared = @shared, audience = @audience, audience_role = @audience_role, shared_publicly = @shared_publicly,
-    owner_user = @owner_user, owner_login = @owner_login
+    shared_internally = @shared_internally, owner_user = @owner_user, owner_login = @owner_login
 WHERE account_id = @account_id AND id = @id;
 
 -- name: SharingCopy :exec
@@ -46,7 +46,7 @@ WITH named AS (
     FROM guests g WHERE g.account_id = @account_id AND g.plan_id = @plan_id
 )
 UPDATE plans s SET shared = p.shared, audience = p.audience, audience_role = p.audience_role, shared_publicly = p.shared_publicly,
-    owner_user = p.owner_user, owner_login = p.owner_login
+    shared_internally = p.shared_internally, owner_user = p.owner_user, owner_login = p.owner_login
 FROM plans p
 WHERE p.account_id = @account_id AND p.id = @plan_id AND s.account_id = p.account_id AND s.id = @successor_id;
 

@@ -27,12 +27,16 @@ ORDER BY p.updated_at DESC;
 
 -- name: PlansUnaffected :exec
 -- A plan that was saved since its last look was compared from its own commit, so nothing has become of its citations.
+WITH locked AS MATERIALIZED (
+    SELECT l.id FROM plans l WHERE l.account_id = @account_id AND l.id = ANY (@ids::uuid[]) ORDER BY l.id FOR NO KEY UPDATE
+)
 UPDATE plans p SET fresh_head = @head, fresh_at = @checked_at, fresh_revision = p.revision,
     fresh_moved = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_moved ELSE 0 END,
     fresh_edited = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_edited ELSE 0 END,
     fresh_deleted = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_deleted ELSE 0 END
 FROM (SELECT unnest(@ids::uuid[]) AS id, unnest(@revisions::integer[]) AS revision, unnest(@sinces::text[]) AS since) u
-WHERE p.account_id = @account_id AND p.id = u.id AND p.revision = u.revision AND p.fresh_at <= @checked_at
+WHERE p.account_id = @account_id AND p.id = ANY (ARRAY(SELECT id FROM locked)) AND p.id = u.id
+  AND p.revision = u.revision AND p.fresh_at <= @checked_at
   AND u.since = CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END;
 
 -- name: PushInsert :exec

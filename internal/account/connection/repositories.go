@@ -26,13 +26,14 @@ const (
 // Repository is a repository as the picker shows it.
 type Repository struct {
 	source.Repository
-	Private  bool
-	CanPush  bool
-	PushedAt time.Time
+	// Private is set for one that is Internal too, which everyone in its enterprise can read.
+	Private, Internal bool
+	CanPush           bool
+	PushedAt          time.Time
 }
 
-// Rights are what GitHub lets a connection's user do in a repository.
-type Rights struct{ CanRead, CanPush, IsPrivate bool }
+// Rights are what GitHub lets a connection's user do in a repository, and whether that is Private or Internal.
+type Rights struct{ CanRead, CanPush, IsPrivate, IsInternal bool }
 
 // Page is one of GitHub's pages.
 type Page struct {

@@ -17,7 +17,7 @@ func (c *Client) Rights(ctx context.Context, credential source.Credential, repos
 			if found.ID != repository {
 				return connection.Rights{}, 0, errGarbled()
 			}
-			return connection.Rights{CanRead: true, CanPush: found.Permissions.Push, IsPrivate: found.Private}, 0, nil
+			return connection.Rights{CanRead: true, CanPush: found.Permissions.Push, IsPrivate: found.Private, IsInternal: found.isInternal()}, 0, nil
 		})
 	return rights, err
 }

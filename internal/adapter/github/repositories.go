@@ -46,14 +46,17 @@ const repositoryBytes = 160 // as cached
 
 // listedRepository is the little that the picker needs of a repository's 6 KB.
 type listedRepository struct {
-	ID       int64                  `json:"id"`
-	Name     string                 `json:"name"`
-	Owner    struct{ Login string } `json:"owner"`
-	Private  bool                   `json:"private"`
-	PushedAt time.Time              `json:"pushed_at"`
+	ID         int64                  `json:"id"`
+	Name       string                 `json:"name"`
+	Owner      struct{ Login string } `json:"owner"`
+	Private    bool                   `json:"private"`
+	Visibility string                 `json:"visibility"`
+	PushedAt   time.Time              `json:"pushed_at"`
 	// Permissions are the user's own in the repository, whatever their token was narrowed to.
 	Permissions struct{ Push bool } `json:"permissions"`
 }
+
+func (r listedRepository) isInternal() bool { return r.Visibility == "internal" }
 
 // RepositoryPage implements connection.Lister.
 func (c *Client) RepositoryPage(ctx context.Context, credential source.Credential, number int) (connection.Page, error) {
@@ -73,7 +76,7 @@ func getPage[Body any](
 		for _, r := range unwrap(body) {
 			page.Repositories = append(page.Repositories, connection.Repository{
 				Repository: source.Repository{ID: r.ID, Owner: r.Owner.Login, Name: r.Name}, Private: r.Private, PushedAt: r.PushedAt,
-				CanPush: r.Permissions.Push,
+				CanPush: r.Permissions.Push, Internal: r.isInternal(),
 			})
 		}
 		return page, len(page.Repositories) * repositoryBytes, nil

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -72,19 +71,6 @@ func (db *DB) AccountsKnownAs(ctx context.Context, name string) ([]account.ID, e
 func (db *DB) SetDisabled(ctx context.Context, id account.ID, disabled bool) (account.Account, error) {
 	row, err := db.as(id).AccountSetDisabled(ctx, disabled, id)
 	return toAccount(row), db.translate("account", err)
-}
-
-// DeleteAccount implements account.Store. Every table of account data cascades from this row; River's is its own.
-func (db *DB) DeleteAccount(ctx context.Context, id account.ID) error {
-	return db.translate("account", db.inLongTx(ctx, id, time.Minute, func(ctx context.Context, tx transaction) error {
-		if _, err := tx.raw.Exec(ctx, "DELETE FROM river_job WHERE args @> jsonb_build_object('account', $1::text)", id.String()); err != nil {
-			return err
-		}
-		if err := eraseContributions(ctx, tx, id); err != nil {
-			return err
-		}
-		return tx.AccountDelete(ctx, id)
-	}))
 }
 
 // UseKey implements account.KeyStore.

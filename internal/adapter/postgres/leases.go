@@ -65,7 +65,10 @@ func (db *DB) Conversation(ctx context.Context, ref plan.Ref, most int) ([]turn.
 // WriteTurn implements turn.Store. Like every writer, it locks the plan before the turn.
 func (db *DB) WriteTurn(ctx context.Context, lease turn.Lease, write turn.Write) error {
 	return db.translate("turn", db.inTx(ctx, lease.Tenant().ID(), func(ctx context.Context, tx transaction) error {
-		err := appendEvents(ctx, tx, lease.Ref.Ref, write.Events...)
+		_, err := tx.PlanLock(ctx, lease.Tenant().ID(), lease.Plan())
+		if err == nil {
+			err = appendEvents(ctx, tx, lease.Ref.Ref, write.Events...)
+		}
 		if err == nil {
 			_, err = tx.TurnHeld(ctx, lease.Tenant().ID(), lease.Plan(), lease.Turn, lease.Epoch)
 		}

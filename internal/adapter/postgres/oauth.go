@@ -77,6 +77,16 @@ func (db *DB) DeleteGrant(ctx context.Context, owner account.ID, id uuid.UUID) e
 // Judge implements oauth.Store. The token is read after the lock, so that it shows what the last holder did.
 func (db *DB) Judge(ctx context.Context, hash secret.Hash, judge func(oauth.Presented) oauth.Verdict) error {
 	return db.translate("token", db.ofLookup(byCredential).begin(ctx, queryTimeout, func(ctx context.Context, tx transaction) error {
+		owner, err := tx.TokenOwner(ctx, hash)
+		if err == nil {
+			err = tx.actAs(ctx, owner)
+		}
+		if err == nil {
+			_, err = tx.AccountLock(ctx, owner) // to which a new token will refer
+		}
+		if err != nil {
+			return err
+		}
 		locked, err := tx.GrantLock(ctx, hash)
 		if err != nil {
 			return err

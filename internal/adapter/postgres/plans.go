@@ -64,10 +64,14 @@ func inherit(ctx context.Context, tx transaction, from plan.ID, to plan.Ref, inh
 	if err := tx.SharingCopy(ctx, to.Tenant().ID(), from, to.Plan()); err != nil {
 		return err
 	}
+	writers := mapSlice(inherited.Writers, func(writer account.Member) account.ID { return writer.Account })
+	if err := tx.GuestsWroteFirst(ctx, writers, to.Tenant().ID(), to.Plan()); err != nil {
+		return err
+	}
 	if err := copyThreads(ctx, tx, from, to, inherited.Moved); err != nil {
 		return err
 	}
-	if err := rewriteSteps(ctx, tx, from, to, func(list *step.List) { list.Follow(1, inherited.Steps) }); err != nil {
+	if err := rewriteSteps(ctx, tx, from, to, func(list *step.List) { list.Carry(inherited.Revision, inherited.Steps) }); err != nil {
 		return err
 	}
 	return addServed(ctx, tx, to, inherited.Served)
@@ -172,7 +176,9 @@ func toSummary(row query.Plan) plan.Summary {
 		},
 		CreatedAt: row.CreatedAt.UTC(), UpdatedAt: row.UpdatedAt.UTC(),
 		Owner: account.Member{Account: row.AccountID, GitHubID: row.OwnerUser, Login: row.OwnerLogin}, IsShared: row.Shared,
-		Reach:           plan.Reach{Audience: plan.Audience(row.Audience), Role: plan.Role(row.AudienceRole), IsPublic: row.SharedPublicly},
+		Reach: plan.Reach{
+			Audience: plan.Audience(row.Audience), Role: plan.Role(row.AudienceRole), IsPublic: row.SharedPublicly, IsInternal: row.SharedInternally,
+		},
 		State:           review.State{Status: review.Status(row.Status), Approval: review.Approval(row.Approval), ApprovedRevision: row.ApprovedRevision},
 		ContentRevision: row.ContentRevision, Progress: step.Progress{Total: row.StepsTotal, Closed: row.StepsClosed, Begun: row.StepsBegun},
 		Freshness: plan.Freshness{

@@ -1,5 +1,14 @@
 // Package postgres stores everything that replicas share. It implements the Store interfaces of the
 // services, and is the only package that speaks SQL.
+//
+// So that no two transactions wait for each other, each takes its locks in this order:
+//
+//  1. one account, its own, to count or delete what that holds;
+//  2. plans, by their owner's id and then by their own;
+//  3. the rows that belong to those.
+//
+// A trigger or a foreign key locks the plan too, but only after the row that is written. A write with either therefore locks
+// the plan first. A statement that updates rows of many plans locks the plans in order, or skips rows that are locked.
 package postgres
 
 import (

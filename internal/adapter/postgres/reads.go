@@ -15,14 +15,15 @@ import (
 
 // RecordReads implements plan.Store.
 func (db *DB) RecordReads(ctx context.Context, ref plan.Ref, call plan.Call, logged, served []source.Excerpt) error {
-	return db.translate("plan", db.as(ref.Tenant().ID()).ReadsRecord(ctx, query.ReadsRecordParams{
+	_, err := db.as(ref.Tenant().ID()).ReadsRecord(ctx, query.ReadsRecordParams{
 		AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), ActorKind: string(call.Actor.Kind), ActorName: call.Actor.Name,
 		ActorAccount: guestAccount(ref, call.Actor.For), ActorLogin: call.Actor.For.Login,
 		Tool: call.Tool, Status: call.Status, Reason: string(call.Reason), CommitID: string(call.Commit), Query: call.Query,
 		Paths: mapSlice(logged, pathOf), Lines: mapSlice(logged, linesOf),
 		Blobs:       mapSlice(logged, func(e source.Excerpt) string { return string(e.Blob) }),
 		ServedPaths: mapSlice(served, pathOf), ServedLines: mapSlice(served, linesOf),
-	}))
+	})
+	return db.translate("plan", err)
 }
 
 func addServed(ctx context.Context, tx transaction, ref plan.Ref, served []source.Excerpt) error {

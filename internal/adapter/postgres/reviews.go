@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/groundplan/groundplan/internal/account"
@@ -92,6 +93,20 @@ func (db *DB) ListReviews(ctx context.Context, ref plan.Ref, before plan.Positio
 		AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), BeforeTime: before.At, BeforeID: before.ID, PageSize: limit,
 	})
 	return mapSlice(rows, toReview), db.translate("plan", err)
+}
+
+// ReviewsByID implements plan.ReviewStore.
+func (db *DB) ReviewsByID(ctx context.Context, ref plan.Ref, ids []uuid.UUID) ([]review.Review, error) {
+	rows, err := db.as(ref.Tenant().ID()).ReviewsByID(ctx, ref.Tenant().ID(), ref.Plan(), ids)
+	return mapSlice(rows, toReview), db.translate("plan", err)
+}
+
+// GuestWriters implements plan.ReviewStore.
+func (db *DB) GuestWriters(ctx context.Context, ref plan.Ref, bodies []string, assumptions []plan.Assumption) ([]account.Member, error) {
+	rows, err := db.as(ref.Tenant().ID()).GuestWriters(ctx, ref.Tenant().ID(), ref.Plan(), bodies, toJSON(assumptions))
+	return mapSlice(rows, func(row query.GuestWritersRow) account.Member {
+		return account.Member{Account: row.Account, GitHubID: row.GithubUser}
+	}), db.translate("plan", err)
 }
 
 // DecisiveReviews implements plan.ReviewStore.

@@ -86,7 +86,8 @@ func (db *DB) ChangeShares(
 func putShares(ctx context.Context, tx transaction, ref plan.Ref, repository int64, owner account.Member, shares plan.Shares) error {
 	err := tx.SharingSet(ctx, query.SharingSetParams{
 		AccountID: ref.Tenant().ID(), ID: ref.Plan(), OwnerUser: owner.GitHubID, OwnerLogin: owner.Login,
-		Shared: shares.Any(), Audience: string(shares.Audience), AudienceRole: string(shares.Role), SharedPublicly: shares.IsPublic,
+		Shared: shares.Any(), Audience: string(shares.Audience), AudienceRole: string(shares.Role),
+		SharedPublicly: shares.IsPublic, SharedInternally: shares.IsInternal,
 	})
 	if err != nil {
 		return err

@@ -36,7 +36,7 @@ func getSteps(ctx context.Context, q *query.Queries, owner plan.Tenant, id plan.
 
 // ChangeSteps implements plan.StepStore.
 func (db *DB) ChangeSteps(
-	ctx context.Context, ref plan.Ref, author account.Caller, change func(*step.List) ([]plan.Event, error),
+	ctx context.Context, ref plan.Ref, author account.Caller, change plan.StepsChange,
 ) (list step.List, state review.State, err error) {
 	err = db.withPlanLocked(ctx, ref, func(ctx context.Context, tx transaction, before plan.Summary) (err error) {
 		if err := holdFence(ctx, tx, ref, author); err != nil {
@@ -45,7 +45,11 @@ func (db *DB) ChangeSteps(
 		if list, err = getSteps(ctx, tx.Queries, ref.Tenant(), ref.Plan()); err != nil {
 			return err
 		}
-		events, err := change(&list)
+		successors, err := tx.PlanSuccessors(ctx, ref.Tenant().ID(), ref.Plan())
+		if err != nil {
+			return err
+		}
+		events, err := change(&list, before, successors)
 		if err != nil {
 			return callbackError{err}
 		}

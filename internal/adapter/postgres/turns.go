@@ -45,6 +45,9 @@ func (db *DB) CreateTurn(
 		if err := tx.actAs(ctx, owner); err != nil {
 			return err
 		}
+		if _, err := tx.PlanLock(ctx, owner, ref.Plan()); err != nil {
+			return err
+		}
 		if row, err = tx.TurnInsert(ctx, params); errors.Is(err, pgx.ErrNoRows) {
 			return callbackError{plan.ErrRepeated}
 		} else if err != nil {
@@ -151,6 +154,10 @@ func endTurn(ctx context.Context, tx transaction, ref turn.Ref, status turn.Stat
 // AddUsage implements turn.Store.
 func (db *DB) AddUsage(ctx context.Context, ref turn.Ref, starter account.ID, usage chat.Usage) (today int64, err error) {
 	err = db.inTx(ctx, ref.Tenant().ID(), func(ctx context.Context, tx transaction) error {
+		// The tokens count even if the plan has been deleted.
+		if _, err := tx.PlanLock(ctx, ref.Tenant().ID(), ref.Plan()); err != nil && !errors.Is(err, pgx.ErrNoRows) {
+			return err
+		}
 		err := tx.TurnCharge(ctx, query.TurnChargeParams{
 			AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), ID: ref.Turn,
 			Input: usage.Input, Output: usage.Output, CacheRead: usage.CacheRead, CacheWrite: usage.CacheWrite,

@@ -40,10 +40,7 @@ type blockRenderer struct {
 	openings map[ast.Node]string
 }
 
-var (
-	taskBox     = regexp.MustCompile(`^\[([ xX])\][ \t]`)
-	alertMarker = regexp.MustCompile(`(?i)^\[!(note|tip|important|warning|caution)\]\s*$`)
-)
+var alertMarker = regexp.MustCompile(`(?i)^\[!(note|tip|important|warning|caution)\]\s*$`)
 
 // prepare takes the markers of tasks and alerts out of the text, and notes what to draw in their place.
 func (b *blockRenderer) prepare(document markdown.Document) {
@@ -55,8 +52,8 @@ func (b *blockRenderer) prepare(document markdown.Document) {
 		}
 		line := first.Lines().At(0)
 		text := line.Value(document.Source)
-		if box := taskBox.FindSubmatch(text); box != nil && node.Kind() == ast.KindListItem && dropUpTo(first, line.Start+len("[ ]")) {
-			b.openings[node] = b.taskOpening(line.Start, box[1][0] != ' ')
+		if box, hasBox := step.BoxAt(string(text)); hasBox && node.Kind() == ast.KindListItem && dropUpTo(first, line.Start+len("[ ]")) {
+			b.openings[node] = b.taskOpening(line.Start, box.IsTicked)
 		} else if status := b.stepAt(line.Start); node.Kind() == ast.KindListItem && status != "" && status != step.Todo {
 			b.openings[node] = fmt.Sprintf(`<li class="numbered"><span class="box %s" role="img" aria-label="%[1]s"></span>`, status)
 		} else if alert := alertMarker.FindSubmatch(text); alert != nil && node.Kind() == ast.KindBlockquote && dropUpTo(first, line.Stop) {

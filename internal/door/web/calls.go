@@ -70,8 +70,8 @@ type describedCall struct {
 	IsPending bool
 }
 
-// callSubject is a file, or what was looked for.
-type callSubject struct{ Text, Link, Detail string }
+// callSubject is a file, or what was looked for. Failure says why it was not read, where the call's other files may have been.
+type callSubject struct{ Text, Link, Detail, Failure string }
 
 type askedLines struct {
 	Path               string
@@ -96,11 +96,16 @@ func describe(call turn.ShownCall, id plan.ID) describedCall {
 	switch {
 	case said.kind == writing:
 	case len(asked.Reads) > 0:
-		for _, read := range asked.Reads {
+		for i, read := range asked.Reads {
 			subject := callSubject{Text: source.Printable(read.Path, 200), Detail: read.inWords()}
+			for _, unread := range call.Unread {
+				if unread.Index == i {
+					subject.Failure = reasonInWords(unread.Reason)
+				}
+			}
 			if asked.Ref != "" {
 				subject.Detail += " at " + source.Printable(asked.Ref, 60)
-			} else if !tool.ReadsCheckout(call.Tool) && call.Reason == "" {
+			} else if !tool.ReadsCheckout(call.Tool) && call.Reason == "" && subject.Failure == "" {
 				subject.Link = sourceLink(id, citation.Target{Path: read.Path, StartLine: read.StartLine, EndLine: read.EndLine})
 			}
 			described.Subjects = append(described.Subjects, subject)

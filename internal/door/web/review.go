@@ -49,7 +49,7 @@ func (v visit) review(p plan.Plan) (view reviewView, err error) {
 		return view, err
 	}
 	if v.plan.May(plan.Reviewing) && p.Revision > 0 {
-		if view.Weight, err = v.plan.ReviewWeight(ctx); err != nil {
+		if view.Weight, err = v.plan.ReviewWeight(ctx, p); err != nil {
 			return view, err
 		}
 	}
@@ -108,15 +108,17 @@ func (v visit) threads(threads []review.Thread, next string) threadsView {
 // discuss acts on the forms of the review bar and of the threads.
 func discuss(v visit) (err error) {
 	ctx, id := v.r.Context(), parseID(v.text("comment"))
+	// With its own key, a reply is the same one whether it is sent again by Reply or by Resolve.
+	reply := plan.CommentInput{Body: v.text("body"), Parent: &id, IdempotencyKey: v.text(keyField)}
 	switch v.text("do") {
 	case "comment":
 		_, err = v.plan.AddComment(ctx, plan.CommentInput{Body: v.text("body"), Quote: v.text("quote"), Before: v.text("before")})
 	case "reply":
-		_, err = v.plan.AddComment(ctx, plan.CommentInput{Body: v.text("body"), Parent: &id})
+		_, err = v.plan.AddComment(ctx, reply)
 	case "resolve", "reopen":
 		resolved := v.text("do") == "resolve"
 		if v.text("body") != "" { // what was typed into the same form is a last reply
-			_, err = v.plan.AddComment(ctx, plan.CommentInput{Body: v.text("body"), Parent: &id})
+			_, err = v.plan.AddComment(ctx, reply)
 		}
 		if err == nil {
 			_, err = v.plan.ChangeComment(ctx, id, plan.CommentChange{Resolved: &resolved})

@@ -1,9 +1,12 @@
 package web
 
 import (
+	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
@@ -17,74 +20,125 @@ const (
 	asNobody   = "none"
 )
 
+// visibilityPatience is how long the dialog waits for GitHub, without which access can still be taken away.
+const visibilityPatience = 2 * time.Second
+
 type sharingPage struct {
-	plan.Shares
-	Link string
+	// Shown is the plan's sharing now, which the form sends back to tell what was changed in it. Chosen is what its fields say.
+	Shown, Chosen plan.Reach
+	People        []personRow
+	// Readers says who the repository's readers are.
+	Readers string
+	Link    string
 	// Add is the logins that were typed, and AddAs what they are to be.
 	Add, AddAs string
 	Problem    string
+}
+
+type personRow struct {
+	plan.Person
+	Chosen plan.Role
 }
 
 func showSharing(v visit) error {
 	if err := v.plan.Require(plan.Sharing); err != nil {
 		return err
 	}
+	return v.renderSharing(sharingPage{AddAs: asReviewer}, plan.Amendment{})
+}
+
+// renderSharing shows who has the plan now, with the changes that are not saved yet.
+func (v visit) renderSharing(page sharingPage, unsaved plan.Amendment) error {
 	shares, err := v.plan.Shares(v.r.Context())
 	if err != nil {
 		return err
 	}
+	page.Link, page.Readers, page.Shown = v.SignIn.PublicURL+"/plans/"+v.plan.ID.String(), v.whoReads(), shares.Reach
 	if shares.Audience == plan.Private {
-		shares.Role = plan.Commenter // what choosing an audience is usually for
+		page.Shown.Role = plan.Commenter // what choosing an audience is usually for
 	}
-	return v.renderSharing(sharingPage{Shares: shares, AddAs: asReviewer})
-}
-
-func (v visit) renderSharing(page sharingPage) error {
-	page.Link = v.SignIn.PublicURL + "/plans/" + v.plan.ID.String()
+	page.Chosen = plan.Reach{Audience: cmp.Or(unsaved.Audience, page.Shown.Audience), Role: cmp.Or(unsaved.Role, page.Shown.Role)}
+	for _, person := range shares.People {
+		row := personRow{person, person.Role}
+		if at := slices.IndexFunc(unsaved.Changed, func(changed plan.Person) bool { return changed.Login == person.Login }); at >= 0 {
+			row.Chosen = cmp.Or(unsaved.Changed[at].Role, asNobody)
+		}
+		page.People = append(page.People, row)
+	}
 	return render(v, http.StatusOK, "sharing", page)
 }
 
-// saveSharing gives the form back as it was filled in whenever it is refused.
+// whoReads says how far the audience "readers" reaches, or would if it were chosen now.
+func (v visit) whoReads() string {
+	const (
+		anyone     = "anyone who can sign in here and has the link"
+		enterprise = "everyone in your enterprise"
+	)
+	ctx, cancel := context.WithTimeout(v.r.Context(), visibilityPatience)
+	defer cancel()
+	now, err := v.plan.Rights(ctx)
+	reach, isChosen := v.plan.Reach, v.plan.Reach.Audience == plan.Readers
+	switch {
+	case err != nil:
+		return "If the repository is internal, that is " + enterprise + ". If it is public, that is " + anyone + "."
+	case isChosen && !reach.IsAsMeant(now):
+		return "The repository has been opened up since you chose this, but the plan does not open up: only those who can push have it."
+	case !now.IsPrivate:
+		return "The repository is public, so that is " + anyone + "."
+	case now.IsInternal:
+		return "The repository is internal, so that is " + enterprise + "."
+	case isChosen && reach.IsPublic:
+		return "The repository is private now. If it turns public again, that is " + anyone + "."
+	}
+	return "The repository is private. If it turns public, the plan does not open up."
+}
+
+// saveSharing gives the form back with its changes whenever it is refused.
 func saveSharing(v visit) error {
 	if err := v.plan.Require(plan.Sharing); err != nil {
 		return err
 	}
-	page := sharingPage{Add: v.text("add"), AddAs: v.text("add-as")}
-	page.Reach = plan.Reach{Audience: plan.Audience(v.text("audience")), Role: plan.Role(v.text("role")), IsPublic: v.plan.Reach.IsPublic}
-	for _, login := range v.r.PostForm["person"] {
-		page.People = append(page.People, plan.Person{Login: login, Role: plan.Role(v.text("role-" + login))})
-	}
-	if err := v.share(page); err != nil {
+	page, amendment := sharingPage{Add: v.text("add"), AddAs: v.text("add-as")}, v.amendment()
+	if err := v.share(page, amendment); err != nil {
 		v, page.Problem = v.problem(err)
-		return v.renderSharing(page)
+		return v.renderSharing(page, amendment)
 	}
 	return v.goTo("/plans/%s", v.plan.ID)
 }
 
-func (v visit) share(page sharingPage) error {
-	wanted := plan.Shares{Reach: page.Reach}
-	wanted.People = slices.DeleteFunc(slices.Clone(page.People), func(p plan.Person) bool { return p.Role == asNobody })
-	added := strings.FieldsFunc(page.Add, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
-	for _, typed := range added {
-		login, _ := review.ParseLogin(typed)
-		at := slices.IndexFunc(wanted.People, func(p plan.Person) bool { return strings.EqualFold(p.Login, login) })
-		switch {
-		case strings.EqualFold(login, v.plan.Owner.Login):
-			return fault.Invalid("add", "%s is you. Name someone else.", login)
-		case page.AddAs == asReviewer && at >= 0:
-		case page.AddAs == asReviewer:
-			wanted.People = append(wanted.People, plan.Person{Login: typed, Role: plan.Commenter})
-		case at >= 0:
-			wanted.People[at].Role = plan.Role(page.AddAs)
-		default:
-			wanted.People = append(wanted.People, plan.Person{Login: typed, Role: plan.Role(page.AddAs)})
+// amendment returns the fields that differ from what the form showed. The form may have been open for long, so the others must
+// not undo what has happened since.
+func (v visit) amendment() (amendment plan.Amendment) {
+	isChanged := func(field string) bool { return v.text(field) != v.text("shown-"+field) }
+	if isChanged("audience") {
+		amendment.Audience = plan.Audience(v.text("audience"))
+	}
+	if isChanged("audience") || isChanged("role") {
+		amendment.Role = plan.Role(v.text("role"))
+	}
+	for _, login := range v.r.PostForm["person"] {
+		if role := v.text("role-" + login); role == asNobody {
+			amendment.Changed = append(amendment.Changed, plan.Person{Login: login})
+		} else if isChanged("role-" + login) {
+			amendment.Changed = append(amendment.Changed, plan.Person{Login: login, Role: plan.Role(role)})
 		}
 	}
-	_, err := v.plan.SetShares(v.r.Context(), wanted)
-	if err == nil && page.AddAs == asReviewer && len(added) > 0 {
-		_, err = v.plan.RequestReview(v.r.Context(), added)
+	return amendment
+}
+
+func (v visit) share(page sharingPage, amendment plan.Amendment) error {
+	added := strings.FieldsFunc(page.Add, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
+	for _, typed := range added {
+		if login, _ := review.ParseLogin(typed); strings.EqualFold(login, v.plan.Owner.Login) {
+			return fault.Invalid("add", "%s is you. Name someone else.", login)
+		}
+		if page.AddAs == asReviewer {
+			amendment.Reviewers = append(amendment.Reviewers, typed)
+		} else {
+			amendment.Added = append(amendment.Added, plan.Person{Login: typed, Role: plan.Role(page.AddAs)})
+		}
 	}
-	return err
+	return v.plan.AmendShares(v.r.Context(), amendment)
 }
 
 type noPlanPage struct {

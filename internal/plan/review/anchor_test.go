@@ -25,6 +25,9 @@ func TestFindTakesAQuoteOfTheMarkdownOrOfThePage(t *testing.T) {
 		{"it's so", "", "«it’s so»"},
 		{"at https://a.example now", "", "«at <https://a.example> now»"},
 		{"Test it", "Pay.", "Ship. Test it. Pay. «Test it»."},
+		{"Test it", "Reworded, to pay.", "Ship. Test it. Then we pay. «Test it»."},
+		{"optional", "", "It runs optionally, and is «optional»."},
+		{"ption", "", "It is o«ption»al."},
 		{"Test it", "text that is gone", "Ship. «Test it». Pay. Test it."},
 	} {
 		text := strings.NewReplacer("«", "", "»", "").Replace(c.want)
@@ -44,6 +47,12 @@ func TestAThreadFollowsItsPassage(t *testing.T) {
 		"wrapped and emphasised": {"«Retry it twice»", "Retry **it**\r\ntwice", "«Retry **it**\r\ntwice»"},
 		"reworded":               {"«Retry twice».", "Retry thrice.", "gone"},
 		"copied above":           {"We should «retry twice» here", "retry twice. We should retry twice here", "retry twice. We should «retry twice» here"},
+		"in a longer word":       {"The note is «optional».", "The note is required. It can optionally be long.", "gone"},
+		"grown into another":     {"The fee for the order is «optional».", "The fee for the order is optionally paid.", "gone"},
+		"in another section":     {"## A\nA note is «optional».\n## B\nGo.", "## A\nA note is needed.\n## B\nLogs are optional.", "gone"},
+		"reworded around it":     {"## A\nA note is «optional».\n## B\nGo.", "## B\nIt is quite optional\n## A\nKeep optional notes", "## B\nIt is quite optional\n## A\nKeep «optional» notes"},
+		"under a new heading":    {"## A\nGo. «Retry twice, and then give up with an error».", "## B\nRetry twice, and then give up with an error!", "## B\n«Retry twice, and then give up with an error»!"},
+		"cut out of a word":      {"Be o«ption»al", "So optional", "So o«ption»al"},
 		"its twin is deleted":    {twins, "Then refund the order. Run the tests.", "Then refund the order. «Run the tests»."},
 		"only its twin is left":  {twins, "First ship it to them. Run the tests. Wait a day or so.", "gone"},
 	} {

@@ -146,10 +146,10 @@ type Results struct {
 // Outcome implements Result.
 func (r Results) Outcome() Outcome {
 	whole := r.outcome()
-	for _, result := range r.Results {
+	for i, result := range r.Results {
 		outcome := result.Outcome()
 		if unread, isRefused := result.(Refused); isRefused {
-			outcome.Excerpts = []source.Excerpt{{Path: unread.Path}}
+			whole.Unread = append(whole.Unread, Unread{Index: i, Path: unread.Path, Reason: unread.Reason})
 		}
 		whole.Excerpts, whole.Served = append(whole.Excerpts, outcome.Excerpts...), append(whole.Served, outcome.Served...)
 	}

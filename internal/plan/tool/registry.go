@@ -174,7 +174,17 @@ func (c *call) record(ctx context.Context, request Request, outcome Outcome) err
 	if request.Undelivered || c.caller.Actor.Kind == account.Person {
 		outcome.Served = nil
 	}
-	return c.plan.Record(context.WithoutCancel(ctx), entry, outcome.Excerpts, outcome.Served)
+	ctx = context.WithoutCancel(ctx)
+	for _, unread := range outcome.Unread {
+		refusal := plan.Call{Tool: c.tool, Status: statusNotRead, Reason: unread.Reason, Commit: c.commit}
+		if err := c.plan.Record(ctx, refusal, []source.Excerpt{{Path: unread.Path}}, nil); err != nil {
+			return err
+		}
+	}
+	if len(outcome.Unread) > 0 && len(outcome.Excerpts) == 0 {
+		return nil
+	}
+	return c.plan.Record(ctx, entry, outcome.Excerpts, outcome.Served)
 }
 
 // refusal encodes an error as the named tool's result.

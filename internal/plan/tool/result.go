@@ -11,6 +11,8 @@ import (
 // Conflict is the reason of a write that was made against an older revision.
 const Conflict source.Reason = "conflict"
 
+const statusNotRead = "not-read"
+
 // Result is a tool's answer. Its JSON form and its Text say the same.
 type Result interface {
 	Outcome() Outcome
@@ -25,9 +27,19 @@ type Outcome struct {
 	Commit source.ObjectID
 	// Excerpts are for the log. Served are those of the plan's commit that the result holds whole, which can verify a citation.
 	Excerpts, Served []source.Excerpt
-	Revision         int // that a write saved
+	// Unread are those of several reads that were refused.
+	Unread   []Unread
+	Revision int // that a write saved
 	// QuotesSource says that a write's answer holds words of the repository's, which GitHub has just allowed.
 	QuotesSource bool
+}
+
+// Unread is one of a call's reads that was refused, while the call as a whole was not.
+type Unread struct {
+	// Index is its place among the reads that were asked for, from 0.
+	Index  int           `json:"index"`
+	Path   string        `json:"-"`
+	Reason source.Reason `json:"reason"`
 }
 
 // Refused is the result of a call that did nothing.
@@ -47,7 +59,7 @@ func refused(name string, refusal *source.Refusal) Refused {
 }
 
 func notRead(refusal *source.Refusal) Refused {
-	result := Refused{Status: "not-read", Refusal: *refusal}
+	result := Refused{Status: statusNotRead, Refusal: *refusal}
 	result.Message = "Nothing was read. " + refusal.Message
 	return result
 }

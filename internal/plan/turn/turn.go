@@ -11,6 +11,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/chat"
+	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -121,6 +122,8 @@ type ShownCall struct {
 	Arguments string `json:"arguments,omitempty"` // as the model wrote them; left out when long
 	Status    string `json:"status,omitempty"`
 	Reason    string `json:"reason,omitempty"`
+	// Unread are the refused ones among several reads.
+	Unread []tool.Unread `json:"unread,omitempty"`
 }
 
 // Shown is the part of an Entry that people see: a step, or how the calls of the one before ended.
@@ -137,7 +140,7 @@ func Steps(parts []Shown) (steps []Step) {
 		}
 		for i, finished := range part.Finished {
 			call := &steps[len(steps)-1].Calls[i]
-			call.Status, call.Reason = finished.Status, finished.Reason
+			call.Status, call.Reason, call.Unread = finished.Status, finished.Reason, finished.Unread
 		}
 	}
 	return steps

@@ -29,6 +29,16 @@ func (q *Queries) AccountByIdentity(ctx context.Context, issuer string, subject 
 	return i, err
 }
 
+const accountClaim = `-- name: AccountClaim :exec
+SELECT FROM accounts WHERE id = $1 FOR UPDATE
+`
+
+// Unlike AccountLock, this waits for those who are adding a row that refers to the account, and keeps others from it.
+func (q *Queries) AccountClaim(ctx context.Context, id uuid.UUID) error {
+	_, err := q.db.Exec(ctx, accountClaim, id)
+	return err
+}
+
 const accountDelete = `-- name: AccountDelete :exec
 DELETE FROM accounts WHERE id = $1
 `

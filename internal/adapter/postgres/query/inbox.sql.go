@@ -128,11 +128,16 @@ func (q *Queries) NotificationsExpire(ctx context.Context, seconds float64, batc
 }
 
 const notificationsRead = `-- name: NotificationsRead :exec
-UPDATE notifications SET read = true
-WHERE (recipient_account = $1::uuid OR recipient_user = $2::bigint) AND NOT read
-  AND ($3::uuid[] IS NULL OR id = ANY ($3::uuid[])) AND ($4::uuid IS NULL OR plan_id = $4::uuid)
+WITH unread AS (
+    SELECT u.account_id, u.plan_id, u.id FROM notifications u
+    WHERE (u.recipient_account = $1::uuid OR u.recipient_user = $2::bigint) AND NOT u.read
+      AND ($3::uuid[] IS NULL OR u.id = ANY ($3::uuid[])) AND ($4::uuid IS NULL OR u.plan_id = $4::uuid)
+    FOR NO KEY UPDATE SKIP LOCKED
+)
+UPDATE notifications n SET read = true FROM unread WHERE (n.account_id, n.plan_id, n.id) = (unread.account_id, unread.plan_id, unread.id)
 `
 
+// One that is locked is being deleted, or marked by another request.
 func (q *Queries) NotificationsRead(ctx context.Context, recipientAccount uuid.UUID, recipientUser int64, ids []uuid.UUID, planID *uuid.UUID) error {
 	_, err := q.db.Exec(ctx, notificationsRead,
 		recipientAccount,

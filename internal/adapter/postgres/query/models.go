@@ -151,6 +151,7 @@ type Plan struct {
 	FreshDeleted     int
 	StaleTold        int
 	StoredBytes      pgtype.Int8
+	SharedInternally bool
 }
 
 type Review struct {

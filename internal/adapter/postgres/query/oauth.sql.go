@@ -300,6 +300,17 @@ func (q *Queries) TokenInsert(ctx context.Context, arg TokenInsertParams) error 
 	return err
 }
 
+const tokenOwner = `-- name: TokenOwner :one
+SELECT account_id FROM oauth_tokens WHERE hash = $1
+`
+
+func (q *Queries) TokenOwner(ctx context.Context, hash []byte) (uuid.UUID, error) {
+	row := q.db.QueryRow(ctx, tokenOwner, hash)
+	var account_id uuid.UUID
+	err := row.Scan(&account_id)
+	return account_id, err
+}
+
 const tokenSpend = `-- name: TokenSpend :exec
 UPDATE oauth_tokens SET used_at = coalesce(used_at, clock_timestamp()) WHERE hash = $1
 `

@@ -91,30 +91,32 @@ func (q *Queries) ReadList(ctx context.Context, arg ReadListParams) ([]ReadListR
 	return items, nil
 }
 
-const readsRecord = `-- name: ReadsRecord :exec
-WITH excerpts AS (
-    SELECT unnest($5::text[]) AS path, unnest($6::text[]) AS blob_id, unnest($7::int4multirange[]) AS lines
+const readsRecord = `-- name: ReadsRecord :one
+WITH held AS MATERIALIZED (
+    SELECT p.account_id, p.id FROM plans p WHERE p.account_id = $1 AND p.id = $2 FOR KEY SHARE
+), excerpts AS (
+    SELECT unnest($3::text[]) AS path, unnest($4::text[]) AS blob_id, unnest($5::int4multirange[]) AS lines
 ), logged AS (
     INSERT INTO reads (account_id, plan_id, actor_kind, actor_name, actor_account, actor_login, tool, status, reason, commit_id, query,
         path, blob_id, lines)
-    SELECT $1, $2, $8, $9, $10::uuid, $11,
-        $12, $13, $14, $15, $16, e.path, e.blob_id, e.lines
-    FROM excerpts e
+    SELECT h.account_id, h.id, $6, $7, $8::uuid, $9,
+        $10, $11, $12, $13, $14, e.path, e.blob_id, e.lines
+    FROM held h, excerpts e
+), noted AS (
+    INSERT INTO served_lines AS served (account_id, plan_id, path_digest, path, lines)
+    SELECT h.account_id, h.id, sha256(convert_to(e.path, 'UTF8')), e.path, range_agg(e.lines)
+    FROM held h, (SELECT unnest($15::text[]) AS path, unnest($16::int4multirange[]) AS lines) e
+    GROUP BY h.account_id, h.id, e.path
+    ORDER BY e.path -- one order for every writer, so that two cannot deadlock
+    ON CONFLICT (account_id, plan_id, path_digest) DO UPDATE SET lines = served.lines + excluded.lines
+    WHERE NOT served.lines @> excluded.lines
 )
-INSERT INTO served_lines AS served (account_id, plan_id, path_digest, path, lines)
-SELECT $1, $2, sha256(convert_to(e.path, 'UTF8')), e.path, range_agg(e.lines)
-FROM (SELECT unnest($3::text[]) AS path, unnest($4::int4multirange[]) AS lines) e
-GROUP BY e.path
-ORDER BY e.path -- one order for every writer, so that two cannot deadlock
-ON CONFLICT (account_id, plan_id, path_digest) DO UPDATE SET lines = served.lines + excluded.lines
-WHERE NOT served.lines @> excluded.lines
+SELECT id FROM held
 `
 
 type ReadsRecordParams struct {
 	AccountID    uuid.UUID
 	PlanID       uuid.UUID
-	ServedPaths  []string
-	ServedLines  []pgtype.Multirange[pgtype.Range[pgtype.Int4]]
 	Paths        []string
 	Blobs        []string
 	Lines        []pgtype.Multirange[pgtype.Range[pgtype.Int4]]
@@ -127,14 +129,15 @@ type ReadsRecordParams struct {
 	Reason       string
 	CommitID     string
 	Query        string
+	ServedPaths  []string
+	ServedLines  []pgtype.Multirange[pgtype.Range[pgtype.Int4]]
 }
 
-func (q *Queries) ReadsRecord(ctx context.Context, arg ReadsRecordParams) error {
-	_, err := q.db.Exec(ctx, readsRecord,
+// Both inserts take their plan from held, so that it is locked before any of its rows. No other writer waits for that lock.
+func (q *Queries) ReadsRecord(ctx context.Context, arg ReadsRecordParams) (uuid.UUID, error) {
+	row := q.db.QueryRow(ctx, readsRecord,
 		arg.AccountID,
 		arg.PlanID,
-		arg.ServedPaths,
-		arg.ServedLines,
 		arg.Paths,
 		arg.Blobs,
 		arg.Lines,
@@ -147,8 +150,12 @@ func (q *Queries) ReadsRecord(ctx context.Context, arg ReadsRecordParams) error 
 		arg.Reason,
 		arg.CommitID,
 		arg.Query,
+		arg.ServedPaths,
+		arg.ServedLines,
 	)
-	return err
+	var id uuid.UUID
+	err := row.Scan(&id)
+	return id, err
 }
 
 const servedAdd = `-- name: ServedAdd :exec

@@ -12,6 +12,65 @@ import (
 	"github.com/google/uuid"
 )
 
+const guestWriters = `-- name: GuestWriters :many
+SELECT r.author_account::uuid AS account, r.author_user AS github_user
+FROM revisions r
+LEFT JOIN revisions b ON (b.account_id, b.plan_id, b.number) = (r.account_id, r.plan_id, r.number - 1)
+WHERE r.account_id = $1 AND r.plan_id = $2 AND r.author_account IS NOT NULL AND r.body = ANY ($3::text[])
+  AND (b.body IS NULL OR b.body <> ALL ($3::text[])
+    OR jsonb_path_query_array(r.assumptions, '$[*].text') = jsonb_path_query_array($4::jsonb, '$[*].text')
+      AND jsonb_path_query_array(r.assumptions, '$[*].text') <> jsonb_path_query_array(b.assumptions, '$[*].text'))
+UNION
+SELECT g.guest_account, g.github_user
+FROM guests g
+JOIN plans p ON (p.account_id, p.id) = (g.account_id, g.plan_id)
+JOIN revisions f ON (f.account_id, f.plan_id, f.number) = (g.account_id, g.plan_id, 1)
+WHERE g.account_id = $1 AND g.plan_id = $2 AND f.body = ANY ($3::text[]) AND coalesce(g.wrote_first, EXISTS (
+    SELECT FROM revisions e
+    WHERE e.account_id = p.account_id AND e.plan_id = p.predecessor_id AND e.author_account = g.guest_account AND e.created_at < p.created_at))
+`
+
+type GuestWritersRow struct {
+	Account    uuid.UUID
+	GithubUser int64
+}
+
+// The guests who ever changed the plan to a text, and those who wrote it in the predecessor. A successor from before that was
+// noted goes by who wrote anything in its predecessor. Comparing texts of different lengths reads neither.
+func (q *Queries) GuestWriters(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, bodies []string, assumptions []byte) ([]GuestWritersRow, error) {
+	rows, err := q.db.Query(ctx, guestWriters,
+		accountID,
+		planID,
+		bodies,
+		assumptions,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []GuestWritersRow
+	for rows.Next() {
+		var i GuestWritersRow
+		if err := rows.Scan(&i.Account, &i.GithubUser); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const guestsWroteFirst = `-- name: GuestsWroteFirst :exec
+UPDATE guests SET wrote_first = guest_account = ANY (coalesce($1::uuid[], '{}')) WHERE account_id = $2 AND plan_id = $3
+`
+
+func (q *Queries) GuestsWroteFirst(ctx context.Context, writers []uuid.UUID, accountID uuid.UUID, planID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, guestsWroteFirst, writers, accountID, planID)
+	return err
+}
+
 const reviewByOrigin = `-- name: ReviewByOrigin :one
 SELECT account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at FROM reviews WHERE account_id = $1 AND plan_id = $2 AND origin = $3::text
 `
@@ -114,6 +173,43 @@ func (q *Queries) ReviewList(ctx context.Context, arg ReviewListParams) ([]Revie
 		arg.BeforeID,
 		arg.PageSize,
 	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Review
+	for rows.Next() {
+		var i Review
+		if err := rows.Scan(
+			&i.AccountID,
+			&i.PlanID,
+			&i.ID,
+			&i.AuthorAccount,
+			&i.AuthorUser,
+			&i.AuthorLogin,
+			&i.Verdict,
+			&i.Revision,
+			&i.Weight,
+			&i.Body,
+			&i.Origin,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const reviewsByID = `-- name: ReviewsByID :many
+SELECT account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at FROM reviews WHERE account_id = $1 AND plan_id = $2 AND id = ANY ($3::uuid[]) ORDER BY created_at DESC, id DESC
+`
+
+func (q *Queries) ReviewsByID(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, ids []uuid.UUID) ([]Review, error) {
+	rows, err := q.db.Query(ctx, reviewsByID, accountID, planID, ids)
 	if err != nil {
 		return nil, err
 	}

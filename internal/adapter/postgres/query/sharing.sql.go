@@ -229,7 +229,7 @@ WITH reached AS (
     UNION
     SELECT a.id FROM plans a WHERE a.audience = 'readers' AND a.repository_id = ANY ($13::bigint[])
 )
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, coalesce(named.role, '')::text AS named_role
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, coalesce(named.role, '')::text AS named_role
 FROM plans p
 LEFT JOIN people named ON named.account_id = p.account_id AND named.plan_id = p.id AND named.github_user = $1
 WHERE p.shared AND p.id = ANY (ARRAY(SELECT id FROM reached)) AND p.account_id <> $2
@@ -326,6 +326,7 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 			&i.Plan.FreshDeleted,
 			&i.Plan.StaleTold,
 			&i.Plan.StoredBytes,
+			&i.Plan.SharedInternally,
 			&i.NamedRole,
 		); err != nil {
 			return nil, err
@@ -339,7 +340,7 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 }
 
 const sharedPlans = `-- name: SharedPlans :many
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, coalesce(n.role, '')::text AS named_role, coalesce(g.login, '')::text AS guest_login
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, coalesce(n.role, '')::text AS named_role, coalesce(g.login, '')::text AS guest_login
 FROM plans p
 LEFT JOIN people n ON n.account_id = p.account_id AND n.plan_id = p.id AND n.github_user = $1
 LEFT JOIN guests g ON g.account_id = p.account_id AND g.plan_id = p.id AND g.guest_account = $2
@@ -399,6 +400,7 @@ func (q *Queries) SharedPlans(ctx context.Context, githubUser int64, guestAccoun
 			&i.Plan.FreshDeleted,
 			&i.Plan.StaleTold,
 			&i.Plan.StoredBytes,
+			&i.Plan.SharedInternally,
 			&i.NamedRole,
 			&i.GuestLogin,
 		); err != nil {
@@ -447,7 +449,7 @@ WITH named AS (
     FROM guests g WHERE g.account_id = $1 AND g.plan_id = $2
 )
 UPDATE plans s SET shared = p.shared, audience = p.audience, audience_role = p.audience_role, shared_publicly = p.shared_publicly,
-    owner_user = p.owner_user, owner_login = p.owner_login
+    shared_internally = p.shared_internally, owner_user = p.owner_user, owner_login = p.owner_login
 FROM plans p
 WHERE p.account_id = $1 AND p.id = $2 AND s.account_id = p.account_id AND s.id = $3
 `
@@ -459,19 +461,20 @@ func (q *Queries) SharingCopy(ctx context.Context, accountID uuid.UUID, planID u
 
 const sharingSet = `-- name: SharingSet :exec
 UPDATE plans SET shared = $1, audience = $2, audience_role = $3, shared_publicly = $4,
-    owner_user = $5, owner_login = $6
-WHERE account_id = $7 AND id = $8
+    shared_internally = $5, owner_user = $6, owner_login = $7
+WHERE account_id = $8 AND id = $9
 `
 
 type SharingSetParams struct {
-	Shared         bool
-	Audience       string
-	AudienceRole   string
-	SharedPublicly bool
-	OwnerUser      int64
-	OwnerLogin     string
-	AccountID      uuid.UUID
-	ID             uuid.UUID
+	Shared           bool
+	Audience         string
+	AudienceRole     string
+	SharedPublicly   bool
+	SharedInternally bool
+	OwnerUser        int64
+	OwnerLogin       string
+	AccountID        uuid.UUID
+	ID               uuid.UUID
 }
 
 func (q *Queries) SharingSet(ctx context.Context, arg SharingSetParams) error {
@@ -480,6 +483,7 @@ func (q *Queries) SharingSet(ctx context.Context, arg SharingSetParams) error {
 		arg.Audience,
 		arg.AudienceRole,
 		arg.SharedPublicly,
+		arg.SharedInternally,
 		arg.OwnerUser,
 		arg.OwnerLogin,
 		arg.AccountID,

@@ -52,12 +52,16 @@ func (q *Queries) LookPut(ctx context.Context, arg LookPutParams) error {
 }
 
 const plansUnaffected = `-- name: PlansUnaffected :exec
+WITH locked AS MATERIALIZED (
+    SELECT l.id FROM plans l WHERE l.account_id = $3 AND l.id = ANY ($4::uuid[]) ORDER BY l.id FOR NO KEY UPDATE
+)
 UPDATE plans p SET fresh_head = $1, fresh_at = $2, fresh_revision = p.revision,
     fresh_moved = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_moved ELSE 0 END,
     fresh_edited = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_edited ELSE 0 END,
     fresh_deleted = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_deleted ELSE 0 END
 FROM (SELECT unnest($4::uuid[]) AS id, unnest($5::integer[]) AS revision, unnest($6::text[]) AS since) u
-WHERE p.account_id = $3 AND p.id = u.id AND p.revision = u.revision AND p.fresh_at <= $2
+WHERE p.account_id = $3 AND p.id = ANY (ARRAY(SELECT id FROM locked)) AND p.id = u.id
+  AND p.revision = u.revision AND p.fresh_at <= $2
   AND u.since = CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END
 `
 

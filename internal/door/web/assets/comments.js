@@ -100,7 +100,7 @@ function selectedPassage() {
 /** @param {HTMLFormElement} form */
 function commentOnSelections(form) {
   const offer = find("#comment-on", HTMLButtonElement), quote = find("#new-quote", HTMLTextAreaElement);
-  const before = find("[name=before]", HTMLInputElement, form);
+  const before = find("#new-before", HTMLTextAreaElement, form); // the text that tells the quote from others like it
   let passage = selectedPassage();
   document.addEventListener("selectionchange", () => {
     passage = selectedPassage();
@@ -115,11 +115,15 @@ function commentOnSelections(form) {
     if (!passage) return;
     [quote.value, before.value] = [passage.quote, passage.before];
     keep(quote);
+    keep(before);
     showPanel("comments");
     find("#new-body", HTMLTextAreaElement).focus();
   });
   onKey("c", () => offer.click());
-  quote.addEventListener("input", () => (before.value = ""));
+  quote.addEventListener("input", () => {
+    if (!quote.value) before.value = "";
+    keep(before);
+  });
 }
 
 const newComment = document.querySelector("#new-comment"); // absent for a viewer

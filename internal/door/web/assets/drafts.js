@@ -5,6 +5,8 @@
 export class Draft {
   #key;
   #atRisk = false;
+  /** @type {{id: string, content: Content} | null} What storage would not take. */
+  #unstored = null;
 
   /** @param {string} name Tells the draft from the account's others. */
   constructor(name) {
@@ -16,6 +18,7 @@ export class Draft {
 
   /** @returns {{id: string, content: Content} | null} */
   load() {
+    if (this.#unstored) return this.#unstored;
     try {
       return JSON.parse(sessionStorage.getItem(this.#key) ?? "null");
     } catch {
@@ -32,10 +35,10 @@ export class Draft {
     const id = randomID();
     try {
       sessionStorage.setItem(this.#key, JSON.stringify({ id, content }));
-      this.#atRisk = false;
+      [this.#atRisk, this.#unstored] = [false, null];
     } catch {
       this.discard(); // an older version must not pass for the latest
-      this.#atRisk = true;
+      [this.#atRisk, this.#unstored] = [true, { id, content }];
     }
     return id;
   }
@@ -46,7 +49,7 @@ export class Draft {
   }
 
   discard() {
-    this.#atRisk = false;
+    [this.#atRisk, this.#unstored] = [false, null];
     if (this.load()) sessionStorage.removeItem(this.#key);
   }
 }

@@ -62,6 +62,9 @@ export function redraw(part, fresh) {
  */
 export async function send(form, submitter, fields = {}) {
   const body = new URLSearchParams([...new FormData(form, submitter)].map(([name, value]) => [name, String(value)]));
+  // A form that is drawn anew gets a new key. A draft's id stays, so words whose answer was lost are not posted twice.
+  const words = [...keptBoxes(form)].find((box) => box.name === "body"), draft = words && draftOf(words).load();
+  if (draft) body.set("key", draft.id);
   for (const [name, value] of Object.entries(fields)) body.set(name, value);
   const sent = [...keptBoxes(form)].map((box) => ({ id: box.id, text: box.value }));
   const { response, text: page } = await request(form.getAttribute("action") ?? "", { method: "POST", body, redirect: "manual" });
