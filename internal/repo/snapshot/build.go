@@ -89,9 +89,10 @@ func (st *Store) build(ctx context.Context, access source.Access, name string, j
 	return s, err
 }
 
-// newGitDir gives the builder an empty repository to fetch into.
+// newGitDir gives the builder an empty repository to fetch into. It must have GitHub's hash, which is not the default of Git 3.
 func (b *builder) newGitDir(ctx context.Context) error {
-	err := errors.Join(os.RemoveAll(b.gitDir), gitcmd.New(ctx, b.gitDir, nil, "init", "--quiet", "--bare", "--template=").Run())
+	create := gitcmd.New(ctx, b.gitDir, nil, "init", "--quiet", "--bare", "--template=", "--object-format=sha1")
+	err := errors.Join(os.RemoveAll(b.gitDir), create.Run())
 	if err != nil {
 		return fmt.Errorf("git init: %w", err)
 	}

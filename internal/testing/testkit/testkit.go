@@ -76,12 +76,12 @@ func Golden(t testing.TB, path string, got []byte) {
 // SeedProperties makes rapid's property tests repeatable. -rapid.seed still chooses another seed.
 func SeedProperties() { _ = flag.Set("rapid.seed", "1") }
 
-// Git runs git in dir, apart from the user's configuration, and returns what it printed.
+// Git runs git in dir, apart from the user's configuration, and returns what it printed. A new repository has GitHub's hash.
 func Git(t testing.TB, dir string, args ...string) string {
 	t.Helper()
 	command := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=Test", "-c", "user.email=test@example.com",
 		"-c", "core.quotePath=false", "-c", "safe.directory=*", "-c", "init.defaultBranch=main", "-c", "gc.auto=0"}, args...)...)
-	command.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C.UTF-8"}
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C.UTF-8", "GIT_DEFAULT_HASH=sha1"}
 	var complaint strings.Builder
 	command.Stderr = &complaint
 	out, err := command.Output()
