@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -126,16 +127,7 @@ func (e hookEvent) check(ctx context.Context) (Result, error) {
 	if path != "" && !filepath.IsAbs(path) {
 		path = filepath.Join(folder, path)
 	}
-	var file File
-	var err error
-	switch {
-	case e.Input.Plan != "":
-		file, err = newFile("the plan", []byte(e.Input.Plan))
-	case path != "":
-		file, err = ReadFile(path)
-	default:
-		err = errors.New("this version of Claude Code sent neither its text nor its file")
-	}
+	file, err := newestPlan(path, e.Input.Plan)
 	if err != nil {
 		return Result{}, err
 	}
@@ -145,6 +137,19 @@ func (e hookEvent) check(ctx context.Context) (Result, error) {
 	}
 	defer checker.Close()
 	return checker.Check(ctx, file)
+}
+
+// newestPlan reads the plan's file. The text in the event lacks the edits that the agent made in the same message, so that is
+// used only where there is no file.
+func newestPlan(path, inEvent string) (File, error) {
+	if path == "" && inEvent == "" {
+		return File{}, errors.New("this version of Claude Code sent neither its text nor its file")
+	}
+	file, err := ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) && inEvent != "" {
+		return newFile("the plan", []byte(inEvent))
+	}
+	return file, err
 }
 
 func listed(diagnostics []diagnostic) string {
