@@ -1351,7 +1351,7 @@ components:
       type: object
       required: [kind, message]
       properties:
-        kind: { type: string, enum: [absent, contradicted, unplanned, place-unchanged, done-but-absent, skipped] }
+        kind: { type: string, enum: [absent, contradicted, unplanned, place-unchanged, done-but-absent, skipped, nothing-planned] }
         path: { type: string }
         step: { type: string }
         message: { type: string }

@@ -328,6 +328,7 @@ const (
 	FindingKindAbsent         FindingKind = "absent"
 	FindingKindContradicted   FindingKind = "contradicted"
 	FindingKindDoneButAbsent  FindingKind = "done-but-absent"
+	FindingKindNothingPlanned FindingKind = "nothing-planned"
 	FindingKindPlaceUnchanged FindingKind = "place-unchanged"
 	FindingKindSkipped        FindingKind = "skipped"
 	FindingKindUnplanned      FindingKind = "unplanned"
@@ -341,6 +342,8 @@ func (e FindingKind) Valid() bool {
 	case FindingKindContradicted:
 		return true
 	case FindingKindDoneButAbsent:
+		return true
+	case FindingKindNothingPlanned:
 		return true
 	case FindingKindPlaceUnchanged:
 		return true

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/groundplan/groundplan/api"
@@ -29,8 +30,9 @@ func judge(name, address string, coverage api.Coverage, strict bool) verdict {
 	if coverage.Warning != "" {
 		remark(strict, "others-commits", "", coverage.Warning)
 	}
-	if v.plansNothing() {
-		remark(strict, "nothing-planned", "", "The plan names no file to change. Mark its files (new), (edit) or (delete).")
+	saysNothingPlanned := func(f api.Finding) bool { return f.Kind == api.FindingKindNothingPlanned }
+	if v.plansNothing() && !slices.ContainsFunc(coverage.Findings, saysNothingPlanned) { // an older service has no such finding
+		remark(strict, string(api.FindingKindNothingPlanned), "", "The plan names no file to change.")
 	}
 	switch coverage.Approval {
 	case api.ApprovalColleague:
@@ -40,7 +42,8 @@ func judge(name, address string, coverage api.Coverage, strict bool) verdict {
 		remark(strict, "not-approved", "", fmt.Sprintf("Revision %d of the plan is not approved.", coverage.Revision))
 	}
 	for _, f := range coverage.Findings {
-		fails := f.Kind == api.FindingKindAbsent || f.Kind == api.FindingKindContradicted || strict && f.Kind == api.FindingKindUnplanned
+		fails := f.Kind == api.FindingKindAbsent || f.Kind == api.FindingKindContradicted ||
+			strict && (f.Kind == api.FindingKindUnplanned || saysNothingPlanned(f))
 		remark(fails, string(f.Kind), f.Path, f.Message)
 	}
 	return v
@@ -68,6 +71,9 @@ func (v verdict) print(format offline.Format) error {
 	lines := []string{v.Compared}
 	for _, step := range v.Steps {
 		lines = append(lines, fmt.Sprintf("step %s [%s] is %s: %s", step.ID, step.Status, step.State, step.Title))
+	}
+	for _, path := range v.Accompanying {
+		lines = append(lines, "goes with a planned file: "+path)
 	}
 	for _, remark := range v.remarks {
 		lines = append(lines, remark.Line(format))

@@ -3,9 +3,11 @@ package coverage
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/repo/filekind"
+	"github.com/groundplan/groundplan/internal/repo/gitdata"
 )
 
 // manifests gives, for each lock file, the files whose change rewrites it.
@@ -23,31 +25,59 @@ var manifests = map[string][]string{
 type company struct {
 	// stems are their names without extensions, folders their folders, and namesBelow each name in every folder above it.
 	stems, folders, namesBelow map[string]bool
+	// deleted has the paths of those that are gone, and deletedSubjects the same as subjectOf gives them.
+	deleted, deletedSubjects map[string]bool
 }
 
-func newCompany() company { return company{map[string]bool{}, map[string]bool{}, map[string]bool{}} }
+func newCompany() company {
+	return company{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+}
 
-func (c company) add(file string) {
+func (c company) add(change gitdata.Change) {
+	file := change.Path()
 	c.stems[stemOf(file)], c.folders[path.Dir(file)] = true, true
 	for dir := file; dir != "."; {
 		dir = path.Dir(dir)
 		c.namesBelow[path.Join(dir, path.Base(file))] = true
 	}
+	if change.New.Path == "" {
+		c.deleted[file], c.deletedSubjects[subjectOf(file)] = true, true
+	}
 }
 
-// includes reports whether a file is the lock file of a planned manifest, or a test that is named after a planned file or
-// stands beside one.
-func (c company) includes(file string) bool {
+// includes reports whether a change is to the lock file of a planned manifest, or to a test that is named after a planned file or
+// stands beside one. Removing either takes more: the very file that it belongs to must be deleted too.
+func (c company) includes(change gitdata.Change) bool {
+	file, dir := change.Path(), path.Dir(change.Path())
+	if removesTest(change) {
+		return change.New.Path == "" && c.deletedSubjects[subjectOf(file)]
+	}
+	owners := c.namesBelow
+	if change.New.Path == "" {
+		owners = c.deleted
+	}
 	for _, manifest := range manifests[path.Base(file)] {
-		if c.namesBelow[path.Join(path.Dir(file), manifest)] {
+		if owners[path.Join(dir, manifest)] {
 			return true
 		}
 	}
-	if filekind.OfPath(file) != filekind.Test {
-		return false
-	}
-	dir := path.Dir(file)
-	return c.stems[stemOf(file)] || c.folders[dir] || path.Base(dir) == "__tests__" && c.folders[path.Dir(dir)]
+	return isTest(file) && (c.stems[stemOf(file)] || c.folders[dir] || path.Base(dir) == "__tests__" && c.folders[path.Dir(dir)])
+}
+
+func isTest(file string) bool { return filekind.OfPath(file) == filekind.Test }
+
+// removesTest reports whether a change deletes a test, or gives it a name that is not a test's.
+func removesTest(change gitdata.Change) bool {
+	return isTest(change.Old.Path) && !isTest(change.New.Path)
+}
+
+// treeFolders only part the tests from the code, as in src/main/java and src/test/java, or app/models and spec/models.
+var treeFolders = []string{"test", "tests", "__tests__", "spec", "src", "main", "app", "lib"}
+
+// subjectOf is the same for a file and for its own test, whether that stands beside it or in a tree of tests that mirrors it.
+func subjectOf(file string) string {
+	folders := slices.DeleteFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return slices.Contains(treeFolders, folder) })
+	return path.Join(append(folders, stemOf(file))...)
 }
 
 var testMark = regexp.MustCompile(`^tests?_|_(?:tests?|spec)$|(?:Tests?|Spec)$`)

@@ -23,7 +23,8 @@ type Report struct {
 	Touched      []string `json:"touched"`
 	Untouched    []string `json:"untouched"`
 	Contradicted []string `json:"contradicted"`
-	// Unplanned are the other files that changed, but for the tests and lock files that go with planned ones.
+	// Unplanned are the other files that changed, but for the tests and lock files that go with planned ones. A test that is
+	// removed goes only with a deletion.
 	Unplanned    []string         `json:"unplanned"`
 	Accompanying []string         `json:"accompanying"`
 	Places       []citation.Touch `json:"places"`
@@ -63,6 +64,7 @@ const (
 	PlaceUnchanged  Kind = "place-unchanged"
 	DoneButAbsent   Kind = "done-but-absent"
 	SkippedAsMarked Kind = "skipped"
+	NothingPlanned  Kind = "nothing-planned"
 )
 
 // Finding is something that needs attention.
@@ -95,6 +97,10 @@ func Judge(in Intention, steps []step.Step, facts Facts) Report {
 		Places: append([]citation.Touch{}, facts.Places...), Steps: []StepReport{}, Findings: []Finding{},
 	}
 	paths, others := markTouched(in, facts.Changes)
+	if len(paths) == 0 {
+		r.Findings = append(r.Findings, Finding{Kind: NothingPlanned,
+			Message: "The plan names no file to change. Mark its files (new), (edit) or (delete)."})
+	}
 	isDone, skipped := map[string]bool{}, onlyInSkipped(in, steps)
 	for _, path := range slices.Sorted(maps.Keys(paths)) {
 		switch p := paths[path]; {
@@ -135,8 +141,9 @@ func (r *Report) find(kind Kind, path, predicate string) {
 	r.Findings = append(r.Findings, Finding{Kind: kind, Path: path, Message: citation.Code(path) + " " + predicate})
 }
 
-// markTouched returns the planned paths, and the changed files that none of them takes in.
-func markTouched(in Intention, changes []gitdata.Change) (paths map[string]*planned, others []string) {
+// markTouched returns the planned paths, and the changes that none of them takes in. A folder or a glob takes in the removal of a
+// test only if it is to be deleted itself.
+func markTouched(in Intention, changes []gitdata.Change) (paths map[string]*planned, others []gitdata.Change) {
 	paths = map[string]*planned{}
 	var globs []citation.Citation
 	for _, c := range in.Changes {
@@ -151,21 +158,23 @@ func markTouched(in Intention, changes []gitdata.Change) (paths map[string]*plan
 		}
 	}
 	for _, change := range changes {
-		isPlanned := false
+		isPlanned, needsDeletion := false, removesTest(change)
 		for _, path := range []string{change.Old.Path, change.New.Path} {
 			for _, glob := range globs {
-				if path != "" && glob.Matches(path) {
-					paths[glob.Path].isTouched, isPlanned = true, true
+				if p := paths[glob.Path]; path != "" && glob.Matches(path) {
+					p.isTouched = true
+					isPlanned = isPlanned || !needsDeletion || p.intent == mention.Delete
 				}
 			}
 			for above := path; above != ""; above = source.Parent(above) {
 				if p := paths[above]; p != nil {
-					p.isTouched, p.isGone, isPlanned = true, above == path && change.New.Path == "", true
+					p.isTouched, p.isGone = true, above == path && change.New.Path == ""
+					isPlanned = isPlanned || !needsDeletion || p.intent == mention.Delete || above == change.Old.Path
 				}
 			}
 		}
 		if !isPlanned {
-			others = append(others, change.Path())
+			others = append(others, change)
 		}
 	}
 	return paths, others
@@ -212,26 +221,30 @@ func (r *Report) judgeSteps(in Intention, steps []step.Step, isDone map[string]b
 }
 
 // sortOthers tells what goes with the planned files from what is unplanned.
-func (r *Report) sortOthers(in Intention, changes []gitdata.Change, others []string) {
+func (r *Report) sortOthers(in Intention, changes, others []gitdata.Change) {
 	isOther, company := map[string]bool{}, newCompany()
-	for _, path := range others {
-		isOther[path] = true
+	for _, change := range others {
+		isOther[change.Path()] = true
 	}
 	for _, change := range changes {
 		if !isOther[change.Path()] {
-			company.add(change.Path())
+			company.add(change)
 		}
 	}
-	for _, path := range others {
+	for _, change := range others {
+		path, predicate := change.Path(), "changed, and the plan does not name it."
 		switch {
-		case in.IsMarked && company.includes(path):
+		case in.IsMarked && company.includes(change):
 			r.Accompanying = append(r.Accompanying, path)
+			continue
+		case change.New.Path == "":
+			predicate = "was deleted, and the plan does not ask for that. If that is meant, mark it (delete)."
+		case removesTest(change):
+			path, predicate = change.Old.Path, "was moved to "+citation.Code(change.New.Path)+", and the plan does not ask for that."
 		case in.Evidence[path]:
-			r.Unplanned = append(r.Unplanned, path)
-			r.find(IsUnplanned, path, "changed, but the plan cites it only as evidence. If that is meant, mark it (edit).")
-		default:
-			r.Unplanned = append(r.Unplanned, path)
-			r.find(IsUnplanned, path, "changed, and the plan does not name it.")
+			predicate = "changed, but the plan cites it only as evidence. If that is meant, mark it (edit)."
 		}
+		r.Unplanned = append(r.Unplanned, path)
+		r.find(IsUnplanned, path, predicate)
 	}
 }
