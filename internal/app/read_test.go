@@ -294,7 +294,11 @@ func TestRealTreesReadBackAsCommitted(t *testing.T) {
 				got, redactions := apptest.Whole(pages)
 				if files++; redactions > 0 {
 					redacted[path] = redactions
-					testkit.Contains(t, want, "PRIVATE KEY-----")
+					for line := range strings.Lines(got) {
+						if strings.Contains(line, "[REDACTED]") && !strings.Contains(line, "://") && !strings.Contains(want, line) {
+							testkit.Contains(t, want, "PRIVATE KEY-----")
+						}
+					}
 					testkit.Equal(t, path+" lines", strings.Count(got, "\n"), strings.Count(want, "\n"))
 				} else if got != want || pages[0].Status != "file" {
 					t.Errorf("%s differs from git show: %.200s", path, pages[0].Raw)

@@ -19,14 +19,14 @@ type Strictness string
 
 // The choices.
 const (
-	Standard Strictness = "standard" // rules of high confidence only, so that ordinary code is untouched
-	Strict   Strictness = "strict"   // also passwords in URLs and unbranded keys
+	Standard Strictness = "standard" // rules of high confidence, and passwords in URLs, so that ordinary code is untouched
+	Strict   Strictness = "strict"   // also other passwords and unbranded keys
 )
 
 const (
 	rememberedScans = 100_000
 	// ownRules changes whenever our own part in finding credentials does.
-	ownRules = 3
+	ownRules = 4
 )
 
 // Redactor finds credentials in text, and remembers what it found by blob id.
@@ -92,7 +92,8 @@ func FileKind(file string) string {
 
 // Scan returns where the credentials are in the whole text of a file, in order and not overlapping.
 func (r *Redactor) Scan(file string, text []byte) []source.Span {
-	return mergeSpans(r.rules().scan(FileKind(file), text))
+	passwords := urlPasswords(text)
+	return mergeSpans(slices.Concat(r.rules().scan(FileKind(file), text), passwords, recurrences(text, passwords)))
 }
 
 func mergeSpans(spans []source.Span) []source.Span {

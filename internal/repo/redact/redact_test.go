@@ -18,17 +18,17 @@ func TestRedaction(t *testing.T) {
 	id, secret := testkit.AWSKeyPair(1)
 	token, key := testkit.GitHubToken(2), testkit.PrivateKey(3)
 	parser := "const begin = \"" + key[0] + "\"\n// " + strings.Repeat("then comes the body, ", 5) + "\nconst end = \"" + key[len(key)-1] + "\"\n"
-	url := "postgres://app:" + testkit.Noise(4, "abcdefXYZ0123456789", 14) + "@db.internal.acme.io/shop\n"
+	setting := "password = \"" + testkit.Noise(4, "abcdefXYZ0123456789", 14) + "\"\n"
 	for text, want := range map[string]string{
 		"aws_access_key_id = " + id + "\nregion = x\naws_secret_access_key = " + secret + "\n": "aws_access_key_id = [REDACTED]\nregion = x\naws_secret_access_key = [REDACTED]\n",
 		"a " + token + "\nurl=x" + token + "x\n":                                               "a [REDACTED]\nurl=x[REDACTED]x\n",
 		"before\r\n" + strings.Join(key, "\r\n") + "\r\nafter":                                 "before\r\n" + strings.Repeat("[REDACTED]\r\n", len(key)) + "after",
-		parser: parser,
-		url:    url,
+		parser:  parser,
+		setting: setting,
 	} {
 		testkit.Equal(t, "standard", redact.New(redact.Standard).Redact(text), want)
 	}
-	testkit.Contains(t, redact.New(redact.Strict).Redact(url), source.Marker)
+	testkit.Contains(t, redact.New(redact.Strict).Redact(setting), source.Marker)
 }
 
 func TestEveryOneOfManyCredentialsIsHidden(t *testing.T) {
@@ -88,6 +88,7 @@ func FuzzRedactionCost(f *testing.F) {
 	for _, piece := range []string{
 		`"§",`, "§\n", "¶ ¤ ", "¶\nsecret = ¤\n", "-----BEGIN PRIVATE KEY-----", "-----BEGIN PRIVATE KEY-----¤-----END KEY-----",
 		`curl -H "Authorization: Bearer ¤" `, "curl -u a:¤ ", "api_key=¤;", "kind: Secret\ndata:\n a: ¤\n", "https://a:¤@b.io/ ",
+		"x://a:", "x://a:@@", "x://b.io?pwd=¤&",
 	} {
 		f.Add(piece, uint8(2), false)
 		f.Add(piece, uint8(100), true)
