@@ -44,7 +44,7 @@ func (c checkCommand) Validate() error {
 func (c checkCommand) Run(ctx context.Context) error {
 	results, err := c.checkAll(ctx)
 	if err = errors.Join(err, c.Format.Print(os.Stdout, results)); err != nil {
-		fmt.Fprintln(os.Stderr, "groundplan: error:", forTerminal(err.Error()))
+		printError(err)
 		return exitStatus(exitNotChecked)
 	}
 	if slices.ContainsFunc(results, offline.Result.IsWrong) {
@@ -75,6 +75,9 @@ func (c checkCommand) checkAll(ctx context.Context) (results []offline.Result, f
 			return results, errors.New("interrupted")
 		case err != nil:
 			failures = errors.Join(failures, err)
+		case c.Ref != "" && result.CitesUnfetched(): // a workflow must not pass a plan because its checkout was thin
+			results = append(results, result)
+			failures = errors.Join(failures, fmt.Errorf("%s: it cites files that this partial clone has not fetched at %s", name, c.Ref))
 		default:
 			results = append(results, result)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/base/logging"
 	"github.com/groundplan/groundplan/internal/config"
 )
@@ -64,7 +65,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	parsed := kong.Parse(&commands{}, kong.Name("groundplan"), kong.Description(description), kong.ShortUsageOnError(),
-		kong.Exit(exit),
+		kong.Exit(exit), kong.Writers(os.Stdout, inert.Writer(os.Stderr)),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.BindToProvider(func() (config.Config, error) { return config.Load(os.Environ()) }))
 	err := parsed.Run()

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"time"
@@ -77,7 +78,7 @@ func (c planCommand) Run(ctx context.Context) error {
 	if err != nil || handoff.JSONDefault != nil {
 		return apiError("get the handoff", handoff, err)
 	}
-	fmt.Print(forTerminal(string(handoff.Body)))
+	_, _ = fmt.Fprint(forDocument(os.Stdout), forTerminal(string(handoff.Body)))
 	if ended.Status != string(api.TurnStatusCompleted) {
 		return fmt.Errorf("the turn ended as %s. %s", ended.Status, ended.Message)
 	}
@@ -88,6 +89,7 @@ func (c planCommand) Run(ctx context.Context) error {
 func follow(ctx context.Context, client *api.ClientWithResponses, plan api.PlanID) (api.EventData, error) {
 	const maxDrops = 30
 	var after int64
+	progress := forDocument(os.Stderr)
 	for drops := 0; drops < maxDrops && ctx.Err() == nil; drops++ {
 		stream, err := client.StreamEvents(ctx, plan, &api.StreamEventsParams{After: after})
 		if err == nil {
@@ -104,7 +106,7 @@ func follow(ctx context.Context, client *api.ClientWithResponses, plan api.PlanI
 						continue // the stream broke off in this line
 					}
 					after, drops = id, 0
-					if showEvent(kind, data) {
+					if showEvent(progress, kind, data) {
 						return data, stream.Body.Close()
 					}
 				}
@@ -119,7 +121,7 @@ func follow(ctx context.Context, client *api.ClientWithResponses, plan api.PlanI
 	return api.EventData{}, errors.New("the event stream was lost; the turn may still be running")
 }
 
-func showEvent(kind string, data api.EventData) (ended bool) {
+func showEvent(to io.Writer, kind string, data api.EventData) (ended bool) {
 	var line string
 	switch kind {
 	case "text.delta":
@@ -139,7 +141,7 @@ func showEvent(kind string, data api.EventData) (ended bool) {
 	case "turn.ended":
 		line, ended = "\n\n", true
 	}
-	fmt.Fprint(os.Stderr, forTerminal(line))
+	_, _ = fmt.Fprint(to, forTerminal(line))
 	return ended
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"os"
 )
 
 type pullCommand struct {
@@ -29,6 +30,6 @@ func (c pullCommand) Run(ctx context.Context) error {
 	if err != nil || handoff.StatusCode() != http.StatusOK {
 		return apiError("get the handoff", handoff, err)
 	}
-	_, err = fmt.Print(forTerminal(string(handoff.Body)))
+	_, err = fmt.Fprint(forDocument(os.Stdout), forTerminal(string(handoff.Body)))
 	return err
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/door/offline"
 	"github.com/groundplan/groundplan/internal/plan/citation"
 )
@@ -64,21 +64,19 @@ func (v verdict) totals() string {
 
 func (v verdict) print(format offline.Format) error {
 	if format == offline.JSON {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(v)
+		return offline.PrintJSON(os.Stdout, v)
 	}
-	lines := []string{v.Compared}
+	lines := []string{inert.Line(v.Compared)}
 	for _, step := range v.Steps {
-		lines = append(lines, fmt.Sprintf("step %s [%s] is %s: %s", step.ID, step.Status, step.State, step.Title))
+		lines = append(lines, inert.Line(fmt.Sprintf("step %s [%s] is %s: %s", step.ID, step.Status, step.State, step.Title)))
 	}
 	for _, path := range v.Accompanying {
-		lines = append(lines, "goes with a planned file: "+path)
+		lines = append(lines, inert.Line("goes with a planned file: "+path))
 	}
 	for _, remark := range v.remarks {
 		lines = append(lines, remark.Line(format))
 	}
-	if _, err := fmt.Println(forTerminal(strings.Join(append(lines, v.totals()), "\n"))); err != nil {
+	if _, err := fmt.Println(strings.Join(append(lines, v.totals()), "\n")); err != nil {
 		return err
 	}
 	path := os.Getenv("GITHUB_STEP_SUMMARY")

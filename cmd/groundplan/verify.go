@@ -39,7 +39,7 @@ func (c verifyCommand) Run(ctx context.Context) error {
 		fmt.Fprintln(os.Stderr, "groundplan: note: on GitHub, HEAD is the default branch. Push your branch, and give its name.")
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "groundplan: error:", forTerminal(err.Error()))
+		printError(err)
 		return exitStatus(exitNotChecked)
 	}
 	if !verdict.Passed {

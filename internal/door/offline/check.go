@@ -37,7 +37,9 @@ func Open(ctx context.Context, dir, ref string, plans []string) (*Checker, error
 			local.Unsearched[path] = true
 		}
 	}
-	c := &Checker{clone: local, checker: citation.Checker{Commit: local, Parsers: symbol.NewParsers(), Repository: filepath.Base(local.Root)}}
+	c := &Checker{clone: local, checker: citation.Checker{
+		Commit: local, Submodules: local, Parsers: symbol.NewParsers(), Repository: filepath.Base(local.Root),
+	}}
 	if remote, exists := local.Remote(ctx); exists {
 		c.site = mention.Site{Host: remote.Host, Pin: source.Pin{Repository: remote.Repository, Commit: local.Head(ctx)}}
 	}
@@ -49,22 +51,22 @@ func (c *Checker) Close() { c.checker.Parsers.Close() }
 
 // Check judges a plan.
 func (c *Checker) Check(ctx context.Context, file File) (Result, error) {
-	mentions, report, err := c.judge(ctx, file)
+	claims, report, err := c.judge(ctx, file)
 	if err != nil {
 		return Result{}, err
 	}
-	return c.result(file, mentions, report), nil
+	return c.result(file, claims, report), nil
 }
 
 // Fix rewrites the citations of a file that have one certain correction, and judges what it then says.
 func (c *Checker) Fix(ctx context.Context, file File) (Result, error) {
 	fixed, corrections := file, 0
 	for round := 0; ; round++ {
-		mentions, report, err := c.judge(ctx, fixed)
+		claims, report, err := c.judge(ctx, fixed)
 		if err != nil {
 			return Result{}, err
 		}
-		movable, err := c.movable(ctx, mentions)
+		movable, err := c.movable(ctx, claims.Mentions)
 		if err != nil {
 			return Result{}, err
 		}
@@ -77,7 +79,7 @@ func (c *Checker) Fix(ctx context.Context, file File) (Result, error) {
 				return Result{}, fmt.Errorf("%s: not corrected: %w", file.Name, err)
 			}
 		}
-		result := c.result(fixed, mentions, report)
+		result := c.result(fixed, claims, report)
 		result.Fixed = corrections
 		return result, nil
 	}
@@ -96,17 +98,18 @@ func (c *Checker) movable(ctx context.Context, mentions []mention.Mention) ([]me
 	}), err
 }
 
-func (c *Checker) judge(ctx context.Context, file File) ([]mention.Mention, citation.Report, error) {
+func (c *Checker) judge(ctx context.Context, file File) (mention.Claims, citation.Report, error) {
 	var claims mention.Claims
 	if err := claims.Add(0, file.Body(), c.site); err != nil {
-		return nil, citation.Report{}, fmt.Errorf("%s: it cannot be read as Markdown, because %w", file.Name, err)
+		return claims, citation.Report{}, fmt.Errorf("%s: it cannot be read as Markdown, because %w", file.Name, err)
 	}
+	hideCredentials(c.clone.Redactor, file.Body(), &claims)
 	report, err := c.checker.Check(ctx, claims)
 	if err != nil {
-		return nil, report, fmt.Errorf("%s: %w", file.Name, err)
+		return claims, report, fmt.Errorf("%s: %w", file.Name, err)
 	}
 	c.excusePlans(report)
-	return claims.Mentions, report, nil
+	return claims, report, nil
 }
 
 // excusePlans takes back the alarms about the files of the plans themselves. One often names its own, which the commit that it
@@ -127,18 +130,26 @@ func (c *Checker) excusePlans(report citation.Report) {
 	}
 }
 
-func (c *Checker) result(file File, mentions []mention.Mention, report citation.Report) Result {
+func (c *Checker) result(file File, claims mention.Claims, report citation.Report) Result {
 	result := Result{File: file.Name, Citations: report.Citations, UnknownNames: report.UnknownNames, lines: map[int][]int{}}
 	if result.UnknownNames == nil {
 		result.UnknownNames = []citation.UnknownName{}
 	}
 	result.inRepository, _ = c.clone.PathOf(file.Name)
+	result.hasSubmodules = c.clone.HasSubmodules()
 	for i, cited := range result.Citations {
-		if cited.State == citation.Unread { // whoever has the clone can read it all
+		switch {
+		case cited.State == citation.Unread: // whoever has the clone can read it all
 			result.Citations[i].State = citation.Verified
+		case cited.State == citation.Unchecked && c.clone.IsUnfetched(cited.Path):
+			result.Citations[i].Problem = cited.Label() + " could not be checked, since this partial clone has not fetched the file."
+			result.citesUnfetched = true
 		}
 	}
-	for _, m := range mentions {
+	if len(claims.Names) > 0 || result.citesUnfetched {
+		result.UnfetchedFiles = c.clone.UnfetchedFiles()
+	}
+	for _, m := range claims.Mentions {
 		for _, place := range report.PlacesOf(m) {
 			result.lines[place.Citation] = append(result.lines[place.Citation], m.Line)
 		}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/base/task"
 )
 
@@ -84,7 +85,7 @@ func ClaudeCodeHook(ctx context.Context, input io.Reader) HookAnswer {
 		if ctx.Err() != nil {
 			err = fmt.Errorf("it was interrupted, or took over %s", hookPatience)
 		}
-		return HookAnswer{ToUser: "Groundplan did not check this plan: " + oneLine(err.Error())}
+		return HookAnswer{ToUser: "Groundplan did not check this plan: " + inert.Line(err.Error())}
 	}
 	return answer
 }
@@ -155,7 +156,10 @@ func newestPlan(path, inEvent string) (File, error) {
 func listed(diagnostics []diagnostic) string {
 	var text strings.Builder
 	for i, d := range diagnostics {
-		line := oneLine(fmt.Sprintf("line %d: %s: %s", d.line, d.severity, d.message)) + "\n"
+		line := inert.Line(fmt.Sprintf("%s: %s", d.severity, d.message)) + "\n"
+		if d.line > 0 {
+			line = fmt.Sprintf("line %d: %s", d.line, line)
+		}
 		if text.Len()+len(line) > maxListedBytes {
 			fmt.Fprintf(&text, "and %d more, which `groundplan check` lists.", len(diagnostics)-i)
 			break

@@ -1,12 +1,14 @@
 package offline
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
+
+	"github.com/groundplan/groundplan/internal/base/inert"
 )
 
 // Format is a way to print results.
@@ -22,10 +24,7 @@ const (
 // Print writes results in the format.
 func (f Format) Print(to io.Writer, results []Result) error {
 	if f == JSON {
-		encoder := json.NewEncoder(to)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(struct {
+		return PrintJSON(to, struct {
 			Files []Result `json:"files"`
 		}{append([]Result{}, results...)})
 	}
@@ -46,6 +45,19 @@ func (f Format) Print(to io.Writer, results []Result) error {
 	return err
 }
 
+// PrintJSON writes a value for people and programs to read, and so that it holds no workflow command.
+func PrintJSON(to io.Writer, value any) error {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := to.Write(inert.JSON(encoded.Bytes()))
+	return err
+}
+
 func (d diagnostic) compilerLine(file string) string {
 	if file == StandardInput {
 		file = "<stdin>"
@@ -53,17 +65,7 @@ func (d diagnostic) compilerLine(file string) string {
 	if d.line > 0 {
 		file = fmt.Sprintf("%s:%d", file, d.line)
 	}
-	return oneLine(fmt.Sprintf("%s: %s: %s [%s]", file, d.severity, d.message, d.kind))
-}
-
-// oneLine keeps the text of a plan or a repository from breaking a line, or sending commands to the terminal.
-func oneLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
+	return inert.Line(fmt.Sprintf("%s: %s: %s [%s]", file, d.severity, d.message, d.kind))
 }
 
 // Remark is something to say of a change, perhaps at one of its files.
@@ -79,12 +81,12 @@ func (r Remark) Line(format Format) string {
 		level = "error"
 	}
 	if format != GitHub {
-		return oneLine(fmt.Sprintf("%s: %s [%s]", level, r.Message, r.Kind))
+		return inert.Line(fmt.Sprintf("%s: %s [%s]", level, r.Message, r.Kind))
 	}
 	if r.Path != "" {
 		place = "file=" + annotationProperty.Replace(r.Path) + ","
 	}
-	return oneLine(fmt.Sprintf("::%s %stitle=%s::%s", level, place, r.Kind, annotationMessage.Replace(r.Message)))
+	return workflowCommand(level, place, r.Kind, r.Message)
 }
 
 // These escape as the Actions toolkit does.
@@ -93,13 +95,18 @@ var (
 	annotationProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
+// workflowCommand is the one way in which a command is printed. place is escaped already.
+func workflowCommand(name, place, title, message string) string {
+	return "::" + inert.Line(fmt.Sprintf("%s %stitle=%s::%s", name, place, annotationProperty.Replace(title), annotationMessage.Replace(message)))
+}
+
 func (d diagnostic) annotation(file string) string {
 	command, place := string(d.severity), ""
 	if d.severity == severityNote {
 		command = "notice"
 	}
 	if file != StandardInput {
-		place = fmt.Sprintf("file=%s,line=%d,", annotationProperty.Replace(file), d.line)
+		place = fmt.Sprintf("file=%s,line=%d,", annotationProperty.Replace(file), max(d.line, 1))
 	}
-	return oneLine(fmt.Sprintf("::%s %stitle=%s::%s", command, place, d.kind, annotationMessage.Replace(d.message)))
+	return workflowCommand(command, place, d.kind, d.message)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/repo/clone"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -41,7 +42,7 @@ func Differences(ctx context.Context, local *clone.Clone, pinned source.ObjectID
 			fmt.Fprintf(&text, "  and %d more\n", len(differing)-i)
 			break
 		}
-		text.WriteString("  " + oneLine(path) + "\n")
+		text.WriteString("  " + inert.Line(path) + "\n")
 	}
 	return text.String(), nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/plan/citation"
+	"github.com/groundplan/groundplan/internal/repo/clone"
 )
 
 // Result is what a check found in one plan.
@@ -16,7 +17,10 @@ type Result struct {
 	UnknownNames []citation.UnknownName `json:"unknownNames"`
 	// Fixed is how many corrections were written to the file.
 	Fixed int `json:"fixed,omitempty"`
+	// UnfetchedFiles is how many files a partial clone lacks, if that kept the check from reading one or from looking for a name.
+	UnfetchedFiles int `json:"unfetchedFiles,omitempty"`
 
+	citesUnfetched, hasSubmodules bool
 	// inRepository is the plan's path from the top of the repository, if it lies there.
 	inRepository string
 	// lines has, by the index of a citation, every line that mentions it.
@@ -27,6 +31,9 @@ type Result struct {
 func (r Result) IsWrong() bool {
 	return slices.ContainsFunc(r.Citations, func(c citation.Citation) bool { return c.State.IsWrong() })
 }
+
+// CitesUnfetched reports whether a citation is unchecked because a partial clone lacks its file.
+func (r Result) CitesUnfetched() bool { return r.citesUnfetched }
 
 // CitedAmong returns those of some paths that the plan cites, by name, by folder or by a glob.
 func (r Result) CitedAmong(paths []string) []string {
@@ -57,7 +64,7 @@ const (
 type diagnostic struct {
 	line     int
 	severity severity
-	// kind is the state of the citation, or "unknown-name".
+	// kind is the state of the citation, "unknown-name" or "partial-clone".
 	kind    string
 	message string
 }
@@ -84,14 +91,21 @@ func (r Result) diagnostics() (all []diagnostic) {
 		}
 	}
 	for _, name := range r.UnknownNames {
-		all = append(all, diagnostic{name.Line, severityNote, "unknown-name", aboutUnknown(name)})
+		all = append(all, diagnostic{name.Line, severityNote, "unknown-name", r.aboutUnknown(name)})
+	}
+	if r.UnfetchedFiles > 0 {
+		all = append(all, diagnostic{0, severityNote, "partial-clone", fmt.Sprintf(
+			"This partial clone has not fetched %s, so unknown names are not reported. %s", counted(r.UnfetchedFiles, "file"), clone.HowToFetchAll)})
 	}
 	slices.SortStableFunc(all, func(a, b diagnostic) int { return a.line - b.line })
 	return all
 }
 
-func aboutUnknown(name citation.UnknownName) string {
+func (r Result) aboutUnknown(name citation.UnknownName) string {
 	message := citation.Code(name.Name) + " is nowhere in the repository."
+	if r.hasSubmodules {
+		message = citation.Code(name.Name) + " is nowhere in the repository, whose submodules are not read."
+	}
 	if len(name.Suggestions) == 0 {
 		return message
 	}

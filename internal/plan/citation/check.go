@@ -32,6 +32,8 @@ type Checker struct {
 	Share   limit.Share
 	// Repository is the name of the repository, without its owner, by which absolute paths are recognised.
 	Repository string
+	// Submodules is nil where they cannot be listed.
+	Submodules Submodules
 }
 
 const (
@@ -74,6 +76,7 @@ func (checker Checker) Check(ctx context.Context, claims mention.Claims) (Report
 		return Report{}, err
 	}
 	c.findings = newResolver(c.tree, claims, checker.Repository, ignored).findings()
+	c.excuseSubmodules(ctx)
 	checked := c.withinLimit()
 	if err := c.loadFor(ctx, checked); err != nil {
 		return Report{}, err

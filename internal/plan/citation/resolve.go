@@ -129,8 +129,7 @@ func (r *resolver) excuseStrangers(findings []*finding) {
 	}
 	for _, f := range strangers {
 		if len(paths) >= many {
-			f.Checked, f.Suggestions = []Aspect{}, nil
-			f.wrong(Unchecked, "is not in this commit. If the plan creates it, put (new) after it; otherwise correct it.")
+			f.leaveUnchecked("is not in this commit. If the plan creates it, put (new) after it; otherwise correct it.")
 		}
 	}
 }

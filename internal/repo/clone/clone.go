@@ -1,10 +1,12 @@
 // Package clone reads a local repository, on disk or at a revision, for the commands that check a plan with no server.
-// It runs the user's own git, with their configuration. Nothing that it reads leaves the machine, so nothing is redacted.
+// It runs the user's own git, with their configuration. What is read may be printed to a log or told to a model, so it is redacted
+// as on the service.
 package clone
 
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,10 +14,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 
+	"github.com/groundplan/groundplan/internal/repo/redact"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -27,9 +31,17 @@ type Clone struct {
 	Commit source.ObjectID
 	// Unsearched are paths in which no word is looked for, such as the plans that are being checked.
 	Unsearched map[string]bool
+	// Redactor hides the credentials in all that is read.
+	Redactor *redact.Redactor
 
 	tree        source.Tree
 	hasWorkTree bool
+	// leftOut has the blob of each file that a sparse checkout keeps off the disk.
+	leftOut map[string]source.ObjectID
+	// unfetched are the objects that a partial clone lacks.
+	unfetched map[source.ObjectID]bool
+	// strangers are the repositories in the work tree that Git does not track.
+	strangers map[string]bool
 }
 
 // Open returns the repository that dir is in, at a revision or, if ref is "", as it is on disk: what Git tracks or
@@ -39,7 +51,7 @@ func Open(ctx context.Context, dir, ref string) (*Clone, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Clone{Root: dir, Unsearched: map[string]bool{}}
+	c := &Clone{Root: dir, Unsearched: map[string]bool{}, Redactor: redact.New(redact.Standard)}
 	kind, err := c.Git(ctx, "rev-parse", "--is-bare-repository")
 	if err != nil {
 		return nil, err
@@ -71,14 +83,22 @@ func (c *Clone) command(ctx context.Context, args ...string) *exec.Cmd {
 	return command
 }
 
-// Git runs git in the repository, and returns what it printed. Its error has git's own first line.
+// Git runs git in the repository, and returns what it printed. Its error has git's own reason.
 func (c *Clone) Git(ctx context.Context, args ...string) (string, error) {
 	output, err := c.command(ctx, args...).Output()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
-		said, _, _ := strings.Cut(strings.TrimSpace(string(exit.Stderr)), "\n")
-		return "", fmt.Errorf("git %s in %s: %s", args[0], c.Root, strings.TrimPrefix(said, "fatal: "))
+		return "", fmt.Errorf("git %s in %s: %s", args[0], c.Root, reasonIn(string(exit.Stderr)))
 	}
 	return string(output), err
+}
+
+// reasonIn returns the line that says why git failed, which warnings may precede.
+func reasonIn(complaints string) string {
+	if _, fatal, exists := strings.Cut(complaints, "fatal: "); exists {
+		complaints = fatal
+	}
+	reason, _, _ := strings.Cut(strings.TrimSpace(complaints), "\n")
+	return reason
 }
 
 func records(listing string) []string {
@@ -86,7 +106,13 @@ func records(listing string) []string {
 }
 
 func (c *Clone) listCommit(ctx context.Context) error {
+	if err := c.listUnfetched(ctx, c.Commit); err != nil {
+		return err
+	}
 	listing, err := c.Git(ctx, "ls-tree", "-r", "-t", "-z", "--full-tree", string(c.Commit))
+	if err != nil && len(c.unfetched) > 0 {
+		return fmt.Errorf("this partial clone has not fetched the folders of %s. %s", c.Commit.Short(), HowToFetchAll)
+	}
 	var entries []source.Entry
 	for _, record := range records(listing) {
 		about, path, _ := strings.Cut(record, "\t")
@@ -100,16 +126,24 @@ func (c *Clone) listCommit(ctx context.Context) error {
 
 func (c *Clone) listDisk(ctx context.Context) error {
 	listing, err := c.Git(ctx, "ls-files", "-z", "-t", "--stage", "--cached", "--deleted", "--others", "--exclude-standard")
+	if err != nil {
+		return err
+	}
 	types := map[string]source.EntryType{}
+	c.leftOut, c.strangers = map[string]source.ObjectID{}, map[string]bool{}
 	for _, record := range records(listing) {
 		about, path, _ := strings.Cut(record[len("H "):], "\t")
-		switch mode, _, _ := strings.Cut(about, " "); {
+		switch fields := strings.Fields(about); { // of a tracked file: mode, id, stage
 		case record[0] == 'R': // it follows the path's entry in the index
 			delete(types, path)
 		case record[0] != '?':
-			types[path] = source.TypeOfMode(mode)
+			types[path] = source.TypeOfMode(fields[0])
+			if record[0] == 'S' {
+				c.leftOut[path] = source.ObjectID(fields[1])
+			}
 		case strings.HasSuffix(record, "/"): // another repository
-			types[strings.TrimSuffix(record[len("? "):], "/")] = source.TypeSubmodule
+			stranger := strings.TrimSuffix(record[len("? "):], "/")
+			types[stranger], c.strangers[stranger] = source.TypeSubmodule, true
 		default:
 			types[record[len("? "):]] = source.TypeFile
 		}
@@ -127,7 +161,10 @@ func (c *Clone) listDisk(ctx context.Context) error {
 		}
 	}
 	c.tree = source.NewTree(entries)
-	return err
+	if len(c.leftOut) == 0 {
+		return nil
+	}
+	return c.listUnfetched(ctx, c.Head(ctx))
 }
 
 // Tree returns every path. The entries have no sizes, and on disk no ids.
@@ -139,12 +176,12 @@ func (c *Clone) HasCommit(ctx context.Context, id string) (bool, error) {
 	return err == nil, ctx.Err()
 }
 
-// Texts returns files, decoded. One that is not text has no bytes, and one that cannot be read or is too large is left out.
+// Texts returns files, decoded and redacted. One that is not text has no bytes, and one that cannot be read or is too large is left out.
 func (c *Clone) Texts(ctx context.Context, files []source.Entry) (map[string][]byte, error) {
 	texts := map[string][]byte{}
 	err := c.each(ctx, files, func(entry source.Entry, data []byte) bool {
 		decoded, _ := source.Decode(entry.Path, bytes.Clone(data))
-		texts[entry.Path] = decoded.Text
+		texts[entry.Path] = source.Hide(decoded.Text, c.Redactor.Scan(entry.Path, decoded.Text))
 		return true
 	})
 	return texts, err
@@ -156,12 +193,18 @@ func (c *Clone) each(ctx context.Context, files []source.Entry, visit func(sourc
 		return c.eachBlob(ctx, files, visit)
 	}
 	var buffer bytes.Buffer
+	var leftOut []source.Entry
 	for _, entry := range files {
-		if buffer.Reset(); c.readFile(entry.Path, &buffer) && !visit(entry, buffer.Bytes()) || ctx.Err() != nil {
-			break
+		buffer.Reset()
+		isOnDisk := c.readFile(entry.Path, &buffer)
+		if isOnDisk && !visit(entry, buffer.Bytes()) || ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if !isOnDisk && c.blobOf(entry) != "" {
+			leftOut = append(leftOut, entry)
 		}
 	}
-	return ctx.Err()
+	return c.eachBlob(ctx, leftOut, visit)
 }
 
 func (c *Clone) readFile(path string, into *bytes.Buffer) bool {
@@ -176,13 +219,17 @@ func (c *Clone) readFile(path string, into *bytes.Buffer) bool {
 }
 
 func (c *Clone) eachBlob(ctx context.Context, files []source.Entry, visit func(source.Entry, []byte) bool) error {
-	var ids strings.Builder
+	files = slices.DeleteFunc(slices.Clone(files), func(entry source.Entry) bool { return c.unfetched[c.blobOf(entry)] })
+	if len(files) == 0 {
+		return nil
+	}
+	var ids, complaints strings.Builder
 	for _, entry := range files {
-		ids.WriteString(string(entry.ID) + "\n")
+		ids.WriteString(string(c.blobOf(entry)) + "\n")
 	}
 	ctx, stop := context.WithCancel(ctx)
 	command := c.command(ctx, "cat-file", "--batch", "--buffer")
-	command.Stdin = strings.NewReader(ids.String())
+	command.Stdin, command.Stderr = strings.NewReader(ids.String()), &complaints
 	pipe, err := command.StdoutPipe()
 	if err == nil {
 		err = command.Start()
@@ -192,23 +239,27 @@ func (c *Clone) eachBlob(ctx context.Context, files []source.Entry, visit func(s
 		return err
 	}
 	defer func() { stop(); _ = command.Wait() }() // it is killed if visit has had enough
+	endedAt := func(entry source.Entry, err error) error {
+		_ = command.Wait() // for the last of its complaints
+		return fmt.Errorf("git cannot read %s: %s", entry.Path, cmp.Or(reasonIn(complaints.String()), err.Error()))
+	}
 	output := bufio.NewReaderSize(pipe, 1<<16)
 	var buffer bytes.Buffer
 	for _, entry := range files {
 		header, err := output.ReadString('\n')
 		if err != nil {
-			return fmt.Errorf("git cat-file ended at %s: %w", entry.Path, err)
+			return endedAt(entry, err)
 		}
 		size, err := strconv.ParseInt(strings.TrimSpace(header[strings.LastIndexByte(header, ' '):]), 10, 64)
 		if err != nil {
-			continue // a partial clone may not have it
+			return fmt.Errorf("git cannot read %s: its blob is missing from %s", entry.Path, c.Root)
 		}
 		var into io.Writer = &buffer
 		if buffer.Reset(); size > source.MaxTextBytes {
 			into = io.Discard
 		}
 		if _, err := io.CopyN(into, output, size+1); err != nil {
-			return fmt.Errorf("git cat-file ended in %s: %w", entry.Path, err)
+			return endedAt(entry, err)
 		}
 		if size <= source.MaxTextBytes && !visit(entry, buffer.Bytes()[:size]) {
 			break

@@ -39,7 +39,8 @@ type sweep struct {
 
 func letters(b []byte) int { return int(b[0]&31)<<10 | int(b[1]&31)<<5 | int(b[2]&31) }
 
-// Sightings says which files have each word, and which words are near those that none has.
+// Sightings says which files have each word, and which words are near those that none has. It returns nil if the files that a
+// partial clone lacks could change the answer.
 func (c *Clone) Sightings(ctx context.Context, all []symbol.Sought) (map[string]symbol.Sighting, error) {
 	s := &sweep{wanted: map[string]int{}, definers: map[string][]string{}, users: map[string][]string{}}
 	for _, sought := range all {
@@ -48,16 +49,16 @@ func (c *Clone) Sightings(ctx context.Context, all []symbol.Sought) (map[string]
 	s.unseen = len(s.wanted)
 	files, checkedOut := c.searched(), c.checkedOut(ctx)
 	cores := runtime.GOMAXPROCS(0)
-	candidates := make([]map[string]bool, cores)
-	group, ctx := task.WithContext(ctx)
+	candidates := make([]map[string]string, cores)
+	group, sweeping := task.WithContext(ctx)
 	for worker := range cores {
 		var share []source.Entry
 		for i := worker; i < len(files); i += cores {
 			share = append(share, files[i])
 		}
-		candidates[worker] = map[string]bool{}
+		candidates[worker] = map[string]string{}
 		group.Go(func() error {
-			return c.eachQuickly(ctx, share, checkedOut, func(entry source.Entry, text []byte) bool {
+			return c.eachQuickly(sweeping, share, checkedOut, func(entry source.Entry, text []byte) bool {
 				return s.read(entry.Path, text, candidates[worker])
 			})
 		})
@@ -65,7 +66,31 @@ func (c *Clone) Sightings(ctx context.Context, all []symbol.Sought) (map[string]
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return s.sightings(candidates), nil
+	if s.unseen > 0 && c.UnfetchedFiles() > 0 {
+		return nil, nil
+	}
+	sightings := s.sightings(candidates)
+	return sightings, c.dropHiddenWords(ctx, sightings, candidates)
+}
+
+// dropHiddenWords takes the credentials out of the near words. The sweep reads files as they are, since redacting all of them is slow,
+// so each near word is looked for again in the redacted text of a file that it came from.
+func (c *Clone) dropHiddenWords(ctx context.Context, sightings map[string]symbol.Sighting, candidates []map[string]string) error {
+	origins, files := map[string]string{}, map[string]source.Entry{}
+	for _, sighting := range sightings {
+		for _, word := range sighting.Near {
+			for _, ofWorker := range candidates {
+				origins[word] = cmp.Or(origins[word], ofWorker[word])
+			}
+			files[origins[word]], _ = c.tree.Find(origins[word])
+		}
+	}
+	shown, err := c.Texts(ctx, slices.Collect(maps.Values(files)))
+	for word, sighting := range sightings {
+		sighting.Near = slices.DeleteFunc(sighting.Near, func(near string) bool { return !bytes.Contains(shown[origins[near]], []byte(near)) })
+		sightings[word] = sighting
+	}
+	return err
 }
 
 func (s *sweep) want(sought symbol.Sought) {
@@ -91,8 +116,9 @@ func (c *Clone) searched() []source.Entry {
 	return slices.Concat(byKind[:]...)
 }
 
-// read goes through a file's words, and reports whether any is still wanted.
-func (s *sweep) read(path string, text []byte, candidates map[string]bool) bool {
+// read goes through a file's words, and reports whether any is still wanted. candidates has the words that may be near a sought
+// one, each with the first file that has it.
+func (s *sweep) read(path string, text []byte, candidates map[string]string) bool {
 	const sniffed = 8000
 	if bytes.IndexByte(text[:min(len(text), sniffed)], 0) >= 0 {
 		return true
@@ -105,8 +131,8 @@ func (s *sweep) read(path string, text []byte, candidates map[string]bool) bool 
 		if most := s.wanted[string(word)]; most > 0 {
 			s.note(string(word), path, most > 1 && syntax.SeemsToDefine(text, start, end))
 		}
-		if len(word) >= endLetters && len(candidates) < maxNearCandidates && !candidates[string(word)] {
-			candidates[string(word)] = true
+		if len(word) >= endLetters && len(candidates) < maxNearCandidates && candidates[string(word)] == "" {
+			candidates[string(word)] = path
 		}
 	}
 	s.mu.Lock()
@@ -136,7 +162,7 @@ func (s *sweep) note(word, path string, defines bool) {
 	}
 }
 
-func (s *sweep) sightings(candidates []map[string]bool) map[string]symbol.Sighting {
+func (s *sweep) sightings(candidates []map[string]string) map[string]symbol.Sighting {
 	byEnds := map[int][]byte{}
 	for _, ofWorker := range candidates {
 		for word := range ofWorker {

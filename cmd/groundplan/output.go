@@ -1,0 +1,24 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/groundplan/groundplan/internal/base/inert"
+)
+
+// printError reports why a check could not be made. The error may quote a plan, a file's name or the service.
+func printError(err error) {
+	fmt.Fprintln(os.Stderr, "groundplan: error:", inert.Text(forTerminal(err.Error())))
+}
+
+// forDocument returns where to print a plan or a model's words. They are wanted as they were written, so workflow commands in them
+// are disarmed only where they may reach the runner of GitHub Actions.
+func forDocument(stream *os.File) io.Writer {
+	info, err := stream.Stat()
+	if isFile := err == nil && info.Mode().IsRegular(); isFile || os.Getenv("GITHUB_ACTIONS") != "true" {
+		return stream
+	}
+	return inert.Writer(stream)
+}

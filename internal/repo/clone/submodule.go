@@ -1,0 +1,32 @@
+package clone
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/groundplan/groundplan/internal/repo/source"
+)
+
+// SubmoduleTree returns the paths in a submodule, and false if it is not checked out or lacks the commit that is wanted of it.
+// A repository that only lies in the work tree, such as a second worktree, is no part of this one and has no paths.
+func (c *Clone) SubmoduleTree(ctx context.Context, submodule source.Entry) (source.Tree, bool) {
+	if c.strangers[submodule.Path] {
+		return nil, true
+	}
+	dir := filepath.Join(c.Root, submodule.Path)
+	inner, err := Open(ctx, dir, string(submodule.ID))
+	if err != nil || inner.Root != dir { // from an empty folder, Git finds the repository above
+		return nil, false
+	}
+	return inner.tree, true
+}
+
+// HasSubmodules reports whether part of the repository's code lies in others, which are not searched.
+func (c *Clone) HasSubmodules() bool {
+	for _, entry := range c.tree {
+		if entry.Type == source.TypeSubmodule && !c.strangers[entry.Path] {
+			return true
+		}
+	}
+	return false
+}
