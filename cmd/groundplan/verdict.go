@@ -1,13 +1,14 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/door/offline"
 	"github.com/groundplan/groundplan/internal/plan/citation"
 )
@@ -29,8 +30,9 @@ func judge(name, address string, coverage api.Coverage, strict bool) verdict {
 	if coverage.Warning != "" {
 		remark(strict, "others-commits", "", coverage.Warning)
 	}
-	if v.plansNothing() {
-		remark(strict, "nothing-planned", "", "The plan names no file to change. Mark its files (new), (edit) or (delete).")
+	saysNothingPlanned := func(f api.Finding) bool { return f.Kind == api.FindingKindNothingPlanned }
+	if v.plansNothing() && !slices.ContainsFunc(coverage.Findings, saysNothingPlanned) { // an older service has no such finding
+		remark(strict, string(api.FindingKindNothingPlanned), "", "The plan names no file to change.")
 	}
 	switch coverage.Approval {
 	case api.ApprovalColleague:
@@ -40,7 +42,8 @@ func judge(name, address string, coverage api.Coverage, strict bool) verdict {
 		remark(strict, "not-approved", "", fmt.Sprintf("Revision %d of the plan is not approved.", coverage.Revision))
 	}
 	for _, f := range coverage.Findings {
-		fails := f.Kind == api.FindingKindAbsent || f.Kind == api.FindingKindContradicted || strict && f.Kind == api.FindingKindUnplanned
+		fails := f.Kind == api.FindingKindAbsent || f.Kind == api.FindingKindContradicted ||
+			strict && (f.Kind == api.FindingKindUnplanned || saysNothingPlanned(f))
 		remark(fails, string(f.Kind), f.Path, f.Message)
 	}
 	return v
@@ -61,18 +64,19 @@ func (v verdict) totals() string {
 
 func (v verdict) print(format offline.Format) error {
 	if format == offline.JSON {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(v)
+		return offline.PrintJSON(os.Stdout, v)
 	}
-	lines := []string{v.Compared}
+	lines := []string{inert.Line(v.Compared)}
 	for _, step := range v.Steps {
-		lines = append(lines, fmt.Sprintf("step %s [%s] is %s: %s", step.ID, step.Status, step.State, step.Title))
+		lines = append(lines, inert.Line(fmt.Sprintf("step %s [%s] is %s: %s", step.ID, step.Status, step.State, step.Title)))
+	}
+	for _, path := range v.Accompanying {
+		lines = append(lines, inert.Line("goes with a planned file: "+path))
 	}
 	for _, remark := range v.remarks {
 		lines = append(lines, remark.Line(format))
 	}
-	if _, err := fmt.Println(forTerminal(strings.Join(append(lines, v.totals()), "\n"))); err != nil {
+	if _, err := fmt.Println(strings.Join(append(lines, v.totals()), "\n")); err != nil {
 		return err
 	}
 	path := os.Getenv("GITHUB_STEP_SUMMARY")

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/base/task"
 )
 
@@ -83,7 +85,7 @@ func ClaudeCodeHook(ctx context.Context, input io.Reader) HookAnswer {
 		if ctx.Err() != nil {
 			err = fmt.Errorf("it was interrupted, or took over %s", hookPatience)
 		}
-		return HookAnswer{ToUser: "Groundplan did not check this plan: " + oneLine(err.Error())}
+		return HookAnswer{ToUser: "Groundplan did not check this plan: " + inert.Line(err.Error())}
 	}
 	return answer
 }
@@ -126,16 +128,7 @@ func (e hookEvent) check(ctx context.Context) (Result, error) {
 	if path != "" && !filepath.IsAbs(path) {
 		path = filepath.Join(folder, path)
 	}
-	var file File
-	var err error
-	switch {
-	case e.Input.Plan != "":
-		file, err = newFile("the plan", []byte(e.Input.Plan))
-	case path != "":
-		file, err = ReadFile(path)
-	default:
-		err = errors.New("this version of Claude Code sent neither its text nor its file")
-	}
+	file, err := newestPlan(path, e.Input.Plan)
 	if err != nil {
 		return Result{}, err
 	}
@@ -147,10 +140,26 @@ func (e hookEvent) check(ctx context.Context) (Result, error) {
 	return checker.Check(ctx, file)
 }
 
+// newestPlan reads the plan's file. The text in the event lacks the edits that the agent made in the same message, so that is
+// used only where there is no file.
+func newestPlan(path, inEvent string) (File, error) {
+	if path == "" && inEvent == "" {
+		return File{}, errors.New("this version of Claude Code sent neither its text nor its file")
+	}
+	file, err := ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) && inEvent != "" {
+		return newFile("the plan", []byte(inEvent))
+	}
+	return file, err
+}
+
 func listed(diagnostics []diagnostic) string {
 	var text strings.Builder
 	for i, d := range diagnostics {
-		line := oneLine(fmt.Sprintf("line %d: %s: %s", d.line, d.severity, d.message)) + "\n"
+		line := inert.Line(fmt.Sprintf("%s: %s", d.severity, d.message)) + "\n"
+		if d.line > 0 {
+			line = fmt.Sprintf("line %d: %s", d.line, line)
+		}
 		if text.Len()+len(line) > maxListedBytes {
 			fmt.Fprintf(&text, "and %d more, which `groundplan check` lists.", len(diagnostics)-i)
 			break
