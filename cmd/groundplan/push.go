@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/door/offline"
 	"github.com/groundplan/groundplan/internal/repo/clone"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -17,7 +18,8 @@ import (
 
 type pushCommand struct {
 	File       string  `arg:"" help:"A plan in Markdown; - is standard input."`
-	Plan       string  `placeholder:"ID" help:"Save a revision of this plan, given by its id or address, and not a new plan."`
+	Plan       string  `placeholder:"ID" help:"Save a revision of this plan, given by its id or address, and not of the one that the file names or of a new plan."`
+	Revision   int     `placeholder:"N" help:"Say that the file takes in the plan's revision N, and so may replace it. By default it is the revision that the file last pushed."`
 	Share      bool    `help:"Let those who can push to the repository comment on it and review it. The key needs the manage scope."`
 	Repo       string  `default:"." placeholder:"DIR" help:"A folder of the clone; by default the current one."`
 	Repository string  `placeholder:"OWNER/NAME" help:"The repository on GitHub, if it is not the clone's remote."`
@@ -25,7 +27,8 @@ type pushCommand struct {
 }
 
 func (pushCommand) Help() string {
-	return "It needs an API key in GROUNDPLAN_KEY. The plan's address goes to standard output, and what needs attention to standard error."
+	return "It notes the plan and the revision in the file's front matter, and never replaces a revision that the file has not seen. " +
+		"It needs an API key in GROUNDPLAN_KEY. The plan's address goes to standard output, and what needs attention to standard error."
 }
 
 func (c pushCommand) Run(ctx context.Context) error {
@@ -37,40 +40,68 @@ func (c pushCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if strings.TrimSpace(file.Body()) == "" {
+	if strings.TrimSpace(file.BodyWithoutLink()) == "" {
 		return fmt.Errorf("%s is empty", c.File)
+	}
+	link, err := file.Link()
+	if err != nil {
+		return err
 	}
 	local, err := clone.Open(ctx, c.Repo, "")
 	if err != nil {
 		return err
 	}
-	repository, err := c.repository(ctx, local)
+	found, err := c.planFor(ctx, client, local, file, link)
 	if err != nil {
 		return err
 	}
-	plan, err := c.planFor(ctx, client, repository, file.Title())
-	if err != nil {
-		return err
-	}
-	request := api.DocumentRequest{BaseRevision: plan.Revision, Body: file.Body(), Assumptions: []api.AssumptionInput{}}
-	for _, kept := range plan.Document.Assumptions {
-		request.Assumptions = append(request.Assumptions, api.AssumptionInput{Text: kept.Text, Confirmed: kept.Confirmed})
-	}
-	saved, err := client.PutDocumentWithResponse(ctx, plan.ID, request)
-	if err != nil || saved.JSON200 == nil {
-		if err == nil && c.Plan == "" { // the plan is empty, and would only be clutter
-			_, _ = client.DeletePlanWithResponse(ctx, plan.ID)
+	plan, outcome := found, "Nothing to save. The text is that of revision"
+	if body := file.BodyWithoutLink(); !isSameText(body, found.Document.Body) {
+		if err := c.requireSeen(ctx, client, found, link); err != nil {
+			return err
 		}
-		return apiError("save the plan", saved, err)
+		if plan, err = save(ctx, client, found, body, c.Plan == "" && link == offline.Link{}); err != nil {
+			return err
+		}
+		outcome = "Saved revision"
 	}
 	fmt.Println(c.Service.pageOf(plan.ID))
-	if err := c.report(ctx, local, saved); err != nil || !c.Share {
+	pinned := source.ObjectID(plan.Repository.Commit)
+	tell("%s %d on %s/%s · %s @ %s\n", outcome, plan.Revision, plan.Repository.Owner, plan.Repository.Name, plan.Repository.Branch, pinned.Short())
+	if now := (offline.Link{Plan: plan.ID, Revision: plan.Revision, Commit: pinned}); now != link {
+		if file, err = file.Remember(now); err != nil {
+			tell("That could not be noted in the file, because %s. Push it next with --plan %s --revision %d.\n", err, plan.ID, plan.Revision)
+		}
+	}
+	if err := report(ctx, local, file, plan); err != nil || !c.Share {
 		return err
 	}
 	if err := c.share(ctx, plan.ID); err != nil {
 		return fmt.Errorf("the plan is saved, but not shared: %w", err)
 	}
 	return nil
+}
+
+func tell(format string, args ...any) {
+	fmt.Fprint(os.Stderr, inert.Text(forTerminal(fmt.Sprintf(format, args...))))
+}
+
+// save replaces the body of a plan, unless that has been saved since it was fetched. isNew says that it was started for this.
+func save(ctx context.Context, client *api.ClientWithResponses, plan api.Plan, body string, isNew bool) (api.Plan, error) {
+	request := api.DocumentRequest{BaseRevision: plan.Revision, Body: body, Assumptions: []api.AssumptionInput{}}
+	for _, kept := range plan.Document.Assumptions {
+		request.Assumptions = append(request.Assumptions, api.AssumptionInput{Text: kept.Text, Confirmed: kept.Confirmed})
+	}
+	saved, err := client.PutDocumentWithResponse(ctx, plan.ID, request)
+	switch {
+	case err == nil && saved.JSON200 != nil:
+		return saved.JSON200.Plan, nil
+	case err == nil && saved.StatusCode() == http.StatusConflict && !isNew:
+		return plan, errors.New("nothing was saved: someone saved the plan at the same moment; push again")
+	case err == nil && isNew: // the plan is empty, and would only be clutter
+		_, _ = client.DeletePlanWithResponse(ctx, plan.ID)
+	}
+	return plan, apiError("save the plan", saved, err)
 }
 
 // share gives a private plan an audience. It takes nothing from anyone who has the plan already.
@@ -87,37 +118,48 @@ func (c pushCommand) share(ctx context.Context, id api.PlanID) error {
 	return err
 }
 
-// repository returns the one that the flag or the clone's remote names. A plan that exists has its own, so with --plan it may
-// return none.
+// repository returns the one that the flag or the clone's remote names, or the zero one.
 func (c pushCommand) repository(ctx context.Context, local *clone.Clone) (source.Repository, error) {
 	if c.Repository != "" {
 		return source.ParseRepository(c.Repository)
 	}
-	remote, exists := local.Remote(ctx)
-	if !exists && c.Plan == "" {
-		return source.Repository{}, errors.New("no remote of this clone is on GitHub; name the repository with --repository OWNER/NAME")
-	}
+	remote, _ := local.Remote(ctx)
 	return remote.Repository, nil
 }
 
-// planFor returns the plan that --plan names, or else starts one.
+// planFor returns the plan that --plan or the file names, or else starts one.
 func (c pushCommand) planFor(
-	ctx context.Context, client *api.ClientWithResponses, repository source.Repository, title string,
+	ctx context.Context, client *api.ClientWithResponses, local *clone.Clone, file offline.File, link offline.Link,
 ) (api.Plan, error) {
-	if c.Plan == "" {
-		return startPlan(ctx, client, repository, title)
+	repository, err := c.repository(ctx, local)
+	id := link.Plan
+	switch {
+	case err != nil:
+	case c.Plan != "":
+		id, err = parsePlanID(c.Plan)
+	case link != offline.Link{}:
+	case c.Revision != 0:
+		err = errors.New("--revision is of a plan that exists; name it with --plan")
+	case repository == source.Repository{}:
+		err = errors.New("no remote of this clone is on GitHub; name the repository with --repository OWNER/NAME")
+	default:
+		return startPlan(ctx, client, repository, file.Title())
 	}
-	id, err := parsePlanID(c.Plan)
 	if err != nil {
 		return api.Plan{}, err
 	}
 	found, err := client.GetPlanWithResponse(ctx, id)
+	if err == nil && found.StatusCode() == http.StatusNotFound && c.Plan == "" {
+		return api.Plan{}, fmt.Errorf(`%s names the plan %s, which is deleted, on another service or not shared with you; `+
+			`to start a new plan, delete the key "groundplan" from its front matter`, c.fileName(), id)
+	}
 	if err != nil || found.JSON200 == nil {
 		return api.Plan{}, apiError("get the plan", found, err)
 	}
 	plan := found.JSON200.Plan
 	its := plan.Repository.Owner + "/" + plan.Repository.Name
-	if repository != (source.Repository{}) && !strings.EqualFold(its, repository.String()) {
+	// A file that names the plan has been pushed to it before, perhaps from a fork.
+	if isChosen := c.Repository != "" || link.Plan != id; isChosen && repository != (source.Repository{}) && !strings.EqualFold(its, repository.String()) {
 		return plan, fmt.Errorf("that plan is on %s, not %s; if it is the one you mean, add --repository %[1]s", its, repository)
 	}
 	if plan.ContentWithheld {
@@ -127,23 +169,22 @@ func (c pushCommand) planFor(
 }
 
 // report prints what the service found, and how the clone differs from what it was checked against.
-func (c pushCommand) report(ctx context.Context, local *clone.Clone, saved *api.PutDocumentResponse) error {
-	plan := saved.JSON200.Plan
-	pinned := source.ObjectID(plan.Repository.Commit)
-	fmt.Fprintf(os.Stderr, "Saved revision %d on %s/%s · %s @ %s\n", plan.Revision, plan.Repository.Owner, plan.Repository.Name,
-		forTerminal(plan.Repository.Branch), pinned.Short())
+func report(ctx context.Context, local *clone.Clone, file offline.File, plan api.Plan) error {
 	if plan.PlainText != "" {
-		fmt.Fprintln(os.Stderr, forTerminal(plan.PlainText))
+		tell("%s\n", plan.PlainText)
 	}
-	var answer struct{ Plan offline.Result } // a plan has its citations and unknown names in the same shape
-	if err := json.Unmarshal(saved.Body, &answer); err != nil {
+	var result offline.Result // a plan has its citations and unknown names in the same shape
+	encoded, err := json.Marshal(plan)
+	if err == nil {
+		err = json.Unmarshal(encoded, &result)
+	}
+	if err != nil {
 		return err
 	}
-	answer.Plan.File = c.File
-	if err := offline.Text.Print(os.Stderr, []offline.Result{answer.Plan}); err != nil {
+	if err := offline.Text.Print(os.Stderr, []offline.Result{file.Locate(result)}); err != nil {
 		return err
 	}
-	differences, err := offline.Differences(ctx, local, pinned, answer.Plan)
+	differences, err := offline.Differences(ctx, local, source.ObjectID(plan.Repository.Commit), result)
 	fmt.Fprint(os.Stderr, differences)
 	return err
 }

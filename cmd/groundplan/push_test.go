@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"net/http"
 	"path"
 	"strings"
@@ -39,7 +40,7 @@ func TestPushAndPull(t *testing.T) {
 	s.write("README.md", "Not cited.\n")
 	local := s.commit()[:7]
 	s.write("order/handler.go", "package order\n")
-	again, told := s.given(rightPlan).run(0, "push", "-", "--plan", address)
+	again, told := s.given(rightPlan).run(0, "push", "-", "--plan", address, "--revision", "2")
 	testkit.Equal(t, "address", again, address+"\n")
 	testkit.Contains(t, told, "Saved revision 3", "2 citations: 0 errors.", "pinned "+pinned+", but this clone is at "+local,
 		":\n  order/handler.go\n  order/order.go\n")
@@ -60,4 +61,53 @@ func TestPushAndPull(t *testing.T) {
 	testkit.Contains(t, s.says(0, "pull", address), "Nobody has approved", "> Why here?")
 	testkit.Contains(t, groundplan(w, nil, "account", "disable", "ada").Exits(0), "is disabled")
 	testkit.Contains(t, s.says(1, "pull", address), "its account is disabled")
+}
+
+func TestPushReplacesOnlyWhatTheFileHasSeen(t *testing.T) {
+	t.Parallel()
+	w, s := apptest.NewWorld(t), newShell(t)
+	pinned := s.commit()
+	token := w.GitHub.AddUser("ada").NewToken(githubfake.Classic)
+	w.GitHub.MustAddRepo(githubfake.RepoOptions{Name: "ada/shop", Source: githubfake.Path(s.dir)})
+	client := w.ClientAt(w.Start().URL, createAccount(w))
+	client.Connect(token)
+	s.env = append(s.env, "GROUNDPLAN_URL="+client.URL, "GROUNDPLAN_KEY="+client.Key)
+	plan := client.StartPlan("ada/shop")
+	id := plan.ID.String()
+	wantPlan := func(when string, revision int, body string) {
+		t.Helper()
+		now := plan.Now()
+		testkit.Equal(t, when, fmt.Sprint(now.Revision, " ", now.Document.Body), fmt.Sprint(revision, " ", body))
+	}
+	saveThere := func(body string, assumptions ...api.AssumptionInput) {
+		edit := api.DocumentRequest{BaseRevision: plan.Now().Revision, Body: body, Assumptions: append([]api.AssumptionInput{}, assumptions...)}
+		client.Do(http.MethodPut, plan.Path("/document"), edit).Want(http.StatusOK)
+	}
+	add := func(line string) { s.write("plan.md", s.read("plan.md")+line+"\r\n") }
+
+	const first = "# Fees\nSee `order/gone.go:1`.\n"
+	s.write("plan.md", strings.ReplaceAll(first, "\n", "\r\n"))
+	testkit.Contains(t, s.says(0, "push", "plan.md", "--plan", id), "plan.md:5: error")
+	testkit.Contains(t, s.says(0, "push", "plan.md", "--plan", id), "Nothing to save")
+	wantPlan("pushed twice", 1, first)
+	testkit.Contains(t, s.read("plan.md"), fmt.Sprintf("---\r\ngroundplan: {plan: %s, revision: 1, commit: %q}\r\n---\r\n# Fees\r\n", id, pinned[:40]))
+	testkit.Contains(t, s.says(1, "check", "plan.md"), "plan.md:5: error", "1 citation: 1 error.")
+
+	saveThere(first, api.AssumptionInput{Text: "Cents only"})
+	add("Mine.")
+	s.says(0, "push", "plan.md")
+	wantPlan("after an assumption was added", 3, first+"Mine.\n")
+
+	saveThere("A colleague's.")
+	add("More of mine.")
+	testkit.Contains(t, s.says(1, "push", "plan.md", "--plan", id), "edited since revision 3", "/revisions?base=3&number=4", "--revision 4")
+	testkit.Contains(t, s.given("Unrelated").says(1, "push", "-", "--plan", id), "nothing says that this text has seen it")
+	saveThere("A colleague's, again.")
+	s.says(1, "push", "plan.md", "--revision", "4")
+	wantPlan("after a colleague's edits", 5, "A colleague's, again.")
+	s.says(0, "push", "plan.md", "--revision", "5")
+	wantPlan("once they are seen", 6, first+"Mine.\nMore of mine.\n")
+
+	client.Do(http.MethodDelete, plan.Path(""), nil).Want(http.StatusOK)
+	testkit.Contains(t, s.says(1, "push", "plan.md"), `delete the key "groundplan"`)
 }
