@@ -53,11 +53,12 @@ func runFaults(r *rig) {
 		c.users = append(c.users, c.newUser())
 	}
 
-	prober, workers := c.users[0], c.users[1:]
+	prober, workers, leaving := c.users[0], c.users[1:], c.newLeavers()
 	var stopped atomic.Bool
 	var working sync.WaitGroup
 	defer working.Wait()
 	defer stopped.Store(true)
+	working.Go(func() { leaving.run(&stopped) })
 	for _, worker := range workers {
 		working.Go(func() {
 			for !stopped.Load() {
@@ -93,6 +94,7 @@ func runFaults(r *rig) {
 			slowest[f.name].Seconds(), verdict(slowest[f.name] <= recoveryTarget))
 	}
 	r.say("%.0f s of load from %d accounts; %d acknowledged writes were looked for afterwards", lasted.Seconds(), len(c.users), audited.Load())
+	leaving.audit()
 	for _, outcome := range slices.Sorted(maps.Keys(c.tally.counts)) {
 		r.say("%8d  %s", c.tally.counts[outcome], outcome)
 	}

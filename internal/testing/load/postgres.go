@@ -3,6 +3,7 @@
 package load
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net/url"
@@ -23,6 +24,8 @@ type server struct {
 	rig       *rig
 	dir, link string
 	running   *localpg.Server
+	// earlierDeadlocks are those in the logs that a restart has set aside.
+	earlierDeadlocks int
 }
 
 func startPostgres(r *rig) *server {
@@ -47,7 +50,17 @@ func (s *server) start() {
 	s.rig.must(os.Symlink(address.Query().Get("host"), s.link))
 }
 
-func (s *server) stop() { s.rig.must(s.running.Close()) }
+func (s *server) stop() {
+	s.rig.must(s.running.Close())
+	s.earlierDeadlocks = s.deadlocks()
+}
+
+// deadlocks counts those that the server has broken. Its log has them, while its statistics do not outlast a crash.
+func (s *server) deadlocks() int {
+	log, err := os.ReadFile(filepath.Join(s.dir, "postgres", "server.log"))
+	s.rig.must(err)
+	return s.earlierDeadlocks + bytes.Count(log, []byte("ERROR:  deadlock detected"))
+}
 
 // crash kills a process of the server, which makes it drop every connection and replay its log.
 func (s *server) crash() {

@@ -108,21 +108,26 @@ var documented = []string{"503 unavailable", "502 failed", "502 rate-limited", "
 
 var tenantName = regexp.MustCompile(`tenant\d+x`)
 
-// try makes a request, and holds its answer to what all answers must keep. expected are further outcomes
-// that are in order.
-func (u *user) try(p *replica, q request, expected ...string) (answer, bool) {
+// expect makes a request, and holds its outcome to the documented ones. expected are further outcomes that are in order.
+func (c *cluster) expect(p *replica, q request, expected ...string) (got answer, outcome string) {
 	epoch := p.epoch.Load()
-	got := p.ask(q)
-	outcome := got.outcome()
+	got = p.ask(q)
+	outcome = got.outcome()
 	if q.path == "/mcp" {
 		outcome = mcpOutcome(got)
 	}
-	u.cluster.tally.add(outcome)
+	c.tally.add(outcome)
 	wasDown := epoch%2 == 1 || epoch != p.epoch.Load()
 	if outcome != succeeded && !slices.Contains(documented, outcome) &&
 		!slices.Contains(expected, outcome) && (outcome != noResponse || !wasDown) {
-		u.cluster.Errorf("%s %s failed in an undocumented way: %s: %.300s", q.method, q.path, outcome, got.body)
+		c.Errorf("%s %s failed in an undocumented way: %s: %.300s", q.method, q.path, outcome, got.body)
 	}
+	return got, outcome
+}
+
+// try is expect for a request of the user's, whose answer may name no other account.
+func (u *user) try(p *replica, q request, expected ...string) (answer, bool) {
+	got, outcome := u.cluster.expect(p, q, expected...)
 	for _, name := range tenantName.FindAll(got.body, -1) {
 		if string(name) != u.name && (u.colleague == nil || string(name) != u.colleague.name) {
 			u.cluster.Errorf("%s was answered with something of %s: %.300s", u.name, name, got.body)
