@@ -55,6 +55,9 @@ func (a mcpAgent) call(refused bool, name string, arguments any) string {
 	if result.IsError != refused {
 		a.t.Fatalf("%s: isError is %t: %.600s", name, result.IsError, text)
 	}
+	if lines := strings.Count(text, "\n") + 1; len(text) > wholeBytes || lines > wholeLines {
+		a.t.Errorf("%s: an answer has %d bytes in %d lines, which not every agent shows whole", name, len(text), lines)
+	}
 	return text
 }
 
@@ -70,14 +73,11 @@ func (a mcpAgent) refusal(name string, arguments any) string {
 
 var mcpCut = regexp.MustCompile(`\[Cut here\. For the rest, call (?:this tool again|get_plan) with (.*)\]\n$`)
 
-// pages follows a result to its end. A rare Han character is up to 2.4 tokens, so 10,000 are the most that fit.
+// pages follows a result to its end.
 func (a mcpAgent) pages(name string, arguments any) (pages []string) {
 	a.t.Helper()
 	for {
 		text := a.answer(name, arguments)
-		if dense := strings.Count(text, "鬱"); dense > 10_000 || len(text) > 62_000 {
-			a.t.Errorf("%s: a page has %d bytes and %d dense characters", name, len(text), dense)
-		}
 		next := mcpCut.FindStringSubmatch(text)
 		if next == nil {
 			return append(pages, text)

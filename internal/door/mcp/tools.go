@@ -12,7 +12,7 @@ import (
 func (d *door) addTool(server *mcp.Server, t *tool.Tool) {
 	server.AddTool(&mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.AgentSchema, Annotations: annotate(t)},
 		func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			result := d.Tools.RunForAgent(ctx, callerOf(ctx), t.Name, request.Params.Arguments)
+			result := d.Tools.RunForAgent(ctx, callerOf(ctx), answerLimit(request), t.Name, request.Params.Arguments)
 			// The answer is text alone. Some clients show a model only structured content when there is any, and
 			// others count both forms against their limit.
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: result.Text()}}, IsError: result.Outcome().Reason != ""}, nil

@@ -11,28 +11,26 @@ import (
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/base/strictjson"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // An agent, unlike the other doors' callers, has no plan chosen for it, and so names one in each call.
 const planIDArgument = "planId"
-
-// agentBudget fits an answer into 25,000 tokens by estimate, with room for its heading and its cursor.
-var agentBudget = source.Budget{Chars: 60_000, PerLine: 8, ElideBase64: true, ByTokens: true}
-
-// proseBudget is agentBudget for lines that are not numbered.
-var proseBudget = source.Budget{Chars: agentBudget.Chars, ByTokens: true}
 
 // ListForAgent returns the tools that an agent may use.
 func (r *Registry) ListForAgent(caller account.Caller) []*Tool {
 	return offeredTo(&call{Services: &r.services, caller: caller, isAgent: true})
 }
 
-// RunForAgent is Run for arguments that fit the tool's AgentSchema. Every failure is a Result.
-func (r *Registry) RunForAgent(ctx context.Context, caller account.Caller, name string, arguments []byte) Result {
-	result, err := r.dispatch(ctx, &call{caller: caller, isAgent: true}, Request{Tool: name, Arguments: arguments, Budget: agentBudget})
+// RunForAgent is Run for arguments that fit the tool's AgentSchema. Every failure is a Result, and no Result's text is
+// beyond the limit.
+func (r *Registry) RunForAgent(ctx context.Context, caller account.Caller, limit AnswerLimit, name string, arguments []byte) Result {
+	c := &call{caller: caller, isAgent: true, limit: limit}
+	result, err := r.dispatch(ctx, c, Request{Tool: name, Arguments: arguments, Budget: limit.budget()})
 	if err != nil {
-		return r.refusal(ctx, name, err)
+		result = r.refusal(ctx, name, err)
+	}
+	if result.Outcome().Reason != "" { // a refusal may repeat what it was sent
+		return limit.cutShort(name, result)
 	}
 	return result
 }

@@ -83,12 +83,9 @@ func readablePath(rule func(string) (string, error), raw string) (string, error)
 
 // Outcome implements Result.
 func (f File) Outcome() Outcome {
-	excerpt := source.Excerpt{Path: f.Path, Blob: f.Blob}
+	excerpt := source.Excerpt{Path: f.Path, Blob: f.Blob, Glimpsed: f.Unseen()}
 	if f.EndLine >= f.StartLine {
 		excerpt.Lines = []source.LineRange{{Start: f.StartLine, End: f.EndLine}}
-	}
-	if f.Truncated && !strings.HasSuffix(f.Content, "\n") { // the page that ends the line will serve it
-		excerpt.Glimpsed = []int{f.EndLine}
 	}
 	return f.outcome(excerpt)
 }

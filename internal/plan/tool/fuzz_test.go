@@ -18,7 +18,7 @@ func FuzzGoingOn(f *testing.F) {
 	id := uuid.UUID{1}
 	f.Add(`{"planId":" `+id.String()+`","path":"a\n<b>","startLine":3}`, []byte{0, 200, 100, 255})
 	f.Add(`{"planId":"`+id.String()+`"}`, []byte{})
-	added := getFileContents.addedForAgent
+	added, budget := getFileContents.addedForAgent, AnyAgent.budget()
 	f.Fuzz(func(t *testing.T, text string, sizes []byte) {
 		if named, rest, err := takePlanID(added, []byte(text)); err == nil && named != (plan.ID{}) {
 			last := withPlanID(named, rest)
@@ -35,11 +35,11 @@ func FuzzGoingOn(f *testing.F) {
 			lines = append(lines, strings.Repeat("x", 100*int(size))+"\n")
 		}
 		at, _ := cursor.Decode[listPosition](text)
-		at.fit(lines, "")
+		at.fit(budget, lines, "")
 		joined := ""
 		for at = (listPosition{}); at.Page == ""; {
-			page, next := at.fit(lines, "next")
-			if proseBudget.Cost(page) > proseBudget.Chars && strings.Count(page, "\n") > 1 || page == "" && len(lines) > 0 {
+			page, next := at.fit(budget, lines, "next")
+			if budget.Cost(page) > budget.Chars && strings.Count(page, "\n") > 1 || page == "" && len(lines) > 0 {
 				t.Fatalf("%v gave a page of %d bytes", sizes, len(page))
 			}
 			joined += page

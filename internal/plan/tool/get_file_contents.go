@@ -18,7 +18,7 @@ type contentsArguments struct {
 var getFileContents = define(Tool{
 	Name: getFileContentsName,
 	Description: `Read a text file or list a folder at the plan's commit. Path "" is the root. ` +
-		`A long result is cut: call again with its "next". Status "not-read" means that nothing was read, and says why.`,
+		`A long result is cut: it says how to go on. Status "not-read" means that nothing was read, and says why.`,
 }, func(ctx context.Context, c *call, given contentsArguments) (Result, error) {
 	arguments := FileArguments{Path: given.Path, Selection: given.Selection}
 	if err := arguments.check(source.PlainPath); err != nil {

@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +16,8 @@ import (
 type documentPosition struct {
 	Revision int  `json:"r"`
 	Offset   uint `json:"o"`
+	// Before is a digest of the text up to the offset. Names, approvals and comments change it without a new revision.
+	Before uint32 `json:"b"`
 }
 
 type planArguments struct {
@@ -26,6 +29,8 @@ const (
 	getPlanName = "get_plan"
 	// commentBytes is the room that open comments have after the plan.
 	commentBytes = 20_000
+	// partOfDocument opens each page that leaves some of the body or the assumptions unread.
+	partOfDocument = "[Only a part of the document follows, and update_plan replaces all of it. Read on before you save.]\n"
 )
 
 var getPlan = define(Tool{
@@ -38,7 +43,7 @@ var getPlan = define(Tool{
 		return nil, err
 	}
 	if arguments.Handoff {
-		return handoffPage(ctx, c.plan, p, arguments.Cursor)
+		return handoffPage(ctx, c.plan, p, c.limit, arguments.Cursor)
 	}
 	comments, err := c.plan.OpenComments(ctx, commentBytes)
 	if err != nil {
@@ -48,12 +53,19 @@ var getPlan = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	note := stalenessNote(ctx, c.plan, arguments.Cursor)
-	page, next, err := documentPage(documentText(p, steps)+comments, p.Revision, arguments.Cursor, note)
-	if next != "" {
-		page += goOn(c, planArguments{Cursor: next}).notice()
+	note, document := stalenessNote(ctx, c.plan, arguments.Cursor), documentText(p.Document)
+	page, err := documentPage(document+findingsText(p, steps)+comments, p.Revision, arguments.Cursor, c.limit, note+describePlan(p.Summary))
+	if err != nil {
+		return nil, err
 	}
-	return Prose(note + describePlan(p.Summary) + page), err
+	heading := describePlan(p.Summary)
+	if page.end < len(document) { // a save needs the revision, so it is told only with the end of what a save replaces
+		heading = describePlanAt(p.Summary, "baseRevision comes with the document's end") + partOfDocument
+	}
+	if page.next != "" {
+		page.text += goOn(c, planArguments{Cursor: page.next}).notice()
+	}
+	return Prose(note + heading + page.text), nil
 })
 
 // stalenessNote opens the first page. It is no part of the text that is paged, since it may change between two calls.
@@ -65,61 +77,70 @@ func stalenessNote(ctx context.Context, h *plan.Handle, after string) string {
 }
 
 // Handoff returns the first page of a plan's compact handoff. If there are more, it ends with the call that goes on.
-func Handoff(ctx context.Context, h *plan.Handle) (Prose, error) {
+func Handoff(ctx context.Context, h *plan.Handle, limit AnswerLimit) (Prose, error) {
 	p, err := h.Get(ctx)
 	if err != nil {
 		return "", err
 	}
-	return handoffPage(ctx, h, p, "")
+	return handoffPage(ctx, h, p, limit, "")
 }
 
-func handoffPage(ctx context.Context, h *plan.Handle, p plan.Plan, after string) (Prose, error) {
+func handoffPage(ctx context.Context, h *plan.Handle, p plan.Plan, limit AnswerLimit, after string) (Prose, error) {
 	handoff, err := h.CompactHandoff(ctx, p)
 	if err != nil {
 		return "", err
 	}
 	note := stalenessNote(ctx, h, after)
-	page, next, err := documentPage(handoff, p.Revision, after, note)
-	if next != "" {
-		page += More[planArguments]{Next: &planArguments{Handoff: true, Cursor: next}, namedPlan: h.ID}.noticeFor(getPlanName)
+	page, err := documentPage(handoff, p.Revision, after, limit, note)
+	if page.next != "" {
+		page.text += More[planArguments]{Next: &planArguments{Handoff: true, Cursor: page.next}, namedPlan: h.ID}.noticeFor(getPlanName)
 	}
-	return Prose(note + page), err
+	return Prose(note + page.text), err
 }
 
-// documentPage returns the page of a revision's text that starts at a cursor, and the cursor of the rest. It leaves room for a note.
-func documentPage(whole string, revision int, after, note string) (page, next string, err error) {
+// textPage is a page of a plan's text.
+type textPage struct {
+	text string
+	end  int    // its offset in the whole
+	next string // the cursor of the rest, if there is any
+}
+
+// documentPage returns the page of a revision's text that starts at a cursor. It leaves room for what stands beside it.
+func documentPage(whole string, revision int, after string, limit AnswerLimit, beside string) (textPage, error) {
 	at, err := cursor.Decode[documentPosition](after)
 	if err != nil {
-		return "", "", err
+		return textPage{}, err
 	}
 	if after != "" && at.Revision != revision {
-		return "", "", fault.New(fault.Conflict, "The plan has changed to revision %d. Start again without the cursor.", revision)
+		return textPage{}, fault.New(fault.Conflict, "The plan has changed to revision %d. Start again without the cursor.", revision)
 	}
-	if at.Offset >= uint(len(whole)) || !utf8.RuneStart(whole[at.Offset]) {
-		return "", "", cursor.Invalid()
+	digestBefore := func(offset uint) uint32 { return crc32.ChecksumIEEE([]byte(whole[:offset])) }
+	if at.Offset >= uint(len(whole)) || at.Before != digestBefore(at.Offset) || !utf8.RuneStart(whole[at.Offset]) {
+		return textPage{}, fault.New(fault.Conflict, "The plan's text has moved since the last page. Start again without the cursor.")
 	}
-	budget := proseBudget
-	budget.Chars -= budget.Cost(note)
-	page = budget.Beginning(whole[at.Offset:])
-	end := at.Offset + uint(len(page))
+	text := limit.beginning(whole[at.Offset:], beside)
+	end := at.Offset + uint(len(text))
 	if end == uint(len(whole)) {
-		return page, "", nil
+		return textPage{text: text, end: len(whole)}, nil
 	}
-	if !strings.HasSuffix(page, "\n") {
-		page += "\n[The line above goes on in the next part.]\n"
-	}
-	return page, cursor.Encode(documentPosition{revision, end}), nil
+	return textPage{endingInLineFeed(text), int(end), cursor.Encode(documentPosition{revision, end, digestBefore(end)})}, nil
 }
 
 // documentText has the body as it was saved, for edit_plan to match, and the assumptions as
 // update_plan takes them.
-func documentText(p plan.Plan, steps []plan.Step) string {
+func documentText(document plan.Document) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "<body>\n%s\n</body>\n<assumptions>\n", p.Document.Body)
-	for _, assumption := range p.Document.Assumptions {
+	fmt.Fprintf(&text, "<body>\n%s\n</body>\n<assumptions>\n", document.Body)
+	for _, assumption := range document.Assumptions {
 		fmt.Fprintf(&text, "%s\n", Arguments(assumption))
 	}
 	text.WriteString("</assumptions>\n")
+	return text.String()
+}
+
+// findingsText has what needs attention in a plan, and the count of its steps.
+func findingsText(p plan.Plan, steps []plan.Step) string {
+	var text strings.Builder
 	if p.PlainText != "" {
 		fmt.Fprintln(&text, p.PlainText)
 	}

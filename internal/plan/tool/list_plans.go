@@ -37,10 +37,10 @@ var listPlans = define(Tool{
 	for i, p := range plans {
 		lines[i] = describePlan(p)
 	}
-	if _, end := at.fitting(lines); end < uint(len(lines)) { // plans move, so a count of them is no place to go on from
+	if _, end := at.fitting(c.budget, lines); end < uint(len(lines)) { // plans move, so a count of them is no place to go on from
 		lines, nextPage = lines[:end], plan.CursorAfter(at.Page, plans[:end])
 	}
-	text, next := at.fit(lines, nextPage)
+	text, next := at.fit(c.budget, lines, nextPage)
 	switch {
 	case next != "":
 		arguments.Cursor = next
@@ -53,6 +53,11 @@ var listPlans = define(Tool{
 
 // describePlan gives a plan in one line.
 func describePlan(p plan.Summary) string {
+	return describePlanAt(p, fmt.Sprint("revision ", p.Revision))
+}
+
+// describePlanAt is describePlan with other words in place of the revision.
+func describePlanAt(p plan.Summary, revision string) string {
 	standing := string(p.Status)
 	if p.Freshness.Stale() > 0 {
 		standing += ", stale"
@@ -60,6 +65,6 @@ func describePlan(p plan.Summary) string {
 	if p.Role != plan.Owner {
 		standing += fmt.Sprintf(", @%s's (your role: %s)", p.Owner.Login, p.Role)
 	}
-	return fmt.Sprintf("planId %s: %q, revision %d, on %s @ %s (%s), changed %s, %s\n",
-		p.ID, p.Name, p.Revision, p.Repository, p.Commit, source.Printable(p.Branch, 100), p.UpdatedAt.UTC().Format(time.RFC3339), standing)
+	return fmt.Sprintf("planId %s: %q, %s, on %s @ %s (%s), changed %s, %s\n",
+		p.ID, p.Name, revision, p.Repository, p.Commit, source.Printable(p.Branch, 100), p.UpdatedAt.UTC().Format(time.RFC3339), standing)
 }

@@ -34,7 +34,7 @@ var listRepositories = define(Tool{
 		}
 		lines[i] = fmt.Sprintf("%s (%s)\n", repository.Repository, visibility)
 	}
-	text, next := at.fit(lines, listing.Cursor)
+	text, next := at.fit(c.budget, lines, listing.Cursor)
 	if text == "" {
 		text = "No repositories were found.\n"
 	}

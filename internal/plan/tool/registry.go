@@ -152,7 +152,7 @@ func runContained(ctx context.Context, tool *Tool, c *call, arguments []byte) (r
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	err = task.Do(func() (err error) {
-		result, err = tool.run(ctx, c, arguments)
+		result, err = c.runWithinLimit(ctx, tool, arguments)
 		return err
 	})
 	return result, err

@@ -81,6 +81,8 @@ type Tool struct {
 	// offered says whether the tool can work for the call. Nil means always.
 	offered func(*call) bool
 	run     func(ctx context.Context, c *call, arguments []byte) (Result, error)
+	// takesCursor is set for a tool whose answer can go on in another call.
+	takesCursor bool
 	// wholeForAgent is AgentSchema, and addedForAgent what it adds.
 	wholeForAgent, addedForAgent *openapi3.Schema
 }
@@ -90,6 +92,7 @@ type call struct {
 	*Services
 	caller  account.Caller
 	isAgent bool
+	limit   AnswerLimit // of an agent
 	// plan is nil for a tool on the account, and while tools are listed for no plan. namedPlan is its id if the arguments gave that.
 	plan      *plan.Handle
 	namedPlan plan.ID
@@ -112,6 +115,7 @@ func define[Fields any](tool Tool, run func(context.Context, *call, Fields) (Res
 		tool.addedForAgent = forAgent.parsed()
 	}
 	parsed := own.parsed()
+	tool.takesCursor = parsed.Properties[cursorArgument] != nil
 	tool.run = func(ctx context.Context, c *call, raw []byte) (Result, error) {
 		arguments, err := decodeArguments[Fields](c, parsed, raw)
 		if err != nil {

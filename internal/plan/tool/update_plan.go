@@ -36,7 +36,7 @@ const (
 	problemsShown = 200
 	namesShown    = 40
 	// attentionChars keeps the answer to a save within what clients show.
-	attentionChars = 24_000
+	attentionChars = 14_000
 )
 
 // Saved is the result of a write.

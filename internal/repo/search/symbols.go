@@ -174,11 +174,9 @@ func (r Reader) body(d Definition, room *room, isFirst bool) (*Body, source.Exce
 	}
 	room.spend(window.Content)
 	body := &Body{Content: window.Content, Encoding: file.Encoding, Skips: window.Skips}
-	served := source.Excerpt{Lines: []source.LineRange{{Start: window.StartLine, End: window.EndLine}}}
+	served := source.Excerpt{Lines: []source.LineRange{{Start: window.StartLine, End: window.EndLine}}, Glimpsed: window.Unseen()}
 	if window.Rest != nil {
-		if body.ContentEndLine = window.EndLine; !strings.HasSuffix(window.Content, "\n") {
-			served.Glimpsed = []int{window.EndLine}
-		}
+		body.ContentEndLine = window.EndLine
 	}
 	if file.Redactions > 0 {
 		body.Redactions = strings.Count(window.Content, source.Marker)

@@ -11,6 +11,8 @@ type Budget struct {
 	PerLine int // charged for each line, where it will be numbered
 	// ElideBase64 replaces each long run of base64 in a file by a notice. It is for text that a model is shown.
 	ElideBase64 bool
+	// InBytes counts a text's bytes in UTF-8, and not its characters.
+	InBytes bool
 	// ByTokens charges dense text more than its length, so that a page is at most about Chars / 2.5 tokens.
 	ByTokens bool
 }

@@ -13,9 +13,9 @@ const tenthsPerChar = 4
 // token wherever the kind of character changes or letters stop looking like a word. The estimate errs on the high side;
 // docs/mcp.md says by how much.
 type meter struct {
-	chars, tenths int
-	previous      rune
-	consonants    int // how many have just come in a row
+	chars, bytes, tenths int
+	previous             rune
+	consonants           int // how many have just come in a row
 }
 
 func (m *meter) add(r rune) {
@@ -23,13 +23,18 @@ func (m *meter) add(r rune) {
 		m.consonants = 0
 	}
 	m.chars, m.tenths, m.previous = m.chars+1, m.tenths+m.tenthsOf(r), r
+	m.bytes += utf8.RuneLen(r)
 }
 
 func (m *meter) cost(b Budget) int {
-	if !b.ByTokens {
-		return m.chars
+	length := m.chars
+	if b.InBytes {
+		length = m.bytes
 	}
-	return max(m.chars, (m.tenths+tenthsPerChar-1)/tenthsPerChar)
+	if !b.ByTokens {
+		return length
+	}
+	return max(length, (m.tenths+tenthsPerChar-1)/tenthsPerChar)
 }
 
 // tenthsOf is the tenths of a token that r adds to what came before it.

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -56,6 +57,23 @@ type Window struct {
 	Skips []Skip `json:"-"`
 	// Rest selects what did not fit. It is nil when nothing was cut.
 	Rest *Selection `json:"-"`
+}
+
+// Unseen returns those of the window's lines, in order, that it does not show: the ones that went with a skip, and a last
+// one that is cut. The page that ends that line will serve it.
+func (w Window) Unseen() (lines []int) {
+	line, counted := w.StartLine, 0
+	for _, skip := range w.Skips {
+		line, counted = line+strings.Count(w.Content[counted:skip.At], "\n"), skip.At
+		for range skip.Lines {
+			line++
+			lines = append(lines, line)
+		}
+	}
+	if w.Rest != nil && !strings.HasSuffix(w.Content, "\n") {
+		lines = append(lines, w.EndLine)
+	}
+	return slices.Compact(lines)
 }
 
 // Window returns as much of the selection as fits the budget, cut at a line's end unless one line
