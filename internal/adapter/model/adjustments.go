@@ -23,6 +23,10 @@ type adjustments struct {
 	noEagerInput, noEncryptedReasoning bool
 	// noStreamOptions is for a server that reports usage unasked, and refuses to be asked.
 	noStreamOptions bool
+	// asksToCache sends cache_control in OpenAI's formats. It is for Claude behind OpenRouter or a gateway.
+	asksToCache bool
+	// noCacheKey is for a server that does not know prompt_cache_key.
+	noCacheKey bool
 }
 
 func firstAdjustments(o Options) adjustments {
@@ -32,6 +36,7 @@ func firstAdjustments(o Options) adjustments {
 		newTokenField:  strings.Contains(o.URL, "api.openai.com/") || strings.Contains(o.URL, ".azure.com/"),
 		needsReasoning: strings.HasPrefix(name, "openai/deepseek-") && !strings.ContainsAny(name[len("openai/"):], "/:"),
 		needsSignature: strings.HasPrefix(name, "openai/gemini-"),
+		asksToCache:    strings.HasPrefix(name, "openai/") && strings.Contains(name, "claude"),
 	}
 }
 
@@ -52,6 +57,10 @@ func (a adjustments) after(refusal string) adjustments {
 		a.noEagerInput = true
 	case says("stream_options"):
 		a.noStreamOptions = true
+	case says("cache_control"), says("cache control"):
+		a.asksToCache = false
+	case says("prompt_cache_key"):
+		a.noCacheKey = true
 	case says("encrypted content is not supported"):
 		a.noEncryptedReasoning = true
 	case says("reasoning_content") && (says("must be passed back") || says("missing")):

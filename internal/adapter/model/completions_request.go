@@ -39,7 +39,7 @@ type completionFunction struct {
 
 type completionMessage struct {
 	Role             string            `json:"role"`
-	Content          string            `json:"content"`
+	Content          completionContent `json:"content"`
 	ReasoningContent string            `json:"reasoning_content,omitempty"`
 	Reasoning        string            `json:"reasoning,omitempty"`
 	ReasoningDetails []reasoningDetail `json:"reasoning_details,omitempty"`
@@ -49,7 +49,8 @@ type completionMessage struct {
 }
 
 const (
-	toolRole = "tool"
+	systemRole = "system"
+	toolRole   = "tool"
 	// bridge is put between a tool's result and a person's next message, which Mistral will not take side by side.
 	bridge = "(The turn ended here.)"
 	// standInReasoning is the least that DeepSeek takes. standInSignature is Google's, for a call that Gemini did not make.
@@ -81,6 +82,9 @@ func (api completions) request(c conversation, with adjustments) (string, []byte
 			message.Calls[0].Extra = json.RawMessage(standInSignature)
 		}
 	}
+	if with.asksToCache {
+		markForCache(wire.Messages)
+	}
 	body, err := json.Marshal(wire)
 	return "/chat/completions", body, err
 }
@@ -89,15 +93,15 @@ func (api completions) request(c conversation, with adjustments) (string, []byte
 func completionMessages(c conversation) []completionMessage {
 	wire := make([]completionMessage, 0, len(c.messages)+1)
 	if !blank(c.system) {
-		wire = append(wire, completionMessage{Role: "system", Content: c.system})
+		wire = append(wire, completionMessage{Role: systemRole, Content: completionContent{text: c.system}})
 	}
 	var open completionMessage
 	flush := func() {
-		if open.Content == "" && len(open.Calls) == 0 {
+		if open.Content.text == "" && len(open.Calls) == 0 {
 			return
 		}
 		if open.Role == string(chat.User) && len(wire) > 0 && wire[len(wire)-1].Role == toolRole {
-			wire = append(wire, completionMessage{Role: string(chat.Assistant), Content: bridge})
+			wire = append(wire, completionMessage{Role: string(chat.Assistant), Content: completionContent{text: bridge}})
 		}
 		wire = append(wire, open)
 	}
@@ -107,7 +111,7 @@ func completionMessages(c conversation) []completionMessage {
 			open = completionMessage{Role: string(message.Role)}
 		}
 		for _, result := range message.Results {
-			wire = append(wire, completionMessage{Role: toolRole, CallID: result.CallID, Content: result.Text})
+			wire = append(wire, completionMessage{Role: toolRole, CallID: result.CallID, Content: completionContent{text: result.Text}})
 		}
 		open.add(message)
 	}
@@ -117,10 +121,10 @@ func completionMessages(c conversation) []completionMessage {
 
 func (m *completionMessage) add(message recalled) {
 	if !blank(message.Text) {
-		if m.Content != "" {
-			m.Content += "\n\n"
+		if m.Content.text != "" {
+			m.Content.text += "\n\n"
 		}
-		m.Content += message.Text
+		m.Content.text += message.Text
 	}
 	kept := message.kept
 	m.ReasoningContent += kept.ReasoningContent

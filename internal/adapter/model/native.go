@@ -54,6 +54,7 @@ func (n native) encode() json.RawMessage {
 
 // conversation is a request, with only those attachments that this server will take back.
 type conversation struct {
+	name     string
 	system   string
 	tools    []chat.Tool
 	messages []recalled
@@ -72,7 +73,7 @@ type recalled struct {
 // was bound to. Reasoning that is left out changes the digest too, so the blocks that are sent always have
 // exactly their own past before them, which is what Anthropic's "preserved thinking" asks.
 func recall(request chat.Request, origin string) conversation {
-	c, digest := conversation{system: request.System, tools: request.Tools}, sha256.New()
+	c, digest := conversation{name: request.Conversation, system: request.System, tools: request.Tools}, sha256.New()
 	add := func(texts ...string) {
 		for _, text := range texts {
 			_, _ = fmt.Fprint(digest, len(text), ":", text)

@@ -14,6 +14,8 @@ type responsesRequest struct {
 	Store           bool             `json:"store"`
 	Include         []string         `json:"include,omitempty"`
 	Reasoning       effort           `json:"reasoning,omitzero"`
+	CacheKey        string           `json:"prompt_cache_key,omitempty"`
+	Cache           cacheControl     `json:"cache_control,omitzero"`
 	Tools           []responsesTool  `json:"tools,omitempty"`
 	Instructions    string           `json:"instructions,omitempty"`
 	Input           []responsesInput `json:"input"`
@@ -56,6 +58,12 @@ type responsesContent struct {
 func (api responses) request(c conversation, with adjustments) (string, []byte, error) {
 	wire := responsesRequest{
 		Model: api.model, MaxOutputTokens: with.outputTokens, Stream: true, Reasoning: effort{api.effort}, Instructions: c.system,
+	}
+	if !with.noCacheKey {
+		wire.CacheKey = digestOf(c.name) // a key may have 64 characters
+	}
+	if with.asksToCache { // OpenRouter takes no breakpoint on an item of a response
+		wire.Cache = breakpoint
 	}
 	if !with.noEncryptedReasoning {
 		wire.Include = []string{"reasoning.encrypted_content"}

@@ -22,6 +22,8 @@ type Request struct {
 	System   string
 	Tools    []Tool
 	Messages []Message
+	// Conversation is the same for requests that extend one another, so that a provider can send them to one cache.
+	Conversation string
 }
 
 // Tool is a tool that the model may call.

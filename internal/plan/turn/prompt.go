@@ -24,6 +24,8 @@ func (r *run) request(ctx context.Context) (chat.Request, int) {
 		System:   fmt.Sprintf("%s\n\nThe plan is on %s, at commit %s.", strings.TrimSpace(r.Instructions), r.plan.Repository, r.plan.Commit),
 		Messages: r.messages(r.withheld),
 		Tools:    describeTools(r.Tools.List(r.caller, r.plan)),
+
+		Conversation: r.plan.ID.String(),
 	}
 	return request, sizeOf(request.Messages)
 }

@@ -76,8 +76,8 @@ func (anthropic) parse(body []byte) (request Request, turns []turn, err error) {
 			request.prefix = digest(request.prefix, block)
 		}
 	}
-	if breakpoints > 4 {
-		err = errors.Join(err, errors.New("a maximum of 4 blocks with cache_control may be provided"))
+	if breakpoints > maxCacheMarks {
+		err = errors.Join(err, errTooManyCacheMarks)
 	}
 	return request, turns, err
 }

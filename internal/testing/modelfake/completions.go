@@ -18,7 +18,7 @@ type completions struct {
 	thinking func(step Step, prefix string) []object
 	check    func(completionRequest) error
 
-	bindsThinking, signsCalls, shortIDs, cutsPrompt bool
+	bindsThinking, signsCalls, shortIDs, cutsPrompt, takesCacheMarks bool
 }
 
 type completionTool struct {
@@ -44,7 +44,8 @@ type completionRequest struct {
 	} `json:"stream_options"`
 	Tools    []completionTool
 	Messages []struct {
-		Role, Content  string
+		Role           string
+		Content        completionContent
 		Reasoning      string                             `json:"reasoning_content"`
 		PlainReasoning string                             `json:"reasoning"`
 		Details        []struct{ Text, Signature string } `json:"reasoning_details"`
@@ -69,7 +70,8 @@ func (c completions) parse(body []byte) (request Request, turns []turn, err erro
 	if c.check != nil {
 		err = c.check(wire)
 	}
-	request = Request{Effort: wire.Effort, OutputTokens: wire.OutputTokens}
+	request = Request{Effort: wire.Effort, OutputTokens: wire.OutputTokens, CacheMarks: wire.cacheMarks()}
+	err = errors.Join(err, c.checkCacheMarks(request.CacheMarks))
 	if c.bindsThinking {
 		request.prefix = wire.prefix(len(wire.Messages))
 	}
@@ -78,17 +80,17 @@ func (c completions) parse(body []byte) (request Request, turns []turn, err erro
 		request.Tools = append(request.Tools, chat.Tool{Name: f.Name, Description: f.Description, InputSchema: f.Parameters})
 	}
 	for i, message := range wire.Messages {
-		if message.Role != "tool" && blank(message.Content) && len(message.Calls) == 0 {
+		if message.Role != "tool" && blank(message.Content.Text) && len(message.Calls) == 0 {
 			return request, nil, fmt.Errorf("message %d is empty", i)
 		}
 		switch message.Role {
 		case "system":
-			request.System += message.Content
+			request.System += message.Content.Text
 		case "tool":
-			err = errors.Join(err, extend(&turns, chat.User).answer(chat.Result{CallID: message.CallID, Text: message.Content}))
+			err = errors.Join(err, extend(&turns, chat.User).answer(chat.Result{CallID: message.CallID, Text: message.Content.Text}))
 		case "user", "assistant":
 			t := extend(&turns, chat.Role(message.Role))
-			t.say(message.Content)
+			t.say(message.Content.Text)
 			t.thinking = strings.TrimSpace(message.Reasoning + message.PlainReasoning)
 			for _, detail := range message.Details {
 				t.thinking += detail.Text

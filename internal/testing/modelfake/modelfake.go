@@ -35,6 +35,9 @@ type Request struct {
 	Messages []chat.Message
 	// Thinking is what was sent back of the model's own, oldest first.
 	Thinking []string
+	// CacheMarks say where a request in one of OpenAI's formats has cache_control: "request", or a message's position and role.
+	CacheMarks []string
+	CacheKey   string
 
 	// prefix stands for all that the request holds, which a provider may bind its thinking to.
 	prefix string
@@ -135,6 +138,8 @@ func Model(provider string) string {
 	switch provider {
 	case "anthropic", "openai":
 		return provider + "/scripted"
+	case "openrouter":
+		return "openai/anthropic/claude-scripted"
 	}
 	return "openai/" + provider + "-scripted"
 }

@@ -28,7 +28,9 @@ type responsesRequest struct {
 	Stream              bool
 	Store               *bool
 	Include             []string
-	OutputTokens        int `json:"max_output_tokens"`
+	OutputTokens        int       `json:"max_output_tokens"`
+	CacheKey            string    `json:"prompt_cache_key"`
+	Cache               *struct{} `json:"cache_control"`
 	Reasoning           struct{ Effort string }
 	Tools               []struct {
 		Type, Name, Description string
@@ -38,7 +40,10 @@ type responsesRequest struct {
 	Input []responsesItem
 }
 
-const encryptedMark = "encrypted:"
+const (
+	encryptedMark = "encrypted:"
+	maxCacheKey   = 64
+)
 
 func (responses) parse(body []byte) (request Request, turns []turn, err error) {
 	var wire responsesRequest
@@ -48,7 +53,16 @@ func (responses) parse(body []byte) (request Request, turns []turn, err error) {
 	if wire.Model == "" || !wire.Stream || wire.Store == nil || *wire.Store || !slices.Contains(wire.Include, "reasoning.encrypted_content") {
 		return request, nil, errors.New("model, stream, store: false and the encrypted reasoning are required")
 	}
-	request = Request{System: wire.Instructions, Effort: wire.Reasoning.Effort, OutputTokens: wire.OutputTokens}
+	request = Request{System: wire.Instructions, Effort: wire.Reasoning.Effort, OutputTokens: wire.OutputTokens, CacheKey: wire.CacheKey}
+	if len(wire.CacheKey) > maxCacheKey { // OpenAI's answer, as many public repositories record it
+		return request, nil, refusal("Invalid 'prompt_cache_key': string too long. Expected a string with maximum length 64.")
+	}
+	if wire.Cache != nil { // which is OpenRouter's own, for Claude
+		if !strings.HasPrefix(wire.Model, "anthropic/") {
+			return request, nil, refusal("Unknown parameter: 'cache_control'.")
+		}
+		request.CacheMarks = []string{"request"}
+	}
 	for _, tool := range wire.Tools {
 		// The SDK's FunctionToolParam requires strict. With it on, a schema may have no optional member.
 		if tool.Type != "function" || tool.Strict == nil || *tool.Strict {

@@ -35,7 +35,7 @@ var compatible = map[string]completions{
 	"openrouter": {
 		overflow: "This endpoint's maximum context length is 200000 tokens. However, you requested about 270000 tokens " +
 			"(206000 of text input, 64000 in the output).",
-		thinking: reasoningDetails, check: checkReasoningDetails, bindsThinking: true,
+		thinking: reasoningDetails, check: checkReasoningDetails, bindsThinking: true, takesCacheMarks: true,
 	},
 	"deepseek": {
 		overflow: "This model's maximum context length is 131072 tokens. However, you requested 200000 tokens " +
