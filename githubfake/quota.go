@@ -50,6 +50,9 @@ func (u *User) QuotaUsed() int {
 	return u.quota.total
 }
 
+// SpendQuota charges the user for requests, as if another of their apps had made them.
+func (u *User) SpendQuota(requests int) { u.spend(coreQuota, requests) }
+
 // PrimaryLimit uses up the user's quota, which resets after d. Until then GraphQL
 // is refused too, with the error type RATE_LIMITED.
 func (u *User) PrimaryLimit(d time.Duration) {

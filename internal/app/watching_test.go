@@ -112,9 +112,10 @@ func TestAnAgentDoesNotStartOnAStalePlanUnawares(t *testing.T) {
 func TestWatchingLeavesMostOfAQuotaAlone(t *testing.T) {
 	s := newWatchedScene(t, shop)
 	save(s.plan, "See `src/order.go:3-5`.")
+	s.user.GitHub.SpendQuota(githubfake.Unlimited / 3) // GitHub says that /rate_limit may disagree with the headers, as here
 	defer s.GitHub.Intercept(func(w http.ResponseWriter, r *http.Request, _ githubfake.Request) (answered bool) {
 		if answered = strings.HasSuffix(r.URL.Path, "/rate_limit"); answered {
-			_, _ = w.Write([]byte(`{"resources": {"core": {"limit": 5000, "remaining": 3700}}}`))
+			_, _ = w.Write([]byte(`{"resources": {"core": {"limit": 5000, "remaining": 5000}}}`))
 		}
 		return answered
 	})()
@@ -122,6 +123,9 @@ func TestWatchingLeavesMostOfAQuotaAlone(t *testing.T) {
 	s.push(orderReturning(1))
 	testkit.Equal(t, "freshness", listedFreshness(s.plan), s.plan.Repository.Commit+" 0 0 0")
 	testkit.Equal(t, "requests, beside the one for the quota", s.GitHub.Count(outside), 1)
+	used := s.user.GitHub.QuotaUsed()
+	s.push(orderReturning(2))
+	testkit.Equal(t, "quota after asking again", s.user.GitHub.QuotaUsed(), used)
 }
 
 // BenchmarkPush has 1,000 open plans on 20 commits of one repository, of which ten cite a file that a push changes.

@@ -37,20 +37,3 @@ func (c *Client) PersonNamed(ctx context.Context, credential source.Credential, 
 	}
 	return connection.User{ID: user.GetID(), Login: user.GetLogin()}, nil
 }
-
-// QuotaLeft implements plan.GitHub.
-func (c *Client) QuotaLeft(ctx context.Context, credential source.Credential) (float64, error) {
-	var limits struct {
-		Resources struct {
-			Core struct{ Limit, Remaining float64 }
-		}
-	}
-	_, err := c.get(ctx, credential, "rate_limit", &limits)
-	if core := limits.Resources.Core; err == nil && core.Limit > 0 {
-		return core.Remaining / core.Limit, nil
-	}
-	if absent(err) { // an Enterprise Server without rate limits
-		return 1, nil
-	}
-	return 1, err
-}
