@@ -43,7 +43,7 @@ func (c planCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	plan, err := startPlan(ctx, client, repository, c.Message)
+	plan, err := startPlan(ctx, client, repository, source.Address(c.Repository), c.Message)
 	if err != nil {
 		return err
 	}

@@ -105,7 +105,7 @@ func (c pushCommand) planFor(
 	ctx context.Context, client *api.ClientWithResponses, repository source.Repository, title string,
 ) (api.Plan, error) {
 	if c.Plan == "" {
-		return startPlan(ctx, client, repository, title)
+		return startPlan(ctx, client, repository, source.Address(c.Repository), title)
 	}
 	id, err := parsePlanID(c.Plan)
 	if err != nil {

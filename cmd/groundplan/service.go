@@ -52,8 +52,10 @@ func parsePlanID(text string) (api.PlanID, error) {
 	return id, nil
 }
 
-// startPlan starts a plan that is named by the beginning of a text.
-func startPlan(ctx context.Context, client *api.ClientWithResponses, repository source.Repository, about string) (api.Plan, error) {
+// startPlan starts a plan that is named by the beginning of a text. address is how the repository was given, if it was.
+func startPlan(
+	ctx context.Context, client *api.ClientWithResponses, repository source.Repository, address source.Address, about string,
+) (api.Plan, error) {
 	started, err := client.StartPlanWithResponse(ctx, nil, api.StartRequest{
 		Name:       source.Printable(strings.Join(strings.Fields(about), " "), 80),
 		Repository: api.RepositoryName{Owner: repository.Owner, Name: repository.Name},
@@ -61,5 +63,10 @@ func startPlan(ctx context.Context, client *api.ClientWithResponses, repository 
 	if err != nil || started.JSON201 == nil {
 		return api.Plan{}, apiError("start a plan", started, err)
 	}
-	return started.JSON201.Plan, nil
+	plan := started.JSON201.Plan
+	if err := address.RequireDefaultBranch(repository, plan.Repository.Branch); err != nil { // only the service knows that branch
+		_, _ = client.DeletePlanWithResponse(ctx, plan.ID) // the plan is empty, and would only be clutter
+		return api.Plan{}, err
+	}
+	return plan, nil
 }

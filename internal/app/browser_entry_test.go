@@ -129,6 +129,8 @@ func TestBrowserPicker(t *testing.T) {
 		b.until(`!window.sent && picker.value.startsWith("https:")`)
 		fresh(s.GitHub.URL() + "/Acme/shop/pulls" + kb.Enter)
 		b.until(`picker.value === "acme/shop"`)
+		fresh(s.GitHub.URL() + "/acme/shop/tree/next" + kb.Enter)
+		b.until(`window.sent?.endsWith("/acme/shop/tree/next")`)
 		fresh("fork")
 		b.use("form", "e.requestSubmit()")
 		b.until(`window.sent === "myoss/lib-fork"`)

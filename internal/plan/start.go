@@ -26,7 +26,7 @@ type GitHub interface {
 	Authorize(ctx context.Context, access source.Access) error
 	// Rights asks what the credential's user may do in a repository now. Asking again costs no quota.
 	Rights(ctx context.Context, credential source.Credential, repository int64) (connection.Rights, error)
-	// QuotaLeft returns the share of the credential's hourly quota that is unspent. Asking costs none.
+	// QuotaLeft returns the share of the credential's hourly quota that is unspent. Asking again costs none.
 	QuotaLeft(ctx context.Context, credential source.Credential) (float64, error)
 	// PersonNamed returns the zero user for a login that nobody has, or that is not a person's.
 	PersonNamed(ctx context.Context, credential source.Credential, login string) (connection.User, error)
@@ -61,6 +61,8 @@ type Start struct {
 	Owner          string
 	Repository     string
 	IdempotencyKey string
+	// Address is the text that Owner and Repository were taken from, if there was one.
+	Address source.Address
 }
 
 // Start pins the present commit of the repository's default branch and stores a plan on it.
@@ -76,6 +78,9 @@ func (s *Service) Start(ctx context.Context, caller account.Caller, start Start)
 	if err != nil {
 		return Plan{}, err
 	}
+	if err := start.Address.RequireHost(s.GitHubWeb.Host); err != nil {
+		return Plan{}, err
+	}
 	request := NewRequest(start.IdempotencyKey, name, strings.ToLower(repository.String()))
 	ref := ownRef(caller, uuid.New())
 	if earlier, err := s.repeat(ctx, caller, ref.tenant, request); !fault.Is(err, fault.NotFound) {
@@ -85,6 +90,9 @@ func (s *Service) Start(ctx context.Context, caller account.Caller, start Start)
 		return s.GitHub.Head(ctx, credential, repository)
 	})
 	if err != nil {
+		return Plan{}, err
+	}
+	if err := start.Address.RequireDefaultBranch(head.Repository, head.Branch); err != nil {
 		return Plan{}, err
 	}
 	return s.create(ctx, caller, ref, Summary{ID: ref.plan, Name: name, Pin: head.Pin, Branch: head.Branch}, request, nil)

@@ -38,7 +38,7 @@ func showHandoff(v visit) (err error) {
 
 func (v visit) coverage(against string) (plan.Coverage, error) {
 	if strings.Contains(against, "://") {
-		if err := v.onOurGitHub(against); err != nil {
+		if err := source.Address(against).RequireHost(v.SignIn.GitHubHost); err != nil {
 			return plan.Coverage{}, err
 		}
 		if named, err := source.ParseRepository(against); err != nil || !strings.EqualFold(named.String(), v.plan.Repository.String()) {

@@ -3,10 +3,8 @@ package web
 import (
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/groundplan/groundplan/internal/account/connection"
-	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -68,11 +66,9 @@ func startPlan(v visit) error {
 	var started plan.Plan
 	repository, err := source.ParseRepository(v.text("repository"))
 	if err == nil {
-		err = v.onOurGitHub(v.text("repository"))
-	}
-	if err == nil {
 		started, err = v.Plans.Start(v.r.Context(), v.caller, plan.Start{
 			Name: v.text("name"), Owner: repository.Owner, Repository: repository.Name, IdempotencyKey: v.caller.Origin(),
+			Address: source.Address(v.text("repository")),
 		})
 	}
 	if err != nil {
@@ -80,14 +76,4 @@ func startPlan(v visit) error {
 		return showHome(v, homePage{Name: v.text("name"), Repository: v.text("repository"), Problem: problem})
 	}
 	return v.goTo("/plans/%s", started.ID)
-}
-
-// onOurGitHub refuses a web address on another host, where the same name is another repository.
-func (v visit) onOurGitHub(text string) error {
-	address, _ := url.Parse(strings.ToLower(strings.TrimSpace(text)))
-	if address == nil || !strings.HasPrefix(address.Scheme, "http") ||
-		strings.TrimPrefix(address.Host, "www.") == strings.ToLower(v.SignIn.GitHubHost) {
-		return nil
-	}
-	return fault.Invalid("", "That address is on %s, and this service reads from %s.", address.Host, v.SignIn.GitHubHost)
 }

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -27,7 +28,9 @@ var startPlan = define(Tool{
 	if err != nil {
 		return nil, fault.Invalid("repository", `"repository" must be OWNER/NAME, as list_repositories gives it.`)
 	}
-	started, err := c.Plans.Start(ctx, c.caller, plan.Start{Name: arguments.Name, Owner: repository.Owner, Repository: repository.Name})
+	started, err := c.Plans.Start(ctx, c.caller, plan.Start{
+		Name: arguments.Name, Owner: repository.Owner, Repository: repository.Name, Address: source.Address(arguments.Repository),
+	})
 	return Prose("Started " + describePlan(started.Summary)), err
 })
 
@@ -42,6 +45,10 @@ func (c *call) startSuccessor(ctx context.Context, arguments startArguments) (Re
 	}
 	if named, err := source.ParseRepository(arguments.Repository); err == nil && !strings.EqualFold(named.String(), h.Repository.String()) {
 		return nil, fault.Invalid("repository", "A successor is on its predecessor's repository, which is %s.", h.Repository)
+	}
+	address := source.Address(arguments.Repository)
+	if err := cmp.Or(address.RequireHost(c.Plans.GitHubWeb.Host), address.RequireDefaultBranch(h.Repository, h.Branch)); err != nil {
+		return nil, err
 	}
 	started, err := h.Succeed(ctx, "")
 	return Prose("Started the successor, which keeps the name. Read it with get_plan, and mend what is flagged as edited or deleted.\n" +

@@ -167,6 +167,11 @@ if (!customElements.get("groundplan-picker")) customElements.define("groundplan-
     return { name, isWhole: !!address || /^[\w.-]+\/[\w.-]+$/.test(name), otherHost: hostname === this.#host.replace(/:\d+$/, "") ? "" : hostname };
   }
 
+  /** Whether what is typed may name a branch, tag, commit or pull request. Enter sends that as it is, for the service to judge. */
+  get #mayNameRevision() {
+    return /^(?:\w+:\/\/[^/]+\/|git@[^:]+:)[^/]+\/[^/?#]+(?:\/[^/?#]+\/[^?#]|\?.*\bref=|\.git#)/.test(this.value.trim());
+  }
+
   #typed() {
     this.#isDismissed = false;
     this.#active = this.value.trim() && !this.#sought.isWhole ? 0 : -1;
@@ -180,7 +185,7 @@ if (!customElements.get("groundplan-picker")) customElements.define("groundplan-
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key], isEscape = event.key === "Escape" && this.#shown.length > 0;
     if (event.isComposing || !step && !isEscape && event.key !== "Enter") return;
     event.preventDefault();
-    const { name, otherHost } = this.#sought, exact = otherHost ? undefined : this.#all.get(name);
+    const { name, otherHost } = this.#sought, exact = otherHost || this.#mayNameRevision ? undefined : this.#all.get(name);
     if (isEscape) [this.#isDismissed, this.#active] = [true, -1];
     else if (step) [this.#isDismissed, this.#active] = [false, Math.max(0, Math.min(this.#active + step, this.#shown.length - 1))];
     else if (this.#shown[this.#active]) return this.#pick(this.#shown[this.#active]);
