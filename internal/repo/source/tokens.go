@@ -10,8 +10,7 @@ import (
 const tenthsPerChar = 4
 
 // meter estimates the tokens of a text, a character at a time. A tokenizer takes a common word whole, and starts a new
-// token wherever the kind of character changes or letters stop looking like a word. The estimate errs on the high side;
-// docs/mcp.md says by how much.
+// token wherever the kind of character changes or letters stop looking like a word. The estimate errs on the high side.
 type meter struct {
 	chars, bytes, tenths int
 	previous             rune
