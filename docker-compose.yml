@@ -7,6 +7,9 @@
 # Keep the key: stored GitHub credentials cannot be read without it. Other settings go in .env too. Only
 # the balancer's port is published. To change the database's passwords, set POSTGRES_PASSWORD and
 # GROUNDPLAN_DB_PASSWORD before the first start.
+#
+# With a GitHub App, say in .env who may sign in: GROUNDPLAN_ALLOWED_USERS=ada,grace or GROUNDPLAN_ALLOWED_ORGS=acme.
+# GROUNDPLAN_ALLOWED_USERS=* lets in any GitHub user. With neither setting, signing in makes no account.
 name: groundplan
 
 x-database-password: &database-password ${GROUNDPLAN_DB_PASSWORD:-groundplan}

@@ -458,7 +458,7 @@ type ClientInterface interface {
 
 	// ReceiveWebhook Receive an event that GitHub signed with `X-Hub-Signature-256`
 	//
-	// An event only prompts a recheck, of its sender's connections or, for a push, of the repository's plans. It may have up to 4 MiB.
+	// An event only prompts a recheck, of its sender's connections or, for a push, of the repository's plans. It may have up to 25 MiB.
 	//
 	// Corresponds with POST /webhooks/github (the `ReceiveWebhook` operationId).
 	ReceiveWebhook(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -1393,7 +1393,7 @@ func (c *Client) GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn
 
 // ReceiveWebhook Receive an event that GitHub signed with `X-Hub-Signature-256`
 //
-// An event only prompts a recheck, of its sender's connections or, for a push, of the repository's plans. It may have up to 4 MiB.
+// An event only prompts a recheck, of its sender's connections or, for a push, of the repository's plans. It may have up to 25 MiB.
 //
 // Corresponds with POST /webhooks/github (the `ReceiveWebhook` operationId).
 func (c *Client) ReceiveWebhook(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -3882,7 +3882,7 @@ type ClientWithResponsesInterface interface {
 
 	// ReceiveWebhookWithResponse Receive an event that GitHub signed with `X-Hub-Signature-256`
 	//
-	// An event only prompts a recheck, of its sender's connections or, for a push, of the repository's plans. It may have up to 4 MiB.
+	// An event only prompts a recheck, of its sender's connections or, for a push, of the repository's plans. It may have up to 25 MiB.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -6801,7 +6801,7 @@ func (c *ClientWithResponses) GetReadinessWithResponse(ctx context.Context, reqE
 
 // ReceiveWebhookWithResponse Receive an event that GitHub signed with `X-Hub-Signature-256`
 //
-// An event only prompts a recheck, of its sender's connections or, for a push, of the repository's plans. It may have up to 4 MiB.
+// An event only prompts a recheck, of its sender's connections or, for a push, of the repository's plans. It may have up to 25 MiB.
 //
 // Returns a wrapper object for the known response body format(s).
 //

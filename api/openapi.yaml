@@ -100,7 +100,7 @@ paths:
       operationId: receiveWebhook
       tags: [GitHub]
       summary: Receive an event that GitHub signed with `X-Hub-Signature-256`
-      description: An event only prompts a recheck, of its sender's connections or, for a push, of the repository's plans. It may have up to 4 MiB.
+      description: An event only prompts a recheck, of its sender's connections or, for a push, of the repository's plans. It may have up to 25 MiB.
       security: []
       responses:
         "204": { description: It is dealt with. }
@@ -1427,6 +1427,7 @@ components:
         url: { type: string, description: "Without its query, or for Slack its path, since those are credentials." }
         events: { type: array, items: { $ref: "#/components/schemas/WebhookEvent" } }
         format: { $ref: "#/components/schemas/WebhookFormat" }
+        disabled: { type: boolean, description: "The receiver answered 410, so nothing more is sent. Add the webhook again to go on." }
         deliveries: { type: array, items: { $ref: "#/components/schemas/Delivery" }, description: "The last ten, newest first." }
         createdAt: { type: string, format: date-time }
     NewWebhook:

@@ -2606,10 +2606,13 @@ type Webhook struct {
 	CreatedAt time.Time `json:"createdAt"`
 
 	// Deliveries The last ten, newest first.
-	Deliveries []Delivery         `json:"deliveries"`
-	Events     []WebhookEvent     `json:"events"`
-	Format     WebhookFormat      `json:"format"`
-	ID         openapi_types.UUID `json:"id"`
+	Deliveries []Delivery `json:"deliveries"`
+
+	// Disabled The receiver answered 410, so nothing more is sent. Add the webhook again to go on.
+	Disabled bool               `json:"disabled,omitempty,omitzero"`
+	Events   []WebhookEvent     `json:"events"`
+	Format   WebhookFormat      `json:"format"`
+	ID       openapi_types.UUID `json:"id"`
 
 	// URL Without its query, or for Slack its path, since those are credentials.
 	URL string `json:"url"`

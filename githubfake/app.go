@@ -134,3 +134,8 @@ func (c credential) reaches(r *Repo) bool {
 func (u *User) Join(organization string) {
 	u.fake.locked(func() { u.organizations = append(u.organizations, u.fake.account(organization)) })
 }
+
+// Leave ends the user's membership of an organisation.
+func (u *User) Leave(organization string) {
+	u.fake.locked(func() { u.organizations = without(u.organizations, u.fake.account(organization)) })
+}

@@ -117,6 +117,7 @@ export GROUNDPLAN_GITHUB_URL=%[1]s
 export GROUNDPLAN_GITHUB_MCP_URL=%[2]s
 export GROUNDPLAN_GITHUB_CLIENT_ID=%[5]s
 export GROUNDPLAN_GITHUB_CLIENT_SECRET=%[6]s
+export GROUNDPLAN_ALLOWED_USERS='*'
 `, fake.URL(), fake.MCPURL(), opts.Token, details, app.ClientID, app.ClientSecret); err != nil {
 		return err
 	}

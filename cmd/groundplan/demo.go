@@ -15,6 +15,7 @@ import (
 
 	"github.com/groundplan/groundplan/githubfake"
 	"github.com/groundplan/groundplan/internal/account/connection"
+	"github.com/groundplan/groundplan/internal/account/signin"
 	"github.com/groundplan/groundplan/internal/adapter/localpg"
 	"github.com/groundplan/groundplan/internal/app"
 	"github.com/groundplan/groundplan/internal/base/secret"
@@ -86,7 +87,7 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 	settings.DatabaseURL, settings.DatabaseDirectURL, settings.SecretKeys = database.URL(), "", secret.NewKey()
 	settings.GitHubURL, settings.GitHubMCPURL, settings.GitHubRateLimit = fake.URL(), fake.MCPURL(), 0
 	settings.GitHubClientID, settings.GitHubClientSecret, settings.GitHubAppSlug = githubApp.ClientID, githubApp.ClientSecret, ""
-	settings.PublicURL, settings.AllowedUsers, settings.AllowedOrganizations = "", nil, nil
+	settings.PublicURL, settings.AllowedUsers, settings.AllowedOrganizations = "", config.List{signin.Everyone}, nil
 	service, err := app.Open(ctx, settings, currentVersion(), log)
 	if errors.Is(err, syscall.EADDRINUSE) && os.Getenv("GROUNDPLAN_LISTEN") == "" {
 		settings.Listen = "127.0.0.1:0"

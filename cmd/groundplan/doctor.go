@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -203,7 +204,15 @@ func checkSignIn(_ context.Context, settings config.Config) (string, error) {
 	if settings.GitHubClientID == "" {
 		return "off: accounts come from `account create` and connect with a token", nil
 	}
-	return "the app's callback address must be " + cmp.Or(settings.PublicURL, "http://"+settings.Listen) + signin.CallbackPath, nil
+	callback := "the app's callback address must be " + cmp.Or(settings.PublicURL, "http://"+settings.Listen) + signin.CallbackPath
+	switch {
+	case len(settings.AllowedUsers)+len(settings.AllowedOrganizations) == 0:
+		return "", warning{fmt.Errorf("nobody can make an account. Set GROUNDPLAN_ALLOWED_USERS or GROUNDPLAN_ALLOWED_ORGS, "+
+			"or GROUNDPLAN_ALLOWED_USERS=* for any GitHub user; %s", callback)}
+	case slices.Contains(settings.AllowedUsers, signin.Everyone):
+		return "open to any GitHub user; " + callback, nil
+	}
+	return "open to those on the allow-lists; " + callback, nil
 }
 
 func checkIssuer(ctx context.Context, settings config.Config) (string, error) {

@@ -28,6 +28,8 @@ type Account struct {
 	CreatedAt time.Time
 	// Disabled says that none of its credentials work.
 	Disabled bool
+	// Unlisted says the same of an account that the operator's allow-lists leave out. Signing in has that decided anew.
+	Unlisted bool
 }
 
 // Store keeps accounts and their credentials. What is absent is fault.NotFound.
@@ -95,6 +97,15 @@ func (s *Service) Owner(ctx context.Context, identity Identity, name string) (Ca
 func (s *Service) Get(ctx context.Context, caller Caller) (Account, error) {
 	found, _, err := s.store.Account(ctx, caller.Account)
 	return found, err
+}
+
+// IsActive reports whether work may be done for an account. One that is deleted, disabled or unlisted gets none.
+func (s *Service) IsActive(ctx context.Context, id ID) (bool, error) {
+	found, _, err := s.store.Account(ctx, id)
+	if fault.Is(err, fault.NotFound) {
+		return false, nil
+	}
+	return err == nil && !found.Disabled && !found.Unlisted, err
 }
 
 // Identity returns who vouches for the account's owner. It is empty if the operator made the account.

@@ -53,7 +53,8 @@ func (s *Service) AuthenticateKey(ctx context.Context, token string) (Caller, er
 	}
 	account, key, err := s.store.UseKey(ctx, secret.HashOf(token))
 	if fault.Is(err, fault.NotFound) {
-		return Caller{}, fault.New(fault.InvalidToken, "The API key is unknown, expired or revoked, or its account is disabled.")
+		return Caller{}, fault.New(fault.InvalidToken, "The API key is unknown, expired or revoked, or its account is disabled "+
+			"or was not found on the operator's allow-lists. Signing in has the lists checked again.")
 	}
 	if err != nil {
 		return Caller{}, err

@@ -132,7 +132,7 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	a.SignIn = &signin.Service{
 		Settings: signin.Settings{
 			Enabled: settings.GitHubClientID != "", PublicURL: a.URL, GitHubHost: gh.Host().Web.Host, AllowedOrigins: settings.AllowedOrigins,
-			AllowedUsers: settings.AllowedUsers, AllowedOrganizations: settings.AllowedOrganizations,
+			Lists: signin.Lists{Users: settings.AllowedUsers, Organizations: settings.AllowedOrganizations},
 		},
 		Store: db, GitHub: gh, Accounts: a.Accounts, Connections: a.Connections, Keyring: keyring,
 	}
@@ -151,7 +151,8 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	}
 	poster := publicweb.New(settings.WebhooksProxy.URL)
 	poster.AllowsPrivate = bool(settings.WebhooksPrivate)
-	a.Plans, a.Webhooks = plans, &webhook.Service{Store: db, Poster: poster, Keyring: keyring, PublicURL: a.URL, Log: a.log}
+	a.Plans = plans
+	a.Webhooks = &webhook.Service{Store: db, Accounts: a.Accounts, Poster: poster, Keyring: keyring, PublicURL: a.URL, Log: a.log}
 	a.tools = tool.NewRegistry(tool.Services{
 		Plans: plans, Connections: a.Connections, Reader: reader.New(viaMCP, data, a.log), Redactor: redactor,
 		Snapshots: a.snapshots, Searches: limit.NewSlots(searchesPerAccount), SearchTime: settings.SearchTime, History: revisions,

@@ -52,6 +52,25 @@ func (a *App) watchPushes(ctx context.Context) {
 	}
 }
 
+// keepToLists holds accounts to the allow-lists until ctx ends. It is no job, so that a replica that starts with other lists
+// acts on them at once.
+func (a *App) keepToLists(ctx context.Context) {
+	if a.SignIn.Enabled && a.SignIn.Lists.AreEmpty() {
+		a.log.WarnContext(ctx, "signing in makes no account until GROUNDPLAN_ALLOWED_USERS or GROUNDPLAN_ALLOWED_ORGS is set")
+	}
+	for tick := time.Tick(sweepEvery); ctx.Err() == nil; {
+		checked, err := a.SignIn.Recheck(ctx)
+		if checked > 0 {
+			a.log.InfoContext(ctx, "accounts checked against the allow-lists", "accounts", checked)
+		}
+		a.reportSweep(ctx, err)
+		select {
+		case <-tick:
+		case <-ctx.Done():
+		}
+	}
+}
+
 // keepPruning drops the snapshots that no plan uses, until ctx ends. It is no job, since each replica has its own.
 func (a *App) keepPruning(ctx context.Context) {
 	for tick := time.Tick(sweepEvery); ctx.Err() == nil; {

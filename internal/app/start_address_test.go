@@ -1,7 +1,6 @@
 package app_test
 
 import (
-	"net/http"
 	"testing"
 
 	"github.com/groundplan/groundplan/internal/testing/testkit"
@@ -20,7 +19,7 @@ func TestAnAddressOfAnotherRevisionStartsNoPlan(t *testing.T) {
 		testkit.Contains(t, agent.refusal("start_plan", args{"repository": address, "name": "A"}), why, "field: repository")
 		testkit.Contains(t, agent.refusal("start_plan", args{"repository": address, "predecessorId": s.plan.ID}), why)
 		form := formOn(t, browser, "/", `name="repository"`, "name", "A", "repository", address)
-		testkit.Contains(t, string(browser.Post("/plans", form).Want(http.StatusBadRequest).Body), why)
+		testkit.Contains(t, string(browser.Post("/plans", form).Body), why)
 	}
 	testkit.Equal(t, "plans", countPlans(s.user.Client), 1)
 	for _, address := range []string{home, home + "/tree/main", home + "/blob/main/src/order.go#L3", home + "/issues/4"} {

@@ -12,12 +12,14 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/caarlos0/env/v11"
 
+	"github.com/groundplan/groundplan/internal/account/signin"
 	"github.com/groundplan/groundplan/internal/adapter/github"
 	"github.com/groundplan/groundplan/internal/repo/redact"
 )
@@ -166,6 +168,18 @@ func (c *Config) checkTraces() error {
 	return nil
 }
 
+// checkAllowLists refuses what looks like a pattern, and would match nobody.
+func (c *Config) checkAllowLists() error {
+	hasStar := func(name string) bool { return strings.Contains(name, signin.Everyone) }
+	if slices.ContainsFunc(c.AllowedUsers, func(name string) bool { return name != signin.Everyone && hasStar(name) }) {
+		return errors.New("GROUNDPLAN_ALLOWED_USERS takes logins, ids as id:12345, or * alone for anyone; it takes no patterns")
+	}
+	if slices.ContainsFunc(c.AllowedOrganizations, hasStar) {
+		return errors.New("GROUNDPLAN_ALLOWED_ORGS takes no patterns; to let anyone in, set GROUNDPLAN_ALLOWED_USERS=*")
+	}
+	return nil
+}
+
 func (c *Config) check() error {
 	if err := cmp.Or(checkListen("GROUNDPLAN_LISTEN", &c.Listen),
 		checkListen("GROUNDPLAN_METRICS_LISTEN", &c.MetricsListen), c.checkTraces()); err != nil {
@@ -185,6 +199,9 @@ func (c *Config) check() error {
 	}
 	if (c.GitHubClientID == "") != (c.GitHubClientSecret == "") {
 		return errors.New("GROUNDPLAN_GITHUB_CLIENT_ID and GROUNDPLAN_GITHUB_CLIENT_SECRET must be set together")
+	}
+	if err := c.checkAllowLists(); err != nil {
+		return err
 	}
 	if (c.OIDCIssuer == "") != (c.OIDCAudience == "") {
 		return errors.New("GROUNDPLAN_OIDC_ISSUER and GROUNDPLAN_OIDC_AUDIENCE must be set together")

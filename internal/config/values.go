@@ -18,7 +18,7 @@ func (l *List) UnmarshalText(text []byte) error {
 	for name := range strings.FieldsSeq(strings.ReplaceAll(string(text), ",", " ")) {
 		*l = append(*l, strings.TrimPrefix(name, "@"))
 	}
-	if len(*l) == 0 { // an empty allow-list would let everyone in
+	if len(*l) == 0 {
 		return errors.New("it names nothing; unset it if that is meant")
 	}
 	return nil

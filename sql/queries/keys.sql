@@ -16,7 +16,7 @@ WITH noted AS (
     RETURNING set_config('synchronous_commit', 'off', true) -- nobody is promised this note, so it need not wait for the disk
 )
 SELECT k.* FROM api_keys k JOIN accounts a ON a.id = k.account_id
-WHERE k.hash = @hash AND (k.expires_at IS NULL OR k.expires_at > now()) AND a.disabled_at IS NULL;
+WHERE k.hash = @hash AND (k.expires_at IS NULL OR k.expires_at > now()) AND a.disabled_at IS NULL AND a.unlisted_at IS NULL;
 
 -- name: KeyList :many
 SELECT * FROM api_keys WHERE account_id = @account_id ORDER BY created_at, id;

@@ -54,7 +54,7 @@ WITH live AS (
     RETURNING set_config('synchronous_commit', 'off', true) -- both as in KeyUse
 )
 SELECT sqlc.embed(g), live.scopes AS token_scopes
-FROM live JOIN oauth_grants g ON g.id = live.grant_id JOIN accounts a ON a.id = g.account_id WHERE a.disabled_at IS NULL;
+FROM live JOIN oauth_grants g ON g.id = live.grant_id JOIN accounts a ON a.id = g.account_id WHERE a.disabled_at IS NULL AND a.unlisted_at IS NULL;
 
 -- name: TokensSweep :exec
 WITH dead AS (DELETE FROM oauth_tokens t WHERE t.expires_at < now() RETURNING t.grant_id)

@@ -3,7 +3,7 @@ INSERT INTO sessions (hash, account_id, expires_at) VALUES (@hash, @account_id, 
 
 -- name: SessionAccount :one
 SELECT a.* FROM sessions s JOIN accounts a ON a.id = s.account_id
-WHERE s.hash = @hash AND s.expires_at > now() AND a.disabled_at IS NULL;
+WHERE s.hash = @hash AND s.expires_at > now() AND a.disabled_at IS NULL AND a.unlisted_at IS NULL;
 
 -- name: SessionList :many
 SELECT created_at, expires_at FROM sessions WHERE account_id = @account_id AND expires_at > now() ORDER BY created_at;

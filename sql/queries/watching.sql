@@ -22,7 +22,7 @@ LEFT JOIN citations c ON c.account_id = p.account_id AND c.plan_id = p.id AND c.
     AND jsonb_typeof(c.citations -> 'citations') = 'array'
 WHERE p.account_id = @account_id AND p.repository_id = @repository_id AND p.status NOT IN ('done', 'archived')
   AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id)
-  AND EXISTS (SELECT FROM accounts a WHERE a.id = @account_id AND a.disabled_at IS NULL)
+  AND EXISTS (SELECT FROM accounts a WHERE a.id = @account_id AND a.disabled_at IS NULL AND a.unlisted_at IS NULL)
 ORDER BY p.updated_at DESC;
 
 -- name: PlansUnaffected :exec

@@ -17,13 +17,18 @@ SELECT DISTINCT account_id FROM webhooks;
 -- name: WebhookReseal :exec
 UPDATE webhooks SET sealed = @sealed WHERE account_id = @account_id AND id = @id;
 
+-- name: WebhookHold :exec
+UPDATE webhooks SET disabled = disabled OR @disabled::boolean,
+    paused_until = greatest(paused_until, now() + make_interval(secs => sqlc.arg(seconds)::float8))
+WHERE account_id = @account_id AND id = @id;
+
 -- name: DeliveriesInsert :exec
 -- The lock keeps a webhook that is being deleted from failing the event's own transaction.
 INSERT INTO deliveries (account_id, webhook_id, plan_id, event, data, plan_name, repository, by_login)
 SELECT w.account_id, w.id, p.id, @event::text, @data, p.name, p.repository_owner || '/' || p.repository_name, @by_login
 FROM webhooks w JOIN plans p ON p.account_id = w.account_id AND p.id = @plan_id
-WHERE w.account_id = @account_id AND @event::text = ANY (w.events)
-  AND EXISTS (SELECT FROM accounts a WHERE a.id = @account_id AND a.disabled_at IS NULL)
+WHERE w.account_id = @account_id AND @event::text = ANY (w.events) AND NOT w.disabled
+  AND EXISTS (SELECT FROM accounts a WHERE a.id = @account_id AND a.disabled_at IS NULL AND a.unlisted_at IS NULL)
 FOR KEY SHARE OF w;
 
 -- name: DeliveryList :many
@@ -42,7 +47,7 @@ FROM chosen WHERE (c.account_id, c.id) = (chosen.account_id, chosen.id)
 RETURNING c.*;
 
 -- name: DeliverySettle :exec
-UPDATE deliveries SET state = @state, status = @status, due_at = now() + make_interval(secs => sqlc.arg(seconds)::float8)
+UPDATE deliveries SET state = @state, status = @status, attempts = @attempts, due_at = now() + make_interval(secs => sqlc.arg(seconds)::float8)
 WHERE account_id = @account_id AND id = @id AND state = 'pending';
 
 -- name: DeliveriesSweep :exec

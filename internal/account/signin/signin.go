@@ -8,7 +8,6 @@ import (
 	"encoding/base64"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,6 +35,8 @@ type GitHub interface {
 	Exchange(ctx context.Context, code, verifier string) (Authorization, error)
 	User(ctx context.Context, credential source.Credential) (connection.User, error)
 	IsMember(ctx context.Context, credential source.Credential, organization string) (bool, error)
+	// Ping reports whether GitHub answers, without a credential.
+	Ping(ctx context.Context) error
 }
 
 // Authorization is what a person granted at GitHub.
@@ -54,9 +55,7 @@ type Settings struct {
 	GitHubHost string
 	// AllowedOrigins are where a return address may be, besides this site.
 	AllowedOrigins []string
-	// If either list is set, only those users and the members of those organisations may sign in.
-	AllowedUsers         []string
-	AllowedOrganizations []string
+	Lists          Lists
 }
 
 // Service signs people in and connects them.
@@ -93,7 +92,7 @@ func (s *Service) Begin(ctx context.Context, browser Browser, returnTo string) (
 		return "", err
 	}
 	var scopes []string // signing in asks for no repository
-	if len(s.AllowedOrganizations) > 0 {
+	if len(s.Lists.Organizations) > 0 {
 		scopes = []string{"read:org"}
 	}
 	return s.depart(ctx, browser, Ticket{ReturnTo: returnTo}, scopes)
@@ -138,23 +137,20 @@ func (s *Service) Finish(ctx context.Context, browser Browser, callback Callback
 	}
 	// Signing in keeps no token. One left alive would count towards GitHub's ten, and evict a connection's.
 	defer s.Connections.Discard(ctx, authorization.Kind, authorization.Grant)
-	user, err := s.Connections.Identify(ctx, authorization.Grant, func() (connection.User, error) {
-		return s.admit(ctx, source.NewCredential("", authorization.Grant.Access))
+	var owner account.Caller
+	_, err = s.Connections.Identify(ctx, authorization.Grant, func() (connection.User, error) {
+		credential := source.NewCredential("", authorization.Grant.Access)
+		user, err := s.GitHub.User(ctx, credential)
+		if err == nil {
+			owner, err = s.admit(ctx, credential, user)
+		}
+		return user, err
 	})
-	if err != nil {
-		return Arrival{}, err
-	}
-	owner, err := s.Owner(ctx, user)
 	if err != nil {
 		return Arrival{}, err
 	}
 	session, err := s.Accounts.StartSession(ctx, owner.Account)
 	return Arrival{Location: ticket.ReturnTo, Session: session}, err
-}
-
-// Owner returns the owner of a GitHub user's account, which is keyed on the numeric id.
-func (s *Service) Owner(ctx context.Context, user connection.User) (account.Caller, error) {
-	return s.Accounts.Owner(ctx, account.Identity{Issuer: "github:" + s.GitHubHost, Subject: strconv.FormatInt(user.ID, 10)}, user.Login)
 }
 
 func (s *Service) authorization(ctx context.Context, browser Browser, callback Callback) (Authorization, error) {
@@ -166,27 +162,6 @@ func (s *Service) authorization(ctx context.Context, browser Browser, callback C
 			"If this goes on, the operator should check the app's callback address and that it is not suspended.")
 	}
 	return s.GitHub.Exchange(ctx, callback.Code, verifier(browser, callback.State))
-}
-
-// admit returns the user behind a token, if the operator lets them in.
-func (s *Service) admit(ctx context.Context, credential source.Credential) (connection.User, error) {
-	user, err := s.GitHub.User(ctx, credential)
-	if err != nil || len(s.AllowedUsers)+len(s.AllowedOrganizations) == 0 || slices.ContainsFunc(s.AllowedUsers, func(allowed string) bool {
-		return strings.EqualFold(allowed, user.Login) || allowed == "id:"+strconv.FormatInt(user.ID, 10)
-	}) {
-		return user, err
-	}
-	err = fault.New(fault.Forbidden, "The GitHub user %s may not use this service. Ask its operator for access.", user.Login)
-	for _, organization := range s.AllowedOrganizations {
-		member, failure := s.GitHub.IsMember(ctx, credential, organization)
-		if member {
-			return user, nil
-		}
-		if failure != nil {
-			err = failure
-		}
-	}
-	return user, err
 }
 
 // Link returns an address that signs one browser in to an account, once. It is the operator's act.

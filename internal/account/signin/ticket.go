@@ -39,8 +39,9 @@ type Ticket struct {
 	Pending  []byte // a sealed Authorization
 }
 
-// Store keeps tickets.
+// Store keeps tickets and listings.
 type Store interface {
+	ListingStore
 	PutTicket(ctx context.Context, key TicketKey, ticket Ticket, lifetime time.Duration) error
 	// TakeTicket deletes and returns an unexpired ticket, or reports fault.NotFound.
 	TakeTicket(ctx context.Context, key TicketKey) (Ticket, error)

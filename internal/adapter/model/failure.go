@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/groundplan/groundplan/internal/base/retryafter"
 	"github.com/groundplan/groundplan/internal/plan/chat"
 )
 
@@ -133,12 +134,5 @@ func retryAfter(header http.Header, now time.Time) time.Duration {
 	if n, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil && n > 0 {
 		return time.Duration(min(n*float64(time.Millisecond), float64(maxRetryAfter)))
 	}
-	value := header.Get("Retry-After")
-	if n, err := strconv.ParseFloat(value, 64); err == nil && n > 0 {
-		return time.Duration(min(n*float64(time.Second), float64(maxRetryAfter)))
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return min(max(date.Sub(now), 0), maxRetryAfter)
-	}
-	return 0
+	return retryafter.Wait(header, now, maxRetryAfter)
 }

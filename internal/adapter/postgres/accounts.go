@@ -50,7 +50,7 @@ func (db *DB) Account(ctx context.Context, id account.ID) (account.Account, acco
 }
 
 func toAccount(row query.Account) account.Account {
-	return account.Account{ID: row.ID, Name: row.Name, CreatedAt: row.CreatedAt, Disabled: row.DisabledAt != nil}
+	return account.Account{ID: row.ID, Name: row.Name, CreatedAt: row.CreatedAt, Disabled: row.DisabledAt != nil, Unlisted: row.UnlistedAt != nil}
 }
 
 // AccountsKnownAs implements account.Store.

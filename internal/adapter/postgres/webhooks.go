@@ -64,6 +64,11 @@ func (db *DB) ResealWebhook(ctx context.Context, owner account.ID, id uuid.UUID,
 	return db.translate("webhook", db.as(owner).WebhookReseal(ctx, sealed, owner, id))
 }
 
+// HoldWebhook implements webhook.Store.
+func (db *DB) HoldWebhook(ctx context.Context, owner account.ID, id uuid.UUID, hold webhook.Hold) error {
+	return db.translate("webhook", db.as(owner).WebhookHold(ctx, hold.ForGood, hold.Wait.Seconds(), owner, id))
+}
+
 // ClaimDeliveries implements webhook.Store.
 func (db *DB) ClaimDeliveries(ctx context.Context, busy []account.ID, most int, lease time.Duration) ([]webhook.Delivery, error) {
 	rows, err := db.before(byOutbox).DeliveriesClaim(ctx, lease.Seconds(), busy, most)
@@ -73,7 +78,8 @@ func (db *DB) ClaimDeliveries(ctx context.Context, busy []account.ID, most int, 
 // SettleDelivery implements webhook.Store.
 func (db *DB) SettleDelivery(ctx context.Context, delivery webhook.Delivery, retryIn time.Duration) error {
 	return db.translate("webhook", db.as(delivery.Account).DeliverySettle(ctx, query.DeliverySettleParams{
-		AccountID: delivery.Account, ID: delivery.ID, State: string(delivery.State), Status: delivery.Status, Seconds: retryIn.Seconds(),
+		AccountID: delivery.Account, ID: delivery.ID, State: string(delivery.State), Status: delivery.Status,
+		Attempts: delivery.Attempts, Seconds: retryIn.Seconds(),
 	}))
 }
 
@@ -96,6 +102,7 @@ func queueDeliveries(ctx context.Context, tx transaction, ref plan.Ref, events [
 func toWebhook(row query.Webhook) webhook.Webhook {
 	return webhook.Webhook{
 		ID: row.ID, Events: recast[plan.EventType](row.Events), Format: webhook.Format(row.Format), Sealed: row.Sealed, CreatedAt: row.CreatedAt.UTC(),
+		Disabled: row.Disabled, PausedUntil: row.PausedUntil,
 	}
 }
 

@@ -30,20 +30,20 @@ func (f *Fetcher) Admit(ctx context.Context, address *url.URL) error {
 }
 
 // Post implements webhook.Poster. Like Fetch, it follows no redirect.
-func (f *Fetcher) Post(ctx context.Context, address string, header http.Header, body []byte) (status int, err error) {
+func (f *Fetcher) Post(ctx context.Context, address string, header http.Header, body []byte) (status int, answer http.Header, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil || request.URL.Scheme != "https" && !f.AllowsPrivate {
-		return 0, errUnreachable
+		return 0, nil, errUnreachable
 	}
 	request.Header = header
 	transport := f.transportFor(request.URL.Hostname())
 	defer transport.CloseIdleConnections()
 	response, err := f.sendToPublic(transport, request)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
 	_ = response.Body.Close()
-	return response.StatusCode, nil
+	return response.StatusCode, response.Header, nil
 }

@@ -41,7 +41,7 @@ func (s *server) DeleteWebhook(c echo.Context, id uuid.UUID) error {
 
 func toWebhook(hook webhook.Webhook) api.Webhook {
 	return api.Webhook{
-		ID: hook.ID, URL: hook.URL, Format: api.WebhookFormat(hook.Format), CreatedAt: hook.CreatedAt,
+		ID: hook.ID, URL: hook.URL, Format: api.WebhookFormat(hook.Format), CreatedAt: hook.CreatedAt, Disabled: hook.Disabled,
 		Events: mapSlice(hook.Events, func(event plan.EventType) api.WebhookEvent { return api.WebhookEvent(event) }),
 		Deliveries: mapSlice(hook.Deliveries, func(d webhook.Delivery) api.Delivery {
 			shown := api.Delivery{

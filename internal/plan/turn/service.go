@@ -44,9 +44,10 @@ type Limits struct {
 
 // Service starts, lists and runs turns.
 type Service struct {
-	Store Store
-	Plans *plan.Service
-	Tools *tool.Registry
+	Store    Store
+	Accounts *account.Service
+	Plans    *plan.Service
+	Tools    *tool.Registry
 	// Model is nil when none is configured.
 	Model        chat.Model
 	Instructions string

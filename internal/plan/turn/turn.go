@@ -61,7 +61,7 @@ var explanations = map[Reason]string{
 	ModelSilent:      "The model gave no usable answer, several times over. Send a message to let it go on.",
 	ModelRejected: "The model's provider refused the request. " +
 		"The operator should check the model's name, key and quota; `groundplan doctor` tries them.",
-	AccessLost:  "Whoever started the turn may no longer edit this plan, so it was ended. What it saved is kept.",
+	AccessLost:  "Whoever started the turn may no longer edit this plan or use this service, so it was ended. What it saved is kept.",
 	Interrupted: "The turn was interrupted too many times. Send the message again.",
 }
 

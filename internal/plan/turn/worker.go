@@ -198,6 +198,13 @@ func (r *run) converse(ctx context.Context) error {
 // reopen decides anew, before each step, whether the starter may go on and what the plan's colleagues may be shown. While
 // GitHub is down the last decision stands, since each tool and each reader of the answer asks for itself.
 func (r *run) reopen(ctx context.Context) error {
+	isActive, err := r.Accounts.IsActive(ctx, r.caller.Account)
+	if err != nil {
+		return err
+	}
+	if !isActive {
+		return failure(AccessLost)
+	}
 	h, err := r.Plans.Open(ctx, r.caller, r.lease.Plan(), plan.Conversing)
 	switch {
 	case isAccessLost(err):

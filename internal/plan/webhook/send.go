@@ -61,33 +61,59 @@ func (s *Service) attempt(ctx context.Context, delivery Delivery) error {
 	if err != nil || at < 0 {
 		return err
 	}
-	var retryIn time.Duration
-	delivery.Status, err = s.post(ctx, hooks[at], delivery)
-	switch {
-	case err == nil && delivery.Status/100 == 2:
-		delivery.State = Delivered
-	case errors.Is(ctx.Err(), context.Canceled): // the replica is stopping, so another goes on at once
-	case delivery.Attempts > len(retryPauses) || delivery.Status == http.StatusGone:
-		delivery.State = Failed
-	default:
-		retryIn = retryPauses[delivery.Attempts-1]
+	isActive, err := s.Accounts.IsActive(ctx, delivery.Account)
+	if err != nil {
+		return err
 	}
-	return s.Store.SettleDelivery(context.WithoutCancel(ctx), delivery, retryIn)
+	hook := hooks[at]
+	mustStop, pause := hook.Disabled || !isActive, time.Until(hook.PausedUntil)
+	if !mustStop && pause <= 0 {
+		return s.deliver(ctx, hook, delivery)
+	}
+	delivery.Attempts-- // claiming it counted one
+	if mustStop {
+		delivery.State = Failed
+	}
+	return s.Store.SettleDelivery(ctx, delivery, max(pause, 0))
 }
 
-func (s *Service) post(ctx context.Context, hook Webhook, delivery Delivery) (status int, err error) {
+// deliver posts a delivery once, and stores what became of it and what the receiver asked for.
+func (s *Service) deliver(ctx context.Context, hook Webhook, delivery Delivery) error {
+	status, answer, err := s.post(ctx, hook, delivery)
+	hold := holdAskedBy(status, answer)
+	var retryIn time.Duration
+	delivery.Status = status
+	switch {
+	case err == nil && status/100 == 2:
+		delivery.State = Delivered
+	case errors.Is(ctx.Err(), context.Canceled): // the replica is stopping, so another goes on at once
+	case delivery.Attempts > len(retryPauses) || hold.ForGood:
+		delivery.State = Failed
+	default:
+		retryIn = max(retryPauses[delivery.Attempts-1], hold.Wait)
+	}
+	ctx = context.WithoutCancel(ctx)
+	if hold != (Hold{}) {
+		if err := s.Store.HoldWebhook(ctx, delivery.Account, hook.ID, hold); err != nil {
+			return err
+		}
+	}
+	return s.Store.SettleDelivery(ctx, delivery, retryIn)
+}
+
+func (s *Service) post(ctx context.Context, hook Webhook, delivery Delivery) (status int, answer http.Header, err error) {
 	to, err := s.open(delivery.Account, hook)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
 	signer, err := standardwebhooks.NewWebhook(to.Secret)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
 	body, id, now := s.bodyOf(delivery, hook.Format), delivery.ID.String(), time.Now()
 	signature, err := signer.Sign(id, now, body)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
 	header := http.Header{"Content-Type": {"application/json"}}
 	header.Set(standardwebhooks.HeaderWebhookID, id)

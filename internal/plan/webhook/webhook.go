@@ -49,6 +49,9 @@ type Webhook struct {
 	Events    []plan.EventType
 	Format    Format
 	CreatedAt time.Time
+	// Disabled is set once the receiver has answered 410. Before PausedUntil, it has asked to be sent nothing.
+	Disabled    bool
+	PausedUntil time.Time
 	// Sealed is the address and the secret, encrypted.
 	Sealed []byte
 	// URL is the address, as far as it may be shown.
@@ -90,10 +93,12 @@ type Store interface {
 	DeleteWebhook(ctx context.Context, owner account.ID, id uuid.UUID) error
 	WebhookOwners(ctx context.Context) ([]account.ID, error)
 	ResealWebhook(ctx context.Context, owner account.ID, id uuid.UUID, sealed []byte) error
+	// HoldWebhook stores what a receiver asked for. It never shortens an earlier hold.
+	HoldWebhook(ctx context.Context, owner account.ID, id uuid.UUID, hold Hold) error
 	// ClaimDeliveries counts an attempt for those that are due, at most one of an account and none of the busy ones, and puts
 	// each off for the lease, so that it is sent again if its replica dies.
 	ClaimDeliveries(ctx context.Context, busy []account.ID, most int, lease time.Duration) ([]Delivery, error)
-	// SettleDelivery stores a delivery's State and Status, and when to try again.
+	// SettleDelivery stores a delivery's State, Status and Attempts, and when to try again.
 	SettleDelivery(ctx context.Context, delivery Delivery, retryIn time.Duration) error
 }
 
@@ -101,13 +106,14 @@ type Store interface {
 type Poster interface {
 	// Admit says why an address is never posted to, as the end of a sentence.
 	Admit(ctx context.Context, address *url.URL) error
-	// Post returns the answer's status. It reads none of its body.
-	Post(ctx context.Context, address string, header http.Header, body []byte) (status int, err error)
+	// Post returns the answer's status and header. It reads none of its body.
+	Post(ctx context.Context, address string, header http.Header, body []byte) (status int, answer http.Header, err error)
 }
 
 // Service manages webhooks, and sends their deliveries.
 type Service struct {
 	Store     Store
+	Accounts  *account.Service
 	Poster    Poster
 	Keyring   *secret.Keyring
 	PublicURL string

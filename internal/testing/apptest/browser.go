@@ -9,11 +9,11 @@ import (
 	"github.com/groundplan/groundplan/githubfake"
 )
 
-// UseApp registers an app at GitHub, and configures the replicas that start from now on with it.
+// UseApp registers an app at GitHub, and configures the replicas that start from now on with it, open to anyone.
 func (w *World) UseApp(options githubfake.AppOptions) *githubfake.App {
 	app := w.GitHub.AddApp(options)
 	w.Env = append(w.Env, "GROUNDPLAN_GITHUB_CLIENT_ID="+app.ClientID, "GROUNDPLAN_GITHUB_CLIENT_SECRET="+app.ClientSecret,
-		"GROUNDPLAN_GITHUB_WEBHOOK_SECRET="+app.WebhookSecret)
+		"GROUNDPLAN_GITHUB_WEBHOOK_SECRET="+app.WebhookSecret, "GROUNDPLAN_ALLOWED_USERS=*")
 	return app
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 const accountByIdentity = `-- name: AccountByIdentity :one
-SELECT id, name, issuer, subject, created_at, disabled_at FROM accounts WHERE issuer = $1::text AND subject = $2::text
+SELECT id, name, issuer, subject, created_at, disabled_at, unlisted_at, listed_at, listed_login, lists_digest, lists_due_at FROM accounts WHERE issuer = $1::text AND subject = $2::text
 `
 
 func (q *Queries) AccountByIdentity(ctx context.Context, issuer string, subject string) (Account, error) {
@@ -25,6 +25,11 @@ func (q *Queries) AccountByIdentity(ctx context.Context, issuer string, subject 
 		&i.Subject,
 		&i.CreatedAt,
 		&i.DisabledAt,
+		&i.UnlistedAt,
+		&i.ListedAt,
+		&i.ListedLogin,
+		&i.ListsDigest,
+		&i.ListsDueAt,
 	)
 	return i, err
 }
@@ -39,7 +44,7 @@ func (q *Queries) AccountDelete(ctx context.Context, id uuid.UUID) error {
 }
 
 const accountGet = `-- name: AccountGet :one
-SELECT id, name, issuer, subject, created_at, disabled_at FROM accounts WHERE id = $1
+SELECT id, name, issuer, subject, created_at, disabled_at, unlisted_at, listed_at, listed_login, lists_digest, lists_due_at FROM accounts WHERE id = $1
 `
 
 func (q *Queries) AccountGet(ctx context.Context, id uuid.UUID) (Account, error) {
@@ -52,6 +57,11 @@ func (q *Queries) AccountGet(ctx context.Context, id uuid.UUID) (Account, error)
 		&i.Subject,
 		&i.CreatedAt,
 		&i.DisabledAt,
+		&i.UnlistedAt,
+		&i.ListedAt,
+		&i.ListedLogin,
+		&i.ListsDigest,
+		&i.ListsDueAt,
 	)
 	return i, err
 }
@@ -92,7 +102,7 @@ func (q *Queries) AccountLock(ctx context.Context, id uuid.UUID) (uuid.UUID, err
 }
 
 const accountSetDisabled = `-- name: AccountSetDisabled :one
-UPDATE accounts SET disabled_at = CASE WHEN $1::boolean THEN coalesce(disabled_at, now()) END WHERE id = $2 RETURNING id, name, issuer, subject, created_at, disabled_at
+UPDATE accounts SET disabled_at = CASE WHEN $1::boolean THEN coalesce(disabled_at, now()) END WHERE id = $2 RETURNING id, name, issuer, subject, created_at, disabled_at, unlisted_at, listed_at, listed_login, lists_digest, lists_due_at
 `
 
 func (q *Queries) AccountSetDisabled(ctx context.Context, disabled bool, iD uuid.UUID) (Account, error) {
@@ -105,6 +115,11 @@ func (q *Queries) AccountSetDisabled(ctx context.Context, disabled bool, iD uuid
 		&i.Subject,
 		&i.CreatedAt,
 		&i.DisabledAt,
+		&i.UnlistedAt,
+		&i.ListedAt,
+		&i.ListedLogin,
+		&i.ListsDigest,
+		&i.ListsDueAt,
 	)
 	return i, err
 }

@@ -113,7 +113,7 @@ WITH noted AS (
     RETURNING set_config('synchronous_commit', 'off', true) -- nobody is promised this note, so it need not wait for the disk
 )
 SELECT k.id, k.account_id, k.name, k.hash, k.hint, k.scopes, k.created_at, k.expires_at, k.last_used_at FROM api_keys k JOIN accounts a ON a.id = k.account_id
-WHERE k.hash = $1 AND (k.expires_at IS NULL OR k.expires_at > now()) AND a.disabled_at IS NULL
+WHERE k.hash = $1 AND (k.expires_at IS NULL OR k.expires_at > now()) AND a.disabled_at IS NULL AND a.unlisted_at IS NULL
 `
 
 func (q *Queries) KeyUse(ctx context.Context, hash []byte) (ApiKey, error) {

@@ -12,12 +12,17 @@ import (
 )
 
 type Account struct {
-	ID         uuid.UUID
-	Name       string
-	Issuer     *string
-	Subject    *string
-	CreatedAt  time.Time
-	DisabledAt *time.Time
+	ID          uuid.UUID
+	Name        string
+	Issuer      *string
+	Subject     *string
+	CreatedAt   time.Time
+	DisabledAt  *time.Time
+	UnlistedAt  *time.Time
+	ListedAt    time.Time
+	ListedLogin *string
+	ListsDigest string
+	ListsDueAt  time.Time
 }
 
 type ApiKey struct {
@@ -233,10 +238,12 @@ type Turn struct {
 }
 
 type Webhook struct {
-	AccountID uuid.UUID
-	ID        uuid.UUID
-	Events    []string
-	Format    string
-	Sealed    []byte
-	CreatedAt time.Time
+	AccountID   uuid.UUID
+	ID          uuid.UUID
+	Events      []string
+	Format      string
+	Sealed      []byte
+	CreatedAt   time.Time
+	Disabled    bool
+	PausedUntil time.Time
 }

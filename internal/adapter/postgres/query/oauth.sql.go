@@ -25,7 +25,7 @@ WITH live AS (
     RETURNING set_config('synchronous_commit', 'off', true) -- both as in KeyUse
 )
 SELECT g.id, g.account_id, g.client_id, g.client_name, g.resource, g.scopes, g.plan_ids, g.created_at, g.last_used_at, g.refresh_grace_seconds, g.own_only, live.scopes AS token_scopes
-FROM live JOIN oauth_grants g ON g.id = live.grant_id JOIN accounts a ON a.id = g.account_id WHERE a.disabled_at IS NULL
+FROM live JOIN oauth_grants g ON g.id = live.grant_id JOIN accounts a ON a.id = g.account_id WHERE a.disabled_at IS NULL AND a.unlisted_at IS NULL
 `
 
 type AccessTokenUseRow struct {

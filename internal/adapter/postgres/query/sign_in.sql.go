@@ -13,8 +13,8 @@ import (
 )
 
 const sessionAccount = `-- name: SessionAccount :one
-SELECT a.id, a.name, a.issuer, a.subject, a.created_at, a.disabled_at FROM sessions s JOIN accounts a ON a.id = s.account_id
-WHERE s.hash = $1 AND s.expires_at > now() AND a.disabled_at IS NULL
+SELECT a.id, a.name, a.issuer, a.subject, a.created_at, a.disabled_at, a.unlisted_at, a.listed_at, a.listed_login, a.lists_digest, a.lists_due_at FROM sessions s JOIN accounts a ON a.id = s.account_id
+WHERE s.hash = $1 AND s.expires_at > now() AND a.disabled_at IS NULL AND a.unlisted_at IS NULL
 `
 
 func (q *Queries) SessionAccount(ctx context.Context, hash []byte) (Account, error) {
@@ -27,6 +27,11 @@ func (q *Queries) SessionAccount(ctx context.Context, hash []byte) (Account, err
 		&i.Subject,
 		&i.CreatedAt,
 		&i.DisabledAt,
+		&i.UnlistedAt,
+		&i.ListedAt,
+		&i.ListedLogin,
+		&i.ListsDigest,
+		&i.ListsDueAt,
 	)
 	return i, err
 }

@@ -63,8 +63,8 @@ const deliveriesInsert = `-- name: DeliveriesInsert :exec
 INSERT INTO deliveries (account_id, webhook_id, plan_id, event, data, plan_name, repository, by_login)
 SELECT w.account_id, w.id, p.id, $1::text, $2, p.name, p.repository_owner || '/' || p.repository_name, $3
 FROM webhooks w JOIN plans p ON p.account_id = w.account_id AND p.id = $4
-WHERE w.account_id = $5 AND $1::text = ANY (w.events)
-  AND EXISTS (SELECT FROM accounts a WHERE a.id = $5 AND a.disabled_at IS NULL)
+WHERE w.account_id = $5 AND $1::text = ANY (w.events) AND NOT w.disabled
+  AND EXISTS (SELECT FROM accounts a WHERE a.id = $5 AND a.disabled_at IS NULL AND a.unlisted_at IS NULL)
 FOR KEY SHARE OF w
 `
 
@@ -137,13 +137,14 @@ func (q *Queries) DeliveryList(ctx context.Context, accountID uuid.UUID, webhook
 }
 
 const deliverySettle = `-- name: DeliverySettle :exec
-UPDATE deliveries SET state = $1, status = $2, due_at = now() + make_interval(secs => $3::float8)
-WHERE account_id = $4 AND id = $5 AND state = 'pending'
+UPDATE deliveries SET state = $1, status = $2, attempts = $3, due_at = now() + make_interval(secs => $4::float8)
+WHERE account_id = $5 AND id = $6 AND state = 'pending'
 `
 
 type DeliverySettleParams struct {
 	State     string
 	Status    int
+	Attempts  int
 	Seconds   float64
 	AccountID uuid.UUID
 	ID        uuid.UUID
@@ -153,6 +154,7 @@ func (q *Queries) DeliverySettle(ctx context.Context, arg DeliverySettleParams) 
 	_, err := q.db.Exec(ctx, deliverySettle,
 		arg.State,
 		arg.Status,
+		arg.Attempts,
 		arg.Seconds,
 		arg.AccountID,
 		arg.ID,
@@ -171,12 +173,28 @@ func (q *Queries) WebhookDelete(ctx context.Context, accountID uuid.UUID, iD uui
 	return id, err
 }
 
+const webhookHold = `-- name: WebhookHold :exec
+UPDATE webhooks SET disabled = disabled OR $1::boolean,
+    paused_until = greatest(paused_until, now() + make_interval(secs => $2::float8))
+WHERE account_id = $3 AND id = $4
+`
+
+func (q *Queries) WebhookHold(ctx context.Context, disabled bool, seconds float64, accountID uuid.UUID, iD uuid.UUID) error {
+	_, err := q.db.Exec(ctx, webhookHold,
+		disabled,
+		seconds,
+		accountID,
+		iD,
+	)
+	return err
+}
+
 const webhookInsert = `-- name: WebhookInsert :one
 INSERT INTO webhooks (account_id, id, events, format, sealed)
 SELECT $1, $2, $3::text[], $4, $5
 WHERE (SELECT count(*) FROM webhooks w WHERE w.account_id = $1 AND w.id <> $2) < $6::integer
 ON CONFLICT (account_id, id) DO UPDATE SET id = excluded.id -- a form that was sent again
-RETURNING account_id, id, events, format, sealed, created_at
+RETURNING account_id, id, events, format, sealed, created_at, disabled, paused_until
 `
 
 type WebhookInsertParams struct {
@@ -205,12 +223,14 @@ func (q *Queries) WebhookInsert(ctx context.Context, arg WebhookInsertParams) (W
 		&i.Format,
 		&i.Sealed,
 		&i.CreatedAt,
+		&i.Disabled,
+		&i.PausedUntil,
 	)
 	return i, err
 }
 
 const webhookList = `-- name: WebhookList :many
-SELECT account_id, id, events, format, sealed, created_at FROM webhooks WHERE account_id = $1 ORDER BY created_at, id
+SELECT account_id, id, events, format, sealed, created_at, disabled, paused_until FROM webhooks WHERE account_id = $1 ORDER BY created_at, id
 `
 
 func (q *Queries) WebhookList(ctx context.Context, accountID uuid.UUID) ([]Webhook, error) {
@@ -229,6 +249,8 @@ func (q *Queries) WebhookList(ctx context.Context, accountID uuid.UUID) ([]Webho
 			&i.Format,
 			&i.Sealed,
 			&i.CreatedAt,
+			&i.Disabled,
+			&i.PausedUntil,
 		); err != nil {
 			return nil, err
 		}

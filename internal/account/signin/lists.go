@@ -1,0 +1,62 @@
+package signin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/account/connection"
+	"github.com/groundplan/groundplan/internal/base/secret"
+	"github.com/groundplan/groundplan/internal/repo/source"
+)
+
+// Everyone, among the allowed users, lets any GitHub user in.
+const Everyone = "*"
+
+// Lists are the operator's allow-lists. While both are empty no account is made, and those that exist stay as they are.
+type Lists struct {
+	// Users are logins, ids in the form id:12345, or Everyone.
+	Users         []string
+	Organizations []string
+}
+
+// AreEmpty reports whether the operator has yet to say who may use the service.
+func (l Lists) AreEmpty() bool { return len(l.Users)+len(l.Organizations) == 0 }
+
+// digest tells these lists from others, so that a change is acted on at once.
+func (l Lists) digest() string { return secret.HashOf(fmt.Sprint(l.Users, l.Organizations)).String() }
+
+// nameID reports whether the lists let a user in whatever their login is.
+func (l Lists) nameID(user connection.User) bool {
+	return slices.Contains(l.Users, Everyone) || slices.Contains(l.Users, "id:"+strconv.FormatInt(user.ID, 10))
+}
+
+// name reports whether the lists let a user in without a question to GitHub.
+func (l Lists) name(user connection.User) bool {
+	return l.nameID(user) || slices.ContainsFunc(l.Users, func(login string) bool { return strings.EqualFold(login, user.Login) })
+}
+
+// isListed reports whether the lists let in the user behind a credential. Only a false without an error is a definite no.
+func (s *Service) isListed(ctx context.Context, credential source.Credential, user connection.User) (_ bool, unsettled error) {
+	if s.Lists.name(user) {
+		return true, nil
+	}
+	for _, organization := range s.Lists.Organizations {
+		isMember, err := s.GitHub.IsMember(ctx, credential, organization)
+		if isMember {
+			return true, nil
+		}
+		if err != nil && !isOutage(unsettled) {
+			unsettled = err
+		}
+	}
+	return false, unsettled
+}
+
+// isOutage reports whether an error is a failure of GitHub or of the database, and so says nothing about the person.
+func isOutage(err error) bool {
+	reason := source.ReasonOf(err)
+	return err != nil && (reason == "" || reason == source.Failed)
+}
