@@ -131,7 +131,7 @@ func TestWebhooks(t *testing.T) {
 		deliver(s.URL, githubfake.AuthorizationRevoked, func(r *http.Request) { r.Header.Set("X-Hub-Signature-256", signature) }).Failure(401)
 	}
 	deliver(s.Start("GROUNDPLAN_GITHUB_WEBHOOK_SECRET=").URL, githubfake.AuthorizationRevoked, intact).Failure(403)
-	s.Client("").Do(http.MethodPost, "/webhooks/github", strings.Repeat(" ", 4<<20+1)).Failure(413)
+	s.Client("").Do(http.MethodPost, "/webhooks/github", strings.Repeat(" ", 25<<20+1)).Failure(413)
 	testkit.Equal(t, "after refused webhooks", browser.Me().Connection.NeedsReconnect, false)
 
 	deliver(s.URL, githubfake.AuthorizationRevoked, intact).Want(204)

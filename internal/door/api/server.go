@@ -12,6 +12,7 @@ import (
 	"github.com/groundplan/groundplan/internal/base/fault"
 
 	"github.com/labstack/echo/v4"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/account"
@@ -61,6 +62,8 @@ type Services struct {
 type server struct {
 	Services
 	contract *contract
+	// unverified is the room, in bytes, for the bodies of webhooks.
+	unverified *semaphore.Weighted
 }
 
 // New returns the API's handler.
@@ -69,7 +72,7 @@ func New(services Services) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{Services: services, contract: contract}
+	s := &server{Services: services, contract: contract, unverified: semaphore.NewWeighted(unverifiedBytes)}
 	router := echo.New()
 	router.HTTPErrorHandler = s.answerError
 	router.Use(s.observe, allowOrigins(s.AllowedOrigins), s.admit)

@@ -11,15 +11,24 @@ import (
 
 const (
 	webhookPath     = "/webhooks/github"
-	maxWebhookBytes = 4 << 20 // holds an event that lists 20,000 repositories
+	maxWebhookBytes = 25 << 20 // GitHub sends nothing over 25 MB
 )
 
 func (s *server) ReceiveWebhook(c echo.Context) error {
-	header := c.Request().Header
+	request := c.Request()
+	s.Gate.Meter(request) // so that one address cannot take all the room
+	body := &countedBody{ReadCloser: request.Body, room: s.unverified}
+	defer body.release()
+	request.Body = body
+	header := request.Header
 	err := s.Webhooks.Receive(ctx(c), header.Get("X-GitHub-Event"), header.Get("X-Hub-Signature-256"),
 		func() ([]byte, error) { return readBody(c, maxWebhookBytes) })
+	if body.refusal != nil {
+		c.Response().Header().Set("Connection", "close") // or net/http would wait for more of the body before it answers
+		return body.refusal
+	}
 	if fault.Is(err, fault.InvalidToken) { // only what GitHub did not sign counts against its address
-		return cmp.Or(s.Gate.Anonymous(c.Request()), err)
+		return cmp.Or(s.Gate.Anonymous(request), err)
 	}
 	if err != nil {
 		return err

@@ -118,6 +118,9 @@ func (g *Gate) Anonymous(r *http.Request) error {
 	return g.limits.addresses.Take(r.Context(), address)
 }
 
+// Meter is for a request that is not counted until its body has been read. An address's large bodies are read a few at a time.
+func (g *Gate) Meter(r *http.Request) { g.meter(r, g.Address(r)) }
+
 // meter makes a body that turns out to be large wait for a slot, which it holds as long as the request.
 func (g *Gate) meter(r *http.Request, sender string) {
 	if r.ContentLength >= 0 && r.ContentLength <= largeBodyBytes {

@@ -79,7 +79,7 @@ func (l limitsRig) inputBounds() []bound {
 		{
 			"MCP body, bytes", 20_000, 4 << 20, succeeded, "413", func(n int) answer { return l.ask(padded(l.readOverMCP(l.plan, filePath(0)), n)) },
 		},
-		{"webhook, bytes", 20_000, 4 << 20, succeeded, tooLarge, func(n int) answer {
+		{"webhook, bytes", 20_000, 25 << 20, succeeded, tooLarge, func(n int) answer {
 			q := padded(request{method: http.MethodPost, path: "/webhooks/github", body: []byte("{}")}, n)
 			mac := hmac.New(sha256.New, []byte(webhookSecret))
 			mac.Write(q.body)
