@@ -82,7 +82,8 @@ func TestOnlyLinesOfAnAnswerVerifyCitations(t *testing.T) {
 
 	page := agent.answer("get_file_contents", args{"planId": id, "path": "long.txt"})
 	var last int
-	_, err := fmt.Sscanf(page[strings.Index(page, "lines 1-"):], "lines 1-%d", &last)
+	_, afterFirst, _ := strings.Cut(page, "lines 1-")
+	_, err := fmt.Sscan(afterFirst, &last)
 	s.Must(err)
 	testkit.Equal(t, "the page's last line", stateOf(fmt.Sprint("long.txt:", last)), "verified")
 	testkit.Equal(t, "the line after it", stateOf(fmt.Sprint("long.txt:", last+1)), "unread")

@@ -12,7 +12,7 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// Everyone, among the allowed users, lets any GitHub user in.
+// Everyone is the entry of the allowed users that lets any GitHub user in.
 const Everyone = "*"
 
 // Lists are the operator's allow-lists. While both are empty no account is made, and those that exist stay as they are.

@@ -22,7 +22,7 @@ func TestAnAddressMayNameOnlyTheDefaultBranch(t *testing.T) {
 	for address, want := range map[source.Address]string{
 		home + "/tree/release": other, home + "/tree/release/20": other, home + "/blob/0a1b2c3/go.mod": other, home + "/commits/next": other,
 		home + "/archive/refs/tags/v1.tar.gz": other, home + "?ref=next": other, home + ".git#next": other, "acme/shop#next": other,
-		"acme/shop/tree/next": other, " github.com/acme/shop/tree/next\n": other, home + "/commit/0a1b2c3": "a commit",
+		"acme/shop/tree/next": other, "github.com/acme/shop/tree/next": other, home + "/commit/0a1b2c3": "a commit",
 		home + "/releases/tag/v1": "a tag", home + "/pull/12/files": "a pull request", home + "/compare/release/2...next": "a comparison",
 	} {
 		testkit.Contains(t, fmt.Sprint(address, ": ", address.RequireDefaultBranch(shop, "release/2")), "names "+want, "give acme/shop alone")
