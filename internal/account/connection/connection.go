@@ -70,6 +70,7 @@ type Store interface {
 type GitHub interface {
 	Lister
 	User(ctx context.Context, credential source.Credential) (User, error)
+	IsMember(ctx context.Context, credential source.Credential, organization string) (bool, error)
 	// Refresh spends a refresh token. Only GitHub's definite refusal is a dead token.
 	Refresh(ctx context.Context, refreshToken string) (TokenPair, error)
 	// RevokeToken ends one token of the app, and not the user's whole authorisation.

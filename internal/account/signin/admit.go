@@ -38,9 +38,12 @@ func (s *Service) admit(ctx context.Context, credential source.Credential, user 
 		}
 		return s.Owner(ctx, user)
 	}
-	isListed, err := s.isListed(ctx, credential, user)
-	if err != nil {
-		return account.Caller{}, err
+	isListed := s.Lists.name(user)
+	if !isListed {
+		isListed, err = s.Connections.IsMemberOfAny(ctx, credential, s.Lists.Organizations)
+		if err != nil {
+			return account.Caller{}, err
+		}
 	}
 	if !isListed {
 		if hasAccount {

@@ -1,7 +1,6 @@
 package signin
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account/connection"
 	"github.com/groundplan/groundplan/internal/base/secret"
-	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // Everyone is the entry of the allowed users that lets any GitHub user in.
@@ -36,27 +34,4 @@ func (l Lists) nameID(user connection.User) bool {
 // name reports whether the lists let a user in without a question to GitHub.
 func (l Lists) name(user connection.User) bool {
 	return l.nameID(user) || slices.ContainsFunc(l.Users, func(login string) bool { return strings.EqualFold(login, user.Login) })
-}
-
-// isListed reports whether the lists let in the user behind a credential. Only a false without an error is a definite no.
-func (s *Service) isListed(ctx context.Context, credential source.Credential, user connection.User) (_ bool, unsettled error) {
-	if s.Lists.name(user) {
-		return true, nil
-	}
-	for _, organization := range s.Lists.Organizations {
-		isMember, err := s.GitHub.IsMember(ctx, credential, organization)
-		if isMember {
-			return true, nil
-		}
-		if err != nil && !isOutage(unsettled) {
-			unsettled = err
-		}
-	}
-	return false, unsettled
-}
-
-// isOutage reports whether an error is a failure of GitHub or of the database, and so says nothing about the person.
-func isOutage(err error) bool {
-	reason := source.ReasonOf(err)
-	return err != nil && (reason == "" || reason == source.Failed)
 }

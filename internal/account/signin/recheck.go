@@ -104,12 +104,12 @@ func (s *Service) judge(ctx context.Context, listing *Listing) Verdict {
 	if s.Lists.nameID(listing.User) {
 		return Verdict{Listed, recheckEvery}
 	}
-	isListed, err := s.askThroughConnection(ctx, listing)
+	isMember, err := s.askThroughConnection(ctx, listing)
 	sinceListed := time.Since(listing.ListedAt)
 	// A person can spend their own quota, so that counts as an outage for one more day only.
 	mayPass := isOutage(err) || source.ReasonOf(err) == source.RateLimited && sinceListed < 2*recheckEvery
 	switch {
-	case isListed || s.Lists.name(listing.User):
+	case isMember || s.Lists.name(listing.User):
 		return Verdict{Listed, recheckEvery}
 	case len(s.Lists.Organizations) == 0 && mayPass: // GitHub may yet give a new login that is on the list
 		return Verdict{Unlisted, retryEvery}
@@ -126,17 +126,21 @@ func (s *Service) judge(ctx context.Context, listing *Listing) Verdict {
 	return Verdict{Unlisted, recheckEvery}
 }
 
-// askThroughConnection is isListed with the account's connection, since signing in keeps no token.
-func (s *Service) askThroughConnection(ctx context.Context, listing *Listing) (bool, error) {
-	return connection.WithCredential(ctx, s.Connections, listing.Account, func(credential source.Credential) (bool, error) {
-		user, err := s.GitHub.User(ctx, credential)
-		if err != nil {
-			return false, err
-		}
-		if user.ID != listing.User.ID {
-			return false, source.Refuse(source.NotConnected, "The account's connection is another GitHub user's.")
-		}
-		listing.User = user
-		return s.isListed(ctx, credential, user)
-	})
+// askThroughConnection reports whether the account's user is in a listed organisation. Signing in keeps no token to ask with.
+func (s *Service) askThroughConnection(ctx context.Context, listing *Listing) (isMember bool, err error) {
+	found, err := s.Connections.MembershipOf(ctx, listing.Account, s.Lists.Organizations)
+	switch found.User.ID {
+	case 0:
+		return false, err
+	case listing.User.ID:
+		listing.User = found.User
+		return found.IsMember, err
+	}
+	return false, source.Refuse(source.NotConnected, "The account's connection is another GitHub user's.")
+}
+
+// isOutage reports whether an error is a failure of GitHub or of the database, and so says nothing about the person.
+func isOutage(err error) bool {
+	reason := source.ReasonOf(err)
+	return err != nil && (reason == "" || reason == source.Failed)
 }

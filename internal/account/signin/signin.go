@@ -34,7 +34,6 @@ type GitHub interface {
 	AuthorizeURL(state, verifier string, scopes []string) string
 	Exchange(ctx context.Context, code, verifier string) (Authorization, error)
 	User(ctx context.Context, credential source.Credential) (connection.User, error)
-	IsMember(ctx context.Context, credential source.Credential, organization string) (bool, error)
 	// Ping reports whether GitHub answers, without a credential.
 	Ping(ctx context.Context) error
 }

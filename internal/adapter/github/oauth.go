@@ -119,7 +119,7 @@ func (c *Client) RevokeToken(ctx context.Context, accessToken string) error {
 	return nil
 }
 
-// IsMember implements signin.GitHub.
+// IsMember implements connection.GitHub.
 func (c *Client) IsMember(ctx context.Context, credential source.Credential, organization string) (bool, error) {
 	membership, response, err := c.rest(credential).Organizations.GetOrgMembership(ctx, "", url.PathEscape(organization))
 	if err = classify(response, err); absent(err) {
