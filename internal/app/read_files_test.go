@@ -44,7 +44,7 @@ func TestReadFiles(t *testing.T) {
 
 	agent := connectMCP(t, s.user.Client, newestMCP)
 	text := agent.answer("read_files", args{"planId": s.plan.ID, "reads": slices.Repeat([]args{{"path": "dense.txt"}}, 20)})
-	if dense := strings.Count(text, "鬱"); dense < 2000 || dense > 4000 || strings.Count(text, s.plan.Repository.Commit) != 1 {
+	if dense := strings.Count(text, "鬱"); dense < 1000 || dense > 2000 || strings.Count(text, s.plan.Repository.Commit) != 1 {
 		t.Errorf("%d dense lines in %.300s", dense, text)
 	}
 	next := regexp.MustCompile(`call get_file_contents with (.*)\]`).FindStringSubmatch(text)[1]
