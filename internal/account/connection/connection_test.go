@@ -17,7 +17,7 @@ import (
 
 // issuer stands for GitHub's side of a token's life. As there, a refresh token works once.
 type issuer struct {
-	connection.Lister
+	connection.GitHub
 
 	mu      sync.Mutex
 	dead    map[string]bool // tokens of either kind
