@@ -143,7 +143,7 @@ func (c pushCommand) planFor(
 	case repository == source.Repository{}:
 		err = errors.New("no remote of this clone is on GitHub; name the repository with --repository OWNER/NAME")
 	default:
-		return startPlan(ctx, client, repository, file.Title())
+		return startPlan(ctx, client, repository, source.Address(c.Repository), file.Title())
 	}
 	if err != nil {
 		return api.Plan{}, err
