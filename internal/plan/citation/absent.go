@@ -53,24 +53,21 @@ func (r *resolver) absent(m mention.Mention, file string) *finding {
 	}
 	// In a step, a file that is like no other may as well be one that the step makes.
 	mayBeMade := m.Proposed && m.Intent == mention.Evidence && !m.HasLines() && !isCertain
-	switch len(f.Suggestions) {
-	case 0:
-		if mayBeMade {
-			f.wrong(Unchecked, "is not in this commit. If the plan creates it, put (new) after it; otherwise correct it.")
-			break
-		}
-		if m.Intent == mention.Delete && !m.IntentImplied {
-			f.wrong(Missing, "does not exist, so it cannot be deleted.")
-			break
-		}
-		f.wrong(Missing, "does not exist. If the plan creates it, put (new) after it.")
-	case 1:
-		if strings.EqualFold(source.Base(f.Suggestions[0]), source.Base(file)) {
-			f.fix = &Target{f.Suggestions[0], f.StartLine, f.EndLine}
-		}
-		fallthrough
-	default:
+	isToBeDeleted := m.Intent == mention.Delete && !m.IntentImplied
+	switch {
+	case len(f.Suggestions) > 0 && isToBeDeleted:
+		f.wrong(Missing, "does not exist, so it cannot be deleted. Similar, but perhaps to be kept: %s.", codeList(f.Suggestions))
+	case len(f.Suggestions) > 0:
 		f.wrong(Missing, "does not exist. Similar: %s.", codeList(f.Suggestions))
+	case mayBeMade:
+		f.wrong(Unchecked, "is not in this commit. If the plan creates it, put (new) after it; otherwise correct it.")
+	case isToBeDeleted:
+		f.wrong(Missing, "does not exist, so it cannot be deleted.")
+	default:
+		f.wrong(Missing, "does not exist. If the plan creates it, put (new) after it.")
+	}
+	if len(f.Suggestions) == 1 && strings.EqualFold(source.Base(f.Suggestions[0]), source.Base(file)) {
+		f.fix = &Target{f.Suggestions[0], f.StartLine, f.EndLine}
 	}
 	return f
 }

@@ -48,7 +48,8 @@ type finding struct {
 	mention.Mention
 	// rivals are the files that a short name may mean, the likeliest first.
 	rivals []string
-	fix    *Target
+	// fix is a correction that is proposed, until keepCertainFixes has judged it.
+	fix *Target
 	// lost is the name or the quote that is not in the file, and may be in another.
 	lostName  *mention.Symbol
 	lostQuote *quote
@@ -93,6 +94,9 @@ func (checker Checker) Check(ctx context.Context, claims mention.Claims) (Report
 		}
 	}
 	unknown, err := c.lookElsewhere(ctx, checked)
+	if err == nil {
+		err = c.keepCertainFixes(ctx)
+	}
 	report := collect(c.findings)
 	report.UnknownNames, report.Final = unknown, !c.partial
 	return report, err
@@ -127,6 +131,11 @@ func (f *finding) pathAsWritten() string { return f.Path }
 
 func (f *finding) citesLines() bool { return f.HasLines() }
 
+// claimsText reports whether the mention says anything of its file's text.
+func (f *finding) claimsText() bool {
+	return f.citesLines() || f.Mention.Symbol != nil || f.Quote != nil
+}
+
 func (f *finding) setPath(path string) {
 	f.Citation.Path, f.Written = path, ""
 	if source.Composed(path) != source.Composed(f.pathAsWritten()) {
@@ -147,7 +156,7 @@ func (c *check) withinLimit() (checked []*finding) {
 			seen[f.Target] = true
 		}
 		if !seen[f.Target] || len(checked) == 4*MaxChecked {
-			f.State, f.Problem, f.Suggestions, f.Checked = Unchecked, "", nil, []Aspect{}
+			f.State, f.Problem, f.Suggestions, f.Checked, f.fix = Unchecked, "", nil, []Aspect{}, nil
 		} else if f.State == Unread {
 			checked = append(checked, f)
 		}

@@ -36,7 +36,12 @@ func (withSubmodule) HasCommit(_ context.Context, id string) (bool, error) {
 // shopChecker checks against testdata/shop.txtar, as a clone on disk.
 func shopChecker(t testing.TB) citation.Checker {
 	t.Helper()
-	archive, err := txtar.ParseFile("testdata/shop.txtar")
+	return checkerOf(t, "testdata/shop.txtar")
+}
+
+func checkerOf(t testing.TB, repository string) citation.Checker {
+	t.Helper()
+	archive, err := txtar.ParseFile(repository)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -91,9 +96,11 @@ func summary(report citation.Report) string {
 }
 
 // Each case of testdata/plans.txtar is a plan, a line "=>", and its summary.
-func planCases(t testing.TB) map[string][2]string {
+func planCases(t testing.TB) map[string][2]string { return casesIn(t, "testdata/plans.txtar") }
+
+func casesIn(t testing.TB, name string) map[string][2]string {
 	t.Helper()
-	archive, err := txtar.ParseFile("testdata/plans.txtar")
+	archive, err := txtar.ParseFile(name)
 	if err != nil {
 		t.Fatal(err)
 	}

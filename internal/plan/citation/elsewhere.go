@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/plan/mention"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 	"github.com/groundplan/groundplan/internal/repo/syntax"
@@ -113,16 +114,21 @@ func (c *check) locate(ctx context.Context, f *finding, sighting symbol.Sighting
 		f.dropped = true // the lines are right, and of the file that has the name
 	case f.PathImplied && (len(places) > 0 || f.lostName != nil && len(sighting.Files) > 0):
 		f.dropped = true // the guess of its file was wrong
+	case len(places) > 0 && isProse(places[0].Path) && !isProse(f.Citation.Path): // a document only quotes the code
 	case len(places) > 0:
 		f.Found = &places[0]
-		if len(places) == 1 {
+		// Definitions are tried first, but a quote may be in any of the files that were not tried.
+		if len(places) == 1 && (f.lostName != nil || len(sighting.Files) < filesTried) {
 			f.fix = f.Found
 		}
-		what := "the code that is shown"
+		what, verb := "the code that is shown", "is"
 		if f.lostName != nil {
 			what = Code(f.lostName.String())
 		}
-		f.wrong(Mismatch, "does not have %s, which is at %s.", what, Code(f.Found.String()))
+		if f.lostName != nil && f.lostName.Role == mention.Use {
+			verb = "is defined"
+		}
+		f.wrong(Mismatch, "does not have %s, which %s at %s.", what, verb, Code(f.Found.String()))
 	case f.lostName == nil:
 	case len(sighting.Files) > 0 && isProse(sighting.Files[0]):
 	case len(sighting.Files) > 0:

@@ -41,7 +41,7 @@ func isReadable(entry source.Entry) bool {
 func (c *check) loadFor(ctx context.Context, findings []*finding) error {
 	var paths, rivals []string
 	for _, f := range findings {
-		if f.citesLines() || f.Mention.Symbol != nil || f.Quote != nil {
+		if f.claimsText() {
 			paths, rivals = append(paths, f.Citation.Path), append(rivals, f.rivals...)
 		}
 	}
@@ -112,12 +112,13 @@ func (f *file) lines(r source.LineRange) []byte {
 	return f.text[offset(r.Start-1):max(offset(r.Start-1), offset(r.End))]
 }
 
+const mostLinesWithWord = 200
+
 // linesWith returns the first few lines that have a word.
 func (f *file) linesWith(word string) (lines []int) {
-	const most = 200
 	for start := range symbol.Occurrences(f.text, word) {
 		if line := f.lineAt(start); len(lines) == 0 || lines[len(lines)-1] != line {
-			if lines = append(lines, line); len(lines) == most {
+			if lines = append(lines, line); len(lines) == mostLinesWithWord {
 				break
 			}
 		}

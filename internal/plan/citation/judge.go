@@ -147,16 +147,17 @@ func (f *finding) sought() source.LineRange {
 
 func overlap(a, b source.LineRange) bool { return a.Start <= b.End && b.Start <= a.End }
 
-// misplaced reports that something is in the file, but not at the cited lines.
-func (f *finding) misplaced(what string, at source.LineRange, isOnly bool) {
+// misplaced reports that something is in the file, but not at the cited lines. The verb says how it is there, as "is used" does.
+// If no other place can be meant, that one is proposed as the correction.
+func (f *finding) misplaced(what, verb string, at source.LineRange, isOnly bool) {
 	f.Found = &Target{f.Citation.Path, at.Start, at.End}
 	if isOnly {
 		f.fix = f.Found
 	}
 	if f.State == OutOfRange {
-		f.Problem += " " + capitalised(what) + " is at " + Code(f.Found.String()) + "."
+		f.Problem += " " + capitalised(what) + " " + verb + " at " + Code(f.Found.String()) + "."
 	} else {
-		f.wrong(Mismatch, "does not have %s, which is at %s.", what, Code(f.Found.String()))
+		f.wrong(Mismatch, "does not have %s, which %s at %s.", what, verb, Code(f.Found.String()))
 	}
 }
 

@@ -49,7 +49,7 @@ func (c *check) judgeName(ctx context.Context, f *finding, in *file) error {
 		if isAtLines {
 			holds()
 		} else if f.Citation.Symbol = name.String(); f.State == OutOfRange {
-			f.misplaced(Code(name.String()), source.LineRange{Start: uses[0], End: uses[0]}, false)
+			f.misplaced(Code(name.String()), "is", source.LineRange{Start: uses[0], End: uses[0]}, false)
 		}
 		return nil
 	}
@@ -80,16 +80,9 @@ func (c *check) judgeName(ctx context.Context, f *finding, in *file) error {
 	case !name.Asserted:
 	case name.Nearby:
 		holds()
-	case len(meant) > 0:
+	case len(meant) > 0 || !isEnclosedWith(word, f.sought(), in, parsed) || f.State == OutOfRange:
 		holds()
-		nearest := slices.MinFunc(meant, func(a, b syntax.Symbol) int {
-			return distance(a.StartLine, f.StartLine) - distance(b.StartLine, f.StartLine)
-		})
-		f.misplaced(Code(name.String()), linesOf(nearest), len(meant) == 1)
-	case !isEnclosedWith(word, f.sought(), in, parsed) || f.State == OutOfRange:
-		holds()
-		nearest := slices.MinFunc(uses, func(a, b int) int { return distance(a, f.StartLine) - distance(b, f.StartLine) })
-		f.misplaced(Code(name.String()), source.LineRange{Start: nearest, End: nearest}, len(uses) == 1)
+		f.misplacedName(in, parsed, meant)
 	default:
 		f.Citation.Symbol = name.String()
 	}

@@ -221,7 +221,7 @@ func (c *check) judgeQuote(f *finding, in *file) {
 	switch {
 	case isThere || !isClaimed:
 	case len(anywhere) > 0:
-		f.misplaced("the code that is shown", anywhere[0], len(anywhere) == 1)
+		f.misplaced("the code that is shown", "is", anywhere[0], len(anywhere) == 1)
 	case bytes.Contains(in.text, []byte(source.Marker)) && q.spansRedaction(in):
 		f.Checked = f.Checked[:len(f.Checked)-1]
 		f.wrong(Unchecked, "has a credential that is hidden, so the code that is shown cannot be compared.")

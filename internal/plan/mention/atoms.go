@@ -24,6 +24,8 @@ type atom struct {
 	reference
 	node   ast.Node
 	inLink bool
+	// label is that of the link that the atom is in, or is the target of.
+	label Span
 	// mentions are the indexes of those that the atom has become.
 	mentions []int
 }
@@ -101,6 +103,7 @@ func (s *inlineScanner) link(link *ast.Link) {
 	if link.Pos() >= s.done {
 		s.skip(link.Pos(), link.Pos()+1, false)
 	}
+	first, labelStart := len(s.atoms), s.done
 	s.walk(link, true)
 	const farthest = 2 * maxReferenceBytes
 	target := string(link.Destination)
@@ -116,12 +119,15 @@ func (s *inlineScanner) link(link *ast.Link) {
 	if !strings.HasPrefix(ahead[opens:], target) {
 		return
 	}
-	place := Span{s.done + opens, s.done + opens + len(target)}
-	s.skip(s.done+closes, place.End, true)
+	label, place := Span{labelStart, s.done + closes}, Span{s.done + opens, s.done + opens + len(target)}
+	s.skip(label.End, place.End, true)
 	if found, ok := s.address(target, place.Start); ok {
 		s.atoms = append(s.atoms, found)
 	} else if ref, ok := readTarget(target, place.Start); ok && (ref.Absolute || !strings.Contains(target, "//")) {
 		s.atoms = append(s.atoms, atom{kind: pathAtom, place: place, form: LinkTarget, reference: ref, inLink: true})
+	}
+	for i := first; i < len(s.atoms); i++ {
+		s.atoms[i].label = label
 	}
 }
 
@@ -211,9 +217,10 @@ func isFileName(name string) bool {
 // prose looks at one word at a time, and only at those with a digit, a dot or a slash within them.
 func (s *inlineScanner) prose(from, to int, inLink bool) {
 	for from < to {
-		wordEnd := to
-		if length := strings.IndexAny(s.text[from:to], " \n"); length >= 0 {
-			wordEnd = from + length
+		wordEnd := from + wordLength(s.text[from:to])
+		nextWord := wordEnd
+		if wordEnd < to && (s.text[wordEnd] == ' ' || s.text[wordEnd] == '\n') {
+			nextWord++
 		}
 		word := s.text[from:wordEnd]
 		limit := wordEnd
@@ -222,7 +229,7 @@ func (s *inlineScanner) prose(from, to int, inLink bool) {
 			strings.HasSuffix(word, ",") && strings.ContainsAny(word, "0123456789"):
 			limit = min(to, wordEnd+maxListBytes) // what follows may belong to it
 		case !strings.ContainsAny(strings.TrimRight(word, ".,:;)*"), "0123456789./"):
-			from = wordEnd + 1
+			from = nextWord
 			continue
 		}
 		for from < wordEnd {
@@ -236,7 +243,7 @@ func (s *inlineScanner) prose(from, to int, inLink bool) {
 				s.atoms = append(s.atoms, found)
 			}
 		}
-		from = max(from, wordEnd+1)
+		from = max(from, nextWord)
 	}
 }
 

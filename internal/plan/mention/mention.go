@@ -77,6 +77,8 @@ type Mention struct {
 	Gone bool
 	// InLink says that Place is a link's text already.
 	InLink bool
+	// LinkLabel is the text between the brackets of the link that the mention is in, or is the target of.
+	LinkLabel Span
 	// Node is the code span, for that form.
 	Node ast.Node
 }
@@ -116,6 +118,8 @@ type Symbol struct {
 	Typed      bool
 	// Addressed says that it is written as path::Name, and so stands for its definition's lines.
 	Addressed bool
+	// Role is what the name is said to do at the place.
+	Role Role
 	// Asserted says that the plan states it as a fact. Otherwise it may be what the change will put there.
 	Asserted bool
 	// OrAt are the other ranges of a list, at any of which it may stand.

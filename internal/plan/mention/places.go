@@ -19,7 +19,8 @@ func (r *reader) places(p *passage) {
 		case a.kind == commitAtom && opensNote.MatchString(a.gap):
 		case a.kind == commitAtom:
 			isSaid := saysCommit.MatchString(a.gap) && !p.sentenceOf(*a).hedged
-			r.add(Mention{Commit: a.code, Form: a.form, Place: a.place, Node: a.node, InLink: a.inLink, Doubts: Doubts{Hedged: !isSaid}})
+			r.add(Mention{Commit: a.code, Form: a.form, Place: a.place, Node: a.node, InLink: a.inLink, LinkLabel: a.label,
+				Doubts: Doubts{Hedged: !isSaid}})
 		case len(a.paths) > 0:
 			bases[i] = r.base(p, i, bases)
 			if len(a.ranges) > 0 || !hasOwnLines[i] {
@@ -37,7 +38,7 @@ func (r *reader) places(p *passage) {
 // base returns the mention of the path at an index, without lines.
 func (r *reader) base(p *passage, i int, earlier []Mention) Mention {
 	a := p.atoms[i]
-	m := Mention{Style: a.Style, Form: a.form, Place: a.place, PathAt: a.pathAt, Node: a.node, InLink: a.inLink}
+	m := Mention{Style: a.Style, Form: a.form, Place: a.place, PathAt: a.pathAt, Node: a.node, InLink: a.inLink, LinkLabel: a.label}
 	isMarkedDotfile := strings.HasPrefix(a.code, ".") && markAfter.MatchString(p.after(i))
 	if a.kind != pathAtom && !isMarkedDotfile {
 		m.IsWord = true
@@ -141,7 +142,7 @@ func (r *reader) addLines(p *passage, i int, of owner, bases []Mention) {
 	}
 	// The first lines that are written beside a path share its place, so that the two are shown as one citation.
 	if takesPlace := of.adjacent && len(p.atoms[of.atom].mentions) == 0; !takesPlace {
-		m.Form, m.Place, m.Node, m.InLink, m.Symbol, m.Quote = a.form, a.place, a.node, a.inLink, nil, nil
+		m.Form, m.Place, m.Node, m.InLink, m.LinkLabel, m.Symbol, m.Quote = a.form, a.place, a.node, a.inLink, a.label, nil, nil
 	}
 	if !of.adjacent {
 		m.Hedged, m.Proposed = p.sentenceOf(*a).hedged, p.isProposed(*a)

@@ -76,7 +76,7 @@ func readReference(text string, at int) (ref reference, ok bool) {
 		path = document
 	} else if match := addressed.FindStringSubmatch(path); match != nil {
 		if ref.symbol = readSymbol(strings.TrimSuffix(match[2], "(...)")); ref.symbol != nil {
-			path, ref.symbol.Addressed = match[1], true
+			path, ref.symbol.Addressed, ref.symbol.Role = match[1], true, Definition
 		}
 	}
 	return ref, len(ref.ranges)*len(path) <= maxListedBytes && ref.setPath(path, at)

@@ -122,6 +122,7 @@ func (r *reader) tie(p *passage, place, name int, firmly strength) {
 		markUnsure.MatchString(p.after(max(place, name))) || markUnsure.MatchString(p.after(name)) || isAdded.MatchString(p.after(name))
 	isDenied := deniesNext.MatchString(before) || denial.MatchString(at.gap) && name < place
 	s.Asserted, s.Nearby = firmly > loose && !isBroughtIn && !isDenied && !sentence.mayBeAbsent, firmly == toFile
+	s.Role = p.roleOf(name, place)
 	if sentence.proposed || p.isProposed(named) {
 		s.Parameters, s.Typed = nil, false // they may be those that it is to have
 	}

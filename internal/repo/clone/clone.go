@@ -252,7 +252,7 @@ func (c *Clone) eachBlob(ctx context.Context, files []source.Entry, visit func(s
 		}
 		size, err := strconv.ParseInt(strings.TrimSpace(header[strings.LastIndexByte(header, ' '):]), 10, 64)
 		if err != nil {
-			return fmt.Errorf("git cannot read %s: its blob is missing from %s", entry.Path, c.Root)
+			continue // Git says "missing", as in a mirror that was stripped of its large files
 		}
 		var into io.Writer = &buffer
 		if buffer.Reset(); size > source.MaxTextBytes {

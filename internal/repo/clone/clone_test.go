@@ -78,6 +78,19 @@ func TestDiskAndRevision(t *testing.T) {
 	}
 }
 
+func TestBlobThatIsGoneLeavesTheOthersReadable(t *testing.T) {
+	t.Parallel()
+	dir := workedOn(t)
+	c, err := Open(t.Context(), dir, "HEAD")
+	must(t, err)
+	gone, _ := c.Tree().Find("turned")
+	kept, _ := c.Tree().Find("a/é b.go")
+	must(t, os.Remove(filepath.Join(dir, ".git/objects", string(gone.ID[:2]), string(gone.ID[2:]))))
+	texts, err := c.Texts(t.Context(), []source.Entry{gone, kept})
+	must(t, err)
+	testkit.Equal(t, "texts", texts, map[string][]byte{kept.Path: []byte("func oldName() {}\n")})
+}
+
 func TestChangedSince(t *testing.T) {
 	t.Parallel()
 	c, err := Open(t.Context(), workedOn(t), "")

@@ -102,6 +102,9 @@ func (t Tree) Suggest(missing string) []string {
 		path string
 		rank int
 	}
+	if module, exists := t.flatModule(missing); exists {
+		return []string{module}
+	}
 	var found []candidate
 	missing = norm.NFC.String(missing) // macOS may have committed an accent as a mark of its own
 	dir, name := Parent(missing), Base(missing)
@@ -135,6 +138,17 @@ func (t Tree) Suggest(missing string) []string {
 		paths = append(paths, c.path)
 	}
 	return paths
+}
+
+// flatModule returns a/b.rs for a/b/mod.rs, and the like in other languages. Such a file is named by its folder, so those of the same
+// name in other folders are not like it.
+func (t Tree) flatModule(file string) (module string, exists bool) {
+	extension := path.Ext(file)
+	if !slices.Contains([]string{"mod", "index", "__init__"}, strings.TrimSuffix(Base(file), extension)) || Parent(file) == "" {
+		return "", false
+	}
+	entry, _ := t.Find(Parent(file) + extension)
+	return entry.Path, entry.Type == TypeFile
 }
 
 // oneTypoApart reports whether two names differ in one place, of at most two bytes.

@@ -1,0 +1,45 @@
+package mention
+
+// Role is what a plan says that a name does at its place. A correction must lead to a place where it does the same.
+type Role uint8
+
+// The roles.
+const (
+	Unstated   Role = iota
+	Definition      // `save` is defined in a.go:12
+	Use             // the `save` call (a.go:12)
+	Part            // the check in `save` (a.go:12), which is some lines within the definition
+)
+
+const useOfName = `calls?|call ?sites?|uses?|usages?|invocations?|imports?|references?`
+
+// These are held against the words before a name, those after it, and those between it and its place.
+var (
+	useBefore  = pattern(`\b(?:`, useOfName, `) (?:to|of) $`)
+	useAfter   = pattern(`^\)? ?(?:(?:call|usage|invocation|import|reference)\b|calls (?:in|at|on)\b|(?:is )?(?:called|used) here\b)`)
+	useBetween = pattern(`\b(?:`, useOfName, `|called|used|set)\b`)
+
+	partBefore  = pattern(`\b(?:in|inside|within|after|(?:top|start|end|bottom|body|rest|part) of)(?: the)? $`)
+	partAfter   = pattern(`^(?:['’]s|(?:\w+ )?(?:block|branch|case|loop|body|check|switch|logic)\b)`)
+	partBetween = pattern(`\b(?:in|inside|within)(?: the)?$`)
+
+	definitionBetween = pattern(`\b(?:defin\w+|declar\w+|implement\w+|export\w+|lives?|located|is (?:in|at)|`,
+		`function|method|class|struct|type|interface|constant)\b`)
+)
+
+// roleOf returns the role of the name at one index, at the place at the other.
+func (p *passage) roleOf(name, place int) Role {
+	before, after, between := p.before(p.atoms[name]), p.after(name), p.atoms[place].gap
+	if place < name {
+		between = p.after(place)
+	}
+	switch {
+	case useBefore.MatchString(before), useAfter.MatchString(after), useBetween.MatchString(between):
+		return Use
+	case partBefore.MatchString(before), partAfter.MatchString(after), place < name && partBetween.MatchString(between):
+		return Part
+	case definitionBetween.MatchString(between):
+		return Definition
+	}
+	return Unstated
+}
