@@ -18,10 +18,15 @@ type carrier struct {
 	web *url.URL
 	// createdNames are the names of the files that the head has gained, which a short name might now be taken for.
 	createdNames map[string]bool
+	// named are the paths that the plan cites or creates.
+	named map[string]bool
 }
 
 func newCarrier(d Drift, web *url.URL) carrier {
-	c := carrier{d, web, map[string]bool{}}
+	c := carrier{d, web, map[string]bool{}, map[string]bool{}}
+	for _, cited := range d.Plan.Citations {
+		c.named[cited.Path] = true
+	}
 	for path := range d.Created {
 		c.createdNames[source.Base(path)] = true
 	}
@@ -42,6 +47,10 @@ type carried struct {
 func (c carrier) carried(text string, m mention.Mention) carried {
 	cited, isCited := c.Plan.Own(m)
 	next := carried{Mention: m, drifted: c.of(m), to: citation.Target{Path: m.Path, StartLine: m.Lines.Start, EndLine: m.Lines.End}}
+	if now := next.drifted.Now; m.Intent == mention.Delete && now != nil && now.Path != cited.Path && c.named[now.Path] {
+		// It went where the plan wanted it. To follow it would order the deletion of what is to be kept.
+		next.drifted = citation.Drifted{Target: next.drifted.Target, Change: citation.Deleted}
+	}
 	earlier, since := lastNote(text[m.Note.Start:m.Note.End]), c.Plan.Commit.Short()
 	if next.keepsCommit() {
 		next.note = earlier
@@ -169,8 +178,11 @@ func (c carrier) rewritePlace(text string, place []carried, hasParted bool) (cha
 	return changes, rest
 }
 
-// pathAsWritten returns a mention's new path, under the folder of the author's machine if it was written so.
+// pathAsWritten returns a mention's new path, after an @ or under the folder of the author's machine if it was written so.
 func (c carrier) pathAsWritten(m carried) string {
+	if m.Path == "@"+m.drifted.Path {
+		return "@" + m.to.Path
+	}
 	if clone, isBelow := strings.CutSuffix(m.Path, "/"+m.drifted.Path); m.Absolute && isBelow {
 		return clone + "/" + m.to.Path
 	}
