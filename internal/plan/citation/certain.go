@@ -128,6 +128,8 @@ func (c *check) mayTakePath(f *finding, to string, plan planPaths) bool {
 		return true
 	case plan.marks(from, to, mention.Edit), f.Hedged, f.Above, f.Form == mention.LinkTarget:
 		return false // it may tell how things will be, or be written from another folder
+	case f.State == Missing && !startsWithLetterOrDigit(from):
+		return false // it may have taken in the sentence's punctuation
 	case filekind.OfPath(from) != filekind.OfPath(to) || path.Ext(from) != path.Ext(to):
 		return false
 	case name != nil && (name.Role == mention.Use || ofPackageOrVariable.MatchString(name.String())):
@@ -138,6 +140,8 @@ func (c *check) mayTakePath(f *finding, to string, plan planPaths) bool {
 	// The file exists, so either it or the claim is wrong.
 	return !f.Proposed && (f.lostQuote != nil && name == nil || f.lostName != nil && name.Role == mention.Definition)
 }
+
+func startsWithLetterOrDigit(file string) bool { return syntax.IsWordByte(file[0]) && file[0] != '_' }
 
 // isSlipFor reports whether a path that does not exist is another but for its case, or for one letter that is added, dropped or
 // swapped in one folder. A letter in the place of another is how people tell folders apart, as in service-a and service-b.
@@ -153,7 +157,13 @@ func (c *check) isSlipFor(written, meant string) bool {
 	_, folderExists := c.tree.Find(path.Join(ours[:at+1]...))
 	sorted := func(name string) []rune { return slices.Sorted(slices.Values([]rune(name))) }
 	isReplacement := len(ours[at]) == len(theirs[at]) && !slices.Equal(sorted(ours[at]), sorted(theirs[at]))
-	return !folderExists && slices.Equal(ours[at+1:], theirs[at+1:]) && isTypoOf(ours[at], theirs[at]) && !isReplacement
+	// Any other character may be the sentence's own punctuation, as in [x]src/a.go.
+	isOfLetters := withoutLetters(ours[at]) == withoutLetters(theirs[at])
+	return !folderExists && slices.Equal(ours[at+1:], theirs[at+1:]) && isTypoOf(ours[at], theirs[at]) && isOfLetters && !isReplacement
+}
+
+func withoutLetters(name string) string {
+	return strings.Join(strings.FieldsFunc(name, unicode.IsLetter), "")
 }
 
 // holdsOnceFixed judges a mention as it would be after its correction.
