@@ -11,6 +11,7 @@ import (
 	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/mention"
 	"github.com/groundplan/groundplan/internal/repo/clone"
+	"github.com/groundplan/groundplan/internal/repo/redact"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 )
@@ -28,6 +29,7 @@ type Checker struct {
 // Open returns a checker for the repository that dir is in: at a revision or, if ref is "", as it is on disk. plans are the
 // files to be checked, whose own words must not count as the repository's.
 func Open(ctx context.Context, dir, ref string, plans []string) (*Checker, error) {
+	redact.PreferQuickStart()
 	local, err := clone.Open(ctx, dir, ref)
 	if err != nil {
 		return nil, err

@@ -35,16 +35,26 @@ type ruleSet struct {
 
 // Rule sets are costly to build and hold no findings, so a process shares them.
 var (
-	configureLibrary = sync.OnceFunc(func() {
-		engine.SetEngine(re2.RE2{})
-		logging.Logger = zerolog.Nop() // it would log what it finds
-	})
 	standardRules = sync.OnceValue(func() *ruleSet { return newRuleSet(Standard) })
 	strictRules   = sync.OnceValue(func() *ruleSet { return newRuleSet(Strict) })
 )
 
+// The library has one engine for a whole process, and the first choice of it stands.
+var libraryConfigured sync.Once
+
+func configureLibrary(patterns engine.Engine) {
+	libraryConfigured.Do(func() {
+		engine.SetEngine(patterns)
+		logging.Logger = zerolog.Nop() // it would log what it finds
+	})
+}
+
+// PreferQuickStart is for a process that scans a few files and ends. Called before any scan, it has the rules run on Go's own engine.
+// That finds the same. It is slower than RE2 on large texts, but RE2 takes some 400 ms to start.
+func PreferQuickStart() { configureLibrary(engine.Stdlib{}) }
+
 func newRuleSet(strictness Strictness) *ruleSet {
-	configureLibrary()
+	configureLibrary(re2.RE2{})
 	rules, err := config.Default()
 	if err != nil {
 		panic(fmt.Sprintf("the embedded redaction rules do not load: %v", err))
