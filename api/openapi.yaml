@@ -1716,7 +1716,7 @@ components:
         arguments: { type: string }
         status: { type: string }
         reason: { type: string }
-        unread: { type: array, items: { $ref: "#/components/schemas/Unread" } }
+        unread: { type: array, items: { $ref: "#/components/schemas/Unread" }, x-go-type-skip-optional-pointer: false }
     Unread:
       type: object
       description: One of the reads of `read_files` that was refused.
@@ -1758,7 +1758,7 @@ components:
         status: { type: string, description: "In `tool.finished`, `turn.ended` and `plan.status-changed`." }
         previousStatus: { type: string, description: In `plan.status-changed`. }
         reason: { type: string, description: "With `status`, for a refusal or a failure. In `turn.waiting`, `rate-limited` or `unavailable`." }
-        unread: { type: array, items: { $ref: "#/components/schemas/Unread" }, description: In `tool.finished`. }
+        unread: { type: array, items: { $ref: "#/components/schemas/Unread" }, x-go-type-skip-optional-pointer: false, description: In `tool.finished`. }
         message: { type: string, description: "In `turn.waiting`, and in `turn.ended` for a failure." }
         seconds: { type: integer, description: "In `turn.waiting`, how long until the model is asked again." }
         retryAt: { type: string, format: date-time, description: "In `turn.waiting`, when that is." }

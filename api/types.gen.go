@@ -1370,7 +1370,7 @@ type EventData struct {
 	Turn openapi_types.UUID `json:"turn,omitempty,omitzero"`
 
 	// Unread In `tool.finished`.
-	Unread []Unread `json:"unread,omitempty,omitzero"`
+	Unread *[]Unread `json:"unread,omitempty"`
 
 	// Verdict In `review.submitted`.
 	Verdict string `json:"verdict,omitempty,omitzero"`
@@ -2531,12 +2531,12 @@ type ToolArguments = json.RawMessage
 
 // ToolCall defines model for ToolCall.
 type ToolCall struct {
-	Arguments string   `json:"arguments,omitempty,omitzero"`
-	Call      string   `json:"call"`
-	Reason    string   `json:"reason,omitempty,omitzero"`
-	Status    string   `json:"status,omitempty,omitzero"`
-	Tool      string   `json:"tool"`
-	Unread    []Unread `json:"unread,omitempty,omitzero"`
+	Arguments string    `json:"arguments,omitempty,omitzero"`
+	Call      string    `json:"call"`
+	Reason    string    `json:"reason,omitempty,omitzero"`
+	Status    string    `json:"status,omitempty,omitzero"`
+	Tool      string    `json:"tool"`
+	Unread    *[]Unread `json:"unread,omitempty"`
 }
 
 // ToolList defines model for ToolList.

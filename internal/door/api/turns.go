@@ -100,12 +100,15 @@ func toTurn(t turn.Turn) api.Turn {
 		Usage:      api.TokenUsage{Input: t.Usage.Input, Output: t.Usage.Output, CacheRead: t.Usage.CacheRead, CacheWrite: t.Usage.CacheWrite},
 		AfterEvent: t.AfterEvent, CreatedAt: t.CreatedAt, EndedAt: orZero(t.EndedAt), ContentWithheld: t.Withheld, StartedBy: api.Member{Login: t.Starter.Login},
 		Steps: mapSlice(t.Steps, func(step turn.Step) api.Step {
-			return api.Step{Text: step.Text, Calls: mapSlice(step.Calls, func(call turn.ShownCall) api.ToolCall {
-				return api.ToolCall{
-					Call: call.Call, Tool: call.Tool, Arguments: call.Arguments, Status: call.Status, Reason: call.Reason,
-					Unread: mapSlice(call.Unread, func(u tool.Unread) api.Unread { return api.Unread{Index: u.Index, Reason: string(u.Reason)} }),
-				}
-			})}
+			return api.Step{Text: step.Text, Calls: mapSlice(step.Calls, toToolCall)}
 		}),
 	}
+}
+
+func toToolCall(call turn.ShownCall) api.ToolCall {
+	shown := api.ToolCall{Call: call.Call, Tool: call.Tool, Arguments: call.Arguments, Status: call.Status, Reason: call.Reason}
+	if len(call.Unread) > 0 {
+		shown.Unread = new(mapSlice(call.Unread, func(u tool.Unread) api.Unread { return api.Unread{Index: u.Index, Reason: string(u.Reason)} }))
+	}
+	return shown
 }
