@@ -177,7 +177,7 @@ func checkParsers(ctx context.Context, _ config.Config) (string, error) {
 }
 
 func checkREST(ctx context.Context, settings config.Config) (string, error) {
-	client, _, err := app.GitHub(settings, currentVersion())
+	client, _, err := app.GitHub(settings, currentVersion(), nil)
 	if err != nil {
 		return "", err
 	}
@@ -188,7 +188,7 @@ func checkREST(ctx context.Context, settings config.Config) (string, error) {
 }
 
 func checkMCP(ctx context.Context, settings config.Config) (string, error) {
-	client, endpoint, err := app.GitHub(settings, currentVersion())
+	client, endpoint, err := app.GitHub(settings, currentVersion(), nil)
 	if err != nil || endpoint == nil {
 		return "off: reads go through REST", err
 	}

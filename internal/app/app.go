@@ -105,7 +105,7 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	if err := a.openTelemetry(ctx, settings, version); err != nil {
 		return err
 	}
-	gh, endpoint, err := GitHub(settings, version)
+	gh, endpoint, err := GitHub(settings, version, a.processor)
 	if err != nil {
 		return err
 	}
@@ -170,8 +170,8 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	return a.openDoors(settings, plans, version)
 }
 
-// GitHub returns the client of the configured GitHub, and that of its MCP endpoint unless it is off.
-func GitHub(settings config.Config, version string) (*github.Client, *github.MCP, error) {
+// GitHub returns the client of the configured GitHub, and that of its MCP endpoint unless it is off. processor may be nil.
+func GitHub(settings config.Config, version string, processor *limit.Processor) (*github.Client, *github.MCP, error) {
 	host, err := github.ParseHost(settings.GitHubURL, settings.GitHubMCPURL)
 	if err != nil {
 		return nil, nil, err
@@ -181,7 +181,7 @@ func GitHub(settings config.Config, version string) (*github.Client, *github.MCP
 		RedirectURL: settings.PublicURL + signin.CallbackPath,
 	}
 	client := github.NewClient(github.Options{
-		Host: host, App: app, Version: version, Timeout: settings.GitHubTimeout, PerMinute: settings.GitHubRateLimit,
+		Host: host, App: app, Version: version, Timeout: settings.GitHubTimeout, PerMinute: settings.GitHubRateLimit, Processor: processor,
 	})
 	if host.MCP == "" {
 		return client, nil, nil

@@ -6,7 +6,9 @@ package github
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"time"
 
@@ -33,6 +35,8 @@ type Options struct {
 	Timeout time.Duration // of a REST request, or an MCP session
 	// PerMinute is the most requests that one account sends in any minute; 0 is no limit.
 	PerMinute int
+	// Processor admits the decoding of large answers. It may be nil.
+	Processor *limit.Processor
 }
 
 // Client talks to one GitHub for any number of accounts.
@@ -97,8 +101,29 @@ func (c *Client) get(
 	if err != nil {
 		return nil, source.Outage("the request cannot be formed")
 	}
-	response, err := client.Do(ctx, request, into)
+	response, err := client.BareDo(ctx, request)
+	if err == nil {
+		err = c.decode(ctx, credential, response.Response, into)
+	}
 	return response, classify(response, err)
+}
+
+// decode reads an answer into a pointer or an io.Writer. An empty one leaves that as it is.
+func (c *Client) decode(ctx context.Context, credential source.Credential, answer *http.Response, into any) error {
+	defer func() { _ = answer.Body.Close() }()
+	if writer, isRaw := into.(io.Writer); isRaw {
+		_, err := io.Copy(writer, answer.Body)
+		return err
+	}
+	if into == nil || answer.ContentLength == 0 {
+		return nil
+	}
+	end, err := c.options.Processor.For(credential.Holder).AdmitDecoding(ctx, answer.ContentLength)
+	if err != nil {
+		return err
+	}
+	defer end()
+	return json.NewDecoder(answer.Body).Decode(into)
 }
 
 func withHeader(name, value string) gh.RequestOption {

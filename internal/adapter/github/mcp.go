@@ -96,7 +96,10 @@ func (m *MCP) call(ctx context.Context, credential source.Credential, arguments 
 	defer release()
 	callCtx, cancel := context.WithTimeout(ctx, m.client.options.Timeout)
 	defer cancel()
+	calling, called := context.WithCancel(callCtx)
+	defer called()
 	wire := &mcpWire{mcp: m, ctx: callCtx, credential: credential, arguments: arguments}
+	wire.afterCall = func(do func()) { context.AfterFunc(calling, do) }
 	session, err := m.sdk.Connect(callCtx, &mcp.StreamableClientTransport{
 		Endpoint: m.endpoint.String(),
 		HTTPClient: &http.Client{
@@ -108,6 +111,7 @@ func (m *MCP) call(ctx context.Context, credential source.Credential, arguments 
 	var result *mcp.CallToolResult
 	if err == nil {
 		result, err = session.CallTool(callCtx, &mcp.CallToolParams{Name: "get_file_contents", Arguments: arguments})
+		called()
 		_ = session.Close()
 	}
 	refusal, broken := wire.outcome()
@@ -130,6 +134,8 @@ type mcpWire struct {
 	ctx        context.Context //nolint:containedctx // go-sdk detaches some requests from the call's deadline
 	credential source.Credential
 	arguments  contentsArguments
+	// afterCall has something done once go-sdk has decoded the tool's answer, or given up.
+	afterCall func(func())
 
 	mu      sync.Mutex
 	refusal *source.Refusal // a revocation or a rate limit
@@ -153,6 +159,14 @@ func (w *mcpWire) RoundTrip(request *http.Request) (*http.Response, error) {
 		request.Header.Set("Mcp-Param-repo", w.arguments.Repo)
 	}
 	response, err := w.mcp.client.send(request, w.credential, destination{"mcp", w.mcp.endpoint, maxMCPBytes})
+	if err == nil {
+		// A wait that outlasts the session is no fault of the endpoint's, and the read goes on through REST.
+		decoded, err := w.mcp.client.options.Processor.For(w.credential.Holder).AdmitDecoding(w.ctx, response.ContentLength)
+		if err != nil {
+			return nil, err
+		}
+		w.afterCall(decoded)
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if err != nil {

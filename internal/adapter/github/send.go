@@ -65,7 +65,8 @@ func (c *Client) sendInTurn(request *http.Request, credential source.Credential,
 }
 
 // send makes one request with the credential, provided that it goes to the destination. It reads the
-// whole answer, since go-sdk would read one without limit, and go-github leaves that of an error open.
+// whole answer, since go-sdk would read one without limit, and go-github leaves that of an error open. So the
+// answer's ContentLength is always known.
 func (c *Client) send(request *http.Request, credential source.Credential, to destination) (*http.Response, error) {
 	if request.URL.Scheme != to.origin.Scheme || request.URL.Host != to.origin.Host {
 		return nil, errForeignHost
@@ -88,6 +89,6 @@ func (c *Client) send(request *http.Request, credential source.Credential, to de
 		return nil, err
 	}
 	op.End(strconv.Itoa(response.StatusCode), response.StatusCode >= http.StatusInternalServerError)
-	response.Body = io.NopCloser(&body)
+	response.Body, response.ContentLength = io.NopCloser(&body), int64(body.Len())
 	return response, nil
 }

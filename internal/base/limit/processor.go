@@ -24,6 +24,8 @@ const (
 	// costPerBodyByte is more, since a request's body is also checked, stored, read back and answered. Charging that
 	// beforehand keeps many large requests from starting at once.
 	costPerBodyByte = 500 * time.Nanosecond
+	// manyBytes take a few milliseconds to decode.
+	manyBytes = 64 << 10
 	// queueSpacing is charged for each request that has to wait, so that those who waited do not all start at once.
 	queueSpacing = 10 * time.Millisecond
 )
@@ -79,20 +81,42 @@ func (s Share) Account() string { return s.account }
 // runs pieces on at most half the cores, which bounds their memory too. work must not wait for anything, or
 // call Run. If ctx ends first, work is not called and the error is the context's.
 func (s Share) Run(ctx context.Context, work func() error) error {
-	if s.processor == nil {
-		return work()
-	}
-	release, err := s.processor.pieces.Wait(ctx, s.account)
+	end, err := s.begin(ctx)
 	if err != nil {
 		return err
 	}
-	defer release()
+	defer end()
+	return work()
+}
+
+// begin waits for the account's turn to do a piece of heavy work. end charges for it, and gives the turn to the next.
+func (s Share) begin(ctx context.Context) (end func(), err error) {
+	if s.processor == nil {
+		return func() {}, nil
+	}
+	release, err := s.processor.pieces.Wait(ctx, s.account)
+	if err != nil {
+		return nil, err
+	}
 	meter := s.Meter()
 	if !meter.Proceed(ctx) {
-		return ctx.Err()
+		release()
+		return nil, ctx.Err()
 	}
-	defer meter.charge()
-	return work()
+	return func() {
+		meter.charge()
+		release()
+	}, nil
+}
+
+// AdmitDecoding is for bytes that have arrived, and are about to be decoded by code that Run cannot be put around. While others
+// are active, many bytes wait their turn as a piece of heavy work, which lasts until end is called. Nothing tells beforehand
+// how large an answer will be, so without this all that an account has asked for would be decoded at once.
+func (s Share) AdmitDecoding(ctx context.Context, bytes int64) (end func(), err error) {
+	if bytes < manyBytes || !s.contended() {
+		return func() {}, nil
+	}
+	return s.begin(ctx)
 }
 
 // Admit waits, before a request is served, until the account has paid for what it has used and for the request's body.

@@ -18,13 +18,14 @@ const (
 	// A key that spends its minute's worth all at once must leave the machine to the others. After the
 	// first unpaced, it is held to paceFactor times its limit's rate, or slowestPace a second if that is
 	// more, while it has over alongside requests under way. So one that waits for its answers never is.
-	unpaced     = 25
+	unpaced     = 4
 	alongside   = 4
 	paceFactor  = 5
 	slowestPace = 100
 	longestPace = 5 * time.Second // of one wait
-	// Likewise, a key that ignores Retry-After has unpaced refusals at once, and then each takes this long.
-	refusalPause = 100 * time.Millisecond
+	// Likewise, a key that ignores Retry-After has unpausedRefusals at once, and then each takes refusalPause.
+	unpausedRefusals = 25
+	refusalPause     = 100 * time.Millisecond
 )
 
 // Rate bounds how often each key may do something. A minute's worth may come at once.
@@ -93,7 +94,7 @@ func (r *Rate) allowanceOf(key string) *allowance {
 	fresh := &allowance{
 		quota:    rate.NewLimiter(perSecond, r.perMinute),
 		pace:     rate.NewLimiter(max(paceFactor*perSecond, slowestPace), unpaced),
-		refusals: rate.NewLimiter(rate.Every(refusalPause), unpaced),
+		refusals: rate.NewLimiter(rate.Every(refusalPause), unpausedRefusals),
 	}
 	if earlier, raced, _ := r.keys.PeekOrAdd(key, fresh); raced {
 		return earlier

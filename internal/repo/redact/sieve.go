@@ -97,7 +97,12 @@ func (s sieve) keep(in sifted) (kept []byte) {
 		}
 		at = endOfLines(in.text, found, 1)
 		end := endOfLines(in.text, at, s.lineFeeds)
-		kept, keptTo = append(kept, in.text[startOfLines(in.text, found, s.lineFeeds+1, keptTo):end]...), end
+		if start := startOfLines(in.text, found, s.lineFeeds+1, keptTo); start == len(kept) { // nothing is left out yet, so nothing is copied
+			kept = in.text[:end:end]
+		} else {
+			kept = append(kept, in.text[start:end]...)
+		}
+		keptTo = end
 	}
 	return kept
 }
