@@ -66,6 +66,7 @@ func TestCheckOfAShortNameInASubmodule(t *testing.T) {
 	engine := s.in(t.TempDir())
 	engine.git("init", "--quiet")
 	engine.write("order/motor.go", "package order\n\nfunc spinUp() {}\n")
+	engine.write("lib/belt.go", "package lib\n")
 	engine.commit()
 	s.git("-c", "protocol.file.allow=always", "submodule", "add", "--quiet", engine.dir, "engine")
 	s.commit()
@@ -74,10 +75,22 @@ func TestCheckOfAShortNameInASubmodule(t *testing.T) {
 		testkit.Contains(t, s.given("See `motor.go:3` and `order/motor.go:1`.\n\nToday `spinUp` starts it.").says(0, args...),
 			"note: `motor.go:3` is within the submodule `engine`, which is not read.", "note: `order/motor.go:1` is within the submodule",
 			"`spinUp` is nowhere in the repository, whose submodules are not read.")
+		testkit.Contains(t, s.given("See `motor.go:3`, `lib/belt.go:1` and `wheel.go:3`.").says(1, args...), "1 error")
 		testkit.Contains(t, s.given("See `wheel.go:3`.").says(1, args...), "`wheel.go:3` does not exist.")
 	}
 
 	notCheckedOut := s.clone()
 	testkit.Contains(t, notCheckedOut.given("See `motor.go:3`.").says(0, "check", "-"), "`motor.go:3` is not in this commit. It may be within the submodule `engine`")
 	testkit.Contains(t, notCheckedOut.given("See `order/wheel.go:3` and `handlers.go:1`.").says(1, "check", "-"), "2 errors")
+}
+
+func TestCheckInACloneThatIsNotCheckedOut(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.commit()
+	bare := s.in(t.TempDir())
+	bare.git("clone", "--quiet", "--no-checkout", s.dir, ".")
+	bare.write("plan.md", rightPlan)
+	testkit.Contains(t, bare.says(2, "check", "plan.md"), "no file is checked out", "--ref HEAD")
+	bare.says(0, "check", "--ref", "HEAD", "plan.md")
 }

@@ -173,6 +173,9 @@ func report(ctx context.Context, local *clone.Clone, file offline.File, plan api
 	if plan.PlainText != "" {
 		tell("%s\n", plan.PlainText)
 	}
+	if count := len(plan.SuccessorIds); count > 0 {
+		tell("This plan has a successor, %s, which the push does not reach. Name it with --plan if the work goes on there.\n", plan.SuccessorIds[count-1])
+	}
 	var result offline.Result // a plan has its citations and unknown names in the same shape
 	encoded, err := json.Marshal(plan)
 	if err == nil {

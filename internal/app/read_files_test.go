@@ -71,7 +71,7 @@ func TestARefusedPathAmongSeveralIsNotShownAsRead(t *testing.T) {
 	browser, path := s.SignedIn(s.user), "/plans/"+s.plan.ID.String()
 	for _, page := range []string{path, path + "/reads"} {
 		shown := string(browser.Visit(page).Want(http.StatusOK).Body)
-		testkit.Contains(t, shown, ">README.md</a>", ".env", `class="state missing"`)
+		testkit.Contains(t, shown, ">README.md</a>", ".env", "not read")
 		testkit.Lacks(t, shown, ">.env</a>", ">gone.go</a>")
 	}
 }

@@ -36,8 +36,14 @@ func TestAWritersWordsStayHersWhoeverCopiesThem(t *testing.T) {
 	save(s.plan, "The owner's words")
 	save(s.plan, strings.ReplaceAll(hers, "\n", "\r\n"))
 	want("pasted", s, "advisory", "counts")
+	save(s.plan, hers+"\n")
+	want("with an empty line after it", s, "advisory", "counts")
 
 	second := s.succeed(2)
+	carried := second.plan.Now().Document.Body
+	save(second.plan, hers)
+	want("pasted into a successor", second, "advisory", "counts")
+	save(second.plan, carried)
 	want("in a successor", second, "advisory", "counts")
 	s.Exec("UPDATE guests SET wrote_first = NULL WHERE guest_account = $1", grace.Account)
 	want("in one from before writers were noted", second, "advisory", "counts")
@@ -65,4 +71,5 @@ func TestARequestForChangesOutlastsTheStartOfWork(t *testing.T) {
 	for _, shown := range []string{brief, handoff(s.plan), agent.answer("get_plan", args{"planId": s.plan.ID}), s.sent()} {
 		testkit.Contains(t, shown, "Use a queue.")
 	}
+	testkit.Contains(t, handoff(s.succeed(1).plan), "@grace asked for changes to revision 1", "Use a queue.")
 }

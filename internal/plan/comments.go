@@ -352,12 +352,7 @@ func (h *Handle) OpenComments(ctx context.Context, room int) (string, error) {
 // whether there are any, since work on its steps outweighs them there.
 func (h *Handle) changeRequests(ctx context.Context) ([]review.Review, error) {
 	standing, err := h.StandingReviews(ctx, h.Summary) // which have no bodies
-	var ids []uuid.UUID
-	for _, given := range standing {
-		if given.Verdict == review.RequestChanges {
-			ids = append(ids, given.ID)
-		}
-	}
+	ids := review.RequestsAmong(standing)
 	if err != nil || len(ids) == 0 {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -26,8 +25,9 @@ type ReviewStore interface {
 	DecisiveReviews(ctx context.Context, ref Ref) ([]review.Review, error)
 	// ReviewsByID returns some, newest first.
 	ReviewsByID(ctx context.Context, ref Ref, ids []uuid.UUID) ([]review.Review, error)
-	// GuestWriters returns those, other than the owner, who ever changed the plan's body to one of some, or changed its
-	// assumptions to these while it had such a body. If the plan began with that body, its Inheritance.Writers are among them.
+	// GuestWriters returns those, other than the owner, who ever changed the body of the plan or of one before it to one of
+	// some, or changed its assumptions to these while it had such a body. If the plan began with that body, its
+	// Inheritance.Writers are among them.
 	GuestWriters(ctx context.Context, ref Ref, bodies []string, assumptions []Assumption) ([]account.Member, error)
 }
 
@@ -103,8 +103,11 @@ func (h *Handle) ReviewWeight(ctx context.Context, p Plan) (review.Weight, error
 // writersOf returns the guests who wrote a plan's present text. It goes by the text and not by who saved it last, so that their
 // words stay theirs when someone confirms an assumption, restores or saves them again, or starts a successor.
 func (h *Handle) writersOf(ctx context.Context, p Plan) ([]account.Member, error) {
-	body := withLF(p.Document.Body)
-	spellings := slices.Compact([]string{body, p.Document.Body, strings.ReplaceAll(body, "\n", "\r\n")})
+	spellings := []string{p.Document.Body}
+	for _, ending := range []string{"", "\n", "\n\n"} { // editors and browsers change these unasked
+		body := strings.TrimRight(withLF(p.Document.Body), " \t\n") + ending
+		spellings = append(spellings, body, strings.ReplaceAll(body, "\n", "\r\n"))
+	}
 	return h.service.Store.GuestWriters(ctx, h.ref, spellings, p.Document.Assumptions)
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// Inheritance is what a successor starts with, beside its predecessor's sharing and open threads.
+// Inheritance is what a successor starts with, beside its predecessor's sharing, open threads and requests for changes.
 type Inheritance struct {
 	Author   account.Actor
 	Document Document

@@ -55,7 +55,8 @@ func (db *DB) CreatePlan(
 }
 
 func inherit(ctx context.Context, tx transaction, from plan.ID, to plan.Ref, inherited *plan.Inheritance) error {
-	if _, err := tx.PlanLock(ctx, to.Tenant().ID(), from); err != nil { // so that its sharing and threads stand still
+	predecessor, err := tx.PlanLock(ctx, to.Tenant().ID(), from) // so that its sharing, threads and reviews stand still
+	if err != nil {
 		return err
 	}
 	if _, err := appendRevision(ctx, tx, to, inherited.Author, nil, inherited.Document, true); err != nil {
@@ -69,6 +70,9 @@ func inherit(ctx context.Context, tx transaction, from plan.ID, to plan.Ref, inh
 		return err
 	}
 	if err := copyThreads(ctx, tx, from, to, inherited.Moved); err != nil {
+		return err
+	}
+	if err := copyRequests(ctx, tx, predecessor, to); err != nil {
 		return err
 	}
 	if err := rewriteSteps(ctx, tx, from, to, func(list *step.List) { list.Carry(inherited.Revision, inherited.Steps) }); err != nil {

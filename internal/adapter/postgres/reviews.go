@@ -68,7 +68,7 @@ func settledState(ctx context.Context, tx transaction, ref plan.Ref) (review.Sta
 	}
 	record := review.Record{ContentRevision: row.ContentRevision}
 	record.Awaited = slices.ContainsFunc(people, func(p plan.Person) bool { return p.Asked })
-	if record.Reviews, err = decisiveReviews(ctx, tx.Queries, ref); err != nil {
+	if record.Reviews, err = decisiveReviews(ctx, tx.Queries, ref.Tenant(), ref.Plan()); err != nil {
 		return review.State{}, err
 	}
 	summary := toSummary(row)
@@ -84,6 +84,19 @@ func settledState(ctx context.Context, tx transaction, ref plan.Ref) (review.Sta
 		return now, err
 	}
 	return now, announce(ctx, tx, ref, plan.StatusEvent(before.Status, now.Status), review.Notices{})
+}
+
+// copyRequests gives a successor the requests for changes that stand against its predecessor's text.
+func copyRequests(ctx context.Context, tx transaction, from query.Plan, to plan.Ref) error {
+	reviews, err := decisiveReviews(ctx, tx.Queries, to.Tenant(), from.ID)
+	ids := review.RequestsAmong(review.Record{Reviews: reviews, ContentRevision: from.ContentRevision}.Standing())
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	if err := tx.ReviewsCopy(ctx, to.Plan(), to.Tenant().ID(), from.ID, ids); err != nil {
+		return err
+	}
+	return settleStatus(ctx, tx, to)
 }
 
 // ListReviews implements plan.ReviewStore.
@@ -111,12 +124,12 @@ func (db *DB) GuestWriters(ctx context.Context, ref plan.Ref, bodies []string, a
 
 // DecisiveReviews implements plan.ReviewStore.
 func (db *DB) DecisiveReviews(ctx context.Context, ref plan.Ref) ([]review.Review, error) {
-	reviews, err := decisiveReviews(ctx, db.as(ref.Tenant().ID()), ref)
+	reviews, err := decisiveReviews(ctx, db.as(ref.Tenant().ID()), ref.Tenant(), ref.Plan())
 	return reviews, db.translate("plan", err)
 }
 
-func decisiveReviews(ctx context.Context, q *query.Queries, ref plan.Ref) ([]review.Review, error) {
-	rows, err := q.ReviewsWithWeight(ctx, ref.Tenant().ID(), ref.Plan())
+func decisiveReviews(ctx context.Context, q *query.Queries, owner plan.Tenant, id plan.ID) ([]review.Review, error) {
+	rows, err := q.ReviewsWithWeight(ctx, owner.ID(), id)
 	return mapSlice(rows, func(row query.ReviewsWithWeightRow) review.Review {
 		return toReview(query.Review{
 			ID: row.ID, AuthorAccount: row.AuthorAccount, AuthorUser: row.AuthorUser, AuthorLogin: row.AuthorLogin,

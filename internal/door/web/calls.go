@@ -57,6 +57,9 @@ var wordings = map[string]wording{
 	"update_step":         {writing, "Updated a step", ""},
 }
 
+// notRead takes the place of the verb of a read that was refused.
+const notRead = "Did not read"
+
 func wordingOf(name string) wording {
 	return cmp.Or(wordings[name], wording{verb: "Asked for " + source.Printable(strings.ReplaceAll(name, "_", " "), 60)})
 }
@@ -96,11 +99,14 @@ func describe(call turn.ShownCall, id plan.ID) describedCall {
 	switch {
 	case said.kind == writing:
 	case len(asked.Reads) > 0:
+		if said.kind == reading && (call.Reason != "" || len(call.Unread) == len(asked.Reads)) {
+			described.Verb = notRead
+		}
 		for i, read := range asked.Reads {
 			subject := callSubject{Text: source.Printable(read.Path, 200), Detail: read.inWords()}
 			for _, unread := range call.Unread {
 				if unread.Index == i {
-					subject.Failure = reasonInWords(unread.Reason)
+					subject.Failure = "not read: " + reasonInWords(unread.Reason)
 				}
 			}
 			if asked.Ref != "" {

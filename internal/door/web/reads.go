@@ -39,6 +39,9 @@ func showReads(v visit) error {
 			if read.Query == "" && (said.kind == searching || read.Path == "") {
 				said.verb = cmp.Or(said.alone, said.verb)
 			}
+			if read.Reason != "" && said.kind == reading && read.Path != "" {
+				said.verb = notRead
+			}
 			page.Calls = append(page.Calls, loggedCall{Read: read, Verb: said.verb, IsSearch: said.kind == searching})
 		}
 		if call := &page.Calls[len(page.Calls)-1]; read.Path != "" {
@@ -53,9 +56,13 @@ func showReads(v visit) error {
 func (v visit) subjectOf(read plan.Read) callSubject {
 	const rangesNamed = 8
 	subject, target := callSubject{Text: read.Path}, citation.Target{Path: read.Path}
+	noun := "lines "
+	if len(read.Lines) == 1 && read.Lines[0].Start == read.Lines[0].End {
+		noun = "line "
+	}
 	for i, lines := range read.Lines[:min(len(read.Lines), rangesNamed)] {
 		if subject.Detail += ", "; i == 0 {
-			subject.Detail += "lines "
+			subject.Detail += noun
 			target.StartLine, target.EndLine = lines.Start, lines.End
 		}
 		subject.Detail += strconv.Itoa(lines.Start)

@@ -124,15 +124,19 @@ func (c *check) mayTakePath(f *finding, to string, plan planPaths) bool {
 		return false // it may have taken in a word of its sentence
 	case f.Form == mention.InBlock && f.Mention.Intent == mention.Edit:
 		return false // a diff names its file several times
+	case f.SpeaksOfRemoval:
+		return false // the other file may be the one to keep
 	case f.State == Missing && c.isSlipFor(from, to):
-		return true
+		// A bare path may be the subject of any sentence, even one that takes it away in words that we do not know.
+		isToBeRead := f.claimsText() || f.InLink || f.Form == mention.LinkTarget || strings.HasPrefix(f.pathAsWritten(), "@")
+		return isToBeRead || plan.marks(from, to, mention.Edit) || strings.EqualFold(from, to)
 	case plan.marks(from, to, mention.Edit), f.Hedged, f.Above, f.Form == mention.LinkTarget:
 		return false // it may tell how things will be, or be written from another folder
 	case f.State == Missing && !startsWithLetterOrDigit(from):
 		return false // it may have taken in the sentence's punctuation
 	case filekind.OfPath(from) != filekind.OfPath(to) || path.Ext(from) != path.Ext(to):
 		return false
-	case name != nil && (name.Role == mention.Use || ofPackageOrVariable.MatchString(name.String())):
+	case name != nil && (name.Role == mention.Use || name.Role == mention.Import || ofPackageOrVariable.MatchString(name.String())):
 		return false
 	case f.State == Missing:
 		return f.claimsText()

@@ -76,8 +76,10 @@ func (checker Checker) Check(ctx context.Context, claims mention.Claims) (Report
 	if err != nil {
 		return Report{}, err
 	}
-	c.findings = newResolver(c.tree, claims, checker.Repository, ignored).findings()
+	paths := newResolver(c.tree, claims, checker.Repository, ignored)
+	c.findings = paths.findings()
 	c.excuseSubmodules(ctx)
+	paths.excuseStrangers(c.findings)
 	checked := c.withinLimit()
 	if err := c.loadFor(ctx, checked); err != nil {
 		return Report{}, err

@@ -111,7 +111,6 @@ func (r *resolver) findings() (findings []*finding) {
 			}
 		}
 	}
-	r.excuseStrangers(findings)
 	return findings
 }
 

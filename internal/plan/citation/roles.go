@@ -15,6 +15,11 @@ import (
 func (f *finding) misplacedName(in *file, parsed *syntax.File, definitions []syntax.Symbol) {
 	name, uses := f.Mention.Symbol, usesOf(f.Mention.Symbol, in, parsed)
 	what := Code(name.String())
+	if name.Role == mention.Import { // which stands above any other mention, but for one in a comment
+		line := in.linesWith(name.Word())[0]
+		f.misplaced(what, "is first mentioned", source.LineRange{Start: line, End: line}, false)
+		return
+	}
 	if len(definitions) == 0 || name.Role == mention.Use && len(uses) > 0 {
 		isOnlyUse, verb := name.Role == mention.Use && len(uses) == 1, "is used"
 		if len(uses) == 0 {
@@ -31,7 +36,7 @@ func (f *finding) misplacedName(in *file, parsed *syntax.File, definitions []syn
 	isMeant, verb := true, "is"
 	switch name.Role {
 	case mention.Definition:
-	case mention.Use:
+	case mention.Use, mention.Import:
 		isMeant, verb = false, "is defined"
 	case mention.Part:
 		isMeant = hasItsLength

@@ -66,9 +66,13 @@ func (c company) includes(change gitdata.Change) bool {
 
 func isTest(file string) bool { return filekind.OfPath(file) == filekind.Test }
 
-// removesTest reports whether a change deletes a test, or gives it a name that is not a test's.
+// setAside matches the names by which people keep a test from running, and Go's tools from seeing it.
+var setAside = regexp.MustCompile(`(?i)(?:^|/)[._][^/_][^/]*$|(?:\.(?:bak|old|orig|off|disabled|skip|ignore)|~)$`)
+
+// removesTest reports whether a change deletes a test, or gives it a name under which it does not run.
 func removesTest(change gitdata.Change) bool {
-	return isTest(change.Old.Path) && !isTest(change.New.Path)
+	before, after := change.Old.Path, change.New.Path
+	return isTest(before) && (!isTest(after) || setAside.MatchString(after) && !setAside.MatchString(before))
 }
 
 // treeFolders only part the tests from the code, as in src/main/java and src/test/java, or app/models and spec/models.

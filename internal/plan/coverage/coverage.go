@@ -169,7 +169,7 @@ func markTouched(in Intention, changes []gitdata.Change) (paths map[string]*plan
 			for above := path; above != ""; above = source.Parent(above) {
 				if p := paths[above]; p != nil {
 					p.isTouched, p.isGone = true, above == path && change.New.Path == ""
-					isPlanned = isPlanned || !needsDeletion || p.intent == mention.Delete || above == change.Old.Path
+					isPlanned = isPlanned || !needsDeletion || p.intent == mention.Delete || above == change.Old.Path && p.intent != mention.Evidence
 				}
 			}
 		}

@@ -54,6 +54,16 @@ func TestWhatIsRemovedMustBePlanned(t *testing.T) {
 		"a test that is renamed so that it does not run": {
 			intents{"cart": mention.Edit}, []string{editsCart, "cart/cart_test.go>cart/cart_test.txt"}, []string{testIsMoved},
 		},
+		"a test that is set aside": {
+			intents{"cart/cart.go": mention.Edit}, []string{editsCart, "cart/cart_test.go>cart/_cart_test.go", "cart/a_test.go>cart/a_test.go.bak"},
+			[]string{
+				"unplanned: `cart/cart_test.go` was moved to `cart/_cart_test.go`, and the plan does not ask for that.",
+				"unplanned: `cart/a_test.go` was moved to `cart/a_test.go.bak`, and the plan does not ask for that.",
+			},
+		},
+		"a test that is only cited": {
+			intents{"cart/cart.go": mention.Evidence, "cart/cart_test.go": mention.Evidence}, []string{editsCart, "cart/cart_test.go>"}, []string{testIsGone},
+		},
 		"a lock file": {
 			intents{"go.mod": mention.Edit}, []string{"go.mod>go.mod", "go.sum>"},
 			[]string{"unplanned: `go.sum` was deleted, and the plan does not ask for that. If that is meant, mark it (delete)."},

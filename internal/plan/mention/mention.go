@@ -94,6 +94,8 @@ type Style struct {
 type Doubts struct {
 	// Hedged says that it is given as an example, as something that may not exist, or as something outside the repository.
 	Hedged bool
+	// SpeaksOfRemoval says that its sentence has a word for taking something away, whatever that is.
+	SpeaksOfRemoval bool
 	// IsWord says that nothing makes it look like a path, so that it counts only if a file has just that name.
 	IsWord bool
 	// MayCreate says that its sentence speaks of making something.

@@ -17,7 +17,7 @@ type passage struct {
 type sentence struct {
 	words string
 	// These say which of the patterns of the same names it matches.
-	proposed, hedged, present, speaksOfMaking, mixedLabel, mayBeAbsent bool
+	proposed, hedged, present, speaksOfMaking, speaksOfRemoval, mixedLabel, mayBeAbsent bool
 	// openings holds, for each of its atoms by where that starts, the length of words before it.
 	openings map[int]int
 }
@@ -75,6 +75,7 @@ func (r *reader) split(atoms []atom, whole Span) *passage {
 		if s := &p.sentences[i]; len(s.openings) > 0 || i == len(p.sentences)-1 {
 			s.words = s.words[:min(len(s.words), 2*maxSentenceBytes)]
 			s.proposed, s.hedged, s.present = proposal.MatchString(s.words), hedge.MatchString(s.words), present.MatchString(s.words)
+			s.speaksOfRemoval = speaksOfRemoval.MatchString(s.words)
 			s.speaksOfMaking, s.mixedLabel = speaksOfMaking.MatchString(s.words), mixedLabel.MatchString(s.words)
 			if notEnglish.MatchString(s.words) {
 				s.proposed, s.speaksOfMaking = true, true

@@ -46,6 +46,7 @@ func (r *reader) base(p *passage, i int, earlier []Mention) Mention {
 	}
 	m.MayCreate = p.sentenceOf(a).speaksOfMaking
 	m.Hedged, m.Proposed = p.sentenceOf(a).hedged || p.setting.hedged, p.isProposed(a)
+	m.SpeaksOfRemoval = p.sentenceOf(a).speaksOfRemoval
 	m.Hedged = m.Hedged && a.form != LinkTarget || a.gap == "or" || p.after(i) == "or" // one of two may be the one that exists
 	isStruckOut := strings.HasSuffix(a.gap, "~~") && strings.HasPrefix(p.after(i), "~~")
 	m.Hedged = m.Hedged || isStruckOut || hedgesNext.MatchString(a.gap)

@@ -119,7 +119,8 @@ func (r *reader) tie(p *passage, place, name int, firmly strength) {
 		s.OrAt = append(s.OrAt, r.claims.Mentions[index].Lines)
 	}
 	isBroughtIn := introducesNext.MatchString(before) && !isPlaceOfChange(before) || putsThere.MatchString(before) && name < place ||
-		markUnsure.MatchString(p.after(max(place, name))) || markUnsure.MatchString(p.after(name)) || isAdded.MatchString(p.after(name))
+		markUnsure.MatchString(p.after(max(place, name))) || markUnsure.MatchString(p.after(name)) || isAdded.MatchString(p.after(name)) ||
+		addsUse.MatchString(before)
 	isDenied := deniesNext.MatchString(before) || denial.MatchString(at.gap) && name < place
 	s.Asserted, s.Nearby = firmly > loose && !isBroughtIn && !isDenied && !sentence.mayBeAbsent, firmly == toFile
 	s.Role = p.roleOf(name, place)

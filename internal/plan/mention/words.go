@@ -43,6 +43,7 @@ var (
 		`port|migrate|tidy|`, orders, `)\b|`,
 		`\b(?:will|shall|should|must|would|could|needs?|gains?|becomes?|gets|new|now|instead|adds?|adding|added|introduc\w+|to be|`,
 		`we'll|proposed?|planned|future|later|moves?|moved|renamed?|extract\w*|creat(?:e|es|ed|ing))\b`)
+	speaksOfRemoval = pattern(`\b(?:delet|remov|drop|retir|obsole|discard|eliminat|purg)\w*|\b(?:rid of|rm|(?:go|goes) away|can go)\b`)
 	// notEnglish is a sentence of which these patterns can tell nothing.
 	notEnglish = pattern(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Cyrillic}]{2}`)
 	// present is a sentence that says outright that it is about today's code.

@@ -48,6 +48,7 @@ func TestAThreadFollowsItsPassage(t *testing.T) {
 		"reworded":               {"«Retry twice».", "Retry thrice.", "gone"},
 		"copied above":           {"We should «retry twice» here", "retry twice. We should retry twice here", "retry twice. We should «retry twice» here"},
 		"in a longer word":       {"The note is «optional».", "The note is required. It can optionally be long.", "gone"},
+		"joined to another":      {"It is «optional» here.", "It is non-optional here, as optional_x is.", "gone"},
 		"grown into another":     {"The fee for the order is «optional».", "The fee for the order is optionally paid.", "gone"},
 		"in another section":     {"## A\nA note is «optional».\n## B\nGo.", "## A\nA note is needed.\n## B\nLogs are optional.", "gone"},
 		"reworded around it":     {"## A\nA note is «optional».\n## B\nGo.", "## B\nIt is quite optional\n## A\nKeep optional notes", "## B\nIt is quite optional\n## A\nKeep «optional» notes"},

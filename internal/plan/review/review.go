@@ -108,6 +108,16 @@ func (r Record) Standing() (standing []Review) {
 	return standing
 }
 
+// RequestsAmong returns the ids of those reviews that ask for changes.
+func RequestsAmong(reviews []Review) (ids []uuid.UUID) {
+	for _, review := range reviews {
+		if review.Verdict == RequestChanges {
+			ids = append(ids, review.ID)
+		}
+	}
+	return ids
+}
+
 // State decides the status. One colleague's request for changes outweighs any approval.
 func (r Record) State() State {
 	state := State{Status: Draft, Approval: Unapproved}

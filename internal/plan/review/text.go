@@ -110,8 +110,14 @@ func (t Text) isInWord(offset int) bool {
 	isOfWord := func(r rune) bool {
 		return unicode.In(r, unicode.Letter, unicode.Digit) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 	}
-	before, _ := utf8.DecodeLastRuneInString(t.source[:offset])
-	after, _ := utf8.DecodeRuneInString(t.source[offset:])
+	left, right := t.source[:offset], t.source[offset:]
+	if strings.HasSuffix(left, "-") || strings.HasSuffix(left, "_") { // as in "non-optional"
+		left = left[:len(left)-1]
+	} else if strings.HasPrefix(right, "-") || strings.HasPrefix(right, "_") {
+		right = right[1:]
+	}
+	before, _ := utf8.DecodeLastRuneInString(left)
+	after, _ := utf8.DecodeRuneInString(right)
 	return isOfWord(before) && isOfWord(after)
 }
 

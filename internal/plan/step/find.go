@@ -32,6 +32,8 @@ type Written struct {
 	OpenBoxes int  `json:"openBoxes,omitempty"`
 	// Words are some of those of its text, sorted, by which it is known again once it is reworded.
 	Words []string `json:"words"`
+	// Actions are those of its verbs that say what is done, such as "add" and "remove", sorted.
+	Actions []string `json:"actions,omitempty"`
 	// Section is the words of the headings and groups that it stands under, sorted.
 	Section []string `json:"section,omitempty"`
 
@@ -320,7 +322,7 @@ func (f *finder) complete(steps []Written) []Written {
 		start := max(counted, step.Start)
 		line, counted = line+strings.Count(f.body[counted:start], "\n"), start
 		steps[i].Line, steps[i].Title = line, source.Printable(step.Title, maxTitleChars)
-		steps[i].Words = wordsOf(f.body[step.Start:step.End])
+		steps[i].Words, steps[i].Actions = wordsOf(f.body[step.Start:step.End]), actionsIn(f.body[step.Start:step.End])
 		if i > 0 && slices.Equal(step.under, lastUnder) {
 			steps[i].Section = steps[i-1].Section
 		} else {

@@ -42,6 +42,12 @@ func TestDoneDoesNotPassToOtherWork(t *testing.T) {
 		{"Make the loader synchronous", "Make the loader asynchronous"},
 		{"Add the model\n  - one row for each order", "Add the model\n  - one row for each invoice"},
 		{"Write the handler\n  - in `order.go`, with checks and logging", "Write the handler\n  - in `invoice.go`, with checks and logging"},
+		{"Schema\n  - Add the column `total` to the orders table", "Schema\n  - Drop the column `total` from the orders table"},
+		{"Add the user table", "Add the user table index"},
+		{"Add retry to the client", "Add retry to the client mock"},
+		{"Check that count > 0", "Check that count < 0"},
+		{"Support C in the parser", "Support C++ in the parser"},
+		{"Add the column", "~~Add the column~~, drop it"},
 		{"添加订单表的状态字段", "删除订单表的状态字段"},
 	} {
 		testkit.Equal(t, c[0]+" → "+c[1], doneAfter("- [ ] "+c[0], "- [ ] "+c[1], "s1"), "-")
@@ -56,6 +62,7 @@ func TestDoneStaysWithWorkThatIsReworded(t *testing.T) {
 		{"Subtract refunds in `order.go:4-9`", "Subtract refunds in `src/order.go:14-19` (edit)"},
 		{"Add the model", "Add the model\n  - one row for each order"},
 		{"Add the model\n  - one row for each order\n  - with an index", "Add the model\n  - one row for each order"},
+		{"Add the status column", "Add the status column (for support)"},
 		{"T001 Add the model", "T004 Add the model"},
 	} {
 		testkit.Equal(t, c[0]+" → "+c[1], doneAfter("- [ ] "+c[0], "- [ ] "+c[1], "s1"), "x")
@@ -76,6 +83,7 @@ func TestAStepIsKnownByWhereItStands(t *testing.T) {
 		"its label is deleted":        {"**Cart:**\n\n" + tests + "\n**Tax:**\n\n" + tests, "**Tax:**\n\n" + tests, "s1", "-"},
 		"the plan's title changes":    {"# Cart\n## Steps\n" + tests, "# Basket\n## Implementation steps\n" + tests, "s1", "x"},
 		"particular work moves":       {"## Now\n" + cart + tests + "## Later\n" + tax, "## Now\n" + tests + "## Later\n" + tax + cart, "s1", "--x"},
+		"its environment changes":     {"## Staging\n" + cart, "## Production\n" + cart, "s1", "-"},
 		"its twin is left":            {cart + tests + tax + tests, tax + tests, "s1 s2", "--"},
 		"it is left":                  {cart + tests + tax + tests, cart + tests, "s1 s2", "xx"},
 		"either twin may be left":     {cart + tests + tax + tests, "- [ ] Mail it\n" + tests, "s2", "--"},

@@ -16,20 +16,21 @@ const (
 type likeness struct {
 	// title is the gist as one text, and section likewise the words of the step's place.
 	title, section string
-	gist           []string
+	gist           gist
 	isParticular   bool
 	// details are the words that are not in the title, and files those of them that name one. All of these are sorted.
-	details, files, sectionWords []string
+	details, files, actions, sectionWords []string
 }
 
 func likenessOf(step Written) likeness {
 	gist, inTitle := gistOf(step.Title), wordsOf(step.Title)
 	details := slices.DeleteFunc(slices.Clone(step.Words), func(each string) bool { return slices.Contains(inTitle, each) })
-	if len(gist) == 0 && len(details) == 0 { // "Step 1" alone has only its number
-		gist = []string{step.Title}
+	if len(gist.words) == 0 && len(details) == 0 { // "Step 1" alone has only its number
+		gist.words, gist.opensPhrase = []string{step.Title}, []bool{false}
 	}
 	return likeness{
-		title: strings.Join(gist, " "), gist: gist, isParticular: isParticular(gist), details: details, files: filesAmong(details),
+		title: strings.Join(gist.words, " "), gist: gist, isParticular: isParticular(gist.words),
+		details: details, files: filesAmong(details), actions: step.Actions,
 		section: strings.Join(step.Section, " "), sectionWords: step.Section,
 	}
 }
@@ -43,6 +44,9 @@ func (a likeness) score(b likeness) float64 {
 			return 0
 		}
 		titleScore = 1
+	}
+	if inCommon(a.actions, b.actions) < min(len(a.actions), len(b.actions)) { // one action has taken the place of another
+		return 0
 	}
 	common, total := inCommon(a.details, b.details), len(a.details)+len(b.details)
 	if total == 0 {
@@ -102,6 +106,7 @@ func match(earlier []Step, inText int, written []Written) []int {
 		}
 	}
 	m.settle(pairs, m.stayed)
+	pairs = slices.DeleteFunc(pairs, func(p pair) bool { return !inOneEnvironment(m.old[p.old], m.now[p.now]) })
 	m.settle(pairs, m.movedAmong(pairs))
 	m.settle(pairs, m.inRenamedSections())
 	m.settle(pairs, m.cameBack)
@@ -110,6 +115,13 @@ func match(earlier []Step, inText int, written []Written) []int {
 
 func (m *matching) stayed(p pair) bool {
 	return p.old < m.inText && m.old[p.old].section == m.now[p.now].section
+}
+
+// inOneEnvironment reports whether the headings of two steps do not part them as "Staging" and "Production" do.
+func inOneEnvironment(a, b likeness) bool {
+	return !slices.ContainsFunc(environments, func(name string) bool {
+		return slices.Contains(a.sectionWords, name) != slices.Contains(b.sectionWords, name)
+	})
 }
 
 func (m *matching) cameBack(p pair) bool {
@@ -156,7 +168,7 @@ func (m *matching) settle(pairs []pair, isAllowed func(pair) bool) {
 	pairs = slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool { return !m.isFree(p) || !isAllowed(p) })
 	ofOld, ofNow := m.takeClearPairs(pairs)
 	for _, p := range pairs { // which are in the order of the written steps
-		isBest := p.score == ofOld[p.old].score && p.score == ofNow[p.now].score
+		isBest := p.score == max(ofOld[p.old].score, ofNow[p.now].score)
 		followsTheSame := p.now == 0 && p.old == 0 || p.now > 0 && p.old > 0 && m.origins[p.now-1] == p.old-1
 		if m.isFree(p) && isBest && followsTheSame {
 			m.take(p)

@@ -98,7 +98,7 @@ func TestAStepKeepsItsIDAndState(t *testing.T) {
 	const (
 		table    = "[ ] Add the refunds table in `sql/refunds.sql`"
 		route    = "[ ] Serve POST /refunds from `api/refund.go`"
-		reworded = "[ ] Expose the POST /refunds route in `api/refund.go`, for support"
+		reworded = "[ ] Expose POST /refunds in `api/refund.go`, for support"
 		manual   = "[ ] Describe it in the manual"
 	)
 	var list List

@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -14,8 +15,8 @@ const maxWords = 48
 var (
 	word     = regexp.MustCompile(`[\pL_][\pL\pN_./-]*[\pL\pN_]|\p{Han}`)
 	fileName = regexp.MustCompile(`^[\w-]{2,}(?:\.[a-z]\w*)+$`)
-	// titleWord also takes numbers and single letters, and each Chinese character by itself.
-	titleWord = regexp.MustCompile(`\p{Han}|[^\p{Han}\PL]+'t\b|(?:[^\p{Han}\PL]|[\pN_])(?:[./-]*(?:[^\p{Han}\PL]|[\pN_]))*`)
+	// titleWord also takes numbers, single letters, signs such as < and ++, what parts phrases, and each Chinese character by itself.
+	titleWord = regexp.MustCompile(`[<>=≤≥≠+#]+|!=|[,;:(—–，（]|\p{Han}|[^\p{Han}\PL]+'t\b|(?:[^\p{Han}\PL]|[\pN_])(?:[./-]*(?:[^\p{Han}\PL]|[\pN_]))*`)
 	numbering = regexp.MustCompile(`^\W*(?:(?i:step|task|phase|stage|milestone)` + numberPattern + `|T\d+\b|\d+(?:\.\d+)*[.):]?\s)[^\pL\pN]*`)
 	// asides say where in a file the work is, or repeat its verb. Correcting them does not change the work.
 	asides = regexp.MustCompile(`(?:\b:|#l|\blines? )~?\d+(?:[-–]l?\d+)?|\((?:new|edit|delete)\)`)
@@ -23,11 +24,16 @@ var (
 	// commonWords are in too many steps to tell any apart.
 	commonWords = strings.Fields("the an and or to of in on for with from by it its is that this up out into step task new edit delete " +
 		"add update create modify change")
-	// fillers come and go when a title is reworded.
-	fillers = strings.Fields("a an the its new of in on at for from by with")
+	// fillers come and go when a title is reworded, and so do openers, each of which begins a phrase.
+	fillers = strings.Fields("a an the its new")
+	openers = strings.Fields("of in on at for from by with using via including , ; : ( — – ， （")
 	// turningWords make other work of a title that gains or loses them.
 	turningWords = strings.Fields("and then also to off up down out back before after without except instead only again " +
-		"no not never don't nicht kein pas não не 不 别 test spec doc documentation benchmark rollback")
+		"no not never don't nicht kein pas não не 不 别 test spec doc documentation benchmark rollback remove")
+	// actions say what is done to a thing. Each is as synonyms gives it.
+	actions = strings.Fields("add remove change enable disable revert keep")
+	// environments are where the same work is done once more.
+	environments = strings.Fields("production prod staging development dev qa sandbox canary")
 	// routineWords name what every part of a plan does, so they do not say which part a step belongs to.
 	routineWords = strings.Fields("and to all any that it full whole run rerun test suite unit integration verify check confirm ensure " +
 		"make sure pass fail failing failure fix commit push review lint build change add doc documentation readme.md changelog.md")
@@ -66,21 +72,43 @@ func wordsOf(text string) []string {
 	return words
 }
 
-// gistOf returns what a title says, word by word and without its number. A path gives its last name first, so that naming more
-// of its folders only adds words after it.
-func gistOf(title string) (gist []string) {
+// gist is what a title says, word by word and without its number.
+type gist struct {
+	words []string
+	// opensPhrase says of each word whether it may begin an addition. A word that joins the one before, as "index" does "table",
+	// names another thing.
+	opensPhrase []bool
+}
+
+// gistOf reads a title. A path gives its last name first, so that naming more of its folders only adds words after it.
+func gistOf(title string) (g gist) {
 	title = asides.ReplaceAllString(strings.ToLower(numbering.ReplaceAllString(title, "")), "")
+	isOpen := false
 	for _, found := range titleWord.FindAllString(title, -1) {
-		for _, part := range slices.Backward(strings.Split(found, "/")) {
-			switch synonym, isKnown := synonyms[part]; {
-			case isKnown:
-				gist = append(gist, synonym)
+		parts := strings.Split(found, "/")
+		for i, part := range slices.Backward(parts) {
+			isOpen = isOpen || i < len(parts)-1 // a folder
+			switch {
+			case slices.Contains(openers, part):
+				isOpen = true
 			case !slices.Contains(fillers, part):
-				gist = append(gist, singular(part))
+				g.words, g.opensPhrase = append(g.words, cmp.Or(synonyms[part], singular(part))), append(g.opensPhrase, isOpen)
+				isOpen = false
 			}
 		}
 	}
-	return gist
+	return g
+}
+
+// actionsIn returns those that the beginning of a text names, sorted.
+func actionsIn(text string) (found []string) {
+	for _, each := range word.FindAllString(strings.ToLower(text), 4*maxWords) {
+		if action := cmp.Or(synonyms[each], each); slices.Contains(actions, action) {
+			found = append(found, action)
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
 }
 
 func singular(word string) string {
@@ -91,26 +119,31 @@ func singular(word string) string {
 }
 
 // isRewording reports whether two gists are of the same work. They must agree on the verb and the start of its object, and
-// one may only say a little more than the other. A word in place of another, "invoices" for "orders", makes other work.
-func isRewording(a, b []string) bool {
+// one may only have a few more phrases than the other. A word in place of another, "invoices" for "orders", makes other work.
+func isRewording(a, b gist) bool {
 	const leadingWords = 2
-	if len(a) > len(b) {
+	if len(a.words) > len(b.words) {
 		a, b = b, a
 	}
-	if len(a) == len(b) {
-		return isRespelling(a, b)
+	left := a.words
+	if len(left) == len(b.words) {
+		return isRespelling(left, b.words)
 	}
-	if len(a) < leadingWords || len(b) > 2*len(a) || !slices.Equal(a[:leadingWords], b[:leadingWords]) {
+	if len(left) < leadingWords || len(b.words) > 2*len(left) || !slices.Equal(left[:leadingWords], b.words[:leadingWords]) {
 		return false
 	}
-	for _, each := range b {
-		if len(a) > 0 && a[0] == each {
-			a = a[1:]
-		} else if slices.Contains(turningWords, each) {
+	isAdding := false
+	for i, each := range b.words {
+		switch {
+		case len(left) > 0 && left[0] == each:
+			left, isAdding = left[1:], false
+		case slices.Contains(turningWords, each) || !isAdding && !b.opensPhrase[i]:
 			return false
+		default:
+			isAdding = true
 		}
 	}
-	return len(a) == 0
+	return len(left) == 0
 }
 
 var longWord = regexp.MustCompile(`^[a-z]{7,}$`)

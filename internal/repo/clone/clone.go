@@ -129,6 +129,11 @@ func (c *Clone) listDisk(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if !slices.ContainsFunc(records(listing), func(record string) bool { return record[0] != '?' }) {
+		if committed, _ := c.Git(ctx, "ls-tree", "--name-only", "HEAD"); committed != "" { // without a commit, nothing is lacking
+			return fmt.Errorf("no file is checked out in %s; check out a branch, or name a revision, as with --ref HEAD", c.Root)
+		}
+	}
 	types := map[string]source.EntryType{}
 	c.leftOut, c.strangers = map[string]source.ObjectID{}, map[string]bool{}
 	for _, record := range records(listing) {

@@ -92,7 +92,7 @@ func FileKind(file string) string {
 
 // Scan returns where the credentials are in the whole text of a file, in order and not overlapping.
 func (r *Redactor) Scan(file string, text []byte) []source.Span {
-	passwords := urlPasswords(text)
+	passwords := append(urlPasswords(text), dsnPasswords(text)...)
 	return mergeSpans(slices.Concat(r.rules().scan(FileKind(file), text), passwords, recurrences(text, passwords)))
 }
 

@@ -21,12 +21,14 @@ func TestPasswordInAURLIsHidden(t *testing.T) {
 		`{"a":"https:\/\/a:§@acme.io\/x"}`, "<a>ftp://a:§@acme.io</a>", "(see https://a:§@acme.io, or ada@localhost)",
 		"https://a:§@acme.io,http://b:§@acme.io", "http://localhost/?next=https://a:§@acme.io", "https://a:§@acme.io?by=ada@localhost",
 		"jdbc:postgresql://db.acme.io/shop?user=a&password=§&ssl=true", "jdbc:sqlserver://db.acme.io;user=a;Password=§;a=b",
-		"mysql://db.acme.io?a=b&amp;pwd=§",
+		"mysql://db.acme.io?a=b&amp;pwd=§", `open("app:§@tcp(db.acme.io:3306)/shop")`, "mysql://app:§@tcp(db.acme.io)/shop",
 	} {
 		for _, password := range []string{"hunter2", "postgres", "s3cr3t%21", "p@ss:w0rd!", "$uperS3cret", "password1", "Xy/9aB+q==", "пароль1"} {
 			testkit.Equal(t, url, redactor.Redact(strings.ReplaceAll(url, "§", password)), strings.ReplaceAll(url, "§", source.Marker))
 		}
 	}
+	const oracle = "jdbc:oracle:thin:scott/§@//db.acme.io:1521/shop"
+	testkit.Equal(t, oracle, redactor.Redact(strings.Replace(oracle, "§", "hunter2", 1)), strings.Replace(oracle, "§", source.Marker, 1))
 	for _, password := range []string{"ab#c?d", "${PASSWORD:-hunter2}", "12345", "a,b;c(d)"} {
 		testkit.Equal(t, password, redactor.Redact("mysql://a:"+password+"@acme.io"), "mysql://a:[REDACTED]@acme.io")
 	}
@@ -44,6 +46,7 @@ func TestURLWithNothingToHideIsLeft(t *testing.T) {
 		"https://acme.io:8080?to=ada@acme.io", "https://acme.io?to=mailto:ada@acme.io", "https://ada@acme.io:8443", "https://ada:@acme.io",
 		`"https://ada:" + password + "@acme.io"`, "https://acme.io:80,ada@acme.io", "docker://node:22@sha256:0a1b", "http://[::2]:80/a@b.io",
 		"https://acme.io/reset?password=", "https://acme.io/?has_password=true", "http://[USER:PASSWORD@]HOST:PORT", "://",
+		"app:§@tcp(127.0.0.1:3306)/shop", "%s:%s@tcp(%s)/%s", "app@tcp(db.acme.io:3306)/shop", "jdbc:oracle:thin:scott/§@localhost:1521:x",
 	}
 	for _, url := range []string{"postgres://app:§@db.acme.io/shop", "jdbc:mysql://db.acme.io/shop?password=§"} {
 		for _, placeholder := range strings.Fields(`password PASSWORD pass secret your_password YOUR-PASSWORD-HERE mypassword DB_PASSWORD

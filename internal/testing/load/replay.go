@@ -64,5 +64,5 @@ func (front *replayer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	answer := kept.(*httptest.ResponseRecorder)
 	maps.Copy(w.Header(), answer.Header())
 	w.WriteHeader(answer.Code)
-	_, _ = w.Write(answer.Body.Bytes())
+	_, _ = w.Write(answer.Body.Bytes()) //nolint:gosec // it is the fake's own answer
 }

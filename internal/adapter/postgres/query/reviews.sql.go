@@ -13,10 +13,16 @@ import (
 )
 
 const guestWriters = `-- name: GuestWriters :many
+WITH RECURSIVE lineage AS (
+    SELECT own.id, own.predecessor_id FROM plans own WHERE own.account_id = $1 AND own.id = $2
+    UNION
+    SELECT earlier.id, earlier.predecessor_id FROM plans earlier JOIN lineage l ON earlier.id = l.predecessor_id WHERE earlier.account_id = $1
+)
 SELECT r.author_account::uuid AS account, r.author_user AS github_user
 FROM revisions r
 LEFT JOIN revisions b ON (b.account_id, b.plan_id, b.number) = (r.account_id, r.plan_id, r.number - 1)
-WHERE r.account_id = $1 AND r.plan_id = $2 AND r.author_account IS NOT NULL AND r.body = ANY ($3::text[])
+WHERE r.account_id = $1 AND r.plan_id = ANY (ARRAY(SELECT id FROM lineage)) AND r.author_account IS NOT NULL
+  AND r.body = ANY ($3::text[])
   AND (b.body IS NULL OR b.body <> ALL ($3::text[])
     OR jsonb_path_query_array(r.assumptions, '$[*].text') = jsonb_path_query_array($4::jsonb, '$[*].text')
       AND jsonb_path_query_array(r.assumptions, '$[*].text') <> jsonb_path_query_array(b.assumptions, '$[*].text'))
@@ -35,8 +41,8 @@ type GuestWritersRow struct {
 	GithubUser int64
 }
 
-// The guests who ever changed the plan to a text, and those who wrote it in the predecessor. A successor from before that was
-// noted goes by who wrote anything in its predecessor. Comparing texts of different lengths reads neither.
+// The guests who ever changed the plan or one before it to a text, and those who wrote what a successor began with. A successor
+// from before that was noted goes by who wrote anything in its predecessor. Comparing texts of different lengths reads neither.
 func (q *Queries) GuestWriters(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, bodies []string, assumptions []byte) ([]GuestWritersRow, error) {
 	rows, err := q.db.Query(ctx, guestWriters,
 		accountID,
@@ -239,6 +245,22 @@ func (q *Queries) ReviewsByID(ctx context.Context, accountID uuid.UUID, planID u
 		return nil, err
 	}
 	return items, nil
+}
+
+const reviewsCopy = `-- name: ReviewsCopy :exec
+INSERT INTO reviews (account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, created_at)
+SELECT v.account_id, $1, v.id, v.author_account, v.author_user, v.author_login, v.verdict, 1, v.weight, v.body, v.created_at
+FROM reviews v WHERE v.account_id = $2 AND v.plan_id = $3 AND v.id = ANY ($4::uuid[])
+`
+
+func (q *Queries) ReviewsCopy(ctx context.Context, successorID uuid.UUID, accountID uuid.UUID, planID uuid.UUID, ids []uuid.UUID) error {
+	_, err := q.db.Exec(ctx, reviewsCopy,
+		successorID,
+		accountID,
+		planID,
+		ids,
+	)
+	return err
 }
 
 const reviewsOnOthers = `-- name: ReviewsOnOthers :many
