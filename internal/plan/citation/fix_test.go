@@ -41,7 +41,7 @@ func TestAdviceKeepsTheRole(t *testing.T) {
 		"Do it before the `closeDialog` call (dialog.go:4).": "`dialog.go:4` does not have `closeDialog`, which is used at `desk/dialog.go:6`.",
 		"`render` is called at `dialog.go:3`.":               "`dialog.go:3` does not have `render`, which is defined at `desk/dialog.go:26-35`.",
 		"`dialog.go:9-15`: `submit` saves.":                  "`dialog.go:9-15` does not have `submit`, which is used at `desk/dialog.go:23`.",
-		"`keep.ts` calls `fetchBooks`.":                      "`keep.ts` does not have `fetchBooks`, which is defined at `src/v2/client.ts:1-3`.",
+		"`keep.go` calls `countShelves`.":                    "`keep.go` does not have `countShelves`, which is defined at `stock/v2/shelves.go:3-5`.",
 		"See `src/loan/mod.rs`":                              "`src/loan/mod.rs` does not exist. Similar: `src/loan.rs`.",
 		"See `src/loan/index.ts`":                            "`src/loan/index.ts` does not exist. Similar: `src/loan.ts`.",
 		"- Delete: `src/v1/client.ts`": "`src/v1/client.ts` does not exist, so it cannot be deleted. " +
