@@ -157,7 +157,7 @@ func TestBrowserConversation(t *testing.T) {
 		b.shows("Explored the code: 2 reads, 1 search")
 		b.press(".calls summary", kb.Enter)
 		b.shows("Read pay/ledger.go, lines 4-6")
-		b.shows("Read pay/absent.go not there")
+		b.shows("Did not read pay/absent.go not there")
 
 		b.press("#composer textarea", "More"+kb.Enter)
 		b.until(`document.querySelector("[data-running] strong")?.textContent === "far"`)
