@@ -40,8 +40,6 @@ type Store interface {
 	// AccountsKnownAs returns those that have a name, or whose connection has it as its login, in any case.
 	AccountsKnownAs(ctx context.Context, name string) ([]ID, error)
 	SetDisabled(ctx context.Context, id ID, disabled bool) (Account, error)
-	// DeleteAccount also erases what the account left on other people's plans.
-	DeleteAccount(ctx context.Context, id ID) error
 	// CreateAccount stores an account together with its first key.
 	CreateAccount(ctx context.Context, account Account, key Key, hash secret.Hash) error
 	// EnsureAccount returns the account of an identity, creating it with that name if need be.
@@ -59,6 +57,8 @@ type Service struct {
 	store Store
 	// BeforeDelete lets go of what an account holds outside the database.
 	BeforeDelete []func(context.Context, Caller) error
+	// Erase deletes an account with all that it holds in the database. That takes in plans, so their service gives it.
+	Erase func(context.Context, ID) error
 }
 
 // NewService returns a service over store.
@@ -127,7 +127,7 @@ func (s *Service) Delete(ctx context.Context, caller Caller) error {
 			return err
 		}
 	}
-	return s.store.DeleteAccount(ctx, caller.Account)
+	return s.Erase(ctx, caller.Account)
 }
 
 // SetDisabled stops all of an account's keys, sessions and grants and its signing in, or lets them work again. Nothing is

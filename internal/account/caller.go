@@ -31,6 +31,8 @@ const (
 	Person ActorKind = "person"
 	Model  ActorKind = "model"
 	Client ActorKind = "client" // an MCP client
+	// Groundplan is the service itself; see System. Nothing that is stored or shown has it.
+	Groundplan ActorKind = "system"
 )
 
 // Member is a person as their colleagues know them: by the GitHub user that their account has connected.
@@ -71,7 +73,7 @@ type Caller struct {
 	Scopes  []Scope
 	// Plans are the only plans that the caller may see. Nil means all that the account may.
 	Plans []uuid.UUID
-	// OwnPlansOnly is set for a grant from before plans could be shared, whose "all plans" meant the account's own.
+	// OwnPlansOnly leaves out the plans that others share with the account. A grant has it if its owner agreed to no more.
 	OwnPlansOnly bool
 	// InPerson is set for a session or a host app's JWT, behind which there is a person and not a program of theirs.
 	InPerson bool
@@ -86,6 +88,12 @@ type Caller struct {
 	Submission string
 	// KeyExpiry is when the API key in use ends, if it does.
 	KeyExpiry *time.Time
+}
+
+// System returns the caller of the service's own work on an account's plans, such as comparing them after a push. No door
+// gives it to anyone. It reads with that account's credential, and reaches no plan of another's.
+func System(owner ID) Caller {
+	return Caller{Account: owner, Actor: Actor{Kind: Groundplan}, Scopes: []Scope{ReadPlans}, OwnPlansOnly: true}
 }
 
 // As returns the caller acting as another kind of actor.

@@ -25,6 +25,7 @@ import (
 	"github.com/groundplan/groundplan/internal/config"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/citation"
+	"github.com/groundplan/groundplan/internal/plan/planning"
 	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/plan/turn"
 	"github.com/groundplan/groundplan/internal/plan/webhook"
@@ -51,8 +52,8 @@ type App struct {
 	Connections *connection.Service
 	SignIn      *signin.Service
 	OAuth       *oauth.Service
-	Plans       *plan.Service
-	Webhooks    *webhook.Service
+	planning.Planning
+	Webhooks *webhook.Service
 
 	log       *slog.Logger
 	telemetry *telemetry.Telemetry
@@ -146,20 +147,20 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	plans := &plan.Service{
 		Store: db, GitHub: gh, Tokens: a.Connections, Snapshots: a.snapshots, Deleted: a.pruneSoon, PerAccount: settings.PlansPerAccount,
 		StoragePerAccount: int64(settings.StoragePerAccount),
-		Citations:         citations, History: revisions, Repositories: a.Connections.AllRepositories,
-		Processor: a.processor, GitHubWeb: gh.Host().Web, Watcher: a.events,
+		Citations:         citations, Repositories: a.Connections.AllRepositories,
+		Processor: a.processor, GitHubWeb: gh.Host().Web, Listener: a.events,
 	}
 	poster := publicweb.New(settings.WebhooksProxy.URL)
 	poster.AllowsPrivate = bool(settings.WebhooksPrivate)
-	a.Plans = plans
-	a.Webhooks = &webhook.Service{Store: db, Accounts: a.Accounts, Poster: poster, Keyring: keyring, PublicURL: a.URL, Log: a.log}
+	a.Planning, a.Accounts.Erase = planning.New(plans, db, gh, revisions), plans.EraseAccount
+	a.Webhooks = &webhook.Service{Store: db, Accounts: a.Accounts, Poster: poster, Keyring: keyring, PublicURL: a.URL}
 	a.tools = tool.NewRegistry(tool.Services{
-		Plans: plans, Connections: a.Connections, Reader: reader.New(viaMCP, data, a.log), Redactor: redactor,
+		Planning: a.Planning, Connections: a.Connections, Reader: reader.New(viaMCP, data, a.log), Redactor: redactor,
 		Snapshots: a.snapshots, Searches: limit.NewSlots(searchesPerAccount), SearchTime: settings.SearchTime, History: revisions,
 		Issues:  &issue.Service{GitHub: gh, Redactor: redactor},
 		Parsers: parsers,
 	}, a.log)
-	if err := a.openTurns(settings, plans); err != nil {
+	if err := a.openTurns(settings); err != nil {
 		return err
 	}
 	for _, checkout := range settings.Checkouts {
@@ -167,7 +168,7 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 			return fmt.Errorf("GROUNDPLAN_CHECKOUTS: %w", err)
 		}
 	}
-	return a.openDoors(settings, plans, version)
+	return a.openDoors(settings, version)
 }
 
 // GitHub returns the client of the configured GitHub, and that of its MCP endpoint unless it is off. processor may be nil.

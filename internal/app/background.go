@@ -8,20 +8,18 @@ import (
 	"github.com/groundplan/groundplan/internal/adapter/postgres"
 )
 
-const (
-	sweepEvery = time.Minute
-	pushPoll   = time.Second
-)
+const sweepEvery = time.Minute
 
 // runJobs works on the queue until ctx ends, and then hands the turns that are running to other replicas.
 func (a *App) runJobs(ctx context.Context) {
 	jobs := postgres.Jobs{
 		Turn: a.turns.Work, RunsTurns: a.turns.Model != nil,
 		Sweep: func(ctx context.Context) { a.reportSweep(ctx, a.deleteExpired(ctx)) }, SweepEvery: sweepEvery,
+		Refresh: a.refresh, Send: a.Webhooks.SendDue,
 	}
 	for ctx.Err() == nil { // the queue does not start while the database is away
 		if err := a.database.RunJobs(ctx, jobs, a.log); err != nil {
-			a.log.ErrorContext(ctx, "turns and sweeps do not run", "error", err)
+			a.log.ErrorContext(ctx, "turns, webhooks, refreshes and sweeps do not run", "error", err)
 		}
 		select {
 		case <-time.After(time.Second):
@@ -30,26 +28,16 @@ func (a *App) runJobs(ctx context.Context) {
 	}
 }
 
-// watchPushes refreshes the plans of each repository that is pushed to, until ctx ends.
-func (a *App) watchPushes(ctx context.Context) {
-	for tick := time.Tick(pushPoll); ctx.Err() == nil; {
-		worked, err := a.database.WorkOnPush(ctx, func(ctx context.Context, repository int64) error {
-			started := time.Now()
-			plans, err := a.Plans.Refresh(ctx, repository)
-			a.log.InfoContext(ctx, "plans refreshed", "repository", repository, "compared", plans.Compared, "unaffected", plans.Unaffected,
-				"left", plans.Left, "ms", time.Since(started).Milliseconds())
-			return err
-		})
-		if worked && err != nil && ctx.Err() == nil { // readiness reports a database that is down
-			a.log.WarnContext(ctx, "plans were not all refreshed after a push", "error", err)
-		}
-		if !worked {
-			select {
-			case <-tick:
-			case <-ctx.Done():
-			}
-		}
+// refresh compares the plans of a repository that was pushed to.
+func (a *App) refresh(ctx context.Context, repository int64) error {
+	started := time.Now()
+	plans, err := a.Watch.Refresh(ctx, repository)
+	a.log.InfoContext(ctx, "plans refreshed", "repository", repository, "compared", plans.Compared, "unaffected", plans.Unaffected,
+		"left", plans.Left, "ms", time.Since(started).Milliseconds())
+	if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
+		a.log.WarnContext(ctx, "plans were not all refreshed after a push", "error", err)
 	}
+	return err
 }
 
 // keepToLists holds accounts to the allow-lists until ctx ends. It is no job, so that a replica that starts with other lists

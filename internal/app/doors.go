@@ -22,7 +22,7 @@ import (
 )
 
 // openDoors puts the API, the pages, OAuth and MCP behind one handler.
-func (a *App) openDoors(settings config.Config, plans *plan.Service, version string) error {
+func (a *App) openDoors(settings config.Config, version string) error {
 	var host gate.HostVerifier
 	if settings.OIDCIssuer != "" {
 		host = hostauth.NewVerifier(settings.OIDCIssuer, settings.OIDCAudience)
@@ -35,7 +35,7 @@ func (a *App) openDoors(settings config.Config, plans *plan.Service, version str
 	}
 	a.OAuth = &oauth.Service{Store: a.database.DB, Issuer: a.URL, Grace: settings.OAuthRefreshGrace, Log: a.log}
 	a.OAuth.CheckPlan = func(ctx context.Context, caller account.Caller, id plan.ID) error {
-		_, err := plans.Open(ctx, caller, id, plan.Reading)
+		_, err := a.Plans.Open(ctx, caller, id, plan.Reading)
 		return err
 	}
 	if settings.OAuthMetadataFetch {
@@ -43,7 +43,7 @@ func (a *App) openDoors(settings config.Config, plans *plan.Service, version str
 	}
 
 	site, err := web.New(web.Services{
-		Gate: entrance, SignIn: a.SignIn, Accounts: a.Accounts, Connections: a.Connections, Plans: plans,
+		Gate: entrance, SignIn: a.SignIn, Accounts: a.Accounts, Connections: a.Connections, Planning: a.Planning,
 		Tools: a.tools, Turns: a.turns, OAuth: a.OAuth, Webhooks: a.Webhooks, Log: a.log,
 	})
 	if err != nil {
@@ -53,7 +53,7 @@ func (a *App) openDoors(settings config.Config, plans *plan.Service, version str
 	maps.Copy(others, oauthdoor.Routes(a.OAuth, entrance, a.log))
 	mcp, err := mcpdoor.New(mcpdoor.Services{
 		Authenticate: func(r *http.Request) (account.Caller, error) { return entrance.Admit(r, a.authenticateClient) },
-		Tools:        a.tools, Plans: plans, Instructions: a.turns.Instructions,
+		Tools:        a.tools, Plans: a.Plans, Instructions: a.turns.Instructions,
 		PublicURL: a.URL, AllowedOrigins: settings.AllowedOrigins, Version: version, Log: a.log,
 	})
 	if err != nil {
@@ -61,9 +61,9 @@ func (a *App) openDoors(settings config.Config, plans *plan.Service, version str
 	}
 	others[oauth.ResourcePath], others[oauth.ResourcePath+"/"] = mcp, mcp
 	a.handler, err = apidoor.New(apidoor.Services{
-		Accounts: a.Accounts, Connections: a.Connections, Plans: plans, Tools: a.tools, SignIn: a.SignIn, Turns: a.turns, OAuth: a.OAuth,
+		Accounts: a.Accounts, Connections: a.Connections, Planning: a.Planning, Tools: a.tools, SignIn: a.SignIn, Turns: a.turns, OAuth: a.OAuth,
 		Exports: &export.Service{
-			Accounts: a.Accounts, Connections: a.Connections, OAuth: a.OAuth, Plans: plans, Turns: a.turns, Webhooks: a.Webhooks,
+			Accounts: a.Accounts, Connections: a.Connections, OAuth: a.OAuth, Planning: a.Planning, Turns: a.turns, Webhooks: a.Webhooks,
 		},
 		Outgoing: a.Webhooks,
 		Webhooks: &connection.Webhooks{

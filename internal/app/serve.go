@@ -32,9 +32,7 @@ func (a *App) Serve(ctx context.Context) error {
 	defer end()
 	background.Keep(ctx, a.log, "jobs", a.runJobs)
 	background.Keep(ctx, a.log, "pruning", a.keepPruning)
-	background.Keep(ctx, a.log, "pushes", a.watchPushes)
 	background.Keep(ctx, a.log, "allow-lists", a.keepToLists)
-	background.Keep(ctx, a.log, "webhooks", a.Webhooks.Send)
 	background.Keep(lasting, a.log, "events", a.events.Run)
 	if a.health != nil {
 		background.Keep(ctx, a.log, "health", a.health.watch)

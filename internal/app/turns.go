@@ -25,9 +25,9 @@ func Model(settings config.Config) (chat.Model, error) {
 	})
 }
 
-func (a *App) openTurns(settings config.Config, plans *plan.Service) (err error) {
+func (a *App) openTurns(settings config.Config) (err error) {
 	a.turns = &turn.Service{
-		Store: a.database.DB, Accounts: a.Accounts, Plans: plans, Tools: a.tools, Log: a.log, Instructions: turn.Instructions,
+		Store: a.database.DB, Accounts: a.Accounts, Plans: a.Plans, Reviews: a.Reviews, Tools: a.tools, Log: a.log, Instructions: turn.Instructions,
 		Limits: turn.Limits{
 			Steps: settings.TurnSteps, Time: settings.TurnTime, Tokens: settings.TurnTokens, DailyTokens: settings.DailyTokens,
 			ContextTokens: settings.ModelContextTokens, PerAccount: settings.TurnsPerAccount, Lease: settings.TurnLease,

@@ -11,8 +11,8 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// checkTimeout is how long a save or a look waits for GitHub before it leaves citations unchecked.
-const checkTimeout = 8 * time.Second
+// CheckTimeout is how long a save or a page waits for GitHub before it leaves citations unchecked.
+const CheckTimeout = 8 * time.Second
 
 // fullCheckTimeout is for work that cannot go on with unchecked citations.
 const fullCheckTimeout = time.Minute
@@ -20,10 +20,10 @@ const fullCheckTimeout = time.Minute
 // Site tells a permalink to the plan's commit from any other link.
 func (h *Handle) Site() mention.Site { return mention.Site{Host: h.service.GitHubWeb.Host, Pin: h.Pin} }
 
-// claims returns those of a plan's body and assumptions, and says which of these is plain text, if any is.
-func (h *Handle) claims(document Document) (claims mention.Claims, plainText string) {
+// Claims returns those of a plan's body and assumptions, and says which of these is plain text, if any is.
+func (h *Handle) Claims(document Document) (claims mention.Claims, plainText string) {
 	const notice = "%s is plain text and its citations are not checked, because %s."
-	for number, text := range document.texts() {
+	for number, text := range document.Texts() {
 		err := claims.Add(number, text, h.Site())
 		switch {
 		case err == nil || plainText != "":
@@ -36,8 +36,8 @@ func (h *Handle) claims(document Document) (claims mention.Claims, plainText str
 	return claims, plainText
 }
 
-// texts returns the body and then each assumption, in the order in which mentions number them.
-func (d Document) texts() []string {
+// Texts returns the body and then each assumption, in the order in which mentions number them.
+func (d Document) Texts() []string {
 	texts := []string{d.Body}
 	for _, assumption := range d.Assumptions {
 		texts = append(texts, assumption.Text)
@@ -53,7 +53,7 @@ func (h *Handle) fillReport(ctx context.Context, p *Plan, patience time.Duration
 	}
 	var claims mention.Claims
 	err = h.Share().Run(ctx, func() error {
-		claims, p.PlainText = h.claims(p.Document)
+		claims, p.PlainText = h.Claims(p.Document)
 		return nil
 	})
 	if len(claims.Mentions) == 0 && len(claims.Names) == 0 {
@@ -62,7 +62,7 @@ func (h *Handle) fillReport(ctx context.Context, p *Plan, patience time.Duration
 	}
 	p.Report, err = h.checkClaims(ctx, claims, patience)
 	if err == nil && p.Final && p.PlainText == "" { // a stored report would lose the notice
-		_ = h.service.Store.PutReport(ctx, h.ref, p.Revision, p.Report) // otherwise the next look checks again
+		_ = h.service.Store.PutReport(ctx, h.ref, p.Revision, p.Report) // otherwise the next reader checks again
 	}
 	return err
 }
@@ -84,7 +84,7 @@ func (h *Handle) checkClaims(ctx context.Context, claims mention.Claims, patienc
 // served. It cannot fail, since a save has been committed by now: what cannot be learnt leaves them unchecked.
 func (h *Handle) withReport(ctx context.Context, p Plan) Plan {
 	isStored := p.Version == citation.Version
-	if err := h.fillReport(ctx, &p, checkTimeout); err != nil {
+	if err := h.fillReport(ctx, &p, CheckTimeout); err != nil {
 		return p
 	}
 	var (
@@ -98,7 +98,7 @@ func (h *Handle) withReport(ctx context.Context, p Plan) Plan {
 		served, err = h.service.Store.ServedLines(ctx, h.ref)
 	}
 	if err != nil {
-		claims, _ := h.claims(p.Document)
+		claims, _ := h.Claims(p.Document)
 		p.Report = citation.Unasked(claims)
 		return p
 	}
@@ -108,31 +108,33 @@ func (h *Handle) withReport(ctx context.Context, p Plan) Plan {
 
 // authorize asks GitHub whether the caller may read the plan's commit now.
 func (h *Handle) authorize(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	ctx, cancel := context.WithTimeout(ctx, CheckTimeout)
 	defer cancel()
 	_, err := source.Read(ctx, h.Repo(), func(context.Context, source.Access) (struct{}, error) { return struct{}{}, nil })
 	return err
 }
 
-// loadChecked loads the plan for work that needs every citation checked. The report may be a stored one, so that work must
+// GetChecked returns the plan for work that needs every citation checked. The report may be a stored one, so that work must
 // have GitHub's yes before it shows any of it.
-func (h *Handle) loadChecked(ctx context.Context) (Plan, error) {
+func (h *Handle) GetChecked(ctx context.Context) (Plan, error) {
 	ref, err := h.For(Reading)
 	if err != nil {
 		return Plan{}, err
 	}
 	p, err := h.service.Store.Plan(ctx, ref)
-	if err == nil {
-		err = h.fillReport(ctx, &p, fullCheckTimeout)
+	if err != nil {
+		return Plan{}, err
 	}
+	p = h.withRelatives(ctx, p)
+	err = h.fillReport(ctx, &p, fullCheckTimeout)
 	return p, err
 }
 
-// rewrite returns a copy of a document in which each text has the replacements that change gives for its mentions.
-func (h *Handle) rewrite(
+// Rewrite returns a copy of a document in which each text has the replacements that change gives for its mentions.
+func (h *Handle) Rewrite(
 	ctx context.Context, document Document, change func(text string, mentions []mention.Mention) []mention.Replacement,
 ) (Document, error) {
-	texts := document.texts()
+	texts := document.Texts()
 	err := h.Share().Run(ctx, func() error {
 		for number, text := range texts {
 			var claims mention.Claims

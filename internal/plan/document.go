@@ -9,6 +9,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/plan/citation"
 )
 
 // The bounds of a document.
@@ -46,20 +47,10 @@ func (a Assumption) confirmedBy(actor account.Actor) Assumption {
 	return Assumption{Text: a.Text, Confirmed: true, ConfirmedBy: actor.Kind, Confirmer: actor.For.Login}
 }
 
-// withConfirmers names the owner in the confirmations that were stored before plans were shared.
-func (h *Handle) withConfirmers(d Document) Document {
-	for i, assumption := range d.Assumptions {
-		if assumption.Confirmed && assumption.Confirmer == "" {
-			d.Assumptions[i].Confirmer = h.Owner.Login
-		}
-	}
-	return d
-}
-
 // SaysTheSame reports whether two documents differ at most in their line ends and in what is confirmed. Such a change ends no
 // approval.
 func (d Document) SaysTheSame(other Document) bool {
-	return slices.EqualFunc(d.texts(), other.texts(), func(a, b string) bool { return a == b || withLF(a) == withLF(b) })
+	return slices.EqualFunc(d.Texts(), other.Texts(), func(a, b string) bool { return a == b || WithLF(a) == WithLF(b) })
 }
 
 // ByPerson reports whether a person has confirmed the assumption. A model's or a client's word for it is not that.
@@ -83,18 +74,12 @@ type DocumentInput struct {
 	Assumptions []AssumptionInput `json:"assumptions" required:"true" max:"200"`
 }
 
-// StaleError refuses a write that was made against an older revision.
-type StaleError struct {
-	Base, Current int
-	OfReview      bool
-}
+// StaleError refuses a save that was made against an older revision.
+type StaleError struct{ Base, Current int }
 
 func (e *StaleError) Error() string { return e.Unwrap().Error() }
 
 func (e *StaleError) Unwrap() error {
-	if e.OfReview {
-		return fault.New(fault.Conflict, "The plan is at revision %d, not %d. Read what has changed, and review that revision.", e.Current, e.Base)
-	}
 	return fault.New(fault.Conflict,
 		"The plan is at revision %d, not %d. Read it again, merge your change, and save with baseRevision %d.", e.Current, e.Base, e.Current)
 }
@@ -109,34 +94,59 @@ func (h *Handle) Save(ctx context.Context, base *int, document DocumentInput) (P
 
 // revise is the one way in which a document changes.
 func (h *Handle) revise(ctx context.Context, base *int, change func(Document) (Document, error)) (Plan, error) {
-	ref, err := h.For(Writing)
-	if err != nil {
+	if err := h.Require(Writing); err != nil {
 		return Plan{}, err
 	}
 	if err := h.RequireRoom(ctx); err != nil {
 		return Plan{}, err
 	}
-	revised, err := h.service.Store.Revise(ctx, ref, h.caller, func(current Plan) (Document, error) {
-		if base != nil && *base != current.Revision {
-			return Document{}, &StaleError{Base: *base, Current: current.Revision}
+	var revised Plan
+	state, err := h.Change(ctx, Writing, func(ctx context.Context, tx *Tx) (_ *News, err error) {
+		if revised, err = h.service.Store.Plan(ctx, tx); err != nil {
+			return nil, err
 		}
-		next, err := change(current.Document)
-		if err != nil {
-			return Document{}, err
-		}
-		return next, next.check()
+		return h.service.appendTo(ctx, tx, &revised, base, change)
 	})
 	if err != nil {
 		return Plan{}, err
 	}
-	_, _ = h.followSteps(ctx, &revised) // the save is committed, whatever becomes of this
+	revised.State, revised.Report = state, citation.Report{}
+	_ = h.service.Steps.FollowSave(ctx, h, &revised) // the save is committed, and otherwise the next use of the steps does this
 	return h.shown(ctx, revised), nil
+}
+
+// appendTo gives a plan its next revision. If the author's Origin has saved one already, it gives it that.
+func (s *Service) appendTo(ctx context.Context, tx *Tx, p *Plan, base *int, change func(Document) (Document, error)) (*News, error) {
+	if origin := tx.Author().Origin(); origin != "" {
+		earlier, err := s.Store.RevisionByOrigin(ctx, tx, origin)
+		if !fault.Is(err, fault.NotFound) {
+			p.Revision, p.Document = earlier.Number, earlier.Document
+			return NoNews(), err
+		}
+	}
+	if base != nil && *base != p.Revision {
+		return nil, &StaleError{Base: *base, Current: p.Revision}
+	}
+	next, err := change(p.Document)
+	if err != nil {
+		return nil, err
+	}
+	if err := next.check(); err != nil {
+		return nil, err
+	}
+	changesContent := !next.SaysTheSame(p.Document)
+	saved, err := s.Store.AppendRevision(ctx, tx, next, changesContent)
+	p.Revision, p.Document, p.UpdatedAt = saved.Number, next, saved.CreatedAt
+	if changesContent {
+		p.ContentRevision = saved.Number
+	}
+	return Tell(savedEvent(saved)), err
 }
 
 // attribute settles whether each assumption is confirmed, and by whom: whoever confirmed the same text
 // before, else the author.
 func attribute(inputs []AssumptionInput, previous []Assumption, author account.Actor) []Assumption {
-	comparedText := func(text string) string { return strings.TrimSpace(withLF(text)) }
+	comparedText := func(text string) string { return strings.TrimSpace(WithLF(text)) }
 	confirmed := map[string]Assumption{}
 	for _, assumption := range slices.Backward(previous) {
 		if assumption.Confirmed {

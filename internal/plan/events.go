@@ -5,13 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/google/uuid"
-
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
-	"github.com/groundplan/groundplan/internal/plan/review"
-	"github.com/groundplan/groundplan/internal/plan/step"
-	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // EventType is what happened.
@@ -52,62 +47,27 @@ func NewEvent[Data any](kind EventType, data Data) Event {
 	return Event{Type: kind, Data: string(encoded)}
 }
 
-// SavedEvent is the event of a new revision.
-func SavedEvent(revision int, author account.Actor) Event {
+func savedEvent(saved Revision) Event {
 	return NewEvent(PlanSaved, struct {
 		Revision int               `json:"revision"`
 		Author   account.ActorKind `json:"author"`
-	}{revision, author.Kind})
+	}{saved.Number, saved.Author.Kind})
 }
 
-// CommentEvent is the event of a comment that was added or changed. Like every event, it has none of the text.
-func CommentEvent(kind EventType, thread, comment uuid.UUID) Event {
-	return NewEvent(kind, struct {
-		Thread  uuid.UUID `json:"thread"`
-		Comment uuid.UUID `json:"comment"`
-	}{thread, comment})
-}
-
-// ReviewEvent is the event of a review.
-func ReviewEvent(given review.Review) Event {
-	return NewEvent(ReviewSubmitted, struct {
-		Review   uuid.UUID      `json:"review"`
-		Verdict  review.Verdict `json:"verdict"`
-		Revision int            `json:"revision"`
-	}{given.ID, given.Verdict, given.Revision})
-}
-
-// StatusEvent is the event of a change of status.
-func StatusEvent(before, now review.Status) Event {
+func statusEvent(before, now Status) Event {
 	return NewEvent(StatusChanged, struct {
-		Status   review.Status `json:"status"`
-		Previous review.Status `json:"previousStatus"`
+		Status   Status `json:"status"`
+		Previous Status `json:"previousStatus"`
 	}{now, before})
-}
-
-func stepEvent(changed step.Step) Event {
-	return NewEvent(StepChanged, struct {
-		Step   string      `json:"stepId"`
-		Status step.Status `json:"status"`
-	}{changed.ID, changed.Status})
-}
-
-// StaleEvent is the event of a plan under which cited code has changed.
-func StaleEvent(now Freshness) Event {
-	return NewEvent(WentStale, struct {
-		Head    source.ObjectID `json:"head"`
-		Edited  int             `json:"edited"`
-		Deleted int             `json:"deleted"`
-	}{now.Head, now.Edited, now.Deleted})
 }
 
 // ErrFenced refuses a write by a turn that has ended, or that another worker has taken over.
 var ErrFenced = errors.New("the turn's lease is lost")
 
-// Watcher tells when a plan may have new events, on any replica.
-type Watcher interface {
-	// Watch returns a channel that holds at most one signal, so that a slow reader holds nobody up.
-	Watch(id ID) (changed <-chan struct{}, stop func())
+// Listener tells when a plan may have new events, on any replica.
+type Listener interface {
+	// Listen returns a channel that holds at most one signal, so that a slow reader holds nobody up.
+	Listen(id ID) (changed <-chan struct{}, stop func())
 }
 
 // EventsPerRead is how many events Events returns at most.

@@ -36,7 +36,7 @@ type guest struct {
 	rights map[int64]connection.Rights
 }
 
-// guestOf loads the caller's connection. Without one, or with a grant from before sharing, they have no GitHubID and reach nothing.
+// guestOf loads the caller's connection. Without one, or with a grant for their own plans only, they have no GitHubID and reach nothing.
 func (s *Service) guestOf(ctx context.Context, caller account.Caller) (*guest, error) {
 	g := &guest{Member: account.Member{Account: caller.Account}, service: s, caller: caller, rights: map[int64]connection.Rights{}}
 	if caller.OwnPlansOnly {
@@ -48,6 +48,12 @@ func (s *Service) guestOf(ctx context.Context, caller account.Caller) (*guest, e
 	}
 	g.GitHubID, g.Login, g.tokens = stored.User.ID, stored.User.Login, s.Tokens.Loaded(stored)
 	return g, err
+}
+
+// Member returns the caller as other people's plans know them. It has no GitHubID if none of those can be open to them.
+func (s *Service) Member(ctx context.Context, caller account.Caller) (account.Member, error) {
+	g, err := s.guestOf(ctx, caller)
+	return g.Member, err
 }
 
 // admit returns those of some plans that are shared with the guest, each with the guest's role.
@@ -151,8 +157,9 @@ func (g *guest) reachable(ctx context.Context) (reach Reachable, err error) {
 	return reach, err
 }
 
-// withRelatives gives a plan the predecessor and the successors that the caller may know of.
+// withRelatives gives a plan its owner, and the predecessor and the successors that the caller may know of.
 func (h *Handle) withRelatives(ctx context.Context, p Plan) Plan {
+	p.Owner, p.Role = h.Owner, h.Role
 	p.Successors = slices.DeleteFunc(p.Successors, func(id ID) bool { return !h.caller.Sees(id) })
 	if h.guest == nil {
 		return p
@@ -172,27 +179,7 @@ func (h *Handle) withRelatives(ctx context.Context, p Plan) Plan {
 	return p
 }
 
-// Look notes that the caller has the plan's page before them, and marks their notifications about it as read.
-func (h *Handle) Look(ctx context.Context) error {
-	ref, err := h.For(Reading)
-	if err != nil {
-		return err
-	}
-	if err := h.service.Store.MarkRead(ctx, h.caller.Actor.For, nil, &h.ID); err != nil || h.guest == nil {
-		return err
-	}
-	return h.service.Store.NoteLook(ctx, ref, h.caller.Account, h.Revision)
-}
-
-// LastSeen returns the latest revision before the present one that the caller saw on the plan's page. It is 0 for the owner.
-func (h *Handle) LastSeen(ctx context.Context) (int, error) {
-	ref, err := h.For(Reading)
-	if err != nil || h.guest == nil {
-		return 0, err
-	}
-	seen, seenBefore, err := h.service.Store.Looks(ctx, ref, h.caller.Account)
-	if seen >= h.Revision {
-		return seenBefore, err
-	}
-	return seen, err
+// IsTrusted reports whether the caller is a guest who is named on the plan or can push to its repository.
+func (h *Handle) IsTrusted() bool {
+	return h.guest != nil && (h.isNamed || h.guest.rights[h.Repository.ID].CanPush)
 }

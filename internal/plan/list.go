@@ -12,7 +12,6 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/cursor"
 	"github.com/groundplan/groundplan/internal/base/fault"
-	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -40,7 +39,7 @@ type Filter struct {
 	Search string
 	// Repository is OWNER/NAME or an address.
 	Repository string
-	Status     review.Status
+	Status     Status
 }
 
 // IsNarrowed reports whether the filter chooses anything but all of the caller's own plans.
@@ -56,7 +55,7 @@ type Position struct {
 type Query struct {
 	Words      []string
 	Repository string // OWNER/NAME, in lower case
-	Status     review.Status
+	Status     Status
 	Only       []ID
 	// The plans were last changed before the one, and after the other.
 	Before Position
@@ -74,8 +73,8 @@ func (f Filter) query() (Query, error) {
 		return query, fault.Invalid("q", "A search has at most %d words.", maxSearchWords)
 	case !slices.Contains([]View{"", Mine, SharedWithMe, AllPlans}, f.View):
 		return query, fault.Invalid("view", `The view must be "mine", "shared" or "all".`)
-	case f.Status != "" && !slices.Contains(review.Statuses(), f.Status):
-		return query, fault.Invalid("status", "The status must be one of %v.", review.Statuses())
+	case f.Status != "" && !slices.Contains(Statuses(), f.Status):
+		return query, fault.Invalid("status", "The status must be one of %v.", Statuses())
 	case strings.TrimSpace(f.Repository) == "":
 		return query, nil
 	}

@@ -145,8 +145,8 @@ func (h *Handle) reviseIfChanged(ctx context.Context, change func(Document) (Doc
 func (d Draft) mergeInto(base, current Document, author account.Actor) (Document, error) {
 	var overlaps []Overlap
 	merged := current
-	if before, mine := withLF(base.Body), withLF(d.Body); mine != before {
-		merged.Body, overlaps = d.mergeBody(before, mine, withLF(current.Body))
+	if before, mine := WithLF(base.Body), WithLF(d.Body); mine != before {
+		merged.Body, overlaps = d.mergeBody(before, mine, WithLF(current.Body))
 	}
 	if before := entriesOf(base.Assumptions); !slices.Equal(entriesOf(d.Assumptions), before) {
 		entries, questions := d.mergeAssumptions(before, entriesOf(current.Assumptions))
@@ -194,8 +194,8 @@ func (d Draft) question(id string, line int, run ...merge.Overlap) Overlap {
 	return overlap
 }
 
-// withLF gives text the line ends that it has after a trip through a browser's text area.
-var withLF = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace
+// WithLF gives text the line ends that it has after a trip through a browser's text area.
+var WithLF = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace
 
 // shownChange is the diff of one side of an overlap, without the header, whose line numbers would be the overlap's own.
 func shownChange(before, after string) string {

@@ -18,7 +18,7 @@ type entry struct {
 func entriesOf(assumptions []Assumption) []entry {
 	entries := make([]entry, len(assumptions))
 	for i, assumption := range assumptions {
-		entries[i] = entry{withLF(assumption.Text), assumption.ByPerson()}
+		entries[i] = entry{WithLF(assumption.Text), assumption.ByPerson()}
 	}
 	return entries
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -31,6 +32,8 @@ const (
 	// Working changes the state of its steps.
 	Working
 	Commenting
+	// Retracting deletes a comment, which its author may do whatever their role is now.
+	Retracting
 	Reviewing
 	Sharing
 	Deleting
@@ -49,6 +52,7 @@ var (
 	requirements = map[Action]requirement{
 		Reading:    {[]account.Scope{account.ReadPlans}, Viewer, "read it"},
 		Commenting: {readAndWrite, Commenter, "comment on it"},
+		Retracting: {readAndWrite, Viewer, "delete a comment"},
 		Reviewing:  {readAndWrite, Commenter, "review it"},
 		Writing:    {[]account.Scope{account.WritePlans}, Editor, "change it"},
 		Conversing: {readAndWrite, Editor, "run a turn on it"},
@@ -83,9 +87,8 @@ func ownRef(caller account.Caller, id ID) Ref { return Ref{Tenant{caller.Account
 // sibling names another plan of the same owner's, which may not exist yet.
 func (r Ref) sibling(id ID) Ref { return Ref{r.tenant, id} }
 
-// UpkeepRef names a plan for the service's own upkeep, where nobody is shown anything: ending the turn of someone who has lost
-// the plan, or erasing what a deleted account left on it. No door may call it.
-func UpkeepRef(owner account.ID, id ID) Ref { return Ref{Tenant{owner}, id} }
+// lockedRef names the plan that a store has locked.
+func lockedRef(lock Lock) Ref { return Ref{Tenant{lock.Plan().Owner.Account}, lock.Plan().ID} }
 
 // Handle is a plan as one caller may use it, for one call. Everything that is done to a plan is done through one.
 type Handle struct {
@@ -108,42 +111,84 @@ func (s *Service) Open(ctx context.Context, caller account.Caller, id ID, action
 	if err := requireOfCredential(caller, id, action); err != nil {
 		return nil, err
 	}
-	h := &Handle{service: s, caller: caller, ref: ownRef(caller, id)}
-	summary, stored, err := s.Store.PlanWithConnection(ctx, h.ref)
+	summary, stored, err := s.Store.PlanWithConnection(ctx, ownRef(caller, id))
 	if fault.Is(err, fault.NotFound) {
-		return h.openShared(ctx, action)
+		return s.openShared(ctx, caller, id, action)
 	}
 	if err != nil {
 		return nil, err
 	}
-	h.Summary, h.tokens, h.caller.Actor.For = summary, s.Tokens.Loaded(stored), summary.Owner
+	h := s.ownersHandle(caller, summary)
+	h.tokens = s.Tokens.Loaded(stored)
 	return h, nil
 }
 
-func (h *Handle) openShared(ctx context.Context, action Action) (*Handle, error) {
-	g, err := h.service.guestOf(ctx, h.caller)
+func (s *Service) openShared(ctx context.Context, caller account.Caller, id ID, action Action) (*Handle, error) {
+	g, err := s.guestOf(ctx, caller)
 	if err != nil {
 		return nil, err
 	}
-	found, err := g.admit(ctx, h.ref.plan)
+	found, err := g.admit(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	if len(found) == 0 {
 		return nil, ErrNotFound
 	}
-	shared := found[0]
-	h.Summary, h.ref, h.isNamed = shared.Summary, Ref{Tenant{shared.Owner.Account}, shared.ID}, shared.Named != ""
-	h.guest, h.tokens, h.caller.Actor.For = g, g.tokens, g.Member
+	h := g.handle(found[0])
 	if err := h.Require(action); err != nil {
 		return nil, err
 	}
-	if shared.KnownAs != g.Login {
-		if err := h.service.Store.PutGuest(ctx, h.ref, g.Member); err != nil {
+	if found[0].KnownAs != g.Login {
+		if err := s.Store.PutGuest(ctx, h.ref, g.Member); err != nil {
 			return nil, err
 		}
 	}
 	return h, nil
+}
+
+// OpenMany is Open for a list: it returns the rows of those of some plans that Open would give the caller. It asks GitHub once
+// for each repository.
+func (s *Service) OpenMany(ctx context.Context, caller account.Caller, ids []ID, action Action) (map[ID]Summary, error) {
+	own, err := s.Store.ListPlans(ctx, caller.Account, Query{Only: ids, Limit: len(ids)})
+	if err != nil {
+		return nil, err
+	}
+	g, err := s.guestOf(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	var handles []*Handle
+	isOwn := map[ID]bool{}
+	for _, p := range own {
+		handles, isOwn[p.ID] = append(handles, s.ownersHandle(caller, p)), true
+	}
+	shared, err := g.admit(ctx, slices.DeleteFunc(slices.Clone(ids), func(id ID) bool { return isOwn[id] })...)
+	for _, p := range shared {
+		handles = append(handles, g.handle(p))
+	}
+	opened := map[ID]Summary{}
+	for _, h := range handles {
+		if h.May(action) {
+			opened[h.ID] = h.Summary
+		}
+	}
+	return opened, err
+}
+
+func (s *Service) ownersHandle(caller account.Caller, own Summary) *Handle {
+	caller.Actor.For = own.Owner
+	return &Handle{Summary: own, service: s, caller: caller, ref: ownRef(caller, own.ID), tokens: s.Tokens}
+}
+
+// handle is for a plan that admit returned.
+func (g *guest) handle(shared SharedPlan) *Handle {
+	caller := g.caller
+	caller.Actor.For = g.Member
+	return &Handle{
+		Summary: shared.Summary, service: g.service, caller: caller, ref: Ref{Tenant{shared.Owner.Account}, shared.ID}, tokens: g.tokens,
+		guest: g, isNamed: shared.Named != "",
+	}
 }
 
 // requireOfCredential refuses what the caller's credential may not do, whether or not there is such a plan.
@@ -216,12 +261,17 @@ func (h *Handle) OwnKey(key string) string {
 	return h.caller.Account.String() + " " + key
 }
 
-// Named completes a stored actor. What has no login was stored before plans were shared, and is the owner's. The name of
-// someone's key is theirs alone.
-func (h *Handle) Named(actor account.Actor) account.Actor {
-	if actor.For.Account == h.Owner.Account && actor.For.Login == "" {
-		actor.For = h.Owner
+// Origin names a write that must happen once: a turn's call, a form, or a request with an idempotency key and these parts. It is
+// "" for any other.
+func (h *Handle) Origin(idempotencyKey string, parts ...string) string {
+	if idempotencyKey == "" {
+		return h.caller.Origin()
 	}
+	return "key:" + NewRequest("", append(parts, h.caller.Account.String(), idempotencyKey)...).String()
+}
+
+// Named returns a stored actor as the caller may see them. The name of someone's key is theirs alone.
+func (h *Handle) Named(actor account.Actor) account.Actor {
 	if actor.Name == "" || actor.Kind == account.Person && actor.For.Account != h.caller.Account {
 		actor.Name = actor.For.Login
 	}

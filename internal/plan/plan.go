@@ -1,10 +1,10 @@
-// Package plan owns plans: their pinned commit, their document and its revisions, and the record of
-// what was read for them.
+// Package plan owns who may use a plan, its pinned commit, its document and revisions, and the record of what was read for it.
+// Open is the one way to a plan, and Handle.Change the one way to write to it. Reviews, steps and the rest are services in the
+// packages above this one, which take a *Handle.
 package plan
 
 import (
 	"context"
-	"errors"
 	"net/url"
 	"time"
 
@@ -12,9 +12,6 @@ import (
 	"github.com/groundplan/groundplan/internal/account/connection"
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/review"
-	"github.com/groundplan/groundplan/internal/plan/step"
-	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/snapshot"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -39,11 +36,13 @@ type Summary struct {
 	Role     Role
 	IsShared bool
 	Reach    Reach
-	review.State
+	State
 	// ContentRevision is the last one that changed the body or an assumption's text.
 	ContentRevision int
-	Progress        step.Progress
+	Progress        Progress
 	Freshness       Freshness
+	// ToldStaleAt is the approved revision at which the owner was last told that the plan is stale, or 0.
+	ToldStaleAt int
 }
 
 // Plan is a plan with its current document.
@@ -59,49 +58,22 @@ type Plan struct {
 	Withheld bool
 }
 
-// ErrRepeated is a store's answer to a Request whose key it has seen.
-var ErrRepeated = errors.New("the idempotency key was used before")
+// Freshness counts what had become of a plan's citations when they were last held against the default branch.
+type Freshness struct {
+	// Head is "" if they never were.
+	Head                   source.ObjectID
+	CheckedAt              time.Time
+	Moved, Edited, Deleted int
+}
 
-// ErrTooMany is a store's answer when there is no room for another of something.
-var ErrTooMany = errors.New("there are too many")
+// Stale counts the citations whose text is no longer there.
+func (f Freshness) Stale() int { return f.Edited + f.Deleted }
 
-// Store keeps plans. A plan that is absent, or another account's, is fault.NotFound.
-type Store interface {
-	SharingStore
-	CommentStore
-	ReviewStore
-	InboxStore
-	ContributionStore
-	StepStore
-	WatchStore
-
-	// CreatePlan reports ErrRepeated, or ErrTooMany if the account would have more than most.
-	CreatePlan(ctx context.Context, ref Ref, plan Summary, request Request, inherited *Inheritance, most int) error
-	PlanByRequest(ctx context.Context, owner Tenant, key string) (id ID, digest []byte, err error)
-	// PlanWithConnection returns a plan's row, and what connection.Tokens needs of the account's connection: the zero one if it has none.
-	PlanWithConnection(ctx context.Context, ref Ref) (Summary, connection.Stored, error)
-	Plan(ctx context.Context, ref Ref) (Plan, error)
-	// ListPlans returns an account's own plans, last changed first.
-	ListPlans(ctx context.Context, owner account.ID, query Query) ([]Summary, error)
-	// StoredBytes returns what counts toward an account's storage limit.
-	StoredBytes(ctx context.Context, owner account.ID) (int64, error)
-	RenamePlan(ctx context.Context, ref Ref, name string) error
-	DeletePlan(ctx context.Context, ref Ref) error
-	// Revise appends the document that change makes of the current plan, one writer at a time. If the author's
-	// Origin has saved a revision already, it returns that one. If their Fence no longer holds, it reports ErrFenced.
-	Revise(ctx context.Context, ref Ref, author account.Caller, change func(Plan) (Document, error)) (Plan, error)
-	Revision(ctx context.Context, ref Ref, number int) (Revision, error)
-	ListRevisions(ctx context.Context, ref Ref, before, limit int) ([]Revision, error)
-	// PutReport keeps a revision's report, unless a later one's is kept.
-	PutReport(ctx context.Context, ref Ref, revision int, report citation.Report) error
-	// ListEvents leaves out those of turns that read a working tree, unless withCheckout is set.
-	ListEvents(ctx context.Context, ref Ref, after int64, limit int, withCheckout bool) ([]Event, error)
-	ServedLines(ctx context.Context, ref Ref) ([]source.Excerpt, error)
-	// RecordReads logs one read for each excerpt, and adds to the lines that were served.
-	RecordReads(ctx context.Context, ref Ref, call Call, logged, served []source.Excerpt) error
-	// ListReads returns reads older than the one with the id before, or than all if that is 0. Of a working tree, it has
-	// only the reader's own.
-	ListReads(ctx context.Context, ref Ref, reader account.ID, whose ReadsBy, before int64, limit int) ([]Read, error)
+// StepKeeper keeps a plan's steps, which follow its text and its guests.
+type StepKeeper interface {
+	// FollowSave is called once a save has committed, so that no plan is parsed under its lock. It updates the plan's state.
+	FollowSave(ctx context.Context, h *Handle, saved *Plan) error
+	ForgetGuest(ctx context.Context, tx *Tx, guest account.ID) error
 }
 
 // Service manages plans.
@@ -112,8 +84,8 @@ type Service struct {
 	// Repositories returns those of which an account's GitHub user is a member.
 	Repositories func(context.Context, account.ID) ([]connection.Repository, error)
 	Citations    *citation.Service
-	History      *history.Service
-	Watcher      Watcher
+	Steps        StepKeeper
+	Listener     Listener
 	Processor    *limit.Processor
 	// GitHubWeb is where permalinks lead.
 	GitHubWeb *url.URL
@@ -135,6 +107,16 @@ func (h *Handle) Get(ctx context.Context) (Plan, error) {
 	return h.load(ctx)
 }
 
+// Current returns the plan's document as it is now, and its revision. Unlike Get, it checks nothing against the commit.
+func (h *Handle) Current(ctx context.Context) (Document, int, error) {
+	ref, err := h.For(Reading)
+	if err != nil {
+		return Document{}, 0, err
+	}
+	p, err := h.service.Store.Plan(ctx, ref)
+	return p.Document, p.Revision, err
+}
+
 func (h *Handle) load(ctx context.Context) (Plan, error) {
 	p, err := h.service.Store.Plan(ctx, h.ref)
 	if err != nil {
@@ -143,42 +125,38 @@ func (h *Handle) load(ctx context.Context) (Plan, error) {
 	return h.shown(ctx, p), nil
 }
 
-// shown is the one way in which a plan leaves this package: with its citations as they stand or, for a caller
+// shown returns a plan with its citations as they stand or, for a caller
 // who may only write, with its content withheld.
 func (h *Handle) shown(ctx context.Context, p Plan) Plan {
-	p.Owner, p.Role = h.Owner, h.Role
 	p = h.withRelatives(ctx, p)
 	if !h.May(Reading) {
 		return Plan{Summary: p.Summary, Document: Document{Assumptions: []Assumption{}}, Report: citation.EmptyReport(), Withheld: true}
 	}
-	p.Document = h.withConfirmers(p.Document)
 	return h.withReport(ctx, p)
 }
 
 // Rename changes a plan's name.
 func (h *Handle) Rename(ctx context.Context, name string) (Plan, error) {
-	ref, err := h.For(Writing)
+	_, err := h.Change(ctx, Writing, func(ctx context.Context, tx *Tx) (*News, error) {
+		name, err := account.CleanName("name", name)
+		if err != nil {
+			return nil, err
+		}
+		return NoNews(), h.service.Store.RenamePlan(ctx, tx, name)
+	})
 	if err != nil {
-		return Plan{}, err
-	}
-	if name, err = account.CleanName("name", name); err != nil {
-		return Plan{}, err
-	}
-	if err := h.service.Store.RenamePlan(ctx, ref, name); err != nil {
 		return Plan{}, err
 	}
 	return h.load(ctx)
 }
 
-// Delete removes a plan with all that is kept for it.
-func (h *Handle) Delete(ctx context.Context) error {
-	ref, err := h.For(Deleting)
+// Archive puts a plan aside, or takes it out again. An archived plan can be read as before, but is not watched.
+func (h *Handle) Archive(ctx context.Context, archived bool) (Plan, error) {
+	_, err := h.Change(ctx, Writing, func(ctx context.Context, tx *Tx) (*News, error) {
+		return NoNews(), h.service.Store.SetArchived(ctx, tx, archived)
+	})
 	if err != nil {
-		return err
+		return Plan{}, err
 	}
-	if err := h.service.Store.DeletePlan(ctx, ref); err != nil {
-		return err
-	}
-	h.service.Deleted()
-	return nil
+	return h.load(ctx)
 }

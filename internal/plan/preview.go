@@ -21,13 +21,13 @@ func (h *Handle) Preview(ctx context.Context, document Document) (citation.Repor
 	}
 	var claims mention.Claims
 	err := h.Share().Run(ctx, func() error {
-		claims, _ = h.claims(document)
+		claims, _ = h.Claims(document)
 		return nil
 	})
 	if err != nil || len(claims.Mentions)+len(claims.Names) == 0 {
 		return citation.EmptyReport(), err
 	}
-	return h.checkUnsaved(ctx, claims, checkTimeout)
+	return h.checkUnsaved(ctx, claims, CheckTimeout)
 }
 
 // CheckReplies returns one report for texts about the plan, which it numbers from 1. A file that the plan creates is new there too.

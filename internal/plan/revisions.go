@@ -25,7 +25,7 @@ func (h *Handle) RevisionAt(ctx context.Context, number int) (Revision, error) {
 		return Revision{}, err
 	}
 	revision, err := h.service.Store.Revision(ctx, h.ref, number)
-	revision.Author, revision.Document = h.Named(revision.Author), h.withConfirmers(revision.Document)
+	revision.Author = h.Named(revision.Author)
 	return revision, err
 }
 
@@ -66,11 +66,12 @@ func (h *Handle) Compare(ctx context.Context, base, number int) (Difference, err
 	unified := func(before, after string) string { return linediff.Compare([]byte(before), []byte(after)).Unified() }
 	return Difference{
 		Body:        unified(before.Document.Body, after.Document.Body),
-		Assumptions: unified(checklist(before.Document.Assumptions), checklist(after.Document.Assumptions)),
+		Assumptions: unified(Checklist(before.Document.Assumptions), Checklist(after.Document.Assumptions)),
 	}, err
 }
 
-func checklist(assumptions []Assumption) string {
+// Checklist writes assumptions as a Markdown task list, with who confirmed each.
+func Checklist(assumptions []Assumption) string {
 	var list strings.Builder
 	for _, assumption := range assumptions {
 		text := strings.ReplaceAll(strings.TrimSpace(assumption.Text), "\n", "\n  ")

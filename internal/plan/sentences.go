@@ -27,7 +27,7 @@ type CitedSentence struct {
 
 // CitedSentences returns, in order, the sentences of the current revision that cite lines which exist.
 func (h *Handle) CitedSentences(ctx context.Context) (sentences []CitedSentence, revision int, err error) {
-	p, err := h.loadChecked(ctx)
+	p, err := h.GetChecked(ctx)
 	if err == nil && p.QuotesRepository() {
 		err = h.authorize(ctx)
 	}
@@ -35,8 +35,8 @@ func (h *Handle) CitedSentences(ctx context.Context) (sentences []CitedSentence,
 		return nil, 0, err
 	}
 	err = h.Share().Run(ctx, func() error {
-		claims, _ := h.claims(p.Document)
-		texts, seen := p.Document.texts(), map[CitedSentence]bool{}
+		claims, _ := h.Claims(p.Document)
+		texts, seen := p.Document.Texts(), map[CitedSentence]bool{}
 		for _, m := range claims.Mentions {
 			c, _ := p.Own(m)
 			if !c.IsPlace() || !c.HasLines() || len(sentences) == citation.MaxChecked {

@@ -8,11 +8,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/account"
-	"github.com/groundplan/groundplan/internal/account/connection"
 	"github.com/groundplan/groundplan/internal/base/fault"
-	"github.com/groundplan/groundplan/internal/base/task"
-	"github.com/groundplan/groundplan/internal/plan/review"
-	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // MaxPeople is how many people a plan can be shared with by name.
@@ -39,24 +35,6 @@ type Shares struct {
 // Any reports whether the plan is shared at all.
 func (s Shares) Any() bool { return s.Audience != Private || len(s.People) > 0 }
 
-// SharingStore keeps who has a plan.
-type SharingStore interface {
-	// Connection returns an account's own, or fault.NotFound.
-	Connection(ctx context.Context, owner account.ID) (connection.Stored, error)
-	// SharedPlans returns those of some plans, whoever's they are, that name the guest or have an audience.
-	SharedPlans(ctx context.Context, guest account.Member, ids []ID) ([]SharedPlan, error)
-	RepositoriesNaming(ctx context.Context, guest account.Member) ([]int64, error)
-	// ListSharedPlans is ListPlans for other people's.
-	ListSharedPlans(ctx context.Context, guest account.Member, reach Reachable, query Query) ([]SharedPlan, error)
-	People(ctx context.Context, ref Ref) ([]Person, error)
-	// ChangeShares stores what change makes of a plan's shares, one writer at a time, and the notices with it.
-	ChangeShares(ctx context.Context, ref Ref, owner account.Member, notices review.Notices, change func(*Shares) error) (Shares, error)
-	// PutGuest notes that an account has opened another's plan, so that deleting the account can find what it left there.
-	PutGuest(ctx context.Context, ref Ref, guest account.Member) error
-	NoteLook(ctx context.Context, ref Ref, guest account.ID, revision int) error
-	Looks(ctx context.Context, ref Ref, guest account.ID) (seen, seenBefore int, err error)
-}
-
 // Shares returns who has the plan.
 func (h *Handle) Shares(ctx context.Context) (Shares, error) {
 	if !h.May(Sharing) {
@@ -74,8 +52,7 @@ func (h *Handle) Shares(ctx context.Context) (Shares, error) {
 // SetShares replaces who has the plan. Of the people it takes the logins and the roles. It asks GitHub only about those who
 // are new, so access can be taken away while GitHub is down.
 func (h *Handle) SetShares(ctx context.Context, wanted Shares) (Shares, error) {
-	ref, err := h.For(Sharing)
-	if err != nil {
+	if err := h.Require(Sharing); err != nil {
 		return Shares{}, err
 	}
 	wanted.Role = cmp.Or(wanted.Role, Viewer)
@@ -91,7 +68,7 @@ func (h *Handle) SetShares(ctx context.Context, wanted Shares) (Shares, error) {
 		return Shares{}, err
 	}
 	reach.Role = wanted.Role
-	return h.service.Store.ChangeShares(ctx, ref, h.Owner, review.Notices{}, func(shares *Shares) error {
+	return h.changeShares(ctx, Notices{}, func(shares *Shares) error {
 		for i, person := range people {
 			at := indexOfUser(shares.People, person.GitHubID)
 			people[i].Asked = at >= 0 && shares.People[at].Asked && person.Role.Includes(Commenter)
@@ -99,6 +76,26 @@ func (h *Handle) SetShares(ctx context.Context, wanted Shares) (Shares, error) {
 		*shares = Shares{reach, people}
 		return nil
 	})
+}
+
+// changeShares stores what change makes of the plan's shares as they are under its lock.
+func (h *Handle) changeShares(ctx context.Context, notices Notices, change func(*Shares) error) (shares Shares, err error) {
+	_, err = h.Change(ctx, Sharing, func(ctx context.Context, tx *Tx) (_ *News, err error) {
+		shares.Reach = tx.Before().Reach
+		if shares.People, err = h.service.Store.People(ctx, tx); err != nil {
+			return nil, err
+		}
+		if err := change(&shares); err != nil {
+			return nil, err
+		}
+		slices.SortFunc(shares.People, func(a, b Person) int { return strings.Compare(strings.ToLower(a.Login), strings.ToLower(b.Login)) })
+		owner := h.Owner
+		if owner.GitHubID == 0 && tx.Before().Owner.GitHubID != 0 { // they have disconnected, and are still the same person
+			owner = tx.Before().Owner
+		}
+		return Tell(NewEvent(SharingChanged, struct{}{})).AndNotify(notices), h.service.Store.PutShares(ctx, tx, owner, shares)
+	})
+	return shares, err
 }
 
 func (s Shares) check() error {
@@ -124,8 +121,7 @@ func (r Role) canBeGiven() bool { return r.Includes(Viewer) && r != Owner }
 
 // RequestReview asks people for a review, and shares the plan with them as commenters at least.
 func (h *Handle) RequestReview(ctx context.Context, logins []string) (Shares, error) {
-	ref, err := h.For(Sharing)
-	if err != nil {
+	if err := h.Require(Sharing); err != nil {
 		return Shares{}, err
 	}
 	if len(logins) == 0 {
@@ -135,14 +131,14 @@ func (h *Handle) RequestReview(ctx context.Context, logins []string) (Shares, er
 	if err != nil {
 		return Shares{}, err
 	}
-	return h.service.Store.ChangeShares(ctx, ref, h.Owner, notices, func(shares *Shares) error {
+	return h.changeShares(ctx, notices, func(shares *Shares) error {
 		shares.ask(reviewers)
 		return shares.check()
 	})
 }
 
 // reviewersNamed returns the people who have some logins, and what tells them that their review is asked for.
-func (h *Handle) reviewersNamed(ctx context.Context, logins []string) (reviewers []Person, notices review.Notices, err error) {
+func (h *Handle) reviewersNamed(ctx context.Context, logins []string) (reviewers []Person, notices Notices, err error) {
 	for _, login := range logins {
 		reviewers = append(reviewers, Person{Login: login, Role: Commenter, Asked: true})
 	}
@@ -154,7 +150,7 @@ func (h *Handle) reviewersNamed(ctx context.Context, logins []string) (reviewers
 		if reviewer.member().Is(h.Owner) {
 			return nil, notices, fault.Invalid("logins", "%s owns the plan, so their review would not count. Ask someone else.", reviewer.Login)
 		}
-		notices.Add(review.ReviewRequested, reviewer.member())
+		notices.Add(NoticeOfRequest, reviewer.member())
 	}
 	return reviewers, notices, nil
 }
@@ -175,82 +171,4 @@ func errTooManyPeople() error {
 
 func indexOfUser(people []Person, id int64) int {
 	return slices.IndexFunc(people, func(person Person) bool { return person.GitHubID == id })
-}
-
-// identify gives people their GitHub ids, and returns each once. field is the format of a login's place in the request.
-func (h *Handle) identify(ctx context.Context, people []Person, field string) (identified []Person, err error) {
-	if len(people) > MaxPeople {
-		return nil, errTooManyPeople()
-	}
-	logins := make([]string, len(people))
-	for i, person := range people {
-		var isLogin bool
-		if logins[i], isLogin = review.ParseLogin(person.Login); !isLogin {
-			return nil, fault.Invalid(fmt.Sprintf(field, i), "%q is not a GitHub login.", source.Printable(person.Login, 100))
-		}
-	}
-	members, err := h.lookUp(ctx, logins, true)
-	if err != nil {
-		return nil, err
-	}
-	for i, person := range people {
-		person.GitHubID, person.Login = members[i].GitHubID, members[i].Login
-		switch at := indexOfUser(identified, person.GitHubID); {
-		case person.GitHubID == 0:
-			return nil, fault.Invalid(fmt.Sprintf(field, i), "GitHub has no person with the login %s. An organisation or a team cannot be named.",
-				logins[i])
-		case at < 0:
-			identified = append(identified, person)
-		case identified[at].Role != person.Role:
-			return nil, fault.Invalid(fmt.Sprintf(field, i), "%s is named twice, as %s and as %s.", person.Login, identified[at].Role, person.Role)
-		}
-	}
-	return identified, nil
-}
-
-// lookUp returns who has each login, or the zero Member. One that the plan has already keeps its meaning, even if GitHub has
-// since given it to someone else. GitHub is asked about the others if askGitHub is set.
-func (h *Handle) lookUp(ctx context.Context, logins []string, askGitHub bool) ([]account.Member, error) {
-	if len(logins) == 0 {
-		return nil, nil
-	}
-	shares, err := h.Shares(ctx)
-	if err != nil {
-		return nil, err
-	}
-	known := []account.Member{}
-	for _, person := range shares.People {
-		known = append(known, person.member())
-	}
-	if h.Owner.GitHubID != 0 {
-		known = append(known, h.Owner)
-	}
-	members := make([]account.Member, len(logins))
-	group, ctx := task.WithContext(ctx)
-	group.SetLimit(askedAtOnce)
-	for i, login := range logins {
-		if at := slices.IndexFunc(known, func(m account.Member) bool { return strings.EqualFold(m.Login, login) }); at >= 0 {
-			members[i] = known[at]
-		} else if askGitHub {
-			group.Go(func() error {
-				user, err := asCaller(ctx, h.caller, h.tokens, func(credential source.Credential) (connection.User, error) {
-					return h.service.GitHub.PersonNamed(ctx, credential, login)
-				})
-				members[i] = account.Member{GitHubID: user.ID, Login: user.Login}
-				return err
-			})
-		}
-	}
-	return members, group.Wait()
-}
-
-// mentionedIn returns the people whom a text mentions, and who may have the plan.
-func (h *Handle) mentionedIn(ctx context.Context, text string) ([]account.Member, error) {
-	return h.mentionedAs(ctx, review.Mentions(text))
-}
-
-// mentionedAs is mentionedIn for some of a text's logins.
-func (h *Handle) mentionedAs(ctx context.Context, logins []string) ([]account.Member, error) {
-	members, err := h.lookUp(ctx, logins, h.Reach.Audience != Private)
-	return slices.DeleteFunc(members, func(m account.Member) bool { return m.GitHubID == 0 }), unlessDenied(err)
 }

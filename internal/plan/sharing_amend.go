@@ -26,8 +26,7 @@ type Amendment struct {
 
 // AmendShares changes some of who has the plan, or nothing if it reports an error. Like SetShares, it needs GitHub only to give access.
 func (h *Handle) AmendShares(ctx context.Context, amendment Amendment) error {
-	ref, err := h.For(Sharing)
-	if err != nil {
+	if err := h.Require(Sharing); err != nil {
 		return err
 	}
 	added, err := h.identify(ctx, amendment.Added, "add.%d")
@@ -44,7 +43,7 @@ func (h *Handle) AmendShares(ctx context.Context, amendment Amendment) error {
 			return err
 		}
 	}
-	_, err = h.service.Store.ChangeShares(ctx, ref, h.Owner, notices, func(shares *Shares) error {
+	_, err = h.changeShares(ctx, notices, func(shares *Shares) error {
 		role := cmp.Or(amendment.Role, shares.Role)
 		shares.Reach = cmp.Or(asChosen, shares.Reach)
 		shares.Role = role

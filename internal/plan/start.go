@@ -26,8 +26,6 @@ type GitHub interface {
 	Authorize(ctx context.Context, access source.Access) error
 	// Rights asks what the credential's user may do in a repository now. Asking again costs no quota.
 	Rights(ctx context.Context, credential source.Credential, repository int64) (connection.Rights, error)
-	// QuotaLeft returns the share of the credential's hourly quota that is unspent. Asking again costs none.
-	QuotaLeft(ctx context.Context, credential source.Credential) (float64, error)
 	// PersonNamed returns the zero user for a login that nobody has, or that is not a person's.
 	PersonNamed(ctx context.Context, credential source.Credential, login string) (connection.User, error)
 }
@@ -99,10 +97,8 @@ func (s *Service) Start(ctx context.Context, caller account.Caller, start Start)
 }
 
 // create stores a plan, and begins its snapshot.
-func (s *Service) create(
-	ctx context.Context, caller account.Caller, ref Ref, created Summary, request Request, inherited *Inheritance,
-) (Plan, error) {
-	err := s.Store.CreatePlan(ctx, ref, created, request, inherited, s.PerAccount)
+func (s *Service) create(ctx context.Context, caller account.Caller, ref Ref, created Summary, request Request, inherit Inherit) (Plan, error) {
+	err := s.Store.CreatePlan(ctx, ref, created, request, s.PerAccount, inherit)
 	if errors.Is(err, ErrRepeated) {
 		return s.repeat(ctx, caller, ref.tenant, request)
 	}
@@ -124,7 +120,7 @@ func (s *Service) create(
 			return nil
 		})
 	}
-	if inherited != nil {
+	if inherit != nil {
 		return h.load(ctx)
 	}
 	return h.shown(ctx, Plan{Summary: h.Summary, Document: Document{Assumptions: []Assumption{}}}), nil

@@ -58,27 +58,20 @@ RETURNING *;
 -- name: CommentByOrigin :one
 SELECT * FROM comments WHERE account_id = @account_id AND plan_id = @plan_id AND origin = @origin::text;
 
--- name: CommentGet :one
-SELECT * FROM comments WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id;
-
 -- name: CommentCounts :one
-SELECT count(*)::integer AS in_plan, (count(*) FILTER (WHERE thread_id = @thread_id))::integer AS in_thread,
-    (count(*) FILTER (WHERE author_account = @author_account))::integer AS by_author
+SELECT count(*)::integer AS in_plan, (count(*) FILTER (WHERE author_account = @author_account))::integer AS by_author
 FROM comments WHERE account_id = @account_id AND plan_id = @plan_id;
 
 -- name: CommentList :many
 SELECT * FROM comments WHERE account_id = @account_id AND plan_id = @plan_id AND thread_id = ANY (@thread_ids::uuid[])
 ORDER BY created_at, id;
 
--- name: CommentAuthors :many
-SELECT DISTINCT author_account, author_user FROM comments WHERE account_id = @account_id AND plan_id = @plan_id AND thread_id = @thread_id;
-
 -- name: CommentEdit :one
 UPDATE comments SET body = @body, edited_at = clock_timestamp() WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id
-RETURNING *;
+RETURNING id;
 
--- name: CommentDelete :one
-DELETE FROM comments WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id RETURNING thread_id;
+-- name: CommentDelete :exec
+DELETE FROM comments WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id;
 
 -- name: CommentsOnOthers :many
 SELECT * FROM comments WHERE author_account = @author_account AND account_id <> @author_account AND plan_id = @plan_id

@@ -1,8 +1,8 @@
 -- name: PlanInsert :one
 INSERT INTO plans (account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, request_key, request_digest, predecessor_id,
-    fresh_head, fresh_at, stored_bytes)
+    fresh_head, fresh_at)
 VALUES (@account_id, @id, @name, @repository_id, @repository_owner, @repository_name, @branch, @commit_id, @request_key, @request_digest, @predecessor_id,
-    @commit_id, now(), 0)
+    @commit_id, now())
 ON CONFLICT (account_id, request_key) WHERE request_key IS NOT NULL DO NOTHING
 RETURNING id;
 
@@ -39,8 +39,8 @@ WHERE p.account_id = @account_id
 ORDER BY p.updated_at DESC, p.id DESC
 LIMIT @page_size::integer;
 
--- name: PlanRename :one
-UPDATE plans SET name = @name, updated_at = clock_timestamp() WHERE account_id = @account_id AND id = @id RETURNING id;
+-- name: PlanRename :exec
+UPDATE plans SET name = @name, updated_at = clock_timestamp() WHERE account_id = @account_id AND id = @id;
 
 -- name: PlanDelete :one
 DELETE FROM plans WHERE account_id = @account_id AND id = @id RETURNING id;
@@ -61,3 +61,18 @@ WHERE p.account_id = @account_id AND p.id = @id;
 
 -- name: PlanSuccessors :many
 SELECT id FROM plans WHERE account_id = @account_id AND predecessor_id = @predecessor_id::uuid ORDER BY created_at;
+
+-- name: StoredBytes :one
+SELECT coalesce(sum(stored_bytes), 0)::bigint FROM plans WHERE account_id = @account_id;
+
+-- name: PlanArchive :exec
+UPDATE plans SET archived = @archived WHERE account_id = @account_id AND id = @id;
+
+-- name: StatusFacts :one
+SELECT p.content_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun,
+    EXISTS (SELECT FROM people n WHERE n.account_id = p.account_id AND n.plan_id = p.id AND n.asked) AS is_awaited,
+    EXISTS (SELECT FROM reviews v WHERE v.account_id = p.account_id AND v.plan_id = p.id) AS has_reviews
+FROM plans p WHERE p.account_id = @account_id AND p.id = @id;
+
+-- name: StatusSet :exec
+UPDATE plans SET status = @status, approval = @approval, approved_revision = @approved_revision WHERE account_id = @account_id AND id = @id;

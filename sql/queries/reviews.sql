@@ -1,9 +1,10 @@
 -- name: ReviewInsert :one
 INSERT INTO reviews (account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin)
-SELECT @account_id, @plan_id, @id, @author_account, @author_user, @author_login, @verdict, @revision, @weight, @body, sqlc.narg(origin)::text
-WHERE (SELECT count(*) FROM reviews v WHERE v.account_id = @account_id AND v.plan_id = @plan_id AND v.author_account = @author_account)
-    < @most::integer
+VALUES (@account_id, @plan_id, @id, @author_account, @author_user, @author_login, @verdict, @revision, @weight, @body, sqlc.narg(origin)::text)
 RETURNING *;
+
+-- name: ReviewCount :one
+SELECT count(*)::integer FROM reviews WHERE account_id = @account_id AND plan_id = @plan_id AND author_account = @author_account;
 
 -- name: ReviewByOrigin :one
 SELECT * FROM reviews WHERE account_id = @account_id AND plan_id = @plan_id AND origin = @origin::text;
@@ -21,15 +22,12 @@ WHERE account_id = @account_id AND plan_id = @plan_id AND weight <> 'advisory' O
 SELECT * FROM reviews WHERE author_account = @author_account AND account_id <> @author_account AND plan_id = @plan_id
 ORDER BY created_at, id;
 
--- name: StatusSet :exec
-UPDATE plans SET status = @status, approval = @approval, approved_revision = @approved_revision WHERE account_id = @account_id AND id = @id;
-
 -- name: ReviewsByID :many
 SELECT * FROM reviews WHERE account_id = @account_id AND plan_id = @plan_id AND id = ANY (@ids::uuid[]) ORDER BY created_at DESC, id DESC;
 
 -- name: GuestWriters :many
--- The guests who ever changed the plan or one before it to a text, and those who wrote what a successor began with. A successor
--- from before that was noted goes by who wrote anything in its predecessor. Comparing texts of different lengths reads neither.
+-- The guests who ever changed the plan or one before it to a text, and those who wrote what a successor began with.
+-- Comparing texts of different lengths reads neither.
 WITH RECURSIVE lineage AS (
     SELECT own.id, own.predecessor_id FROM plans own WHERE own.account_id = @account_id AND own.id = @plan_id
     UNION
@@ -46,11 +44,8 @@ WHERE r.account_id = @account_id AND r.plan_id = ANY (ARRAY(SELECT id FROM linea
 UNION
 SELECT g.guest_account, g.github_user
 FROM guests g
-JOIN plans p ON (p.account_id, p.id) = (g.account_id, g.plan_id)
 JOIN revisions f ON (f.account_id, f.plan_id, f.number) = (g.account_id, g.plan_id, 1)
-WHERE g.account_id = @account_id AND g.plan_id = @plan_id AND f.body = ANY (@bodies::text[]) AND coalesce(g.wrote_first, EXISTS (
-    SELECT FROM revisions e
-    WHERE e.account_id = p.account_id AND e.plan_id = p.predecessor_id AND e.author_account = g.guest_account AND e.created_at < p.created_at));
+WHERE g.account_id = @account_id AND g.plan_id = @plan_id AND f.body = ANY (@bodies::text[]) AND g.wrote_first;
 
 -- name: GuestsWroteFirst :exec
 UPDATE guests SET wrote_first = guest_account = ANY (coalesce(@writers::uuid[], '{}')) WHERE account_id = @account_id AND plan_id = @plan_id;

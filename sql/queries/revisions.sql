@@ -15,6 +15,9 @@ RETURNING number, created_at;
 -- name: RevisionGet :one
 SELECT * FROM revisions WHERE account_id = @account_id AND plan_id = @plan_id AND number = @number;
 
+-- name: RevisionByOrigin :one
+SELECT * FROM revisions WHERE account_id = @account_id AND plan_id = @plan_id AND origin = @origin::text;
+
 -- name: RevisionList :many
 SELECT number, author_kind, author_name, author_account, author_user, author_login, created_at FROM revisions
 WHERE account_id = @account_id AND plan_id = @plan_id AND number < @before

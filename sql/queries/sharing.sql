@@ -69,7 +69,7 @@ UPDATE people SET asked = false WHERE account_id = @account_id AND plan_id = @pl
 INSERT INTO guests (account_id, plan_id, guest_account, github_user, login) VALUES (@account_id, @plan_id, @guest_account, @github_user, @login)
 ON CONFLICT (account_id, plan_id, guest_account) DO UPDATE SET github_user = excluded.github_user, login = excluded.login;
 
--- name: GuestLook :exec
+-- name: GuestNoteSeen :exec
 UPDATE guests SET seen_before = seen, seen = @revision
 WHERE account_id = @account_id AND plan_id = @plan_id AND guest_account = @guest_account AND seen < @revision;
 
@@ -102,10 +102,3 @@ UPDATE revisions r SET assumptions = (
 )
 WHERE r.account_id = @account_id AND r.plan_id = @plan_id
   AND r.assumptions @> jsonb_build_array(jsonb_build_object('confirmedByLogin', @login::text));
-
--- name: TurnsMarkCheckout :exec
-UPDATE turns t SET used_checkout = true
-WHERE t.account_id = @account_id AND t.plan_id = @plan_id AND t.starter_account IS NULL AND t.id IN (
-    SELECT m.turn_id FROM messages m
-    WHERE m.account_id = @account_id AND m.plan_id = @plan_id AND position('"tool":"get_working_'::bytea IN m.shown) > 0
-);

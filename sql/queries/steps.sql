@@ -7,6 +7,3 @@ WITH summed AS (
 )
 INSERT INTO steps (account_id, plan_id, list) VALUES (@account_id, @plan_id, @list)
 ON CONFLICT (account_id, plan_id) DO UPDATE SET list = excluded.list;
-
--- name: PlanArchive :exec
-UPDATE plans SET archived = @archived WHERE account_id = @account_id AND id = @id;

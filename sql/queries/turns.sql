@@ -40,7 +40,7 @@ FOR NO KEY UPDATE;
 -- name: TurnEnd :one
 UPDATE turns SET status = @status, reason = @reason, ended_at = clock_timestamp()
 WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id AND ended_at IS NULL
-RETURNING coalesce(starter_account, account_id)::uuid AS starter;
+RETURNING id;
 
 -- name: TurnUnfinishedText :many
 -- The pieces of text that a running turn has streamed since its last step was stored, or begun again.
@@ -108,6 +108,3 @@ SELECT e.id, e.type, e.data FROM events e
 WHERE e.account_id = @account_id AND e.plan_id = @plan_id AND e.id > @after AND (@with_checkout::boolean OR left(e.data, 45) NOT IN (
     SELECT '{"turn":"' || t.id FROM turns t WHERE t.account_id = @account_id AND t.plan_id = @plan_id AND t.used_checkout))
 ORDER BY e.id LIMIT @page_size::integer;
-
--- name: RevisionByOrigin :one
-SELECT number FROM revisions WHERE account_id = @account_id AND plan_id = @plan_id AND origin = @origin::text;

@@ -1,4 +1,4 @@
--- name: LookPut :exec
+-- name: ComparisonPut :exec
 WITH watched AS (
     INSERT INTO watched_paths (account_id, plan_id, revision, paths) VALUES (@account_id, @plan_id, @revision, coalesce(@paths::text[], '{}'))
     ON CONFLICT (account_id, plan_id) DO UPDATE SET revision = excluded.revision, paths = excluded.paths
@@ -11,7 +11,7 @@ WHERE p.account_id = @account_id AND p.id = @plan_id;
 SELECT DISTINCT account_id FROM plans WHERE repository_id = @repository_id AND status NOT IN ('done', 'archived');
 
 -- name: WatchedPlans :many
--- The paths are those of the last look or, if the plan was saved since, of its stored report.
+-- The paths are those of the last comparison or, if the plan was saved since, of its stored report.
 SELECT p.id, p.revision,
     (CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END)::text AS since,
     (p.revision > 0 AND w.paths IS NULL AND c.citations IS NULL)::boolean AS is_unchecked,
@@ -26,7 +26,7 @@ WHERE p.account_id = @account_id AND p.repository_id = @repository_id AND p.stat
 ORDER BY p.updated_at DESC;
 
 -- name: PlansUnaffected :exec
--- A plan that was saved since its last look was compared from its own commit, so nothing has become of its citations.
+-- A plan that was saved since its last comparison was compared from its own commit, so nothing has become of its citations.
 WITH locked AS MATERIALIZED (
     SELECT l.id FROM plans l WHERE l.account_id = @account_id AND l.id = ANY (@ids::uuid[]) ORDER BY l.id FOR NO KEY UPDATE
 )
@@ -39,19 +39,5 @@ WHERE p.account_id = @account_id AND p.id = ANY (ARRAY(SELECT id FROM locked)) A
   AND p.revision = u.revision AND p.fresh_at <= @checked_at
   AND u.since = CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END;
 
--- name: PushInsert :exec
-INSERT INTO pushes AS known (repository_id, due_at)
-SELECT @repository_id, now() + make_interval(secs => sqlc.arg(seconds)::float8)
-WHERE EXISTS (SELECT FROM plans p WHERE p.repository_id = @repository_id)
-ON CONFLICT (repository_id) DO UPDATE SET received = known.received + 1;
-
--- name: PushClaim :one
-UPDATE pushes SET attempts = attempts + 1, due_at = now() + make_interval(secs => sqlc.arg(seconds)::float8)
-WHERE repository_id = (SELECT d.repository_id FROM pushes d WHERE d.due_at <= now() ORDER BY d.due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
-RETURNING repository_id, received, attempts;
-
--- name: PushDelete :exec
-DELETE FROM pushes WHERE repository_id = @repository_id AND received = @received;
-
--- name: PushPutOff :exec
-UPDATE pushes SET attempts = @attempts, due_at = now() + make_interval(secs => sqlc.arg(seconds)::float8) WHERE repository_id = @repository_id;
+-- name: RepositoryHasPlans :one
+SELECT EXISTS (SELECT FROM plans WHERE repository_id = @repository_id);

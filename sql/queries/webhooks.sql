@@ -22,7 +22,7 @@ UPDATE webhooks SET disabled = disabled OR @disabled::boolean,
     paused_until = greatest(paused_until, now() + make_interval(secs => sqlc.arg(seconds)::float8))
 WHERE account_id = @account_id AND id = @id;
 
--- name: DeliveriesInsert :exec
+-- name: DeliveriesInsert :execrows
 -- The lock keeps a webhook that is being deleted from failing the event's own transaction.
 INSERT INTO deliveries (account_id, webhook_id, plan_id, event, data, plan_name, repository, by_login)
 SELECT w.account_id, w.id, p.id, @event::text, @data, p.name, p.repository_owner || '/' || p.repository_name, @by_login
@@ -34,21 +34,19 @@ FOR KEY SHARE OF w;
 -- name: DeliveryList :many
 SELECT * FROM deliveries WHERE account_id = @account_id AND webhook_id = @webhook_id ORDER BY created_at DESC LIMIT @most::integer;
 
--- name: DeliveriesClaim :many
-WITH due AS (
-    SELECT d.account_id, d.id, d.due_at FROM deliveries d
-    WHERE d.state = 'pending' AND d.due_at <= now() AND d.account_id <> ALL (coalesce(@busy::uuid[], '{}'))
-    ORDER BY d.due_at LIMIT 200 FOR NO KEY UPDATE SKIP LOCKED
-), chosen AS (
-    SELECT DISTINCT ON (account_id) account_id, id FROM due ORDER BY account_id, due_at LIMIT @most::integer
-)
-UPDATE deliveries c SET attempts = c.attempts + 1, due_at = now() + make_interval(secs => sqlc.arg(seconds)::float8)
-FROM chosen WHERE (c.account_id, c.id) = (chosen.account_id, chosen.id)
-RETURNING c.*;
+-- name: DeliveryNext :one
+SELECT sqlc.embed(d), (d.due_at <= clock_timestamp())::boolean AS is_due FROM deliveries d
+WHERE d.account_id = @account_id AND d.state = 'pending' ORDER BY d.due_at, d.created_at LIMIT 1;
+
+-- name: AccountsWithDueDeliveries :many
+SELECT DISTINCT account_id FROM deliveries WHERE state = 'pending' AND due_at <= now();
 
 -- name: DeliverySettle :exec
-UPDATE deliveries SET state = @state, status = @status, attempts = @attempts, due_at = now() + make_interval(secs => sqlc.arg(seconds)::float8)
-WHERE account_id = @account_id AND id = @id AND state = 'pending';
+-- Those that wait for the same pause get the same time, and so keep their order.
+UPDATE deliveries d SET state = @state, status = @status, attempts = @attempts,
+    due_at = greatest(w.paused_until, CASE WHEN sqlc.arg(seconds)::float8 > 0 THEN now() + make_interval(secs => sqlc.arg(seconds)::float8) ELSE d.due_at END)
+FROM webhooks w
+WHERE d.account_id = @account_id AND d.id = @id AND d.state = 'pending' AND (w.account_id, w.id) = (d.account_id, d.webhook_id);
 
 -- name: DeliveriesSweep :exec
 DELETE FROM deliveries WHERE created_at < now() - make_interval(secs => sqlc.arg(seconds)::float8);

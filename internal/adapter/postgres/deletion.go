@@ -13,7 +13,6 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/adapter/postgres/query"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/step"
 )
 
 const (
@@ -24,10 +23,12 @@ const (
 // errNewVisit ends an attempt at a deletion that has not locked every plan that it must change.
 var errNewVisit = errors.New("the account became a guest of another plan meanwhile")
 
-// DeleteAccount implements account.Store. Every table of account data cascades from the account's row; River's is its own.
-func (db *DB) DeleteAccount(ctx context.Context, id account.ID) (err error) {
+type leaveFunc = func(ctx context.Context, visited plan.Lock, guest account.Member) error
+
+// DeleteAccount implements plan.Store. Every table of account data cascades from the account's row; River's is its own.
+func (db *DB) DeleteAccount(ctx context.Context, id account.ID, leave leaveFunc) (err error) {
 	for range deletionAttempts {
-		err = db.inLongTx(ctx, id, deletionTimeout, func(ctx context.Context, tx transaction) error { return deleteAccount(ctx, tx, id) })
+		err = db.inLongTx(ctx, id, deletionTimeout, func(ctx context.Context, tx transaction) error { return db.deleteAccount(ctx, tx, id, leave) })
 		// The sweep and River delete and update rows in bulk, in an order that is not ours to set.
 		server, fromServer := errors.AsType[*pgconn.PgError](err)
 		if isDeadlock := fromServer && server.Code == "40P01"; !isDeadlock && !errors.Is(err, errNewVisit) {
@@ -39,7 +40,7 @@ func (db *DB) DeleteAccount(ctx context.Context, id account.ID) (err error) {
 
 // deleteAccount takes its locks in the order that the package's comment gives. A writer who holds a plan goes on to rows that
 // refer to its guests' accounts, so the account's row is claimed for deletion only once all of its plans are held.
-func deleteAccount(ctx context.Context, tx transaction, id account.ID) error {
+func (db *DB) deleteAccount(ctx context.Context, tx transaction, id account.ID, leave leaveFunc) error {
 	if _, err := tx.AccountLock(ctx, id); errors.Is(err, pgx.ErrNoRows) {
 		return nil // another request has just deleted it
 	} else if err != nil {
@@ -56,8 +57,15 @@ func deleteAccount(ctx context.Context, tx transaction, id account.ID) error {
 		return err
 	}
 	for _, visit := range visits {
-		if err := eraseVisit(ctx, tx, id, visit); err != nil {
+		if err := tx.actAs(ctx, visit.AccountID); err != nil {
 			return err
+		}
+		visited, err := db.lock(ctx, tx, visit.AccountID, visit.PlanID) // which is held already
+		if err != nil {
+			return err
+		}
+		if err := leave(ctx, visited, account.Member{Account: id, Login: visit.Login}); err != nil {
+			return callbackError{err}
 		}
 	}
 	if err := tx.actAs(ctx, id); err != nil {
@@ -103,25 +111,4 @@ func closeToNewVisits(ctx context.Context, tx transaction, id account.ID, locked
 		return nil, errNewVisit
 	}
 	return visits, err
-}
-
-// eraseVisit deletes a guest's comments and reviews on a plan that is locked, and takes their name off what stays there.
-func eraseVisit(ctx context.Context, tx transaction, guest account.ID, visit query.GuestVisitsRow) error {
-	if err := tx.actAs(ctx, visit.AccountID); err != nil {
-		return err
-	}
-	if err := tx.GuestErase(ctx, account.Ghost, visit.AccountID, visit.PlanID, guest); err != nil {
-		return err
-	}
-	if err := tx.ConfirmationsErase(ctx, visit.Login, account.Ghost, visit.AccountID, visit.PlanID); err != nil {
-		return err
-	}
-	if err := tx.ThreadsDropEmpty(ctx, visit.AccountID, visit.PlanID); err != nil {
-		return err
-	}
-	ref := plan.UpkeepRef(visit.AccountID, visit.PlanID)
-	if err := rewriteSteps(ctx, tx, visit.PlanID, ref, func(list *step.List) { list.Forget(guest) }); err != nil {
-		return err
-	}
-	return settleStatus(ctx, tx, ref)
 }

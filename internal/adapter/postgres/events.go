@@ -17,22 +17,9 @@ const (
 	listenerPing  = 20 * time.Second
 )
 
-func appendEvents(ctx context.Context, tx transaction, ref plan.Ref, events ...plan.Event) error {
-	if len(events) == 0 {
-		return nil
-	}
-	err := tx.EventsAppend(ctx,
-		mapSlice(events, func(e plan.Event) string { return string(e.Type) }), ref.Tenant().ID(), ref.Plan(),
-		mapSlice(events, func(e plan.Event) string { return e.Data }))
-	if err != nil {
-		return err
-	}
-	return queueDeliveries(ctx, tx, ref, events)
-}
-
 // ListEvents implements plan.Store.
 func (db *DB) ListEvents(ctx context.Context, ref plan.Ref, after int64, limit int, withCheckout bool) ([]plan.Event, error) {
-	rows, err := db.as(ref.Tenant().ID()).EventList(ctx, query.EventListParams{
+	rows, err := db.on(ref).EventList(ctx, query.EventListParams{
 		AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), After: after, PageSize: limit, WithCheckout: withCheckout,
 	})
 	return mapSlice(rows, func(row query.EventListRow) plan.Event {
@@ -40,32 +27,32 @@ func (db *DB) ListEvents(ctx context.Context, ref plan.Ref, after int64, limit i
 	}), db.translate("plan", err)
 }
 
-// Listener implements plan.Watcher, with one connection for all of a replica's watchers.
+// Listener implements plan.Listener, with one connection for all of a replica's waiters.
 type Listener struct {
-	config   *pgx.ConnConfig
-	mu       sync.Mutex
-	watchers map[plan.ID]map[chan struct{}]bool
+	config  *pgx.ConnConfig
+	mu      sync.Mutex
+	waiters map[plan.ID]map[chan struct{}]bool
 }
 
 // NewListener returns a listener, which hears nothing until Run.
 func (db *DB) NewListener() *Listener {
-	return &Listener{config: db.direct.Config().ConnConfig, watchers: map[plan.ID]map[chan struct{}]bool{}}
+	return &Listener{config: db.direct.Config().ConnConfig, waiters: map[plan.ID]map[chan struct{}]bool{}}
 }
 
-// Watch implements plan.Watcher.
-func (l *Listener) Watch(id plan.ID) (<-chan struct{}, func()) {
+// Listen implements plan.Listener.
+func (l *Listener) Listen(id plan.ID) (<-chan struct{}, func()) {
 	changed := make(chan struct{}, 1)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.watchers[id] == nil {
-		l.watchers[id] = map[chan struct{}]bool{}
+	if l.waiters[id] == nil {
+		l.waiters[id] = map[chan struct{}]bool{}
 	}
-	l.watchers[id][changed] = true
+	l.waiters[id][changed] = true
 	return changed, func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		if delete(l.watchers[id], changed); len(l.watchers[id]) == 0 {
-			delete(l.watchers, id)
+		if delete(l.waiters[id], changed); len(l.waiters[id]) == 0 {
+			delete(l.waiters, id)
 		}
 	}
 }
@@ -73,7 +60,7 @@ func (l *Listener) Watch(id plan.ID) (<-chan struct{}, func()) {
 // Run listens until ctx ends, and connects again whenever it must.
 func (l *Listener) Run(ctx context.Context) {
 	for ctx.Err() == nil {
-		l.listen(ctx)
+		l.receive(ctx)
 		select {
 		case <-time.After(relistenAfter):
 		case <-ctx.Done():
@@ -81,7 +68,7 @@ func (l *Listener) Run(ctx context.Context) {
 	}
 }
 
-func (l *Listener) listen(ctx context.Context) {
+func (l *Listener) receive(ctx context.Context) {
 	conn, err := pgx.ConnectConfig(ctx, l.config)
 	if err != nil {
 		return
@@ -91,8 +78,8 @@ func (l *Listener) listen(ctx context.Context) {
 		return
 	}
 	l.mu.Lock()
-	for _, watchers := range l.watchers { // for whatever happened while nobody listened
-		signal(watchers)
+	for _, waiters := range l.waiters { // for whatever happened while nobody listened
+		signal(waiters)
 	}
 	l.mu.Unlock()
 	for {
@@ -107,14 +94,14 @@ func (l *Listener) listen(ctx context.Context) {
 			}
 		} else if id, err := uuid.Parse(notification.Payload); err == nil {
 			l.mu.Lock()
-			signal(l.watchers[id])
+			signal(l.waiters[id])
 			l.mu.Unlock()
 		}
 	}
 }
 
-func signal(watchers map[chan struct{}]bool) {
-	for changed := range watchers {
+func signal(waiters map[chan struct{}]bool) {
+	for changed := range waiters {
 		select {
 		case changed <- struct{}{}:
 		default:

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/base/telemetry"
 )
 
@@ -18,7 +20,7 @@ func (s scope) use(ctx context.Context, name string) (done func(error), err erro
 	done = func(err error) {
 		release()
 		switch {
-		case err == nil || errors.Is(err, pgx.ErrNoRows) || errors.As(err, new(callbackError)):
+		case err == nil || errors.Is(err, pgx.ErrNoRows) || isRefusal(err):
 			op.End(telemetry.OK, false)
 		case errors.Is(err, context.Canceled):
 			op.End("cancelled", false)
@@ -35,6 +37,11 @@ func (s scope) use(ctx context.Context, name string) (done func(error), err erro
 		release = held
 	}
 	return done, nil
+}
+
+// isRefusal reports whether a service ended its transaction for a reason of its own, and not because a query in it failed.
+func isRefusal(err error) bool {
+	return errors.As(err, new(callbackError)) && !fault.Is(err, fault.Unavailable) && !errors.As(err, new(*pgconn.PgError))
 }
 
 // queryName is the name in the first line of a generated query.

@@ -16,15 +16,11 @@ import (
 	"github.com/groundplan/groundplan/internal/adapter/postgres/query"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/review"
-	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // CreatePlan implements plan.Store.
-func (db *DB) CreatePlan(
-	ctx context.Context, ref plan.Ref, created plan.Summary, request plan.Request, inherited *plan.Inheritance, most int,
-) error {
+func (db *DB) CreatePlan(ctx context.Context, ref plan.Ref, created plan.Summary, request plan.Request, most int, inherit plan.Inherit) error {
 	owner := ref.Tenant().ID()
 	params := query.PlanInsertParams{
 		AccountID: owner, ID: created.ID, Name: created.Name, Branch: created.Branch,
@@ -47,49 +43,25 @@ func (db *DB) CreatePlan(
 		if err == nil && count > most {
 			return callbackError{plan.ErrTooMany}
 		}
-		if err != nil || inherited == nil {
+		if err != nil || created.Predecessor == nil {
 			return err
 		}
-		return inherit(ctx, tx, *created.Predecessor, ref, inherited)
+		predecessor, err := db.lock(ctx, tx, owner, *created.Predecessor)
+		if err != nil {
+			return err
+		}
+		successor, err := db.lock(ctx, tx, owner, created.ID) // which nobody else can see yet
+		if err != nil {
+			return err
+		}
+		return fromCallback(inherit(ctx, predecessor, successor))
 	}))
 }
 
-func inherit(ctx context.Context, tx transaction, from plan.ID, to plan.Ref, inherited *plan.Inheritance) error {
-	predecessor, err := tx.PlanLock(ctx, to.Tenant().ID(), from) // so that its sharing, threads and reviews stand still
-	if err != nil {
-		return err
-	}
-	if _, err := appendRevision(ctx, tx, to, inherited.Author, nil, inherited.Document, true); err != nil {
-		return err
-	}
-	if err := tx.SharingCopy(ctx, to.Tenant().ID(), from, to.Plan()); err != nil {
-		return err
-	}
-	writers := mapSlice(inherited.Writers, func(writer account.Member) account.ID { return writer.Account })
-	if err := tx.GuestsWroteFirst(ctx, writers, to.Tenant().ID(), to.Plan()); err != nil {
-		return err
-	}
-	if err := copyThreads(ctx, tx, from, to, inherited.Moved); err != nil {
-		return err
-	}
-	if err := copyRequests(ctx, tx, predecessor, to); err != nil {
-		return err
-	}
-	if err := rewriteSteps(ctx, tx, from, to, func(list *step.List) { list.Carry(inherited.Revision, inherited.Steps) }); err != nil {
-		return err
-	}
-	return addServed(ctx, tx, to, inherited.Served)
-}
-
-// StoredBytes implements plan.Store. Each call measures some more of the plans of an earlier release, if any are left.
+// StoredBytes implements plan.Store.
 func (db *DB) StoredBytes(ctx context.Context, owner account.ID) (int64, error) {
-	row, err := db.as(owner).StoredBytes(ctx, owner)
-	if err == nil && row.Unmeasured > 0 {
-		if err = db.as(owner).StoredBytesMeasure(ctx, owner); err == nil {
-			row, err = db.as(owner).StoredBytes(ctx, owner)
-		}
-	}
-	return row.Bytes, db.translate("account", err)
+	bytes, err := db.as(owner).StoredBytes(ctx, owner)
+	return bytes, db.translate("account", err)
 }
 
 // PlanByRequest implements plan.Store.
@@ -100,28 +72,23 @@ func (db *DB) PlanByRequest(ctx context.Context, owner plan.Tenant, key string) 
 
 // PlanWithConnection implements plan.Store.
 func (db *DB) PlanWithConnection(ctx context.Context, ref plan.Ref) (plan.Summary, connection.Stored, error) {
-	row, err := db.as(ref.Tenant().ID()).PlanWithConnection(ctx, ref.Tenant().ID(), ref.Plan())
+	row, err := db.on(ref).PlanWithConnection(ctx, ref.Tenant().ID(), ref.Plan())
 	stored := connection.Stored{Sealed: row.Sealed, NeedsReconnect: row.NeedsReconnect, WaitUntil: row.WaitUntil}
 	return ownSummary(row.Plan, row.GithubUser, row.Login), stored, db.translate("plan", err)
 }
 
 // Plan implements plan.Store.
-func (db *DB) Plan(ctx context.Context, ref plan.Ref) (plan.Plan, error) {
-	found, err := getPlan(ctx, db.as(ref.Tenant().ID()), ref)
-	return found, db.translate("plan", err)
-}
-
-func getPlan(ctx context.Context, q *query.Queries, ref plan.Ref) (plan.Plan, error) {
-	row, err := q.PlanGet(ctx, ref.Tenant().ID(), ref.Plan())
+func (db *DB) Plan(ctx context.Context, at plan.RefOrTx) (plan.Plan, error) {
+	row, err := db.on(at).PlanGet(ctx, at.Tenant().ID(), at.Plan())
 	if err != nil {
-		return plan.Plan{}, err
+		return plan.Plan{}, db.translate("plan", err)
 	}
 	found := plan.Plan{Summary: toSummary(row.Plan), Successors: row.Successors}
 	if json.Unmarshal(row.Citations, &found.Report) != nil {
-		found.Report = citation.Report{} // none is kept for this revision, or it is the list that an earlier release kept
+		found.Report = citation.Report{} // it is only a cache, which may have none for this revision
 	}
 	found.Document, err = toDocument(row.Body, row.Assumptions)
-	return found, err
+	return found, db.translate("plan", err)
 }
 
 // ListPlans implements plan.Store.
@@ -153,14 +120,18 @@ func patternsOf(words []string) (patterns []string) {
 }
 
 // RenamePlan implements plan.Store.
-func (db *DB) RenamePlan(ctx context.Context, ref plan.Ref, name string) error {
-	_, err := db.as(ref.Tenant().ID()).PlanRename(ctx, name, ref.Tenant().ID(), ref.Plan())
-	return db.translate("plan", err)
+func (db *DB) RenamePlan(ctx context.Context, tx *plan.Tx, name string) error {
+	return db.translate("plan", within(tx).PlanRename(ctx, name, tx.Tenant().ID(), tx.Plan()))
+}
+
+// SetArchived implements plan.Store.
+func (db *DB) SetArchived(ctx context.Context, tx *plan.Tx, archived bool) error {
+	return db.translate("plan", within(tx).PlanArchive(ctx, archived, tx.Tenant().ID(), tx.Plan()))
 }
 
 // DeletePlan implements plan.Store.
 func (db *DB) DeletePlan(ctx context.Context, ref plan.Ref) error {
-	_, err := db.as(ref.Tenant().ID()).PlanDelete(ctx, ref.Tenant().ID(), ref.Plan())
+	_, err := db.on(ref).PlanDelete(ctx, ref.Tenant().ID(), ref.Plan())
 	return db.translate("plan", err)
 }
 
@@ -183,11 +154,12 @@ func toSummary(row query.Plan) plan.Summary {
 		Reach: plan.Reach{
 			Audience: plan.Audience(row.Audience), Role: plan.Role(row.AudienceRole), IsPublic: row.SharedPublicly, IsInternal: row.SharedInternally,
 		},
-		State:           review.State{Status: review.Status(row.Status), Approval: review.Approval(row.Approval), ApprovedRevision: row.ApprovedRevision},
-		ContentRevision: row.ContentRevision, Progress: step.Progress{Total: row.StepsTotal, Closed: row.StepsClosed, Begun: row.StepsBegun},
+		State:           plan.State{Status: plan.Status(row.Status), Approval: plan.Approval(row.Approval), ApprovedRevision: row.ApprovedRevision},
+		ContentRevision: row.ContentRevision, Progress: plan.Progress{Total: row.StepsTotal, Closed: row.StepsClosed, Begun: row.StepsBegun},
 		Freshness: plan.Freshness{
 			Head: source.ObjectID(row.FreshHead), CheckedAt: row.FreshAt.UTC(), Moved: row.FreshMoved, Edited: row.FreshEdited, Deleted: row.FreshDeleted,
 		},
+		ToldStaleAt: row.StaleTold,
 	}
 }
 

@@ -1,11 +1,13 @@
 // Package postgres stores everything that replicas share. It implements the Store interfaces of the
-// services, and is the only package that speaks SQL.
+// services, and is the only package that speaks SQL. It holds queries, and the services hold the rules. A query that changes a
+// plan takes a *plan.Tx, but for the few that writes_test.go lists with their reasons.
 //
 // So that no two transactions wait for each other, each takes its locks in this order:
 //
 //  1. one account, its own, to count or delete what that holds;
 //  2. plans, by their owner's id and then by their own;
-//  3. the rows that belong to those.
+//  3. the rows that belong to those;
+//  4. the job that sends their owner's webhooks.
 //
 // A trigger or a foreign key locks the plan too, but only after the row that is written. A write with either therefore locks
 // the plan first. A statement that updates rows of many plans locks the plans in order, or skips rows that are locked.
@@ -106,6 +108,16 @@ func unavailable(cause error) error {
 
 // callbackError carries a service's own error out of a transaction untranslated.
 type callbackError struct{ error }
+
+func (e callbackError) Unwrap() error { return e.error }
+
+// fromCallback marks the error of a service's function, if there is one.
+func fromCallback(err error) error {
+	if err == nil {
+		return nil
+	}
+	return callbackError{err}
+}
 
 func mapSlice[From, To any](from []From, convert func(From) To) []To {
 	to := make([]To, len(from))

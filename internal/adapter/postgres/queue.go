@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
@@ -12,8 +13,11 @@ import (
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
+	"github.com/riverqueue/river/rivertype"
 
+	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/plan/turn"
+	"github.com/groundplan/groundplan/internal/plan/webhook"
 )
 
 const (
@@ -24,7 +28,25 @@ const (
 	jobRetention    = time.Minute
 	sweepQueue      = "sweep"
 	queueSchemaLock = 0x67706c616e
+	// pollEvery finds the jobs that River sends no notification for: those that it has put off or brought forward.
+	pollEvery = 500 * time.Millisecond
+	// rescueAfter is how long a job of a replica that died stays running at least. River looks for them every 30 seconds, and
+	// leaves each job its own timeout.
+	rescueAfter = webhook.LongestRound
 )
+
+// onceUntilFinished keeps one job for the same arguments, until that has ended.
+var onceUntilFinished = river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
+	rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning, rivertype.JobStateScheduled,
+}}
+
+// handedOnIfStopping leaves the job of a replica that is stopping to another, at once and with no attempt counted.
+func handedOnIfStopping(ctx context.Context, err error) error {
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return river.JobSnooze(0)
+	}
+	return err
+}
 
 // turnJob only wakes a worker. The turn's own lease decides who runs it, so a job may be lost or doubled.
 type turnJob struct {
@@ -71,11 +93,15 @@ type Jobs struct {
 	// Sweep is called on one replica when a leader is elected, and then after each SweepEvery.
 	Sweep      func(context.Context)
 	SweepEvery time.Duration
+	// Refresh is called for a repository after NotePush, and Send for an account that has a delivery due. Each is called again
+	// if it fails.
+	Refresh func(ctx context.Context, repository int64) error
+	Send    func(ctx context.Context, owner account.ID) error
 }
 
 // RunJobs works on jobs until ctx ends, then ends their contexts and waits for them.
 func (db *DB) RunJobs(ctx context.Context, jobs Jobs, log *slog.Logger) error {
-	queues := map[string]river.QueueConfig{sweepQueue: {MaxWorkers: 1}}
+	queues := map[string]river.QueueConfig{sweepQueue: {MaxWorkers: 1}, pushQueue: {MaxWorkers: 1}, deliveryQueue: {MaxWorkers: sendersPerReplica}}
 	if jobs.RunsTurns {
 		queues[river.QueueDefault] = river.QueueConfig{MaxWorkers: TurnsPerReplica}
 	}
@@ -89,14 +115,14 @@ func (db *DB) RunJobs(ctx context.Context, jobs Jobs, log *slog.Logger) error {
 	}))
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[turnJob]) error {
 		jobs.Turn(ctx, turn.Job(job.Args))
-		if ctx.Err() != nil { // a replica that is stopping can still be handed a job, which must not be lost
-			return river.JobSnooze(0)
-		}
-		return nil
+		return handedOnIfStopping(ctx, nil)
 	}))
+	river.AddWorker(workers, pushWorker{refresh: jobs.Refresh})
+	river.AddWorker(workers, deliveryWorker{db: db, send: jobs.Send})
 	client, err := river.NewClient(queueDriver{riverpgxv5.New(db.pool), riverpgxv5.New(db.direct)}, &river.Config{
 		Queues: queues, Workers: workers, PeriodicJobs: []*river.PeriodicJob{sweeps},
-		FetchCooldown: fetchCooldown, JobTimeout: -1, CompletedJobRetentionPeriod: jobRetention, DiscardedJobRetentionPeriod: jobRetention,
+		FetchCooldown: fetchCooldown, FetchPollInterval: pollEvery, JobTimeout: -1, RescueStuckJobsAfter: rescueAfter,
+		CompletedJobRetentionPeriod: jobRetention, DiscardedJobRetentionPeriod: jobRetention,
 		ReindexerSchedule: river.NeverSchedule(), Logger: slog.New(warningsOnly{log.Handler()}),
 	})
 	if err != nil {

@@ -13,9 +13,9 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// RecordReads implements plan.Store.
+// RecordReads implements plan.ReadStore.
 func (db *DB) RecordReads(ctx context.Context, ref plan.Ref, call plan.Call, logged, served []source.Excerpt) error {
-	_, err := db.as(ref.Tenant().ID()).ReadsRecord(ctx, query.ReadsRecordParams{
+	_, err := db.on(ref).ReadsRecord(ctx, query.ReadsRecordParams{
 		AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), ActorKind: string(call.Actor.Kind), ActorName: call.Actor.Name,
 		ActorAccount: guestAccount(ref, call.Actor.For), ActorLogin: call.Actor.For.Login,
 		Tool: call.Tool, Status: call.Status, Reason: string(call.Reason), CommitID: string(call.Commit), Query: call.Query,
@@ -26,8 +26,9 @@ func (db *DB) RecordReads(ctx context.Context, ref plan.Ref, call plan.Call, log
 	return db.translate("plan", err)
 }
 
-func addServed(ctx context.Context, tx transaction, ref plan.Ref, served []source.Excerpt) error {
-	return tx.ServedAdd(ctx, ref.Tenant().ID(), ref.Plan(), mapSlice(served, pathOf), mapSlice(served, linesOf))
+// AddServed implements plan.ReadStore.
+func (db *DB) AddServed(ctx context.Context, tx *plan.Tx, served []source.Excerpt) error {
+	return db.translate("plan", within(tx).ServedAdd(ctx, tx.Tenant().ID(), tx.Plan(), mapSlice(served, pathOf), mapSlice(served, linesOf)))
 }
 
 // pathOf is the path as it was shown.
@@ -52,14 +53,14 @@ func linesOf(e source.Excerpt) multirange {
 	})
 }
 
-// ListReads implements plan.Store.
+// ListReads implements plan.ReadStore.
 func (db *DB) ListReads(
 	ctx context.Context, ref plan.Ref, reader account.ID, whose plan.ReadsBy, before int64, limit int,
 ) ([]plan.Read, error) {
 	if before == 0 {
 		before = math.MaxInt64
 	}
-	rows, err := db.as(ref.Tenant().ID()).ReadList(ctx, query.ReadListParams{
+	rows, err := db.on(ref).ReadList(ctx, query.ReadListParams{
 		AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), Reader: reader, WithPeople: whose == plan.Everyone, BeforeID: before, PageSize: limit,
 	})
 	return mapSlice(rows, func(row query.ReadListRow) plan.Read {
@@ -74,9 +75,9 @@ func (db *DB) ListReads(
 	}), db.translate("plan", err)
 }
 
-// ServedLines implements plan.Store.
+// ServedLines implements plan.ReadStore.
 func (db *DB) ServedLines(ctx context.Context, ref plan.Ref) ([]source.Excerpt, error) {
-	rows, err := db.as(ref.Tenant().ID()).ServedList(ctx, ref.Tenant().ID(), ref.Plan())
+	rows, err := db.on(ref).ServedList(ctx, ref.Tenant().ID(), ref.Plan())
 	return mapSlice(rows, func(row query.ServedListRow) source.Excerpt {
 		return source.Excerpt{Path: row.Path, Lines: fromMultirange(row.Lines)}
 	}), db.translate("plan", err)

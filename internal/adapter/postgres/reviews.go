@@ -2,11 +2,8 @@ package postgres
 
 import (
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/adapter/postgres/query"
@@ -14,134 +11,84 @@ import (
 	"github.com/groundplan/groundplan/internal/plan/review"
 )
 
-// AddReview implements plan.ReviewStore.
-func (db *DB) AddReview(
-	ctx context.Context, ref plan.Ref, given review.Review, origin string, notices review.Notices,
-) (review.Review, error) {
-	var row query.Review
-	err := db.withPlanLocked(ctx, ref, func(ctx context.Context, tx transaction, now plan.Summary) (err error) {
-		if origin != "" {
-			if row, err = tx.ReviewByOrigin(ctx, ref.Tenant().ID(), ref.Plan(), origin); !errors.Is(err, pgx.ErrNoRows) {
-				return err
-			}
-		}
-		if now.Revision != given.Revision {
-			return callbackError{&plan.StaleError{Base: given.Revision, Current: now.Revision, OfReview: true}}
-		}
-		row, err = tx.ReviewInsert(ctx, query.ReviewInsertParams{
-			AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), ID: given.ID, Origin: orNull(origin), Most: review.MaxReviewsEach,
-			AuthorAccount: given.Author.Account, AuthorUser: given.Author.GitHubID, AuthorLogin: given.Author.Login,
-			Verdict: string(given.Verdict), Revision: given.Revision, Weight: string(given.Weight), Body: given.Body,
-		})
-		if errors.Is(err, pgx.ErrNoRows) {
-			return callbackError{plan.ErrTooMany}
-		}
-		if err == nil {
-			err = tx.PersonAnswered(ctx, ref.Tenant().ID(), ref.Plan(), given.Author.GitHubID)
-		}
-		if err == nil {
-			err = announce(ctx, tx, ref, plan.ReviewEvent(given), notices)
-		}
-		if err != nil {
-			return err
-		}
-		return settleStatus(ctx, tx, ref)
+// InsertReview implements review.ReviewStore.
+func (db *DB) InsertReview(ctx context.Context, tx *plan.Tx, given review.Review, origin string) (review.Review, error) {
+	row, err := within(tx).ReviewInsert(ctx, query.ReviewInsertParams{
+		AccountID: tx.Tenant().ID(), PlanID: tx.Plan(), ID: given.ID, Origin: orNull(origin),
+		AuthorAccount: given.Author.Account, AuthorUser: given.Author.GitHubID, AuthorLogin: given.Author.Login,
+		Verdict: string(given.Verdict), Revision: given.Revision, Weight: string(given.Weight), Body: given.Body,
 	})
+	if err == nil {
+		err = within(tx).PersonAnswered(ctx, tx.Tenant().ID(), tx.Plan(), given.Author.GitHubID)
+	}
 	return toReview(row), db.translate("plan", err)
 }
 
-// settleStatus brings a plan's status up to date with all that it follows from. The plan must be locked.
-func settleStatus(ctx context.Context, tx transaction, ref plan.Ref) error {
-	_, err := settledState(ctx, tx, ref)
-	return err
+// ReviewByOrigin implements review.ReviewStore.
+func (db *DB) ReviewByOrigin(ctx context.Context, tx *plan.Tx, origin string) (review.Review, error) {
+	row, err := within(tx).ReviewByOrigin(ctx, tx.Tenant().ID(), tx.Plan(), origin)
+	return toReview(row), db.translate("review", err)
 }
 
-// settledState is settleStatus, and returns the outcome.
-func settledState(ctx context.Context, tx transaction, ref plan.Ref) (review.State, error) {
-	row, err := tx.PlanLock(ctx, ref.Tenant().ID(), ref.Plan())
-	if err != nil {
-		return review.State{}, err
-	}
-	people, err := listPeople(ctx, tx.Queries, ref)
-	if err != nil {
-		return review.State{}, err
-	}
-	record := review.Record{ContentRevision: row.ContentRevision}
-	record.Awaited = slices.ContainsFunc(people, func(p plan.Person) bool { return p.Asked })
-	if record.Reviews, err = decisiveReviews(ctx, tx.Queries, ref.Tenant(), ref.Plan()); err != nil {
-		return review.State{}, err
-	}
-	summary := toSummary(row)
-	before, now := summary.State, record.State().WithWork(summary.Progress, row.Archived)
-	if now == before {
-		return now, nil
-	}
-	err = tx.StatusSet(ctx, query.StatusSetParams{
-		AccountID: ref.Tenant().ID(), ID: ref.Plan(),
-		Status: string(now.Status), Approval: string(now.Approval), ApprovedRevision: now.ApprovedRevision,
-	})
-	if err != nil || now.Status == before.Status {
-		return now, err
-	}
-	return now, announce(ctx, tx, ref, plan.StatusEvent(before.Status, now.Status), review.Notices{})
+// CountReviews implements review.ReviewStore.
+func (db *DB) CountReviews(ctx context.Context, tx *plan.Tx, author account.ID) (int, error) {
+	count, err := within(tx).ReviewCount(ctx, tx.Tenant().ID(), tx.Plan(), author)
+	return count, db.translate("plan", err)
 }
 
-// copyRequests gives a successor the requests for changes that stand against its predecessor's text.
-func copyRequests(ctx context.Context, tx transaction, from query.Plan, to plan.Ref) error {
-	reviews, err := decisiveReviews(ctx, tx.Queries, to.Tenant(), from.ID)
-	ids := review.RequestsAmong(review.Record{Reviews: reviews, ContentRevision: from.ContentRevision}.Standing())
-	if err != nil || len(ids) == 0 {
-		return err
-	}
-	if err := tx.ReviewsCopy(ctx, to.Plan(), to.Tenant().ID(), from.ID, ids); err != nil {
-		return err
-	}
-	return settleStatus(ctx, tx, to)
+// CopyReviews implements review.ReviewStore.
+func (db *DB) CopyReviews(ctx context.Context, from, to *plan.Tx, ids []uuid.UUID) error {
+	return db.translate("plan", within(to).ReviewsCopy(ctx, to.Plan(), to.Tenant().ID(), from.Plan(), ids))
 }
 
-// ListReviews implements plan.ReviewStore.
+// ListReviews implements review.ReviewStore.
 func (db *DB) ListReviews(ctx context.Context, ref plan.Ref, before plan.Position, limit int) ([]review.Review, error) {
 	before = orLatest(before)
-	rows, err := db.as(ref.Tenant().ID()).ReviewList(ctx, query.ReviewListParams{
+	rows, err := db.on(ref).ReviewList(ctx, query.ReviewListParams{
 		AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), BeforeTime: before.At, BeforeID: before.ID, PageSize: limit,
 	})
 	return mapSlice(rows, toReview), db.translate("plan", err)
 }
 
-// ReviewsByID implements plan.ReviewStore.
+// ReviewsByID implements review.ReviewStore.
 func (db *DB) ReviewsByID(ctx context.Context, ref plan.Ref, ids []uuid.UUID) ([]review.Review, error) {
-	rows, err := db.as(ref.Tenant().ID()).ReviewsByID(ctx, ref.Tenant().ID(), ref.Plan(), ids)
+	rows, err := db.on(ref).ReviewsByID(ctx, ref.Tenant().ID(), ref.Plan(), ids)
 	return mapSlice(rows, toReview), db.translate("plan", err)
 }
 
-// GuestWriters implements plan.ReviewStore.
-func (db *DB) GuestWriters(ctx context.Context, ref plan.Ref, bodies []string, assumptions []plan.Assumption) ([]account.Member, error) {
-	rows, err := db.as(ref.Tenant().ID()).GuestWriters(ctx, ref.Tenant().ID(), ref.Plan(), bodies, toJSON(assumptions))
+// GuestWriters implements review.ReviewStore.
+func (db *DB) GuestWriters(ctx context.Context, at plan.RefOrTx, bodies []string, assumptions []plan.Assumption) ([]account.Member, error) {
+	rows, err := db.on(at).GuestWriters(ctx, at.Tenant().ID(), at.Plan(), bodies, toJSON(assumptions))
 	return mapSlice(rows, func(row query.GuestWritersRow) account.Member {
 		return account.Member{Account: row.Account, GitHubID: row.GithubUser}
 	}), db.translate("plan", err)
 }
 
-// DecisiveReviews implements plan.ReviewStore.
-func (db *DB) DecisiveReviews(ctx context.Context, ref plan.Ref) ([]review.Review, error) {
-	reviews, err := decisiveReviews(ctx, db.as(ref.Tenant().ID()), ref.Tenant(), ref.Plan())
-	return reviews, db.translate("plan", err)
+// MarkFirstWriters implements review.ReviewStore.
+func (db *DB) MarkFirstWriters(ctx context.Context, tx *plan.Tx, writers []account.Member) error {
+	accounts := mapSlice(writers, func(writer account.Member) account.ID { return writer.Account })
+	return db.translate("plan", within(tx).GuestsWroteFirst(ctx, accounts, tx.Tenant().ID(), tx.Plan()))
 }
 
-func decisiveReviews(ctx context.Context, q *query.Queries, owner plan.Tenant, id plan.ID) ([]review.Review, error) {
-	rows, err := q.ReviewsWithWeight(ctx, owner.ID(), id)
-	return mapSlice(rows, func(row query.ReviewsWithWeightRow) review.Review {
+// Decisions implements review.ReviewStore.
+func (db *DB) Decisions(ctx context.Context, at plan.RefOrTx) ([]plan.Decision, error) {
+	decisions, err := listDecisions(ctx, db.on(at), at.Tenant().ID(), at.Plan())
+	return decisions, db.translate("plan", err)
+}
+
+func listDecisions(ctx context.Context, q *query.Queries, owner account.ID, id plan.ID) ([]plan.Decision, error) {
+	rows, err := q.ReviewsWithWeight(ctx, owner, id)
+	return mapSlice(rows, func(row query.ReviewsWithWeightRow) plan.Decision {
 		return toReview(query.Review{
 			ID: row.ID, AuthorAccount: row.AuthorAccount, AuthorUser: row.AuthorUser, AuthorLogin: row.AuthorLogin,
 			Verdict: row.Verdict, Revision: row.Revision, Weight: row.Weight, CreatedAt: row.CreatedAt,
-		})
+		}).Decision
 	}), err
 }
 
 func toReview(row query.Review) review.Review {
-	return review.Review{
+	return review.Review{Body: row.Body, Decision: plan.Decision{
 		ID: row.ID, Author: account.Member{Account: row.AuthorAccount, GitHubID: row.AuthorUser, Login: row.AuthorLogin},
-		Verdict: review.Verdict(row.Verdict), Revision: row.Revision, Weight: review.Weight(row.Weight), Body: row.Body,
-		CreatedAt: row.CreatedAt.UTC(),
-	}
+		Verdict: plan.Verdict(row.Verdict), Revision: row.Revision, Weight: plan.Weight(row.Weight), CreatedAt: row.CreatedAt.UTC(),
+	}}
 }

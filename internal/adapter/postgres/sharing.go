@@ -2,13 +2,10 @@ package postgres
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/adapter/postgres/query"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/review"
 )
 
 // SharedPlans implements plan.SharingStore.
@@ -39,84 +36,54 @@ func (db *DB) ListSharedPlans(ctx context.Context, guest account.Member, reach p
 }
 
 // People implements plan.SharingStore.
-func (db *DB) People(ctx context.Context, ref plan.Ref) ([]plan.Person, error) {
-	people, err := listPeople(ctx, db.as(ref.Tenant().ID()), ref)
-	return people, db.translate("plan", err)
-}
-
-func listPeople(ctx context.Context, q *query.Queries, ref plan.Ref) ([]plan.Person, error) {
-	rows, err := q.PeopleList(ctx, ref.Tenant().ID(), ref.Plan())
+func (db *DB) People(ctx context.Context, at plan.RefOrTx) ([]plan.Person, error) {
+	rows, err := db.on(at).PeopleList(ctx, at.Tenant().ID(), at.Plan())
 	return mapSlice(rows, func(row query.PeopleListRow) plan.Person {
 		return plan.Person{GitHubID: row.GithubUser, Login: row.Login, Role: plan.Role(row.Role), Asked: row.Asked}
-	}), err
+	}), db.translate("plan", err)
 }
 
-// ChangeShares implements plan.SharingStore.
-func (db *DB) ChangeShares(
-	ctx context.Context, ref plan.Ref, owner account.Member, notices review.Notices, change func(*plan.Shares) error,
-) (shares plan.Shares, err error) {
-	err = db.withPlanLocked(ctx, ref, func(ctx context.Context, tx transaction, before plan.Summary) (err error) {
-		shares.Reach = before.Reach
-		if shares.People, err = listPeople(ctx, tx.Queries, ref); err != nil {
-			return err
-		}
-		if err := change(&shares); err != nil {
-			return callbackError{err}
-		}
-		slices.SortFunc(shares.People, func(a, b plan.Person) int { return strings.Compare(strings.ToLower(a.Login), strings.ToLower(b.Login)) })
-		if !before.IsShared { // the turns of an earlier release were not marked as they ran
-			if err := tx.TurnsMarkCheckout(ctx, ref.Tenant().ID(), ref.Plan()); err != nil {
-				return err
-			}
-		}
-		if owner.GitHubID == 0 && before.Owner.GitHubID != 0 { // they have disconnected, and are still the same person
-			owner = before.Owner
-		}
-		if err := putShares(ctx, tx, ref, before.Repository.ID, owner, shares); err != nil {
-			return err
-		}
-		if err := announce(ctx, tx, ref, plan.NewEvent(plan.SharingChanged, struct{}{}), notices); err != nil {
-			return err
-		}
-		return settleStatus(ctx, tx, ref)
-	})
-	return shares, db.translate("plan", err)
-}
-
-func putShares(ctx context.Context, tx transaction, ref plan.Ref, repository int64, owner account.Member, shares plan.Shares) error {
-	err := tx.SharingSet(ctx, query.SharingSetParams{
-		AccountID: ref.Tenant().ID(), ID: ref.Plan(), OwnerUser: owner.GitHubID, OwnerLogin: owner.Login,
+// PutShares implements plan.SharingStore.
+func (db *DB) PutShares(ctx context.Context, tx *plan.Tx, owner account.Member, shares plan.Shares) error {
+	err := within(tx).SharingSet(ctx, query.SharingSetParams{
+		AccountID: tx.Tenant().ID(), ID: tx.Plan(), OwnerUser: owner.GitHubID, OwnerLogin: owner.Login,
 		Shared: shares.Any(), Audience: string(shares.Audience), AudienceRole: string(shares.Role),
 		SharedPublicly: shares.IsPublic, SharedInternally: shares.IsInternal,
 	})
 	if err != nil {
-		return err
+		return db.translate("plan", err)
 	}
-	return tx.PeopleSet(ctx, query.PeopleSetParams{
-		AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), RepositoryID: repository,
+	return db.translate("plan", within(tx).PeopleSet(ctx, query.PeopleSetParams{
+		AccountID: tx.Tenant().ID(), PlanID: tx.Plan(), RepositoryID: tx.Before().Repository.ID,
 		Users:  mapSlice(shares.People, func(p plan.Person) int64 { return p.GitHubID }),
 		Logins: mapSlice(shares.People, func(p plan.Person) string { return p.Login }),
 		Roles:  mapSlice(shares.People, func(p plan.Person) string { return string(p.Role) }),
 		Asked:  mapSlice(shares.People, func(p plan.Person) bool { return p.Asked }),
-	})
+	}))
+}
+
+// CopyShares implements plan.SharingStore.
+func (db *DB) CopyShares(ctx context.Context, from, to *plan.Tx) error {
+	return db.translate("plan", within(to).SharingCopy(ctx, to.Tenant().ID(), from.Plan(), to.Plan()))
 }
 
 // PutGuest implements plan.SharingStore.
 func (db *DB) PutGuest(ctx context.Context, ref plan.Ref, guest account.Member) error {
-	return db.translate("plan", db.as(ref.Tenant().ID()).GuestPut(ctx, query.GuestPutParams{
+	return db.translate("plan", db.on(ref).GuestPut(ctx, query.GuestPutParams{
 		AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), GuestAccount: guest.Account, GithubUser: guest.GitHubID, Login: guest.Login,
 	}))
 }
 
-// NoteLook implements plan.SharingStore.
-func (db *DB) NoteLook(ctx context.Context, ref plan.Ref, guest account.ID, revision int) error {
-	return db.translate("plan", db.as(ref.Tenant().ID()).GuestLook(ctx, revision, ref.Tenant().ID(), ref.Plan(), guest))
-}
-
-// Looks implements plan.SharingStore.
-func (db *DB) Looks(ctx context.Context, ref plan.Ref, guest account.ID) (seen, seenBefore int, err error) {
-	row, err := db.as(ref.Tenant().ID()).GuestSeen(ctx, ref.Tenant().ID(), ref.Plan(), guest)
-	return row.Seen, row.SeenBefore, db.translate("plan", err)
+// EraseGuest implements plan.SharingStore.
+func (db *DB) EraseGuest(ctx context.Context, tx *plan.Tx, guest account.Member) error {
+	err := within(tx).GuestErase(ctx, account.Ghost, tx.Tenant().ID(), tx.Plan(), guest.Account)
+	if err == nil {
+		err = within(tx).ConfirmationsErase(ctx, guest.Login, account.Ghost, tx.Tenant().ID(), tx.Plan())
+	}
+	if err == nil {
+		err = within(tx).ThreadsDropEmpty(ctx, tx.Tenant().ID(), tx.Plan())
+	}
+	return db.translate("plan", err)
 }
 
 // guestAccount is an actor's account as a plan's rows keep it: null for the owner's.

@@ -10,11 +10,11 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// Sweep deletes what has expired. Any number of replicas may run it at once.
+// Sweep deletes what has expired, and wakes the senders of overdue deliveries. Any number of replicas may run it at once.
 func (db *DB) Sweep(ctx context.Context) error {
 	q := db.before(bySweep)
 	return db.translate("sweep", errors.Join(q.SignInSweep(ctx), q.TokensSweep(ctx), q.ClientsSweep(ctx),
-		q.DeliveriesSweep(ctx, webhook.DeliveriesKept.Seconds())))
+		q.DeliveriesSweep(ctx, webhook.DeliveriesKept.Seconds()), db.wakeSenders(ctx)))
 }
 
 // expiryBatch keeps each deletion's transaction short.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/adapter/postgres/query"
-	"github.com/groundplan/groundplan/internal/plan"
 )
 
 const (
@@ -25,7 +24,6 @@ const (
 	byCredential lookup = "credential"
 	byIdentity   lookup = "identity"
 	byWebhook    lookup = "webhook"
-	byOutbox     lookup = "outbox"
 	byShare      lookup = "shared"
 	bySweep      lookup = "sweep"
 )
@@ -64,17 +62,6 @@ type transaction struct {
 // actAs has the rest of the transaction see another account's rows, for work that touches two.
 func (tx transaction) actAs(ctx context.Context, id account.ID) error {
 	return tx.ActAs(ctx, id.String())
-}
-
-// withPlanLocked runs fn in a transaction of the plan's owner, one writer at a time, with the plan's row as it is under the lock.
-func (db *DB) withPlanLocked(ctx context.Context, ref plan.Ref, fn func(context.Context, transaction, plan.Summary) error) error {
-	return db.inTx(ctx, ref.Tenant().ID(), func(ctx context.Context, tx transaction) error {
-		row, err := tx.PlanLock(ctx, ref.Tenant().ID(), ref.Plan())
-		if err != nil {
-			return err
-		}
-		return fn(ctx, tx, toSummary(row))
-	})
 }
 
 // inLongTx is inTx with a timeout of its own. The server enforces it too, so that a replica that is

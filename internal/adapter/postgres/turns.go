@@ -60,13 +60,13 @@ func (db *DB) CreateTurn(
 
 // TurnByRequest implements turn.Store.
 func (db *DB) TurnByRequest(ctx context.Context, ref plan.Ref, key string) (uuid.UUID, []byte, error) {
-	row, err := db.as(ref.Tenant().ID()).TurnByRequest(ctx, ref.Tenant().ID(), ref.Plan(), key)
+	row, err := db.on(ref).TurnByRequest(ctx, ref.Tenant().ID(), ref.Plan(), key)
 	return row.ID, row.RequestDigest, db.translate("turn", err)
 }
 
 // Turn implements turn.Store.
 func (db *DB) Turn(ctx context.Context, ref turn.Ref) (turn.Turn, error) {
-	row, err := db.as(ref.Tenant().ID()).TurnGet(ctx, ref.Tenant().ID(), ref.Plan(), ref.Turn)
+	row, err := db.on(ref).TurnGet(ctx, ref.Tenant().ID(), ref.Plan(), ref.Turn)
 	if err != nil {
 		return turn.Turn{}, db.translate("turn", err)
 	}
@@ -82,7 +82,7 @@ func (db *DB) ListTurns(ctx context.Context, ref plan.Ref, before int64, limit i
 	if before == 0 {
 		before = math.MaxInt64
 	}
-	rows, err := db.as(ref.Tenant().ID()).TurnList(ctx, query.TurnListParams{
+	rows, err := db.on(ref).TurnList(ctx, query.TurnListParams{
 		AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), Before: before, PageSize: limit, WithCheckout: withCheckout,
 	})
 	if err != nil {
@@ -92,7 +92,7 @@ func (db *DB) ListTurns(ctx context.Context, ref plan.Ref, before int64, limit i
 }
 
 func (db *DB) withSteps(ctx context.Context, ref plan.Ref, rows []query.Turn) ([]turn.Turn, error) {
-	messages, err := db.as(ref.Tenant().ID()).MessagesShown(ctx, ref.Tenant().ID(), ref.Plan(),
+	messages, err := db.on(ref).MessagesShown(ctx, ref.Tenant().ID(), ref.Plan(),
 		mapSlice(rows, func(row query.Turn) uuid.UUID { return row.ID }))
 	if err != nil {
 		return nil, db.translate("turn", err)
@@ -116,39 +116,36 @@ func (db *DB) withSteps(ctx context.Context, ref plan.Ref, rows []query.Turn) ([
 
 // TurnsThatUsedCheckout implements turn.Store.
 func (db *DB) TurnsThatUsedCheckout(ctx context.Context, ref plan.Ref) ([]uuid.UUID, error) {
-	ids, err := db.as(ref.Tenant().ID()).TurnsWithCheckout(ctx, ref.Tenant().ID(), ref.Plan())
+	ids, err := db.on(ref).TurnsWithCheckout(ctx, ref.Tenant().ID(), ref.Plan())
 	return ids, db.translate("turn", err)
 }
 
 // StopTurn implements turn.Store.
-func (db *DB) StopTurn(ctx context.Context, ref turn.Ref, status turn.Status, reason turn.Reason, event plan.Event) error {
-	return db.translate("turn", db.withPlanLocked(ctx, ref.Ref, func(ctx context.Context, tx transaction, _ plan.Summary) error {
-		pieces, err := tx.TurnUnfinishedText(ctx, ref.Tenant().ID(), ref.Plan(), ref.Turn)
-		if err != nil {
-			return err
-		}
-		if _, err := endTurn(ctx, tx, ref, status, reason); errors.Is(err, pgx.ErrNoRows) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if err := tx.TurnKeepText(ctx, []byte(turn.TextOf(pieces)), ref.Tenant().ID(), ref.Plan(), ref.Turn); err != nil {
-			return err
-		}
-		return appendEvents(ctx, tx, ref.Ref, event)
-	}))
+func (db *DB) StopTurn(ctx context.Context, tx *plan.Tx, id uuid.UUID, status turn.Status, reason turn.Reason) (wasRunning bool, err error) {
+	pieces, err := within(tx).TurnUnfinishedText(ctx, tx.Tenant().ID(), tx.Plan(), id)
+	if err == nil {
+		err = endTurn(ctx, tx, id, status, reason)
+	}
+	if errors.Is(err, pgx.ErrNoRows) {
+		return false, nil
+	}
+	if err == nil {
+		err = within(tx).TurnKeepText(ctx, []byte(turn.TextOf(pieces)), tx.Tenant().ID(), tx.Plan(), id)
+	}
+	return true, db.translate("turn", err)
 }
 
 // UnfinishedText implements turn.Store.
 func (db *DB) UnfinishedText(ctx context.Context, ref turn.Ref) (string, error) {
-	pieces, err := db.as(ref.Tenant().ID()).TurnUnfinishedText(ctx, ref.Tenant().ID(), ref.Plan(), ref.Turn)
+	pieces, err := db.on(ref).TurnUnfinishedText(ctx, ref.Tenant().ID(), ref.Plan(), ref.Turn)
 	return turn.TextOf(pieces), db.translate("turn", err)
 }
 
-func endTurn(ctx context.Context, tx transaction, ref turn.Ref, status turn.Status, reason turn.Reason) (starter account.ID, err error) {
-	return tx.TurnEnd(ctx, query.TurnEndParams{
-		AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), ID: ref.Turn, Status: string(status), Reason: string(reason),
+func endTurn(ctx context.Context, tx *plan.Tx, id uuid.UUID, status turn.Status, reason turn.Reason) error {
+	_, err := within(tx).TurnEnd(ctx, query.TurnEndParams{
+		AccountID: tx.Tenant().ID(), PlanID: tx.Plan(), ID: id, Status: string(status), Reason: string(reason),
 	})
+	return err
 }
 
 // AddUsage implements turn.Store.

@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -64,39 +63,28 @@ func (db *DB) ResealWebhook(ctx context.Context, owner account.ID, id uuid.UUID,
 	return db.translate("webhook", db.as(owner).WebhookReseal(ctx, sealed, owner, id))
 }
 
-// HoldWebhook implements webhook.Store.
-func (db *DB) HoldWebhook(ctx context.Context, owner account.ID, id uuid.UUID, hold webhook.Hold) error {
-	return db.translate("webhook", db.as(owner).WebhookHold(ctx, hold.ForGood, hold.Wait.Seconds(), owner, id))
-}
-
-// ClaimDeliveries implements webhook.Store.
-func (db *DB) ClaimDeliveries(ctx context.Context, busy []account.ID, most int, lease time.Duration) ([]webhook.Delivery, error) {
-	rows, err := db.before(byOutbox).DeliveriesClaim(ctx, lease.Seconds(), busy, most)
-	return mapSlice(rows, toDelivery), db.translate("webhook", err)
+// DueDelivery implements webhook.Store.
+func (db *DB) DueDelivery(ctx context.Context, owner account.ID) (delivery webhook.Delivery, isDue bool, err error) {
+	next, err := db.as(owner).DeliveryNext(ctx, owner)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return delivery, false, nil
+	}
+	return toDelivery(next.Delivery), next.IsDue, db.translate("webhook", err)
 }
 
 // SettleDelivery implements webhook.Store.
-func (db *DB) SettleDelivery(ctx context.Context, delivery webhook.Delivery, retryIn time.Duration) error {
-	return db.translate("webhook", db.as(delivery.Account).DeliverySettle(ctx, query.DeliverySettleParams{
-		AccountID: delivery.Account, ID: delivery.ID, State: string(delivery.State), Status: delivery.Status,
-		Attempts: delivery.Attempts, Seconds: retryIn.Seconds(),
-	}))
-}
-
-// queueDeliveries puts those of some events that can be sent into the outbox, for each of the owner's webhooks that wants them.
-func queueDeliveries(ctx context.Context, tx transaction, ref plan.Ref, events []plan.Event) error {
-	for _, event := range events {
-		if !slices.Contains(webhook.Events(), event.Type) {
-			continue
+func (db *DB) SettleDelivery(ctx context.Context, delivery webhook.Delivery, retryIn time.Duration, hold webhook.Hold) error {
+	return db.translate("webhook", db.inTx(ctx, delivery.Account, func(ctx context.Context, tx transaction) error {
+		if hold != (webhook.Hold{}) {
+			if err := tx.WebhookHold(ctx, hold.ForGood, hold.Wait.Seconds(), delivery.Account, delivery.Webhook); err != nil {
+				return err
+			}
 		}
-		err := tx.DeliveriesInsert(ctx, query.DeliveriesInsertParams{
-			AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), Event: string(event.Type), Data: event.Data, ByLogin: event.By,
+		return tx.DeliverySettle(ctx, query.DeliverySettleParams{
+			AccountID: delivery.Account, ID: delivery.ID, State: string(delivery.State), Status: delivery.Status,
+			Attempts: delivery.Attempts, Seconds: retryIn.Seconds(),
 		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	}))
 }
 
 func toWebhook(row query.Webhook) webhook.Webhook {

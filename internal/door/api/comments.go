@@ -17,7 +17,7 @@ func (s *server) ListComments(c echo.Context, id api.PlanID, params api.ListComm
 	if err != nil {
 		return err
 	}
-	threads, next, err := h.Threads(ctx(c), params.Cursor, !params.Open)
+	threads, next, err := s.Reviews.Threads(ctx(c), h, params.Cursor, !params.Open)
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (s *server) AddComment(c echo.Context, id api.PlanID, params api.AddComment
 	if err != nil {
 		return err
 	}
-	comment, err := h.AddComment(ctx(c), plan.CommentInput{
+	comment, err := s.Reviews.AddComment(ctx(c), h, review.CommentInput{
 		Body: request.Body, Quote: request.Quote, Before: request.Before, Parent: request.ParentID, Resolve: request.Resolve,
 		IdempotencyKey: params.IdempotencyKey,
 	})
@@ -52,7 +52,7 @@ func (s *server) ChangeComment(c echo.Context, id api.PlanID, commentID uuid.UUI
 	if err != nil {
 		return err
 	}
-	thread, err := h.ChangeComment(ctx(c), commentID, plan.CommentChange(request))
+	thread, err := s.Reviews.ChangeComment(ctx(c), h, commentID, review.CommentChange(request))
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func (s *server) DeleteComment(c echo.Context, id api.PlanID, commentID uuid.UUI
 	if err != nil {
 		return err
 	}
-	if err := h.DeleteComment(ctx(c), commentID); err != nil {
+	if err := s.Reviews.DeleteComment(ctx(c), h, commentID); err != nil {
 		return err
 	}
 	return ok(c, api.Deletion{Deleted: true})
@@ -93,7 +93,7 @@ func toAuthor(actor account.Actor) api.Author {
 	return author
 }
 
-func toContribution(left plan.Contribution) api.Contribution {
+func toContribution(left review.Contribution) api.Contribution {
 	return api.Contribution{
 		PlanID: left.Plan, Reviews: mapSlice(left.Reviews, toReview),
 		Comments: mapSlice(left.Comments, func(c review.Comment) api.Comment {

@@ -122,7 +122,7 @@ func (s *server) StartSuccessor(c echo.Context, id api.PlanID, params api.StartS
 	if err != nil {
 		return err
 	}
-	successor, err := h.Succeed(ctx(c), params.IdempotencyKey)
+	successor, err := s.Successors.Start(ctx(c), h, params.IdempotencyKey)
 	if err != nil {
 		return err
 	}
@@ -138,15 +138,15 @@ func (s *server) GetHandoff(c echo.Context, id api.PlanID) error {
 	if err != nil {
 		return err
 	}
-	write := h.Handoff
+	write := s.Handoffs.Linked
 	if compact, _ := strconv.ParseBool(c.QueryParam("compact")); compact { // the contract has checked it; see api/overlay.yaml
-		write = h.CompactHandoff
+		write = s.Handoffs.Compact
 	}
-	handoff, err := write(ctx(c), p)
+	handoff, err := write(ctx(c), h, p)
 	if err != nil {
 		return err
 	}
-	return c.Blob(http.StatusOK, "text/markdown; charset=utf-8", []byte(h.StalenessNote(ctx(c))+handoff))
+	return c.Blob(http.StatusOK, "text/markdown; charset=utf-8", []byte(s.Handoffs.StalenessNote(ctx(c), h)+handoff))
 }
 
 func (s *server) GetCoverage(c echo.Context, id api.PlanID, params api.GetCoverageParams) error {
@@ -154,7 +154,7 @@ func (s *server) GetCoverage(c echo.Context, id api.PlanID, params api.GetCovera
 	if err != nil {
 		return err
 	}
-	coverage, err := h.Coverage(ctx(c), history.Proposal{Pull: params.Pull, Ref: params.Ref})
+	coverage, err := s.Verifier.Coverage(ctx(c), h, history.Proposal{Pull: params.Pull, Ref: params.Ref})
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,7 @@ func (s *server) StreamEvents(c echo.Context, id api.PlanID, params api.StreamEv
 		return limit.Streams.Refuse(ctx(c), fault.Busy("This account has too many event streams open."))
 	}
 	defer release()
-	changed, stop := s.Plans.Watcher.Watch(id)
+	changed, stop := s.Plans.Listener.Listen(id)
 	defer stop()
 	events, pause, err := s.eventsAfter(c, id, after)
 	if err != nil {

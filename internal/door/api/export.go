@@ -14,6 +14,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/export"
+	"github.com/groundplan/groundplan/internal/plan/inbox"
 	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/plan/turn"
 )
@@ -60,8 +61,8 @@ func (s *server) writeExport(out *jsonStream, exported export.Export) {
 		writeArray(out, `,"reviews":`, p.Reviews, func(r review.Review) { writeValue(out, "", toReview(r)) })
 		out.raw("}")
 	})
-	writeArray(out, `,"contributions":`, exported.Contributions, func(c plan.Contribution) { writeValue(out, "", toContribution(c)) })
-	writeArray(out, `,"notifications":`, exported.Notifications, func(n plan.Notification) { writeValue(out, "", toNotification(n)) })
+	writeArray(out, `,"contributions":`, exported.Contributions, func(c review.Contribution) { writeValue(out, "", toContribution(c)) })
+	writeArray(out, `,"notifications":`, exported.Notifications, func(n inbox.Notification) { writeValue(out, "", toNotification(n)) })
 	out.raw("}\n")
 }
 

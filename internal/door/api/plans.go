@@ -9,7 +9,6 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -32,7 +31,7 @@ func (s *server) StartPlan(c echo.Context, params api.StartPlanParams) error {
 }
 
 func (s *server) ListPlans(c echo.Context, params api.ListPlansParams) error {
-	filter := plan.Filter{View: plan.View(params.View), Search: params.Q, Repository: params.Repository, Status: review.Status(params.Status)}
+	filter := plan.Filter{View: plan.View(params.View), Search: params.Q, Repository: params.Repository, Status: plan.Status(params.Status)}
 	plans, next, err := s.Plans.List(ctx(c), callerOf(c), filter, params.Cursor)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/inbox"
 	"github.com/groundplan/groundplan/internal/plan/review"
 )
 
@@ -15,11 +16,11 @@ func (s *server) ListReviews(c echo.Context, id api.PlanID, params api.ListRevie
 	if err != nil {
 		return err
 	}
-	reviews, next, err := h.Reviews(ctx(c), params.Cursor)
+	reviews, next, err := s.Reviews.List(ctx(c), h, params.Cursor)
 	if err != nil {
 		return err
 	}
-	seen, err := h.LastSeen(ctx(c))
+	seen, err := s.Inbox.LastSeen(ctx(c), h)
 	if err != nil {
 		return err
 	}
@@ -35,8 +36,8 @@ func (s *server) SubmitReview(c echo.Context, id api.PlanID, params api.SubmitRe
 	if err != nil {
 		return err
 	}
-	given, err := h.Review(ctx(c), plan.ReviewInput{
-		Verdict: review.Verdict(request.Verdict), Revision: request.Revision, Body: request.Body, IdempotencyKey: params.IdempotencyKey,
+	given, err := s.Reviews.Submit(ctx(c), h, review.Input{
+		Verdict: plan.Verdict(request.Verdict), Revision: request.Revision, Body: request.Body, IdempotencyKey: params.IdempotencyKey,
 	})
 	if err != nil {
 		return err
@@ -45,7 +46,7 @@ func (s *server) SubmitReview(c echo.Context, id api.PlanID, params api.SubmitRe
 }
 
 func (s *server) GetInbox(c echo.Context, params api.GetInboxParams) error {
-	inbox, err := s.Plans.Inbox(ctx(c), callerOf(c), params.Cursor)
+	inbox, err := s.Inbox.List(ctx(c), callerOf(c), params.Cursor)
 	if err != nil {
 		return err
 	}
@@ -57,7 +58,7 @@ func (s *server) MarkInboxRead(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Plans.MarkRead(ctx(c), callerOf(c), request.Ids); err != nil {
+	if err := s.Inbox.MarkRead(ctx(c), callerOf(c), request.Ids); err != nil {
 		return err
 	}
 	return ok(c, api.InboxRead{Read: true})
@@ -70,7 +71,7 @@ func toReview(r review.Review) api.PlanReview {
 	}
 }
 
-func toNotification(n plan.Notification) api.Notification {
+func toNotification(n inbox.Notification) api.Notification {
 	return api.Notification{
 		ID: n.ID, Kind: api.NotificationKind(n.Kind), PlanID: n.Plan, PlanName: n.About.Name, By: n.By, SubjectID: n.Subject,
 		Read: n.Read, CreatedAt: n.CreatedAt,

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/plan/planning"
 
 	"github.com/labstack/echo/v4"
 	"golang.org/x/sync/semaphore"
@@ -21,7 +22,6 @@ import (
 	"github.com/groundplan/groundplan/internal/account/signin"
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/door/gate"
-	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/export"
 	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/plan/turn"
@@ -32,9 +32,9 @@ import (
 
 // Services are what the routes call.
 type Services struct {
+	planning.Planning
 	Accounts    *account.Service
 	Connections *connection.Service
-	Plans       *plan.Service
 	Tools       *tool.Registry
 	SignIn      *signin.Service
 	Exports     *export.Service

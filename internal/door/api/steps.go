@@ -17,7 +17,7 @@ func (s *server) ListSteps(c echo.Context, id api.PlanID) error {
 	if err != nil {
 		return err
 	}
-	steps, err := h.Steps(ctx(c), &p)
+	steps, err := s.Steps.List(ctx(c), h, &p)
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (s *server) UpdateStep(c echo.Context, id api.PlanID, stepID string, params
 	if err != nil {
 		return err
 	}
-	changed, _, err := h.UpdateStep(ctx(c), stepID, plan.StepInput{
+	changed, _, err := s.Steps.Update(ctx(c), h, stepID, step.Input{
 		Status: step.Status(request.Status), Note: request.Note, Commit: request.Commit, IdempotencyKey: params.IdempotencyKey,
 	})
 	if err != nil {
@@ -42,7 +42,7 @@ func (s *server) UpdateStep(c echo.Context, id api.PlanID, stepID string, params
 	return ok(c, api.PlanStepAnswer{Step: toStep(changed)})
 }
 
-func toStep(s plan.Step) api.PlanStep {
+func toStep(s step.WithPaths) api.PlanStep {
 	return api.PlanStep{
 		ID: s.ID, Title: s.Title, Status: api.StepStatus(s.Status), Paths: append([]string{}, s.Paths...), Line: s.Written.Line,
 		By: toAuthor(s.By), Note: s.Note, Commit: s.Commit, ChangedAt: s.ChangedAt,

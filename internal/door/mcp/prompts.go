@@ -62,7 +62,7 @@ func (d *door) implementPrompt(ctx context.Context, request *mcp.GetPromptReques
 	if err != nil {
 		return nil, d.protocolError(ctx, err)
 	}
-	handoff, err := tool.Handoff(ctx, h, answerLimit(request))
+	handoff, err := d.Tools.Handoff(ctx, h, answerLimit(request))
 	if err != nil {
 		return nil, d.protocolError(ctx, err)
 	}

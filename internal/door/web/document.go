@@ -7,6 +7,7 @@ import (
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/review"
+	"github.com/groundplan/groundplan/internal/plan/step"
 )
 
 type documentView struct {
@@ -50,7 +51,7 @@ func totalsOf(citations []citation.Citation) citationTotals {
 }
 
 // document renders a plan's document. earlier, if not nil, is the one from which changes are marked.
-func (v visit) document(p plan.Plan, threads []review.Thread, steps []plan.Step, earlier *plan.Document) documentView {
+func (v visit) document(p plan.Plan, threads []review.Thread, steps []step.WithPaths, earlier *plan.Document) documentView {
 	body := prose{text: p.Document.Body, isDocument: true, report: p.Report, passages: passagesOf(threads, 0), steps: steps}
 	if earlier != nil {
 		body.earlier = &earlier.Body
@@ -60,7 +61,7 @@ func (v visit) document(p plan.Plan, threads []review.Thread, steps []plan.Step,
 		Revision: p.Revision, Body: drawn.HTML, Outline: outlineOf(drawn.Headings), Citations: totalsOf(p.Citations), UnknownNames: p.UnknownNames,
 	}
 	for i, assumption := range p.Document.Assumptions {
-		text := prose{text: assumption.Text, number: i + 1, report: p.Report, passages: passagesOf(threads, p.Document.OffsetOf(i+1))}
+		text := prose{text: assumption.Text, number: i + 1, report: p.Report, passages: passagesOf(threads, review.OffsetOf(p.Document, i+1))}
 		isNew := earlier != nil && !slices.ContainsFunc(earlier.Assumptions, func(a plan.Assumption) bool { return a.Text == assumption.Text })
 		view.Assumptions = append(view.Assumptions, assumptionView{assumption, v.markdown(text).HTML, isNew})
 	}

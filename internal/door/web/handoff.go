@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
-	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/verify"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 type handoffPage struct {
 	Markdown, Against, Problem string
-	Coverage                   *plan.Coverage
+	Coverage                   *verify.Coverage
 }
 
 func showHandoff(v visit) (err error) {
@@ -21,10 +21,10 @@ func showHandoff(v visit) (err error) {
 	if err != nil {
 		return err
 	}
-	if page.Markdown, err = v.plan.Handoff(v.r.Context(), p); err != nil {
+	if page.Markdown, err = v.Handoffs.Linked(v.r.Context(), v.plan, p); err != nil {
 		return err
 	}
-	page.Markdown = v.plan.StalenessNote(v.r.Context()) + page.Markdown
+	page.Markdown = v.Handoffs.StalenessNote(v.r.Context(), v.plan) + page.Markdown
 	if page.Against != "" {
 		coverage, err := v.coverage(page.Against)
 		if err == nil {
@@ -36,15 +36,15 @@ func showHandoff(v visit) (err error) {
 	return render(v, http.StatusOK, "handoff", page)
 }
 
-func (v visit) coverage(against string) (plan.Coverage, error) {
+func (v visit) coverage(against string) (verify.Coverage, error) {
 	if strings.Contains(against, "://") {
 		if err := source.Address(against).RequireHost(v.SignIn.GitHubHost); err != nil {
-			return plan.Coverage{}, err
+			return verify.Coverage{}, err
 		}
 		if named, err := source.ParseRepository(against); err != nil || !strings.EqualFold(named.String(), v.plan.Repository.String()) {
-			return plan.Coverage{}, fault.Invalid("against",
+			return verify.Coverage{}, fault.Invalid("against",
 				"That address is not in %s. If the repository was renamed, give the pull request's number.", v.plan.Repository)
 		}
 	}
-	return v.plan.Coverage(v.r.Context(), history.ParseProposal(against))
+	return v.Verifier.Coverage(v.r.Context(), v.plan, history.ParseProposal(against))
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account/connection"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -26,7 +25,7 @@ func (v visit) connecting() (connecting, error) {
 type homePage struct {
 	connecting
 	Filter   plan.Filter
-	Statuses []review.Status
+	Statuses []plan.Status
 	Plans    []plan.Summary
 	// ListProblem says why there is no list.
 	ListProblem string
@@ -43,8 +42,8 @@ func showHome(v visit, page homePage) (err error) {
 		return err
 	}
 	asked := v.r.URL.Query() // not the form's fields, which have a repository of their own
-	page.Statuses, page.Filter = review.Statuses(), plan.Filter{
-		View: plan.View(asked.Get("view")), Search: asked.Get("q"), Repository: asked.Get("repository"), Status: review.Status(asked.Get("status")),
+	page.Statuses, page.Filter = plan.Statuses(), plan.Filter{
+		View: plan.View(asked.Get("view")), Search: asked.Get("q"), Repository: asked.Get("repository"), Status: plan.Status(asked.Get("status")),
 	}
 	plans, next, err := v.Plans.List(v.r.Context(), v.caller, page.Filter, v.text("cursor"))
 	if err != nil {

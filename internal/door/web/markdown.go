@@ -18,6 +18,7 @@ import (
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/mention"
+	"github.com/groundplan/groundplan/internal/plan/step"
 )
 
 // prose is text that a model or a person wrote, and what the page is to show beside it.
@@ -31,7 +32,7 @@ type prose struct {
 	passages []passage
 	// earlier is the text as the reader knew it, if what has changed is to be marked.
 	earlier *string
-	steps   []plan.Step
+	steps   []step.WithPaths
 }
 
 type rendered struct {

@@ -19,8 +19,8 @@ type planPage struct {
 	Document     documentView
 	Review       reviewView
 	Threads      threadsView
-	Steps        []plan.Step
-	Progress     step.Progress
+	Steps        []step.WithPaths
+	Progress     plan.Progress
 	Successors   []plan.ID
 	Conversation conversationView
 	HasModel     bool
@@ -35,10 +35,10 @@ func (v visit) planParts() (page planPage, err error) {
 	if err != nil {
 		return page, err
 	}
-	if page.Steps, err = v.plan.Steps(ctx, &p); err != nil {
+	if page.Steps, err = v.Steps.List(ctx, v.plan, &p); err != nil {
 		return page, err
 	}
-	threads, next, err := v.plan.Threads(ctx, v.text("threads"), true)
+	threads, next, err := v.Reviews.Threads(ctx, v.plan, v.text("threads"), true)
 	if err != nil {
 		return page, err
 	}
@@ -71,7 +71,7 @@ func (v visit) earlierDocument(p plan.Plan, known int) (number int, _ *plan.Docu
 }
 
 func showPlan(v visit) error {
-	if err := v.plan.Look(v.r.Context()); err != nil {
+	if err := v.Inbox.NotePageView(v.r.Context(), v.plan); err != nil {
 		return err
 	}
 	conversation, err := v.conversation() // first, so that the page goes on from an event that is older than all it shows
@@ -106,7 +106,7 @@ type freshnessView struct {
 
 // freshnessPart compares the plan with its branch, which takes too long for the page to wait for.
 func freshnessPart(v visit) error {
-	drift, err := v.plan.Drift(v.r.Context(), source.Head{})
+	drift, err := v.Watch.Drift(v.r.Context(), v.plan, source.Head{})
 	view := freshnessView{Freshness: drift.Freshness(), Branch: drift.Head.Branch}
 	if err != nil {
 		v, view.Problem = v.problem(err)
@@ -131,11 +131,11 @@ func changePlan(v visit) (err error) {
 	case "rename":
 		changed, err = v.plan.Rename(ctx, v.text("name"))
 	case "step":
-		_, _, err = v.plan.UpdateStep(ctx, v.text("step"), plan.StepInput{Status: step.Status(v.text("status"))})
+		_, _, err = v.Steps.Update(ctx, v.plan, v.text("step"), step.Input{Status: step.Status(v.text("status"))})
 	case "archive", "unarchive":
 		_, err = v.plan.Archive(ctx, v.text("do") == "archive")
 	case "succeed":
-		changed, err = v.plan.Succeed(ctx, v.caller.Origin())
+		changed, err = v.Successors.Start(ctx, v.plan, v.caller.Origin())
 	case "delete":
 		err = okIfGone(v.plan.Delete(ctx))
 	}

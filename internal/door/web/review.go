@@ -8,19 +8,20 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/inbox"
 	"github.com/groundplan/groundplan/internal/plan/review"
 )
 
 // reviewView is the review bar, and the reviews beside the plan.
 type reviewView struct {
-	review.State
+	plan.State
 	Revision int
 	// Standing are the reviews that decide the status, and Awaited the logins of those whose review is still to come.
-	Standing []review.Review
+	Standing []plan.Decision
 	Awaited  []string
 	Reviews  []givenReview // newest first
 	// Weight is what the visitor's review would weigh. It is "" if they cannot give one.
-	Weight review.Weight
+	Weight plan.Weight
 	// Since is an earlier revision that the visitor last reviewed or, unless Reviewed is set, saw. It is 0 if there is none.
 	Since    int
 	Reviewed bool
@@ -45,15 +46,15 @@ func (v visit) review(p plan.Plan) (view reviewView, err error) {
 			view.Awaited = append(view.Awaited, person.Login)
 		}
 	}
-	if view.Standing, err = v.plan.StandingReviews(ctx, p.Summary); err != nil {
+	if view.Standing, err = v.Reviews.Standing(ctx, v.plan, p.Summary); err != nil {
 		return view, err
 	}
 	if v.plan.May(plan.Reviewing) && p.Revision > 0 {
-		if view.Weight, err = v.plan.ReviewWeight(ctx, p); err != nil {
+		if view.Weight, err = v.Reviews.Weight(ctx, v.plan, p.Revision); err != nil {
 			return view, err
 		}
 	}
-	reviews, _, err := v.plan.Reviews(ctx, "")
+	reviews, _, err := v.Reviews.List(ctx, v.plan, "")
 	if err != nil {
 		return view, err
 	}
@@ -63,7 +64,7 @@ func (v visit) review(p plan.Plan) (view reviewView, err error) {
 	if at := slices.IndexFunc(reviews, func(r review.Review) bool { return r.Author.Account == v.caller.Account }); at >= 0 {
 		view.Since, view.Reviewed = reviews[at].Revision, true
 	} else {
-		view.Since, err = v.plan.LastSeen(ctx)
+		view.Since, err = v.Inbox.LastSeen(ctx, v.plan)
 	}
 	if view.Since >= p.ContentRevision {
 		view.Since = 0
@@ -109,26 +110,26 @@ func (v visit) threads(threads []review.Thread, next string) threadsView {
 func discuss(v visit) (err error) {
 	ctx, id := v.r.Context(), parseID(v.text("comment"))
 	// With its own key, a reply is the same one whether it is sent again by Reply or by Resolve.
-	reply := plan.CommentInput{Body: v.text("body"), Parent: &id, IdempotencyKey: v.text(keyField)}
+	reply := review.CommentInput{Body: v.text("body"), Parent: &id, IdempotencyKey: v.text(keyField)}
 	switch v.text("do") {
 	case "comment":
-		_, err = v.plan.AddComment(ctx, plan.CommentInput{Body: v.text("body"), Quote: v.text("quote"), Before: v.text("before")})
+		_, err = v.Reviews.AddComment(ctx, v.plan, review.CommentInput{Body: v.text("body"), Quote: v.text("quote"), Before: v.text("before")})
 	case "reply":
-		_, err = v.plan.AddComment(ctx, reply)
+		_, err = v.Reviews.AddComment(ctx, v.plan, reply)
 	case "resolve", "reopen":
 		resolved := v.text("do") == "resolve"
 		if v.text("body") != "" { // what was typed into the same form is a last reply
-			_, err = v.plan.AddComment(ctx, reply)
+			_, err = v.Reviews.AddComment(ctx, v.plan, reply)
 		}
 		if err == nil {
-			_, err = v.plan.ChangeComment(ctx, id, plan.CommentChange{Resolved: &resolved})
+			_, err = v.Reviews.ChangeComment(ctx, v.plan, id, review.CommentChange{Resolved: &resolved})
 		}
 	case "edit":
-		_, err = v.plan.ChangeComment(ctx, id, plan.CommentChange{Body: new(v.text("body"))})
+		_, err = v.Reviews.ChangeComment(ctx, v.plan, id, review.CommentChange{Body: new(v.text("body"))})
 	case "remove":
-		err = okIfGone(v.plan.DeleteComment(ctx, id))
+		err = okIfGone(v.Reviews.DeleteComment(ctx, v.plan, id))
 	case "approve", "request-changes":
-		_, err = v.plan.Review(ctx, plan.ReviewInput{Verdict: review.Verdict(v.text("do")), Revision: v.number("revision"), Body: v.text("body")})
+		_, err = v.Reviews.Submit(ctx, v.plan, review.Input{Verdict: plan.Verdict(v.text("do")), Revision: v.number("revision"), Body: v.text("body")})
 	}
 	if err != nil {
 		return err
@@ -137,20 +138,20 @@ func discuss(v visit) (err error) {
 }
 
 type inboxPage struct {
-	plan.Inbox
+	inbox.Page
 	Paging paging
 }
 
 func showInbox(v visit) error {
-	inbox, err := v.Plans.Inbox(v.r.Context(), v.caller, v.text("cursor"))
+	page, err := v.Inbox.List(v.r.Context(), v.caller, v.text("cursor"))
 	if err != nil {
 		return err
 	}
-	return render(v, http.StatusOK, "inbox", inboxPage{inbox, v.paging(inbox.Next)})
+	return render(v, http.StatusOK, "inbox", inboxPage{page, v.paging(page.Next)})
 }
 
 func markInboxRead(v visit) error {
-	if err := v.Plans.MarkRead(v.r.Context(), v.caller, nil); err != nil {
+	if err := v.Inbox.MarkRead(v.r.Context(), v.caller, nil); err != nil {
 		return err
 	}
 	return v.goTo("/inbox")

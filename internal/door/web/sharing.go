@@ -9,9 +9,9 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/review"
 )
 
 // The choices for a person that are not roles.
@@ -129,7 +129,7 @@ func (v visit) amendment() (amendment plan.Amendment) {
 func (v visit) share(page sharingPage, amendment plan.Amendment) error {
 	added := strings.FieldsFunc(page.Add, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
 	for _, typed := range added {
-		if login, _ := review.ParseLogin(typed); strings.EqualFold(login, v.plan.Owner.Login) {
+		if login, _ := account.ParseLogin(typed); strings.EqualFold(login, v.plan.Owner.Login) {
 			return fault.Invalid("add", "%s is you. Name someone else.", login)
 		}
 		if page.AddAs == asReviewer {

@@ -21,6 +21,7 @@ import (
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/door/gate"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/planning"
 	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/plan/turn"
 	"github.com/groundplan/groundplan/internal/plan/webhook"
@@ -34,11 +35,11 @@ const maxFormBytes = 8 << 20
 
 // Services are what the pages call.
 type Services struct {
+	planning.Planning
 	Gate        *gate.Gate
 	SignIn      *signin.Service
 	Accounts    *account.Service
 	Connections *connection.Service
-	Plans       *plan.Service
 	Tools       *tool.Registry
 	Turns       *turn.Service
 	OAuth       *oauth.Service

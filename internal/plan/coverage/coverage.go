@@ -9,7 +9,6 @@ import (
 
 	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/mention"
-	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -47,10 +46,10 @@ const (
 
 // StepReport is a change against one step.
 type StepReport struct {
-	ID     string      `json:"id"`
-	Title  string      `json:"title"`
-	Status step.Status `json:"status"`
-	State  State       `json:"state"`
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Status string `json:"status"`
+	State  State  `json:"state"`
 }
 
 // Kind is what a finding is about.
@@ -91,7 +90,7 @@ type planned struct {
 }
 
 // Judge holds a change against a plan.
-func Judge(in Intention, steps []step.Step, facts Facts) Report {
+func Judge(in Intention, steps []Step, facts Facts) Report {
 	r := Report{
 		Touched: []string{}, Untouched: []string{}, Contradicted: []string{}, Unplanned: []string{}, Accompanying: []string{},
 		Places: append([]citation.Touch{}, facts.Places...), Steps: []StepReport{}, Findings: []Finding{},
@@ -181,18 +180,18 @@ func markTouched(in Intention, changes []gitdata.Change) (paths map[string]*plan
 }
 
 // onlyInSkipped returns the paths that skipped steps have, and no others do.
-func onlyInSkipped(in Intention, steps []step.Step) map[string]bool {
+func onlyInSkipped(in Intention, steps []Step) map[string]bool {
 	skipped := map[string]bool{}
 	for i, s := range steps {
 		for _, path := range in.OfSteps[i] {
 			soFar, isKnown := skipped[path]
-			skipped[path] = s.Status == step.Skipped && (soFar || !isKnown)
+			skipped[path] = s.IsSkipped && (soFar || !isKnown)
 		}
 	}
 	return skipped
 }
 
-func (r *Report) judgeSteps(in Intention, steps []step.Step, isDone map[string]bool, touches []citation.Touch) {
+func (r *Report) judgeSteps(in Intention, steps []Step, isDone map[string]bool, touches []citation.Touch) {
 	unchanged := map[placeKey]bool{}
 	for _, place := range touches {
 		unchanged[placeKey{place.Target, place.Symbol}] = place.Outcome == citation.NotChanged
@@ -213,7 +212,7 @@ func (r *Report) judgeSteps(in Intention, steps []step.Step, isDone map[string]b
 			state = Partial
 		}
 		r.Steps = append(r.Steps, StepReport{s.ID, s.Title, s.Status, state})
-		if s.Status == step.Done && state == Absent {
+		if s.IsDone && state == Absent {
 			r.Findings = append(r.Findings, Finding{Kind: DoneButAbsent, Step: s.ID,
 				Message: fmt.Sprintf("The step %s is marked done, but none of its files changed as planned.", citation.Code(s.Title))})
 		}

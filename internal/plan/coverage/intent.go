@@ -9,9 +9,18 @@ import (
 
 	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/mention"
-	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
+
+// Step is a part of a plan's body that is carried out as one.
+type Step struct {
+	ID, Title string
+	// Start and End are its bytes in the body.
+	Start, End int
+	// Status is passed on to the report as it is.
+	Status            string
+	IsDone, IsSkipped bool
+}
 
 // Intention is what a plan means to change.
 type Intention struct {
@@ -26,7 +35,7 @@ type Intention struct {
 }
 
 // Intended reads a plan's intention from its report and its steps.
-func Intended(report citation.Report, steps []step.Step) Intention {
+func Intended(report citation.Report, steps []Step) Intention {
 	in := Intention{IsMarked: slices.ContainsFunc(report.Citations, isMarked), Evidence: map[string]bool{}}
 	planned := map[string]bool{}
 	for _, c := range report.Citations {

@@ -11,7 +11,10 @@ import (
 	"github.com/groundplan/groundplan/internal/account/oauth"
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/inbox"
+	"github.com/groundplan/groundplan/internal/plan/planning"
 	"github.com/groundplan/groundplan/internal/plan/review"
+	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/plan/turn"
 	"github.com/groundplan/groundplan/internal/plan/webhook"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -19,10 +22,10 @@ import (
 
 // Service reads through the other services, so it has no access that the caller lacks.
 type Service struct {
+	planning.Planning
 	Accounts    *account.Service
 	Connections *connection.Service
 	OAuth       *oauth.Service
-	Plans       *plan.Service
 	Turns       *turn.Service
 	Webhooks    *webhook.Service
 }
@@ -39,8 +42,8 @@ type Export struct {
 	Webhooks   []webhook.Webhook
 	Plans      iter.Seq2[Plan, error]
 	// Contributions are to other people's plans.
-	Contributions iter.Seq2[plan.Contribution, error]
-	Notifications iter.Seq2[plan.Notification, error]
+	Contributions iter.Seq2[review.Contribution, error]
+	Notifications iter.Seq2[inbox.Notification, error]
 }
 
 // Plan is one plan's data.
@@ -50,7 +53,7 @@ type Plan struct {
 	Served    []source.Excerpt
 	Reads     iter.Seq2[plan.Read, error]
 	Turns     iter.Seq2[turn.Turn, error]
-	Steps     []plan.Step
+	Steps     []step.WithPaths
 	Shares    plan.Shares
 	Threads   iter.Seq2[review.Thread, error]
 	Reviews   iter.Seq2[review.Review, error]
@@ -90,12 +93,12 @@ func (s *Service) Open(ctx context.Context, caller account.Caller) (Export, erro
 	}
 	var others []plan.ID
 	if err == nil {
-		others, err = s.Plans.PlansContributedTo(ctx, caller)
+		others, err = s.Reviews.PlansContributedTo(ctx, caller)
 	}
-	export.Contributions = loadEach(len(others), func(i int) (plan.Contribution, error) { return s.Plans.Contribution(ctx, caller, others[i]) })
-	export.Notifications = loadPages(func(after string) ([]plan.Notification, string, error) {
-		inbox, err := s.Plans.Inbox(ctx, caller, after)
-		return inbox.Notifications, inbox.Next, err
+	export.Contributions = loadEach(len(others), func(i int) (review.Contribution, error) { return s.Reviews.Contribution(ctx, caller, others[i]) })
+	export.Notifications = loadPages(func(after string) ([]inbox.Notification, string, error) {
+		page, err := s.Inbox.List(ctx, caller, after)
+		return page.Notifications, page.Next, err
 	})
 	export.Plans = loadEach(len(plans), func(i int) (Plan, error) { return s.openPlan(ctx, caller, plans[i]) })
 	return export, deletionAsConflict(err)
@@ -110,15 +113,17 @@ func (s *Service) openPlan(ctx context.Context, caller account.Caller, summary p
 	if err != nil {
 		return Plan{}, err
 	}
-	steps, err := handle.StoredSteps(ctx)
+	steps, err := s.Steps.Stored(ctx, handle)
 	if err != nil {
 		return Plan{}, err
 	}
 	served, err := handle.Served(ctx)
 	return Plan{
 		Summary: summary, Served: served, Shares: shares, Steps: steps,
-		Threads:   loadPages(func(after string) ([]review.Thread, string, error) { return handle.Threads(ctx, after, true) }),
-		Reviews:   loadPages(func(after string) ([]review.Review, string, error) { return handle.Reviews(ctx, after) }),
+		Threads: loadPages(func(after string) ([]review.Thread, string, error) {
+			return s.Reviews.Threads(ctx, handle, after, true)
+		}),
+		Reviews:   loadPages(func(after string) ([]review.Review, string, error) { return s.Reviews.List(ctx, handle, after) }),
 		Revisions: loadEach(summary.Revision, func(i int) (plan.Revision, error) { return handle.RevisionAt(ctx, i+1) }),
 		Reads:     loadPages(func(after string) ([]plan.Read, string, error) { return handle.Reads(ctx, plan.Everyone, after) }),
 		Turns:     loadPages(func(after string) ([]turn.Turn, string, error) { return s.Turns.List(ctx, handle, after) }),

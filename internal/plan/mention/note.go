@@ -10,9 +10,8 @@ import (
 const notePattern = ` \((?:edited|deleted|created|out of range) (?:since|at) [0-9a-f]{7}\)`
 
 var (
-	anyNote = regexp.MustCompile(notePattern)
-	// leadingNotes takes several, since an earlier release left one for each generation.
-	leadingNotes = regexp.MustCompile(`^(?:` + notePattern + `)+`)
+	anyNote     = regexp.MustCompile(notePattern)
+	leadingNote = regexp.MustCompile(`^(?:` + notePattern + `)`)
 	// restOfNumber is what a list of lines may have after its last digit.
 	restOfNumber = regexp.MustCompile(`^(?:[:C]\d+(?:-\d+)?)?\+?`)
 	restOfTarget = regexp.MustCompile(`^>?(?:\s+"[^"\n]*")?\)`)
@@ -46,7 +45,7 @@ func findNotes(text string, mentions []Mention) {
 		at := endOf(text, run)
 		note := Span{at, at}
 		if strings.HasPrefix(text[at:], " (") {
-			note.End += len(leadingNotes.FindString(text[at:]))
+			note.End += len(leadingNote.FindString(text[at:]))
 		}
 		for i := range run {
 			run[i].Note = note

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
@@ -96,7 +97,7 @@ func TestAStepIsKnownByWhereItStands(t *testing.T) {
 }
 
 func TestNoOpenBoxIsLost(t *testing.T) {
-	for body, want := range map[string]Progress{
+	for body, want := range map[string]plan.Progress{
 		"- [x] Add due dates\n  - [ ] Show the date\n":                   {Total: 1, Begun: true},
 		"- [x] Add due dates\n  - [x] Show the date\n":                   {Total: 1, Closed: 1, Begun: true},
 		"## Task 1: Dates\n- [x] Store\n  - Pages\n    - [ ] Show\n":     {Total: 1, Begun: true},

@@ -1,7 +1,8 @@
-// Package step finds the steps that a plan's text already has, and keeps the state of each through revisions. It does no I/O.
+// Package step finds the steps that a plan's text already has, and keeps the state of each through revisions.
 package step
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -9,6 +10,8 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // Status is how far a step has come.
@@ -44,6 +47,21 @@ type Step struct {
 	Origin string `json:"origin,omitempty"`
 }
 
+// Line gives the step's id, state and title to a model.
+func (s Step) Line() string {
+	line := fmt.Sprintf("- %s [%s] %s", s.ID, s.Status, s.Title)
+	if s.By.For.Login != "" && s.Status != Todo {
+		line += fmt.Sprintf(" (@%s)", s.By.For.Login)
+	}
+	if s.Commit != "" {
+		line += ", in " + s.Commit
+	}
+	if s.Note != "" {
+		line += fmt.Sprintf(", note: %q", source.Printable(s.Note, 300))
+	}
+	return line + "\n"
+}
+
 // isPartlyDone reports whether the text shows work on the step, and more to do.
 func (s Step) isPartlyDone() bool { return s.Begun && !s.Ticked }
 
@@ -59,16 +77,9 @@ type List struct {
 	Made int `json:"made"`
 }
 
-// Progress sums up a list.
-type Progress struct {
-	Total, Closed int
-	// Begun says that work on some step has begun.
-	Begun bool
-}
-
 // Progress sums up the list.
-func (l List) Progress() Progress {
-	progress := Progress{Total: len(l.Steps)}
+func (l List) Progress() plan.Progress {
+	progress := plan.Progress{Total: len(l.Steps)}
 	for _, step := range l.Steps {
 		progress.Begun = progress.Begun || step.Status != Skipped && (step.Status != Todo || step.isPartlyDone())
 		if step.Status.IsClosed() {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/verify"
 	"github.com/groundplan/groundplan/internal/repo/history"
 )
 
@@ -18,14 +18,14 @@ var checkChange = define(Tool{
 	Name:        "check_change",
 	Description: "Hold a pull request or a pushed branch against the plan.",
 }, func(ctx context.Context, c *call, arguments changeArguments) (Result, error) {
-	found, err := c.plan.Coverage(ctx, history.Proposal{Pull: arguments.Pull, Ref: arguments.Ref})
+	found, err := c.Verifier.Coverage(ctx, c.plan, history.Proposal{Pull: arguments.Pull, Ref: arguments.Ref})
 	return Change{Origin: c.origin("coverage"), Coverage: found, room: c.budget.Chars / 2}, err
 })
 
 // Change is a pull request or a ref against the plan. Its JSON is whole, and its text says what it leaves out.
 type Change struct {
 	Origin
-	plan.Coverage
+	verify.Coverage
 	Truncated bool `json:"truncated"`
 
 	room int

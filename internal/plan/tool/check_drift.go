@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/cursor"
-	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/citation"
+	"github.com/groundplan/groundplan/internal/plan/watch"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -42,7 +42,7 @@ var checkDrift = define(Tool{
 		}
 		head.Commit, head.Branch = place.Commit, at.Branch
 	}
-	drift, err := c.plan.Drift(ctx, head)
+	drift, err := c.Watch.Drift(ctx, c.plan, head)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ var checkDrift = define(Tool{
 	}
 	result := Drift{
 		Origin: c.origin("drift"), Head: drift.Head.Commit, Branch: drift.Head.Branch, RenamesIncomplete: drift.RenamesIncomplete,
-		Counts: map[citation.Change]int{}, Citations: []citation.Drifted{}, Assumptions: []plan.ShakenAssumption{},
+		Counts: map[citation.Change]int{}, Citations: []citation.Drifted{}, Assumptions: []watch.ShakenAssumption{},
 	}
 	// The assumptions come first, and are paged with the citations.
 	left := c.budget.Chars
@@ -87,10 +87,10 @@ type Drift struct {
 	Branch string                  `json:"branch"`
 	Counts map[citation.Change]int `json:"counts"` // over all pages
 	// NotCompared counts the citations that are not known to exist at the plan's commit.
-	NotCompared       int                     `json:"notCompared,omitempty"`
-	Assumptions       []plan.ShakenAssumption `json:"assumptions"`
-	Citations         []citation.Drifted      `json:"citations"`
-	RenamesIncomplete bool                    `json:"renamesIncomplete,omitempty"`
+	NotCompared       int                      `json:"notCompared,omitempty"`
+	Assumptions       []watch.ShakenAssumption `json:"assumptions"`
+	Citations         []citation.Drifted       `json:"citations"`
+	RenamesIncomplete bool                     `json:"renamesIncomplete,omitempty"`
 	More[cursorArguments]
 }
 

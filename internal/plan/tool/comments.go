@@ -36,7 +36,7 @@ var listComments = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	threads, nextPage, err := c.plan.Threads(ctx, at.Page, arguments.IncludeResolved)
+	threads, nextPage, err := c.Reviews.Threads(ctx, c.plan, at.Page, arguments.IncludeResolved)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ var listComments = define(Tool{
 			}
 			result.add(thread, comment)
 		}
-		page = plan.ThreadsAfter(thread)
+		page = review.ThreadsAfter(thread)
 	}
 	if nextPage != "" {
 		return goOnFrom(commentPosition{Page: nextPage}), nil
@@ -145,7 +145,7 @@ var addComment = define(Tool{
 	Writes:      true, Beside: plan.Commenting,
 }, func(ctx context.Context, c *call, arguments addCommentArguments) (Result, error) {
 	noThread := fault.Invalid("parentId", `"parentId" must be the id of one of the plan's threads, as list_comments gives it.`)
-	input := plan.CommentInput{Body: arguments.Body, Quote: arguments.Quote, Resolve: arguments.Resolve}
+	input := review.CommentInput{Body: arguments.Body, Quote: arguments.Quote, Resolve: arguments.Resolve}
 	if text := strings.TrimSpace(arguments.ParentID); text != "" {
 		parent, err := uuid.Parse(text)
 		if err != nil {
@@ -153,7 +153,7 @@ var addComment = define(Tool{
 		}
 		input.Parent, input.Quote = &parent, "" // a model often repeats the thread's own
 	}
-	comment, err := c.plan.AddComment(ctx, input)
+	comment, err := c.Reviews.AddComment(ctx, c.plan, input)
 	if input.Parent != nil && fault.Is(err, fault.NotFound) {
 		return nil, noThread
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/groundplan/groundplan/internal/base/cursor"
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/step"
 )
 
 // documentPosition is an offset in the text of one revision.
@@ -43,17 +44,17 @@ var getPlan = define(Tool{
 		return nil, err
 	}
 	if arguments.Handoff {
-		return handoffPage(ctx, c.plan, p, c.limit, arguments.Cursor)
+		return c.handoffPage(ctx, p, arguments.Cursor)
 	}
-	comments, err := c.plan.OpenComments(ctx, commentBytes)
+	comments, err := c.Reviews.OpenComments(ctx, c.plan, commentBytes)
 	if err != nil {
 		return nil, err
 	}
-	steps, err := c.plan.Steps(ctx, &p)
+	steps, err := c.Steps.List(ctx, c.plan, &p)
 	if err != nil {
 		return nil, err
 	}
-	note, document := stalenessNote(ctx, c.plan, arguments.Cursor), documentText(p.Document)
+	note, document := c.stalenessNote(ctx, arguments.Cursor), documentText(p.Document)
 	page, err := documentPage(document+findingsText(p, steps)+comments, p.Revision, arguments.Cursor, c.limit, note+describePlan(p.Summary))
 	if err != nil {
 		return nil, err
@@ -69,31 +70,32 @@ var getPlan = define(Tool{
 })
 
 // stalenessNote opens the first page. It is no part of the text that is paged, since it may change between two calls.
-func stalenessNote(ctx context.Context, h *plan.Handle, after string) string {
+func (c *call) stalenessNote(ctx context.Context, after string) string {
 	if after != "" {
 		return ""
 	}
-	return h.StalenessNote(ctx)
+	return c.Handoffs.StalenessNote(ctx, c.plan)
 }
 
 // Handoff returns the first page of a plan's compact handoff. If there are more, it ends with the call that goes on.
-func Handoff(ctx context.Context, h *plan.Handle, limit AnswerLimit) (Prose, error) {
+func (r *Registry) Handoff(ctx context.Context, h *plan.Handle, limit AnswerLimit) (Prose, error) {
 	p, err := h.Get(ctx)
 	if err != nil {
 		return "", err
 	}
-	return handoffPage(ctx, h, p, limit, "")
+	c := &call{Services: &r.services, plan: h, limit: limit}
+	return c.handoffPage(ctx, p, "")
 }
 
-func handoffPage(ctx context.Context, h *plan.Handle, p plan.Plan, limit AnswerLimit, after string) (Prose, error) {
-	handoff, err := h.CompactHandoff(ctx, p)
+func (c *call) handoffPage(ctx context.Context, p plan.Plan, after string) (Prose, error) {
+	handoff, err := c.Handoffs.Compact(ctx, c.plan, p)
 	if err != nil {
 		return "", err
 	}
-	note := stalenessNote(ctx, h, after)
-	page, err := documentPage(handoff, p.Revision, after, limit, note)
+	note := c.stalenessNote(ctx, after)
+	page, err := documentPage(handoff, p.Revision, after, c.limit, note)
 	if page.next != "" {
-		page.text += More[planArguments]{Next: &planArguments{Handoff: true, Cursor: page.next}, namedPlan: h.ID}.noticeFor(getPlanName)
+		page.text += More[planArguments]{Next: &planArguments{Handoff: true, Cursor: page.next}, namedPlan: c.plan.ID}.noticeFor(getPlanName)
 	}
 	return Prose(note + page.text), err
 }
@@ -139,7 +141,7 @@ func documentText(document plan.Document) string {
 }
 
 // findingsText has what needs attention in a plan, and the count of its steps.
-func findingsText(p plan.Plan, steps []plan.Step) string {
+func findingsText(p plan.Plan, steps []step.WithPaths) string {
 	var text strings.Builder
 	if p.PlainText != "" {
 		fmt.Fprintln(&text, p.PlainText)

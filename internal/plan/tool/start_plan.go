@@ -50,7 +50,7 @@ func (c *call) startSuccessor(ctx context.Context, arguments startArguments) (Re
 	if err := cmp.Or(address.RequireHost(c.Plans.GitHubWeb.Host), address.RequireDefaultBranch(h.Repository, h.Branch)); err != nil {
 		return nil, err
 	}
-	started, err := h.Succeed(ctx, "")
+	started, err := c.Successors.Start(ctx, h, "")
 	return Prose("Started the successor, which keeps the name. Read it with get_plan, and mend what is flagged as edited or deleted.\n" +
 		describePlan(started.Summary)), err
 }

@@ -30,7 +30,7 @@ var getSteps = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	steps, err := c.plan.Steps(ctx, &p)
+	steps, err := c.Steps.List(ctx, c.plan, &p)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ var getSteps = define(Tool{
 	return result, nil
 })
 
-func (c *call) showStep(ctx context.Context, p plan.Plan, steps []plan.Step, id string) (Result, error) {
+func (c *call) showStep(ctx context.Context, p plan.Plan, steps []step.WithPaths, id string) (Result, error) {
 	var list step.List
 	for _, each := range steps {
 		list.Steps = append(list.Steps, each.Step)
@@ -57,7 +57,7 @@ func (c *call) showStep(ctx context.Context, p plan.Plan, steps []plan.Step, id 
 	if err != nil {
 		return nil, asBadStep(err)
 	}
-	brief, err := c.plan.Brief(ctx, p, steps[at])
+	brief, err := c.Handoffs.Brief(ctx, c.plan, p, steps[at])
 	return OneStep{Status: "step", Step: shownStep(steps[at]), Brief: brief}, err
 }
 
@@ -86,7 +86,7 @@ type ShownActor struct {
 	Kind  account.ActorKind `json:"kind"`
 }
 
-func shownStep(s plan.Step) ShownStep {
+func shownStep(s step.WithPaths) ShownStep {
 	shown := ShownStep{ID: s.ID, Title: s.Title, Status: s.Status, Paths: s.Paths, Note: s.Note, Commit: s.Commit}
 	if s.By.Kind != "" {
 		shown.By = &ShownActor{s.By.For.Login, s.By.Kind}
@@ -145,13 +145,13 @@ var updateStep = define(Tool{
 	Description: "Set a step's status. doing takes it, for you alone, and gives its context.",
 	Writes:      true, Beside: plan.Working,
 }, func(ctx context.Context, c *call, arguments updateStepArguments) (Result, error) {
-	changed, p, err := c.plan.UpdateStep(ctx, arguments.Step, plan.StepInput{Status: arguments.Status, Note: arguments.Note, Commit: arguments.Commit})
+	changed, p, err := c.Steps.Update(ctx, c.plan, arguments.Step, step.Input{Status: arguments.Status, Note: arguments.Note, Commit: arguments.Commit})
 	if err != nil {
 		return nil, asBadStep(err)
 	}
 	result := OneStep{Status: "step", Step: shownStep(changed)}
 	if changed.Status == step.Doing {
-		result.Brief, _ = c.plan.Brief(ctx, p, changed) // the step is taken whatever happens, and get_steps has its context
+		result.Brief, _ = c.Handoffs.Brief(ctx, c.plan, p, changed) // the step is taken whatever happens, and get_steps has its context
 	}
 	return result, nil
 })

@@ -15,6 +15,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account/connection"
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/planning"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/issue"
 	"github.com/groundplan/groundplan/internal/repo/reader"
@@ -40,7 +41,7 @@ func All() []*Tool {
 
 // Services are what tools work with.
 type Services struct {
-	Plans       *plan.Service
+	planning.Planning
 	Reader      *reader.Reader
 	Redactor    *redact.Redactor
 	Parsers     *symbol.Parsers

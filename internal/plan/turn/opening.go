@@ -51,10 +51,6 @@ func (r *run) resume(ctx context.Context) (err error) {
 			r.steps++
 		}
 	}
-	// An earlier release stored no copy of the plan with a turn, so one that it began gets its copy here.
-	if err := r.attachDocument(ctx, &r.entries[opening]); err != nil {
-		return err
-	}
 	if len(r.last().Message.Calls) > 0 {
 		return nil
 	}
@@ -76,7 +72,7 @@ const noOpenComments = "None is open now."
 
 // attachComments gives a turn's opening the open comments, unless the window's last copy of them is the same.
 func (r *run) attachComments(ctx context.Context, opening *Entry) (err error) {
-	opening.Comments, err = r.plan.OpenComments(ctx, r.budget().Chars)
+	opening.Comments, err = r.Reviews.OpenComments(ctx, r.plan, r.budget().Chars)
 	for _, earlier := range slices.Backward(r.entries) {
 		if earlier.Comments != "" && earlier.Seq >= max(r.window.First, r.window.Output) && !r.isHidden(earlier) {
 			opening.Comments = cmp.Or(opening.Comments, noOpenComments)

@@ -17,6 +17,7 @@ import (
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/chat"
+	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/plan/tool"
 )
 
@@ -47,6 +48,7 @@ type Service struct {
 	Store    Store
 	Accounts *account.Service
 	Plans    *plan.Service
+	Reviews  *review.Service
 	Tools    *tool.Registry
 	// Model is nil when none is configured.
 	Model        chat.Model
@@ -145,12 +147,7 @@ func (s *Service) find(ctx context.Context, h *plan.Handle, ref Ref) (Turn, erro
 	if err == nil && found.UsedCheckout && h.Role != plan.Owner {
 		return Turn{}, fault.New(fault.NotFound, "There is no such turn.")
 	}
-	return withStarter(h, found), err
-}
-
-func withStarter(h *plan.Handle, turn Turn) Turn {
-	turn.Starter = h.Named(account.Actor{For: turn.Starter}).For
-	return turn
+	return found, err
 }
 
 type position struct {
@@ -168,9 +165,6 @@ func (s *Service) List(ctx context.Context, h *plan.Handle, after string) ([]Tur
 		return nil, "", err
 	}
 	turns, err := s.Store.ListTurns(ctx, ref, at.Before, pageSize+1, h.Role == plan.Owner)
-	for i := range turns {
-		turns[i] = withStarter(h, turns[i])
-	}
 	turns, next := cursor.Page(turns, pageSize, func(last Turn) position { return position{last.Number} })
 	return turns, next, err
 }
@@ -185,7 +179,7 @@ func (s *Service) Cancel(ctx context.Context, h *plan.Handle, turn uuid.UUID) (T
 	if _, err := s.find(ctx, h, Ref{ref, turn}); err != nil {
 		return Turn{}, err
 	}
-	if err := s.stop(ctx, Ref{ref, turn}, Cancelled, ""); err != nil {
+	if _, err := h.Change(ctx, plan.Writing, s.stopping(turn, Cancelled, "")); err != nil {
 		return Turn{}, err
 	}
 	cancelled, err := s.find(ctx, h, Ref{ref, turn})
@@ -195,8 +189,15 @@ func (s *Service) Cancel(ctx context.Context, h *plan.Handle, turn uuid.UUID) (T
 	return cancelled, err
 }
 
-func (s *Service) stop(ctx context.Context, ref Ref, status Status, reason Reason) error {
-	return s.Store.StopTurn(ctx, ref, status, reason, endedEvent(ref.Turn, status, reason))
+// stopping is the change that ends a turn from outside.
+func (s *Service) stopping(id uuid.UUID, status Status, reason Reason) plan.Change {
+	return func(ctx context.Context, tx *plan.Tx) (*plan.News, error) {
+		wasRunning, err := s.Store.StopTurn(ctx, tx, id, status, reason)
+		if !wasRunning {
+			return plan.NoNews(), err
+		}
+		return plan.Tell(endedEvent(id, status, reason)), err
+	}
 }
 
 // Usage returns the account's tokens by day, newest first.

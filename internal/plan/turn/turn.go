@@ -83,8 +83,7 @@ type Ref struct {
 	Turn uuid.UUID
 }
 
-// Job asks a worker to run a turn, as the account that started it. Owner is the plan's; a job that an earlier release
-// queued has none, and is the owner's.
+// Job asks a worker to run a turn, as the account that started it. Owner is the plan's.
 type Job struct{ Account, Owner, Plan, Turn uuid.UUID }
 
 // Turn is a message and what came of it. It holds no source.
@@ -222,8 +221,8 @@ type Store interface {
 	// ListTurns returns turns before a number, or all if that is 0, newest first.
 	ListTurns(ctx context.Context, ref plan.Ref, before int64, limit int, withCheckout bool) ([]Turn, error)
 	TurnsThatUsedCheckout(ctx context.Context, ref plan.Ref) ([]uuid.UUID, error)
-	// StopTurn ends a turn from outside, with the event, unless it has ended. Its unfinished text becomes its last step.
-	StopTurn(ctx context.Context, ref Ref, status Status, reason Reason, event plan.Event) error
+	// StopTurn ends a turn from outside, unless it has ended. Its unfinished text becomes its last step.
+	StopTurn(ctx context.Context, tx *plan.Tx, id uuid.UUID, status Status, reason Reason) (wasRunning bool, err error)
 	// UnfinishedText returns what a running turn has streamed of the step that is not stored yet.
 	UnfinishedText(ctx context.Context, ref Ref) (string, error)
 	Usage(ctx context.Context, owner account.ID) ([]DayUsage, error)
@@ -234,7 +233,8 @@ type Store interface {
 	// RequeueTurns queues again the turns whose lease has run out.
 	RequeueTurns(ctx context.Context, lease time.Duration) error
 	Conversation(ctx context.Context, ref plan.Ref, most int) ([]Entry, error)
-	WriteTurn(ctx context.Context, lease Lease, write Write) error
+	// WriteTurn stores all of a Write but its events.
+	WriteTurn(ctx context.Context, tx *plan.Tx, lease Lease, write Write) error
 	// AddUsage needs no lease, since the tokens were spent. It returns the starter's total for the day.
 	AddUsage(ctx context.Context, ref Ref, starter account.ID, usage chat.Usage) (int64, error)
 }

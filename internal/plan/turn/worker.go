@@ -62,7 +62,7 @@ func (s *Service) Work(ctx context.Context, job Job) {
 	}
 	h, err := s.Plans.Open(ctx, caller, job.Plan, plan.Conversing)
 	if isAccessLost(err) { // or it would stay queued, and keep the plan from having another
-		_ = s.stop(ctx, Ref{plan.UpkeepRef(cmp.Or(job.Owner, job.Account), job.Plan), job.Turn}, Failed, AccessLost)
+		s.abandon(ctx, job)
 	}
 	if err != nil {
 		return
@@ -119,11 +119,18 @@ func (s *Service) Work(ctx context.Context, job Job) {
 	}
 }
 
+// abandon ends the turn of someone who may no longer run it. If that fails, the turn is queued again.
+func (s *Service) abandon(ctx context.Context, job Job) {
+	if h, err := s.Plans.Open(ctx, account.System(job.Owner), job.Plan, plan.Reading); err == nil {
+		_, _ = h.Upkeep(ctx, s.stopping(job.Turn, Failed, AccessLost))
+	}
+}
+
 // keepLease renews the lease until ctx ends or it is lost. The plan's events prompt it too, so that a
 // cancellation stops the model at once.
 func (r *run) keepLease(ctx context.Context) {
 	const atMostEvery = 250 * time.Millisecond
-	changed, stop := r.Plans.Watcher.Watch(r.lease.Plan())
+	changed, stop := r.Plans.Listener.Listen(r.lease.Plan())
 	defer stop()
 	for tick := time.Tick(r.Limits.Lease / 5); ; {
 		select {
@@ -143,17 +150,21 @@ func (r *run) keepLease(ctx context.Context) {
 
 // write stores a Write, and adds its entry to the conversation.
 func (r *run) write(ctx context.Context, write Write) error {
+	news := plan.Tell(write.Events...)
 	if write.End != "" {
 		r.failedFor = write.Reason
-		write.Events = append(write.Events, endedEvent(r.lease.Turn, write.End, write.Reason))
+		notices := plan.Notices{Subject: &r.lease.Turn}
+		notices.Add(plan.NoticeOfTurnEnd, account.Member{Account: r.caller.Account})
+		news = plan.Tell(append(write.Events, endedEvent(r.lease.Turn, write.End, write.Reason))...).AndNotify(notices)
 	}
-	if write.Entry == nil {
-		return r.Store.WriteTurn(ctx, r.lease, write)
+	if write.Entry != nil {
+		write.Entry.Turn, write.Entry.Seq, write.Entry.Window = r.lease.Turn, r.last().Seq+1, r.window
+		write.Entry.Credited = r.credited
 	}
-	write.Entry.Turn, write.Entry.Seq, write.Entry.Window = r.lease.Turn, r.last().Seq+1, r.window
-	write.Entry.Credited = r.credited
-	err := r.Store.WriteTurn(ctx, r.lease, write)
-	if err == nil {
+	_, err := r.plan.Change(ctx, plan.Conversing, func(ctx context.Context, tx *plan.Tx) (*plan.News, error) {
+		return news, r.Store.WriteTurn(ctx, tx, r.lease, write)
+	})
+	if err == nil && write.Entry != nil {
 		r.entries = append(r.entries, *write.Entry)
 	}
 	return err

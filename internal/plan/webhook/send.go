@@ -11,15 +11,13 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/groundplan/groundplan/internal/account"
-	"github.com/groundplan/groundplan/internal/base/task"
 )
 
 const (
-	// sendsAtOnce is for a replica. An account has one at a time, so a slow receiver holds up only its own.
-	sendsAtOnce = 64
-	pollEvery   = 500 * time.Millisecond
-	// lease is longer than a Poster takes.
-	lease = 15 * time.Second
+	// roundLength is for how long SendDue begins posts, so that accounts take turns.
+	roundLength = 3 * time.Second
+	// LongestRound is longer than SendDue takes, with a last post that the Poster gives up on.
+	LongestRound = 20 * time.Second
 )
 
 // retryPauses come after each attempt that fails. After the last, the delivery has failed.
@@ -27,54 +25,36 @@ var retryPauses = []time.Duration{
 	2 * time.Second, 15 * time.Second, time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 8 * time.Hour, 12 * time.Hour,
 }
 
-// Send works on the deliveries that are due, beside any other replicas, until ctx ends.
-func (s *Service) Send(ctx context.Context) {
-	var busy []account.ID
-	var sending task.Group
-	defer func() { _ = sending.Wait() }()
-	finished := make(chan account.ID, sendsAtOnce)
-	for tick := time.Tick(pollEvery); ; {
-		select {
-		case owner := <-finished:
-			busy = slices.DeleteFunc(busy, func(other account.ID) bool { return other == owner })
-		case <-tick:
-		case <-ctx.Done():
-			return
+// SendDue sends an account's deliveries that are due, one at a time and in order. It may return while some still are.
+func (s *Service) SendDue(ctx context.Context, owner account.ID) error {
+	for began := time.Now(); time.Since(began) < roundLength; {
+		delivery, isDue, err := s.Store.DueDelivery(ctx, owner)
+		if err != nil || !isDue {
+			return err
 		}
-		due, _ := s.Store.ClaimDeliveries(ctx, busy, sendsAtOnce-len(busy), lease) // readiness reports a database that is down
-		for _, delivery := range due {
-			busy = append(busy, delivery.Account)
-			sending.Go(func() error {
-				defer func() { finished <- delivery.Account }()
-				if err := task.Do(func() error { return s.attempt(ctx, delivery) }); err != nil && ctx.Err() == nil {
-					s.Log.WarnContext(ctx, "a webhook's delivery is left for later", "delivery", delivery.ID, "error", err)
-				}
-				return nil
-			})
+		if err := s.attempt(ctx, delivery); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
 func (s *Service) attempt(ctx context.Context, delivery Delivery) error {
 	hooks, err := s.Store.Webhooks(ctx, delivery.Account)
 	at := slices.IndexFunc(hooks, func(hook Webhook) bool { return hook.ID == delivery.Webhook })
-	if err != nil || at < 0 {
+	if err != nil || at < 0 { // one that was just deleted has taken its deliveries along
 		return err
 	}
 	isActive, err := s.Accounts.IsActive(ctx, delivery.Account)
-	if err != nil {
+	switch hook := hooks[at]; {
+	case err != nil:
 		return err
-	}
-	hook := hooks[at]
-	mustStop, pause := hook.Disabled || !isActive, time.Until(hook.PausedUntil)
-	if !mustStop && pause <= 0 {
+	case hook.Disabled || !isActive:
+		delivery.State = Failed
+	case !hook.PausedUntil.After(delivery.NextAttemptAt):
 		return s.deliver(ctx, hook, delivery)
 	}
-	delivery.Attempts-- // claiming it counted one
-	if mustStop {
-		delivery.State = Failed
-	}
-	return s.Store.SettleDelivery(ctx, delivery, max(pause, 0))
+	return s.Store.SettleDelivery(ctx, delivery, 0, Hold{})
 }
 
 // deliver posts a delivery once, and stores what became of it and what the receiver asked for.
@@ -83,22 +63,18 @@ func (s *Service) deliver(ctx context.Context, hook Webhook, delivery Delivery) 
 	hold := holdAskedBy(status, answer)
 	var retryIn time.Duration
 	delivery.Status = status
+	delivery.Attempts++
 	switch {
 	case err == nil && status/100 == 2:
 		delivery.State = Delivered
-	case errors.Is(ctx.Err(), context.Canceled): // the replica is stopping, so another goes on at once
+	case err != nil && errors.Is(ctx.Err(), context.Canceled): // the replica is stopping, so another goes on at once
+		return err
 	case delivery.Attempts > len(retryPauses) || hold.ForGood:
 		delivery.State = Failed
 	default:
-		retryIn = max(retryPauses[delivery.Attempts-1], hold.Wait)
+		retryIn = retryPauses[delivery.Attempts-1]
 	}
-	ctx = context.WithoutCancel(ctx)
-	if hold != (Hold{}) {
-		if err := s.Store.HoldWebhook(ctx, delivery.Account, hook.ID, hold); err != nil {
-			return err
-		}
-	}
-	return s.Store.SettleDelivery(ctx, delivery, retryIn)
+	return s.Store.SettleDelivery(context.WithoutCancel(ctx), delivery, retryIn, hold)
 }
 
 func (s *Service) post(ctx context.Context, hook Webhook, delivery Delivery) (status int, answer http.Header, err error) {

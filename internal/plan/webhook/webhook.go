@@ -5,7 +5,6 @@ package webhook
 import (
 	"context"
 	"encoding/json"
-	"log/slog"
 	"net/http"
 	"net/url"
 	"slices"
@@ -93,13 +92,11 @@ type Store interface {
 	DeleteWebhook(ctx context.Context, owner account.ID, id uuid.UUID) error
 	WebhookOwners(ctx context.Context) ([]account.ID, error)
 	ResealWebhook(ctx context.Context, owner account.ID, id uuid.UUID, sealed []byte) error
-	// HoldWebhook stores what a receiver asked for. It never shortens an earlier hold.
-	HoldWebhook(ctx context.Context, owner account.ID, id uuid.UUID, hold Hold) error
-	// ClaimDeliveries counts an attempt for those that are due, at most one of an account and none of the busy ones, and puts
-	// each off for the lease, so that it is sent again if its replica dies.
-	ClaimDeliveries(ctx context.Context, busy []account.ID, most int, lease time.Duration) ([]Delivery, error)
-	// SettleDelivery stores a delivery's State, Status and Attempts, and when to try again.
-	SettleDelivery(ctx context.Context, delivery Delivery, retryIn time.Duration) error
+	// DueDelivery returns the pending one of an account's that has been due for longest, if any is.
+	DueDelivery(ctx context.Context, owner account.ID) (delivery Delivery, isDue bool, err error)
+	// SettleDelivery stores a delivery's State, Status and Attempts, and what its receiver asked for. A hold never shortens an
+	// earlier one. The delivery is due again after retryIn, or after its webhook's pause if that ends later.
+	SettleDelivery(ctx context.Context, delivery Delivery, retryIn time.Duration, hold Hold) error
 }
 
 // Poster reaches the addresses that accounts name.
@@ -117,7 +114,6 @@ type Service struct {
 	Poster    Poster
 	Keyring   *secret.Keyring
 	PublicURL string
-	Log       *slog.Logger
 }
 
 // target is what is sealed.

@@ -10,7 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/groundplan/groundplan/api"
-	"github.com/groundplan/groundplan/internal/plan/review"
+	"github.com/groundplan/groundplan/internal/plan/inbox"
 )
 
 // colleague is the one account with which a user shares their first plan. The user acts for both, one request at a time, and
@@ -57,7 +57,7 @@ func (u *user) visit(p *replica) {
 		c.get(planPath(u.first, "")), c.read(u.first, filePath(0)), c.get(planPath(u.first, "/comments")),
 		c.get("/api/plans?view=shared"), c.get("/api/inbox"),
 	}
-	if len(c.comments) < review.MaxNotificationsEach/2 { // so that every notification is kept
+	if len(c.comments) < inbox.MaxEach/2 { // so that every notification is kept
 		comment := api.CommentRequest{Body: fmt.Sprint("Comment ", u.cluster.next())}
 		asks = append(asks, c.request(http.MethodPost, planPath(u.first, "/comments"), encode(comment)))
 	}

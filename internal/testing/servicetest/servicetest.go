@@ -19,8 +19,10 @@ import (
 	"github.com/groundplan/groundplan/internal/base/secret"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/citation"
+	"github.com/groundplan/groundplan/internal/plan/planning"
 	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
+	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/reader"
 	"github.com/groundplan/groundplan/internal/repo/redact"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
@@ -85,7 +87,7 @@ func (s Store) Keyring(keys string) *secret.Keyring {
 // Planning is a connected account with one empty plan, on a private repository.
 type Planning struct {
 	Store
-	Plans *plan.Service
+	planning.Planning
 	Tools *tool.Registry
 
 	GitHub *githubfake.Fake
@@ -109,18 +111,21 @@ func NewPlanning(t *testing.T, content githubfake.Source) Planning {
 	p.Must(err)
 	client := github.NewClient(github.Options{Host: host, Timeout: time.Minute})
 	t.Cleanup(client.Close)
-	connections := connection.NewService(p.DB, client, p.Keyring(secret.NewKey()), Log)
+	keyring := p.Keyring(secret.NewKey())
+	connections := connection.NewService(p.DB, client, keyring, Log)
 	processor, redactor := limit.NewProcessor(), redact.New(redact.Standard)
 	data := gitdata.NewStore(client, processor)
 	parsers := symbol.NewParsers()
 	t.Cleanup(parsers.Close)
-	citations := citation.NewService(citation.Sources{Data: data, Redactor: redactor, Parsers: parsers, Processor: processor})
-	p.Plans = &plan.Service{
+	commits := history.NewService(client, data, redactor, keyring, processor)
+	citations := citation.NewService(citation.Sources{Data: data, History: commits, Redactor: redactor, Parsers: parsers, Processor: processor})
+	plans := &plan.Service{
 		Store: p.DB, GitHub: client, Tokens: connections, Citations: citations, Repositories: connections.AllRepositories,
-		Watcher: p.DB.NewListener(), Processor: processor, GitHubWeb: host.Web, PerAccount: 10, Deleted: func() {},
+		Listener: p.DB.NewListener(), Processor: processor, GitHubWeb: host.Web, PerAccount: 10, Deleted: func() {},
 		StoragePerAccount: 1 << 30,
 	}
-	p.Tools = tool.NewRegistry(tool.Services{Plans: p.Plans, Reader: reader.New(nil, data, Log), Redactor: redactor}, Log)
+	p.Planning = planning.New(plans, p.DB, client, commits)
+	p.Tools = tool.NewRegistry(tool.Services{Planning: p.Planning, Reader: reader.New(nil, data, Log), Redactor: redactor}, Log)
 
 	_, err = connections.Connect(t.Context(), p.Owner, p.User.NewToken(githubfake.Classic))
 	p.Must(err)

@@ -11,35 +11,6 @@ import (
 	"github.com/google/uuid"
 )
 
-const commentAuthors = `-- name: CommentAuthors :many
-SELECT DISTINCT author_account, author_user FROM comments WHERE account_id = $1 AND plan_id = $2 AND thread_id = $3
-`
-
-type CommentAuthorsRow struct {
-	AuthorAccount uuid.UUID
-	AuthorUser    int64
-}
-
-func (q *Queries) CommentAuthors(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, threadID uuid.UUID) ([]CommentAuthorsRow, error) {
-	rows, err := q.db.Query(ctx, commentAuthors, accountID, planID, threadID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []CommentAuthorsRow
-	for rows.Next() {
-		var i CommentAuthorsRow
-		if err := rows.Scan(&i.AuthorAccount, &i.AuthorUser); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const commentByOrigin = `-- name: CommentByOrigin :one
 SELECT account_id, plan_id, id, thread_id, author_account, author_user, author_login, author_kind, author_name, body, origin, created_at, edited_at FROM comments WHERE account_id = $1 AND plan_id = $2 AND origin = $3::text
 `
@@ -66,94 +37,46 @@ func (q *Queries) CommentByOrigin(ctx context.Context, accountID uuid.UUID, plan
 }
 
 const commentCounts = `-- name: CommentCounts :one
-SELECT count(*)::integer AS in_plan, (count(*) FILTER (WHERE thread_id = $1))::integer AS in_thread,
-    (count(*) FILTER (WHERE author_account = $2))::integer AS by_author
-FROM comments WHERE account_id = $3 AND plan_id = $4
+SELECT count(*)::integer AS in_plan, (count(*) FILTER (WHERE author_account = $1))::integer AS by_author
+FROM comments WHERE account_id = $2 AND plan_id = $3
 `
 
 type CommentCountsRow struct {
 	InPlan   int
-	InThread int
 	ByAuthor int
 }
 
-func (q *Queries) CommentCounts(ctx context.Context, threadID uuid.UUID, authorAccount uuid.UUID, accountID uuid.UUID, planID uuid.UUID) (CommentCountsRow, error) {
-	row := q.db.QueryRow(ctx, commentCounts,
-		threadID,
-		authorAccount,
-		accountID,
-		planID,
-	)
+func (q *Queries) CommentCounts(ctx context.Context, authorAccount uuid.UUID, accountID uuid.UUID, planID uuid.UUID) (CommentCountsRow, error) {
+	row := q.db.QueryRow(ctx, commentCounts, authorAccount, accountID, planID)
 	var i CommentCountsRow
-	err := row.Scan(&i.InPlan, &i.InThread, &i.ByAuthor)
+	err := row.Scan(&i.InPlan, &i.ByAuthor)
 	return i, err
 }
 
-const commentDelete = `-- name: CommentDelete :one
-DELETE FROM comments WHERE account_id = $1 AND plan_id = $2 AND id = $3 RETURNING thread_id
+const commentDelete = `-- name: CommentDelete :exec
+DELETE FROM comments WHERE account_id = $1 AND plan_id = $2 AND id = $3
 `
 
-func (q *Queries) CommentDelete(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, iD uuid.UUID) (uuid.UUID, error) {
-	row := q.db.QueryRow(ctx, commentDelete, accountID, planID, iD)
-	var thread_id uuid.UUID
-	err := row.Scan(&thread_id)
-	return thread_id, err
+func (q *Queries) CommentDelete(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, iD uuid.UUID) error {
+	_, err := q.db.Exec(ctx, commentDelete, accountID, planID, iD)
+	return err
 }
 
 const commentEdit = `-- name: CommentEdit :one
 UPDATE comments SET body = $1, edited_at = clock_timestamp() WHERE account_id = $2 AND plan_id = $3 AND id = $4
-RETURNING account_id, plan_id, id, thread_id, author_account, author_user, author_login, author_kind, author_name, body, origin, created_at, edited_at
+RETURNING id
 `
 
-func (q *Queries) CommentEdit(ctx context.Context, body string, accountID uuid.UUID, planID uuid.UUID, iD uuid.UUID) (Comment, error) {
+func (q *Queries) CommentEdit(ctx context.Context, body string, accountID uuid.UUID, planID uuid.UUID, iD uuid.UUID) (uuid.UUID, error) {
 	row := q.db.QueryRow(ctx, commentEdit,
 		body,
 		accountID,
 		planID,
 		iD,
 	)
-	var i Comment
-	err := row.Scan(
-		&i.AccountID,
-		&i.PlanID,
-		&i.ID,
-		&i.ThreadID,
-		&i.AuthorAccount,
-		&i.AuthorUser,
-		&i.AuthorLogin,
-		&i.AuthorKind,
-		&i.AuthorName,
-		&i.Body,
-		&i.Origin,
-		&i.CreatedAt,
-		&i.EditedAt,
-	)
-	return i, err
-}
-
-const commentGet = `-- name: CommentGet :one
-SELECT account_id, plan_id, id, thread_id, author_account, author_user, author_login, author_kind, author_name, body, origin, created_at, edited_at FROM comments WHERE account_id = $1 AND plan_id = $2 AND id = $3
-`
-
-func (q *Queries) CommentGet(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, iD uuid.UUID) (Comment, error) {
-	row := q.db.QueryRow(ctx, commentGet, accountID, planID, iD)
-	var i Comment
-	err := row.Scan(
-		&i.AccountID,
-		&i.PlanID,
-		&i.ID,
-		&i.ThreadID,
-		&i.AuthorAccount,
-		&i.AuthorUser,
-		&i.AuthorLogin,
-		&i.AuthorKind,
-		&i.AuthorName,
-		&i.Body,
-		&i.Origin,
-		&i.CreatedAt,
-		&i.EditedAt,
-	)
-	return i, err
+	var id uuid.UUID
+	err := row.Scan(&id)
+	return id, err
 }
 
 const commentInsert = `-- name: CommentInsert :one

@@ -155,7 +155,7 @@ type Plan struct {
 	FreshEdited      int
 	FreshDeleted     int
 	StaleTold        int
-	StoredBytes      pgtype.Int8
+	StoredBytes      int64
 	SharedInternally bool
 }
 

@@ -43,6 +43,15 @@ func (q *Queries) PinsUnused(ctx context.Context, repositoryIds []int64, commitI
 	return items, nil
 }
 
+const planArchive = `-- name: PlanArchive :exec
+UPDATE plans SET archived = $1 WHERE account_id = $2 AND id = $3
+`
+
+func (q *Queries) PlanArchive(ctx context.Context, archived bool, accountID uuid.UUID, iD uuid.UUID) error {
+	_, err := q.db.Exec(ctx, planArchive, archived, accountID, iD)
+	return err
+}
+
 const planByRequest = `-- name: PlanByRequest :one
 SELECT id, request_digest FROM plans WHERE account_id = $1 AND request_key = $2::text
 `
@@ -150,9 +159,9 @@ func (q *Queries) PlanGet(ctx context.Context, accountID uuid.UUID, iD uuid.UUID
 
 const planInsert = `-- name: PlanInsert :one
 INSERT INTO plans (account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, request_key, request_digest, predecessor_id,
-    fresh_head, fresh_at, stored_bytes)
+    fresh_head, fresh_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11,
-    $8, now(), 0)
+    $8, now())
 ON CONFLICT (account_id, request_key) WHERE request_key IS NOT NULL DO NOTHING
 RETURNING id
 `
@@ -344,15 +353,13 @@ func (q *Queries) PlanLock(ctx context.Context, accountID uuid.UUID, iD uuid.UUI
 	return i, err
 }
 
-const planRename = `-- name: PlanRename :one
-UPDATE plans SET name = $1, updated_at = clock_timestamp() WHERE account_id = $2 AND id = $3 RETURNING id
+const planRename = `-- name: PlanRename :exec
+UPDATE plans SET name = $1, updated_at = clock_timestamp() WHERE account_id = $2 AND id = $3
 `
 
-func (q *Queries) PlanRename(ctx context.Context, name string, accountID uuid.UUID, iD uuid.UUID) (uuid.UUID, error) {
-	row := q.db.QueryRow(ctx, planRename, name, accountID, iD)
-	var id uuid.UUID
-	err := row.Scan(&id)
-	return id, err
+func (q *Queries) PlanRename(ctx context.Context, name string, accountID uuid.UUID, iD uuid.UUID) error {
+	_, err := q.db.Exec(ctx, planRename, name, accountID, iD)
+	return err
 }
 
 const planSuccessors = `-- name: PlanSuccessors :many
@@ -453,4 +460,70 @@ SELECT FROM plans WHERE account_id = $1 AND ($2::boolean OR id = ANY ($3::uuid[]
 func (q *Queries) PlansLock(ctx context.Context, accountID uuid.UUID, everyPlan bool, ids []uuid.UUID) error {
 	_, err := q.db.Exec(ctx, plansLock, accountID, everyPlan, ids)
 	return err
+}
+
+const statusFacts = `-- name: StatusFacts :one
+SELECT p.content_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun,
+    EXISTS (SELECT FROM people n WHERE n.account_id = p.account_id AND n.plan_id = p.id AND n.asked) AS is_awaited,
+    EXISTS (SELECT FROM reviews v WHERE v.account_id = p.account_id AND v.plan_id = p.id) AS has_reviews
+FROM plans p WHERE p.account_id = $1 AND p.id = $2
+`
+
+type StatusFactsRow struct {
+	ContentRevision int
+	Archived        bool
+	StepsTotal      int
+	StepsClosed     int
+	StepsBegun      bool
+	IsAwaited       bool
+	HasReviews      bool
+}
+
+func (q *Queries) StatusFacts(ctx context.Context, accountID uuid.UUID, iD uuid.UUID) (StatusFactsRow, error) {
+	row := q.db.QueryRow(ctx, statusFacts, accountID, iD)
+	var i StatusFactsRow
+	err := row.Scan(
+		&i.ContentRevision,
+		&i.Archived,
+		&i.StepsTotal,
+		&i.StepsClosed,
+		&i.StepsBegun,
+		&i.IsAwaited,
+		&i.HasReviews,
+	)
+	return i, err
+}
+
+const statusSet = `-- name: StatusSet :exec
+UPDATE plans SET status = $1, approval = $2, approved_revision = $3 WHERE account_id = $4 AND id = $5
+`
+
+type StatusSetParams struct {
+	Status           string
+	Approval         string
+	ApprovedRevision int
+	AccountID        uuid.UUID
+	ID               uuid.UUID
+}
+
+func (q *Queries) StatusSet(ctx context.Context, arg StatusSetParams) error {
+	_, err := q.db.Exec(ctx, statusSet,
+		arg.Status,
+		arg.Approval,
+		arg.ApprovedRevision,
+		arg.AccountID,
+		arg.ID,
+	)
+	return err
+}
+
+const storedBytes = `-- name: StoredBytes :one
+SELECT coalesce(sum(stored_bytes), 0)::bigint FROM plans WHERE account_id = $1
+`
+
+func (q *Queries) StoredBytes(ctx context.Context, accountID uuid.UUID) (int64, error) {
+	row := q.db.QueryRow(ctx, storedBytes, accountID)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
 }

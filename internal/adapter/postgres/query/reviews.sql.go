@@ -29,11 +29,8 @@ WHERE r.account_id = $1 AND r.plan_id = ANY (ARRAY(SELECT id FROM lineage)) AND 
 UNION
 SELECT g.guest_account, g.github_user
 FROM guests g
-JOIN plans p ON (p.account_id, p.id) = (g.account_id, g.plan_id)
 JOIN revisions f ON (f.account_id, f.plan_id, f.number) = (g.account_id, g.plan_id, 1)
-WHERE g.account_id = $1 AND g.plan_id = $2 AND f.body = ANY ($3::text[]) AND coalesce(g.wrote_first, EXISTS (
-    SELECT FROM revisions e
-    WHERE e.account_id = p.account_id AND e.plan_id = p.predecessor_id AND e.author_account = g.guest_account AND e.created_at < p.created_at))
+WHERE g.account_id = $1 AND g.plan_id = $2 AND f.body = ANY ($3::text[]) AND g.wrote_first
 `
 
 type GuestWritersRow struct {
@@ -41,8 +38,8 @@ type GuestWritersRow struct {
 	GithubUser int64
 }
 
-// The guests who ever changed the plan or one before it to a text, and those who wrote what a successor began with. A successor
-// from before that was noted goes by who wrote anything in its predecessor. Comparing texts of different lengths reads neither.
+// The guests who ever changed the plan or one before it to a text, and those who wrote what a successor began with.
+// Comparing texts of different lengths reads neither.
 func (q *Queries) GuestWriters(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, bodies []string, assumptions []byte) ([]GuestWritersRow, error) {
 	rows, err := q.db.Query(ctx, guestWriters,
 		accountID,
@@ -101,11 +98,20 @@ func (q *Queries) ReviewByOrigin(ctx context.Context, accountID uuid.UUID, planI
 	return i, err
 }
 
+const reviewCount = `-- name: ReviewCount :one
+SELECT count(*)::integer FROM reviews WHERE account_id = $1 AND plan_id = $2 AND author_account = $3
+`
+
+func (q *Queries) ReviewCount(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, authorAccount uuid.UUID) (int, error) {
+	row := q.db.QueryRow(ctx, reviewCount, accountID, planID, authorAccount)
+	var column_1 int
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const reviewInsert = `-- name: ReviewInsert :one
 INSERT INTO reviews (account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin)
-SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11::text
-WHERE (SELECT count(*) FROM reviews v WHERE v.account_id = $1 AND v.plan_id = $2 AND v.author_account = $4)
-    < $12::integer
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11::text)
 RETURNING account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at
 `
 
@@ -121,7 +127,6 @@ type ReviewInsertParams struct {
 	Weight        string
 	Body          string
 	Origin        *string
-	Most          int
 }
 
 func (q *Queries) ReviewInsert(ctx context.Context, arg ReviewInsertParams) (Review, error) {
@@ -137,7 +142,6 @@ func (q *Queries) ReviewInsert(ctx context.Context, arg ReviewInsertParams) (Rev
 		arg.Weight,
 		arg.Body,
 		arg.Origin,
-		arg.Most,
 	)
 	var i Review
 	err := row.Scan(
@@ -344,27 +348,4 @@ func (q *Queries) ReviewsWithWeight(ctx context.Context, accountID uuid.UUID, pl
 		return nil, err
 	}
 	return items, nil
-}
-
-const statusSet = `-- name: StatusSet :exec
-UPDATE plans SET status = $1, approval = $2, approved_revision = $3 WHERE account_id = $4 AND id = $5
-`
-
-type StatusSetParams struct {
-	Status           string
-	Approval         string
-	ApprovedRevision int
-	AccountID        uuid.UUID
-	ID               uuid.UUID
-}
-
-func (q *Queries) StatusSet(ctx context.Context, arg StatusSetParams) error {
-	_, err := q.db.Exec(ctx, statusSet,
-		arg.Status,
-		arg.Approval,
-		arg.ApprovedRevision,
-		arg.AccountID,
-		arg.ID,
-	)
-	return err
 }

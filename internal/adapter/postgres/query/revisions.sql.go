@@ -81,6 +81,30 @@ func (q *Queries) RevisionAppend(ctx context.Context, arg RevisionAppendParams) 
 	return i, err
 }
 
+const revisionByOrigin = `-- name: RevisionByOrigin :one
+SELECT account_id, plan_id, number, author_kind, author_name, body, assumptions, created_at, origin, author_account, author_user, author_login FROM revisions WHERE account_id = $1 AND plan_id = $2 AND origin = $3::text
+`
+
+func (q *Queries) RevisionByOrigin(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, origin string) (Revision, error) {
+	row := q.db.QueryRow(ctx, revisionByOrigin, accountID, planID, origin)
+	var i Revision
+	err := row.Scan(
+		&i.AccountID,
+		&i.PlanID,
+		&i.Number,
+		&i.AuthorKind,
+		&i.AuthorName,
+		&i.Body,
+		&i.Assumptions,
+		&i.CreatedAt,
+		&i.Origin,
+		&i.AuthorAccount,
+		&i.AuthorUser,
+		&i.AuthorLogin,
+	)
+	return i, err
+}
+
 const revisionGet = `-- name: RevisionGet :one
 SELECT account_id, plan_id, number, author_kind, author_name, body, assumptions, created_at, origin, author_account, author_user, author_login FROM revisions WHERE account_id = $1 AND plan_id = $2 AND number = $3
 `

@@ -58,13 +58,13 @@ func (q *Queries) GuestErase(ctx context.Context, ghost string, accountID uuid.U
 	return err
 }
 
-const guestLook = `-- name: GuestLook :exec
+const guestNoteSeen = `-- name: GuestNoteSeen :exec
 UPDATE guests SET seen_before = seen, seen = $1
 WHERE account_id = $2 AND plan_id = $3 AND guest_account = $4 AND seen < $1
 `
 
-func (q *Queries) GuestLook(ctx context.Context, revision int, accountID uuid.UUID, planID uuid.UUID, guestAccount uuid.UUID) error {
-	_, err := q.db.Exec(ctx, guestLook,
+func (q *Queries) GuestNoteSeen(ctx context.Context, revision int, accountID uuid.UUID, planID uuid.UUID, guestAccount uuid.UUID) error {
+	_, err := q.db.Exec(ctx, guestNoteSeen,
 		revision,
 		accountID,
 		planID,
@@ -489,18 +489,5 @@ func (q *Queries) SharingSet(ctx context.Context, arg SharingSetParams) error {
 		arg.AccountID,
 		arg.ID,
 	)
-	return err
-}
-
-const turnsMarkCheckout = `-- name: TurnsMarkCheckout :exec
-UPDATE turns t SET used_checkout = true
-WHERE t.account_id = $1 AND t.plan_id = $2 AND t.starter_account IS NULL AND t.id IN (
-    SELECT m.turn_id FROM messages m
-    WHERE m.account_id = $1 AND m.plan_id = $2 AND position('"tool":"get_working_'::bytea IN m.shown) > 0
-)
-`
-
-func (q *Queries) TurnsMarkCheckout(ctx context.Context, accountID uuid.UUID, planID uuid.UUID) error {
-	_, err := q.db.Exec(ctx, turnsMarkCheckout, accountID, planID)
 	return err
 }

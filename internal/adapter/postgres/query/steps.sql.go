@@ -11,15 +11,6 @@ import (
 	"github.com/google/uuid"
 )
 
-const planArchive = `-- name: PlanArchive :exec
-UPDATE plans SET archived = $1 WHERE account_id = $2 AND id = $3
-`
-
-func (q *Queries) PlanArchive(ctx context.Context, archived bool, accountID uuid.UUID, iD uuid.UUID) error {
-	_, err := q.db.Exec(ctx, planArchive, archived, accountID, iD)
-	return err
-}
-
 const stepsGet = `-- name: StepsGet :one
 SELECT list FROM steps WHERE account_id = $1 AND plan_id = $2
 `

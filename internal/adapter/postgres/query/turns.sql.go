@@ -159,17 +159,6 @@ func (q *Queries) MessagesShown(ctx context.Context, accountID uuid.UUID, planID
 	return items, nil
 }
 
-const revisionByOrigin = `-- name: RevisionByOrigin :one
-SELECT number FROM revisions WHERE account_id = $1 AND plan_id = $2 AND origin = $3::text
-`
-
-func (q *Queries) RevisionByOrigin(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, origin string) (int, error) {
-	row := q.db.QueryRow(ctx, revisionByOrigin, accountID, planID, origin)
-	var number int
-	err := row.Scan(&number)
-	return number, err
-}
-
 const turnByRequest = `-- name: TurnByRequest :one
 SELECT account_id, plan_id, id, number, status, reason, message, request_key, request_digest, after_event, epoch, held, due_at, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, created_at, started_at, ended_at, starter_account, starter_login, used_checkout, stopped_text FROM turns WHERE account_id = $1 AND plan_id = $2 AND request_key = $3::text
 `
@@ -282,7 +271,7 @@ func (q *Queries) TurnClaim(ctx context.Context, lease float64, accountID uuid.U
 const turnEnd = `-- name: TurnEnd :one
 UPDATE turns SET status = $1, reason = $2, ended_at = clock_timestamp()
 WHERE account_id = $3 AND plan_id = $4 AND id = $5 AND ended_at IS NULL
-RETURNING coalesce(starter_account, account_id)::uuid AS starter
+RETURNING id
 `
 
 type TurnEndParams struct {
@@ -301,9 +290,9 @@ func (q *Queries) TurnEnd(ctx context.Context, arg TurnEndParams) (uuid.UUID, er
 		arg.PlanID,
 		arg.ID,
 	)
-	var starter uuid.UUID
-	err := row.Scan(&starter)
-	return starter, err
+	var id uuid.UUID
+	err := row.Scan(&id)
+	return id, err
 }
 
 const turnGet = `-- name: TurnGet :one

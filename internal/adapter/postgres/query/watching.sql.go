@@ -12,7 +12,7 @@ import (
 	"github.com/google/uuid"
 )
 
-const lookPut = `-- name: LookPut :exec
+const comparisonPut = `-- name: ComparisonPut :exec
 WITH watched AS (
     INSERT INTO watched_paths (account_id, plan_id, revision, paths) VALUES ($8, $9, $3, coalesce($10::text[], '{}'))
     ON CONFLICT (account_id, plan_id) DO UPDATE SET revision = excluded.revision, paths = excluded.paths
@@ -22,7 +22,7 @@ UPDATE plans p SET fresh_head = $1, fresh_at = $2, fresh_revision = $3,
 WHERE p.account_id = $8 AND p.id = $9
 `
 
-type LookPutParams struct {
+type ComparisonPutParams struct {
 	Head      string
 	CheckedAt time.Time
 	Revision  int
@@ -35,8 +35,8 @@ type LookPutParams struct {
 	Paths     []string
 }
 
-func (q *Queries) LookPut(ctx context.Context, arg LookPutParams) error {
-	_, err := q.db.Exec(ctx, lookPut,
+func (q *Queries) ComparisonPut(ctx context.Context, arg ComparisonPutParams) error {
+	_, err := q.db.Exec(ctx, comparisonPut,
 		arg.Head,
 		arg.CheckedAt,
 		arg.Revision,
@@ -74,7 +74,7 @@ type PlansUnaffectedParams struct {
 	Sinces    []string
 }
 
-// A plan that was saved since its last look was compared from its own commit, so nothing has become of its citations.
+// A plan that was saved since its last comparison was compared from its own commit, so nothing has become of its citations.
 func (q *Queries) PlansUnaffected(ctx context.Context, arg PlansUnaffectedParams) error {
 	_, err := q.db.Exec(ctx, plansUnaffected,
 		arg.Head,
@@ -87,53 +87,15 @@ func (q *Queries) PlansUnaffected(ctx context.Context, arg PlansUnaffectedParams
 	return err
 }
 
-const pushClaim = `-- name: PushClaim :one
-UPDATE pushes SET attempts = attempts + 1, due_at = now() + make_interval(secs => $1::float8)
-WHERE repository_id = (SELECT d.repository_id FROM pushes d WHERE d.due_at <= now() ORDER BY d.due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
-RETURNING repository_id, received, attempts
+const repositoryHasPlans = `-- name: RepositoryHasPlans :one
+SELECT EXISTS (SELECT FROM plans WHERE repository_id = $1)
 `
 
-type PushClaimRow struct {
-	RepositoryID int64
-	Received     int64
-	Attempts     int
-}
-
-func (q *Queries) PushClaim(ctx context.Context, seconds float64) (PushClaimRow, error) {
-	row := q.db.QueryRow(ctx, pushClaim, seconds)
-	var i PushClaimRow
-	err := row.Scan(&i.RepositoryID, &i.Received, &i.Attempts)
-	return i, err
-}
-
-const pushDelete = `-- name: PushDelete :exec
-DELETE FROM pushes WHERE repository_id = $1 AND received = $2
-`
-
-func (q *Queries) PushDelete(ctx context.Context, repositoryID int64, received int64) error {
-	_, err := q.db.Exec(ctx, pushDelete, repositoryID, received)
-	return err
-}
-
-const pushInsert = `-- name: PushInsert :exec
-INSERT INTO pushes AS known (repository_id, due_at)
-SELECT $1, now() + make_interval(secs => $2::float8)
-WHERE EXISTS (SELECT FROM plans p WHERE p.repository_id = $1)
-ON CONFLICT (repository_id) DO UPDATE SET received = known.received + 1
-`
-
-func (q *Queries) PushInsert(ctx context.Context, repositoryID int64, seconds float64) error {
-	_, err := q.db.Exec(ctx, pushInsert, repositoryID, seconds)
-	return err
-}
-
-const pushPutOff = `-- name: PushPutOff :exec
-UPDATE pushes SET attempts = $1, due_at = now() + make_interval(secs => $2::float8) WHERE repository_id = $3
-`
-
-func (q *Queries) PushPutOff(ctx context.Context, attempts int, seconds float64, repositoryID int64) error {
-	_, err := q.db.Exec(ctx, pushPutOff, attempts, seconds, repositoryID)
-	return err
+func (q *Queries) RepositoryHasPlans(ctx context.Context, repositoryID int64) (bool, error) {
+	row := q.db.QueryRow(ctx, repositoryHasPlans, repositoryID)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }
 
 const watchedPlans = `-- name: WatchedPlans :many
@@ -159,7 +121,7 @@ type WatchedPlansRow struct {
 	Paths       []string
 }
 
-// The paths are those of the last look or, if the plan was saved since, of its stored report.
+// The paths are those of the last comparison or, if the plan was saved since, of its stored report.
 func (q *Queries) WatchedPlans(ctx context.Context, accountID uuid.UUID, repositoryID int64) ([]WatchedPlansRow, error) {
 	rows, err := q.db.Query(ctx, watchedPlans, accountID, repositoryID)
 	if err != nil {

@@ -11,47 +11,23 @@ import (
 	"github.com/google/uuid"
 )
 
-const deliveriesClaim = `-- name: DeliveriesClaim :many
-WITH due AS (
-    SELECT d.account_id, d.id, d.due_at FROM deliveries d
-    WHERE d.state = 'pending' AND d.due_at <= now() AND d.account_id <> ALL (coalesce($2::uuid[], '{}'))
-    ORDER BY d.due_at LIMIT 200 FOR NO KEY UPDATE SKIP LOCKED
-), chosen AS (
-    SELECT DISTINCT ON (account_id) account_id, id FROM due ORDER BY account_id, due_at LIMIT $3::integer
-)
-UPDATE deliveries c SET attempts = c.attempts + 1, due_at = now() + make_interval(secs => $1::float8)
-FROM chosen WHERE (c.account_id, c.id) = (chosen.account_id, chosen.id)
-RETURNING c.account_id, c.id, c.webhook_id, c.plan_id, c.event, c.data, c.plan_name, c.repository, c.by_login, c.state, c.attempts, c.status, c.due_at, c.created_at
+const accountsWithDueDeliveries = `-- name: AccountsWithDueDeliveries :many
+SELECT DISTINCT account_id FROM deliveries WHERE state = 'pending' AND due_at <= now()
 `
 
-func (q *Queries) DeliveriesClaim(ctx context.Context, seconds float64, busy []uuid.UUID, most int) ([]Delivery, error) {
-	rows, err := q.db.Query(ctx, deliveriesClaim, seconds, busy, most)
+func (q *Queries) AccountsWithDueDeliveries(ctx context.Context) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, accountsWithDueDeliveries)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Delivery
+	var items []uuid.UUID
 	for rows.Next() {
-		var i Delivery
-		if err := rows.Scan(
-			&i.AccountID,
-			&i.ID,
-			&i.WebhookID,
-			&i.PlanID,
-			&i.Event,
-			&i.Data,
-			&i.PlanName,
-			&i.Repository,
-			&i.ByLogin,
-			&i.State,
-			&i.Attempts,
-			&i.Status,
-			&i.DueAt,
-			&i.CreatedAt,
-		); err != nil {
+		var account_id uuid.UUID
+		if err := rows.Scan(&account_id); err != nil {
 			return nil, err
 		}
-		items = append(items, i)
+		items = append(items, account_id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -59,7 +35,7 @@ func (q *Queries) DeliveriesClaim(ctx context.Context, seconds float64, busy []u
 	return items, nil
 }
 
-const deliveriesInsert = `-- name: DeliveriesInsert :exec
+const deliveriesInsert = `-- name: DeliveriesInsert :execrows
 INSERT INTO deliveries (account_id, webhook_id, plan_id, event, data, plan_name, repository, by_login)
 SELECT w.account_id, w.id, p.id, $1::text, $2, p.name, p.repository_owner || '/' || p.repository_name, $3
 FROM webhooks w JOIN plans p ON p.account_id = w.account_id AND p.id = $4
@@ -77,15 +53,18 @@ type DeliveriesInsertParams struct {
 }
 
 // The lock keeps a webhook that is being deleted from failing the event's own transaction.
-func (q *Queries) DeliveriesInsert(ctx context.Context, arg DeliveriesInsertParams) error {
-	_, err := q.db.Exec(ctx, deliveriesInsert,
+func (q *Queries) DeliveriesInsert(ctx context.Context, arg DeliveriesInsertParams) (int64, error) {
+	result, err := q.db.Exec(ctx, deliveriesInsert,
 		arg.Event,
 		arg.Data,
 		arg.ByLogin,
 		arg.PlanID,
 		arg.AccountID,
 	)
-	return err
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const deliveriesSweep = `-- name: DeliveriesSweep :exec
@@ -136,9 +115,44 @@ func (q *Queries) DeliveryList(ctx context.Context, accountID uuid.UUID, webhook
 	return items, nil
 }
 
+const deliveryNext = `-- name: DeliveryNext :one
+SELECT d.account_id, d.id, d.webhook_id, d.plan_id, d.event, d.data, d.plan_name, d.repository, d.by_login, d.state, d.attempts, d.status, d.due_at, d.created_at, (d.due_at <= clock_timestamp())::boolean AS is_due FROM deliveries d
+WHERE d.account_id = $1 AND d.state = 'pending' ORDER BY d.due_at, d.created_at LIMIT 1
+`
+
+type DeliveryNextRow struct {
+	Delivery Delivery
+	IsDue    bool
+}
+
+func (q *Queries) DeliveryNext(ctx context.Context, accountID uuid.UUID) (DeliveryNextRow, error) {
+	row := q.db.QueryRow(ctx, deliveryNext, accountID)
+	var i DeliveryNextRow
+	err := row.Scan(
+		&i.Delivery.AccountID,
+		&i.Delivery.ID,
+		&i.Delivery.WebhookID,
+		&i.Delivery.PlanID,
+		&i.Delivery.Event,
+		&i.Delivery.Data,
+		&i.Delivery.PlanName,
+		&i.Delivery.Repository,
+		&i.Delivery.ByLogin,
+		&i.Delivery.State,
+		&i.Delivery.Attempts,
+		&i.Delivery.Status,
+		&i.Delivery.DueAt,
+		&i.Delivery.CreatedAt,
+		&i.IsDue,
+	)
+	return i, err
+}
+
 const deliverySettle = `-- name: DeliverySettle :exec
-UPDATE deliveries SET state = $1, status = $2, attempts = $3, due_at = now() + make_interval(secs => $4::float8)
-WHERE account_id = $5 AND id = $6 AND state = 'pending'
+UPDATE deliveries d SET state = $1, status = $2, attempts = $3,
+    due_at = greatest(w.paused_until, CASE WHEN $4::float8 > 0 THEN now() + make_interval(secs => $4::float8) ELSE d.due_at END)
+FROM webhooks w
+WHERE d.account_id = $5 AND d.id = $6 AND d.state = 'pending' AND (w.account_id, w.id) = (d.account_id, d.webhook_id)
 `
 
 type DeliverySettleParams struct {
@@ -150,6 +164,7 @@ type DeliverySettleParams struct {
 	ID        uuid.UUID
 }
 
+// Those that wait for the same pause get the same time, and so keep their order.
 func (q *Queries) DeliverySettle(ctx context.Context, arg DeliverySettleParams) error {
 	_, err := q.db.Exec(ctx, deliverySettle,
 		arg.State,

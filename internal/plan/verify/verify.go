@@ -1,17 +1,27 @@
-package plan
+// Package verify holds a pull request or a ref against a plan. It gathers the facts that package coverage judges.
+package verify
 
 import (
 	"context"
 	"fmt"
 	"slices"
 
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/coverage"
 	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// Coverage holds a change against a plan.
+// Service compares changes with plans.
+type Service struct {
+	Steps     *step.Service
+	Citations *citation.Service
+	History   *history.Service
+}
+
+// Coverage is a change against a plan.
 type Coverage struct {
 	Base source.ObjectID `json:"base"`
 	Head source.ObjectID `json:"head"`
@@ -25,31 +35,31 @@ type Coverage struct {
 }
 
 // Coverage compares a plan with a pull request or a ref.
-func (h *Handle) Coverage(ctx context.Context, proposal history.Proposal) (Coverage, error) {
-	p, err := h.loadChecked(ctx)
+func (s *Service) Coverage(ctx context.Context, h *plan.Handle, proposal history.Proposal) (Coverage, error) {
+	p, err := h.GetChecked(ctx)
 	if err != nil {
 		return Coverage{}, err
 	}
-	withPaths, err := h.Steps(ctx, &p)
+	withPaths, err := s.Steps.List(ctx, h, &p)
 	if err != nil {
 		return Coverage{}, err
 	}
-	steps := make([]step.Step, len(withPaths))
+	steps := make([]coverage.Step, len(withPaths))
 	for i := range steps {
-		steps[i] = withPaths[i].Step
+		steps[i] = withPaths[i].ForCoverage()
 	}
 	intention := coverage.Intended(p.Report, steps)
 	return source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (Coverage, error) {
-		work, err := h.service.History.Proposed(ctx, access, proposal, intention.Names())
+		work, err := s.History.Proposed(ctx, access, proposal, intention.Names())
 		if err != nil {
 			return Coverage{}, err
 		}
 		facts := coverage.Facts{Changes: work.Changes}
-		if facts.Remaining, err = h.remaining(ctx, access.At(work.Head), intention); err != nil {
+		if facts.Remaining, err = s.remaining(ctx, h, access.At(work.Head), intention); err != nil {
 			return Coverage{}, err
 		}
 		marked := intention.Places()
-		touches, err := h.service.Citations.Touches(ctx, access, work, slices.Concat(marked, intention.UnmarkedPlaces()))
+		touches, err := s.Citations.Touches(ctx, access, work, slices.Concat(marked, intention.UnmarkedPlaces()))
 		if err != nil {
 			return Coverage{}, err
 		}
@@ -64,13 +74,13 @@ func (h *Handle) Coverage(ctx context.Context, proposal history.Proposal) (Cover
 }
 
 // remaining returns the paths and patterns that were to be deleted, and that the access's commit still has.
-func (h *Handle) remaining(ctx context.Context, access source.Access, intention coverage.Intention) (map[string]bool, error) {
-	remaining, err := h.service.History.Existing(ctx, access, intention.Deletions())
+func (s *Service) remaining(ctx context.Context, h *plan.Handle, access source.Access, intention coverage.Intention) (map[string]bool, error) {
+	remaining, err := s.History.Existing(ctx, access, intention.Deletions())
 	patterns := intention.DeletedGlobs()
 	if err != nil || len(patterns) == 0 {
 		return remaining, err
 	}
-	tree, _, err := h.service.History.Data.View(access).Whole(ctx, access.Commit) // part of a tree raises no false alarm
+	tree, _, err := s.History.Data.View(access).Whole(ctx, access.Commit) // part of a tree raises no false alarm
 	if err != nil {
 		return nil, err
 	}

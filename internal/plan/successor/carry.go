@@ -1,4 +1,4 @@
-package plan
+package successor
 
 import (
 	"fmt"
@@ -8,13 +8,14 @@ import (
 
 	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/mention"
+	"github.com/groundplan/groundplan/internal/plan/watch"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // carrier rewrites a plan's texts for its successor. It changes only numbers and paths where it can, so that each citation
 // keeps its form.
 type carrier struct {
-	Drift
+	watch.Drift
 	web *url.URL
 	// createdNames are the names of the files that the head has gained, which a short name might now be taken for.
 	createdNames map[string]bool
@@ -22,7 +23,7 @@ type carrier struct {
 	named map[string]bool
 }
 
-func newCarrier(d Drift, web *url.URL) carrier {
+func newCarrier(d watch.Drift, web *url.URL) carrier {
 	c := carrier{d, web, map[string]bool{}, map[string]bool{}}
 	for _, cited := range d.Plan.Citations {
 		c.named[cited.Path] = true
@@ -46,12 +47,12 @@ type carried struct {
 
 func (c carrier) carried(text string, m mention.Mention) carried {
 	cited, isCited := c.Plan.Own(m)
-	next := carried{Mention: m, drifted: c.of(m), to: citation.Target{Path: m.Path, StartLine: m.Lines.Start, EndLine: m.Lines.End}}
+	next := carried{Mention: m, drifted: c.Of(m), to: citation.Target{Path: m.Path, StartLine: m.Lines.Start, EndLine: m.Lines.End}}
 	if now := next.drifted.Now; m.Intent == mention.Delete && now != nil && now.Path != cited.Path && c.named[now.Path] {
 		// It went where the plan wanted it. To follow it would order the deletion of what is to be kept.
 		next.drifted = citation.Drifted{Target: next.drifted.Target, Change: citation.Deleted}
 	}
-	earlier, since := lastNote(text[m.Note.Start:m.Note.End]), c.Plan.Commit.Short()
+	earlier, since := text[m.Note.Start:m.Note.End], c.Plan.Commit.Short()
 	if next.keepsCommit() {
 		next.note = earlier
 		return next
@@ -85,15 +86,6 @@ func (c carrier) carried(text string, m mention.Mention) carried {
 // keepsCommit reports whether the mention is a permalink that would not hold at the head. It stays true as it is.
 func (m carried) keepsCommit() bool {
 	return m.Form == mention.Permalink && (m.drifted.Stale() || m.drifted.Change == "")
-}
-
-// lastNote returns the one of several notes that matters: that of a deletion, or else the last.
-func lastNote(notes string) string {
-	start := strings.Index(notes, " (deleted")
-	if start < 0 {
-		start = max(0, strings.LastIndex(notes, " ("))
-	}
-	return notes[start : start+strings.Index(notes[start:], ")")+1]
 }
 
 // carry returns the replacements that rewrite a text for the drift's head.

@@ -1,10 +1,11 @@
-package plan
+package watch
 
 import (
 	"context"
 	"slices"
 	"time"
 
+	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/mention"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -13,7 +14,7 @@ import (
 // Drift is a plan's citations against the default branch.
 type Drift struct {
 	citation.Drift
-	Plan Plan
+	Plan plan.Plan
 	Head source.Head
 	// Shaken are the assumptions that cite something edited or deleted.
 	Shaken []ShakenAssumption
@@ -34,28 +35,29 @@ type ShakenAssumption struct {
 
 // Drift compares a plan's citations with the default branch as it is now, which also refreshes its freshness, or with a head
 // found earlier.
-func (h *Handle) Drift(ctx context.Context, head source.Head) (Drift, error) {
+func (s *Service) Drift(ctx context.Context, h *plan.Handle, head source.Head) (Drift, error) {
 	askedAt := time.Now()
-	d, err := h.drift(ctx, head, nil)
+	d, err := s.Compare(ctx, h, head, nil)
 	if err == nil && head.Commit == "" {
-		_ = h.keep(ctx, d, askedAt) // otherwise the next look does
+		_ = s.keep(ctx, h, d.comparison(askedAt)) // otherwise the next comparison does
 	}
 	return d, err
 }
 
-func (h *Handle) drift(ctx context.Context, head source.Head, served []source.Excerpt) (Drift, error) {
-	p, err := h.loadChecked(ctx)
+// Compare is Drift that stores nothing. It also follows some lines that were served to the head.
+func (s *Service) Compare(ctx context.Context, h *plan.Handle, head source.Head, served []source.Excerpt) (Drift, error) {
+	p, err := h.GetChecked(ctx)
 	if err != nil {
 		return Drift{}, err
 	}
 	d := Drift{Plan: p, Head: head, byCitation: map[citationKey]citation.Drifted{}}
 	d.Drift, err = source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (_ citation.Drift, err error) {
 		if head.Commit == "" {
-			if d.Head, err = h.service.GitHub.Head(ctx, access.Credential, p.Repository); err != nil {
+			if d.Head, err = s.GitHub.Head(ctx, access.Credential, p.Repository); err != nil {
 				return citation.Drift{}, err
 			}
 		}
-		return h.service.Citations.Follow(ctx, access, d.Head.Commit, p.Citations, served)
+		return s.Plans.Citations.Follow(ctx, access, d.Head.Commit, p.Citations, served)
 	})
 	for _, drifted := range d.Citations {
 		d.byCitation[citationKey{drifted.Target, drifted.Symbol}] = drifted
@@ -67,7 +69,7 @@ func (h *Handle) drift(ctx context.Context, head source.Head, served []source.Ex
 		for i, assumption := range p.Document.Assumptions {
 			var claims mention.Claims
 			_ = claims.Add(i+1, assumption.Text, h.Site())
-			if slices.ContainsFunc(claims.Mentions, func(m mention.Mention) bool { return d.of(m).Stale() }) {
+			if slices.ContainsFunc(claims.Mentions, func(m mention.Mention) bool { return d.Of(m).Stale() }) {
 				d.Shaken = append(d.Shaken, ShakenAssumption{i, assumption.Text})
 			}
 		}
@@ -76,8 +78,8 @@ func (h *Handle) drift(ctx context.Context, head source.Head, served []source.Ex
 	return d, err
 }
 
-// of returns what became of the place that a mention names, which is the zero value if it was not compared.
-func (d Drift) of(m mention.Mention) citation.Drifted {
+// Of returns what became of the place that a mention names, which is the zero value if it was not compared.
+func (d Drift) Of(m mention.Mention) citation.Drifted {
 	c, _ := d.Plan.Own(m)
 	if !c.IsPlace() || m.Gone {
 		return citation.Drifted{}

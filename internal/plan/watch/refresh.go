@@ -1,4 +1,4 @@
-package plan
+package watch
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/base/task"
+	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -20,23 +21,11 @@ const (
 	worksPerQuotaAsk = 10
 )
 
-// WatchStore keeps freshness.
-type WatchStore interface {
-	// PutLook stores a look unless a later one is stored, and does what TellingOf says.
-	PutLook(ctx context.Context, ref Ref, look Look) error
-	// WatchingAccounts returns those that have open plans on a repository.
-	WatchingAccounts(ctx context.Context, repository int64) ([]account.ID, error)
-	// WatchedPlans returns an account's open plans on a repository that have no successor. A disabled account has none.
-	WatchedPlans(ctx context.Context, owner account.ID, repository int64) ([]Watched, error)
-	// MarkUnaffected moves plans' freshness on to a head at which it is no different, unless they were saved or looked at since.
-	MarkUnaffected(ctx context.Context, owner account.ID, plans []Watched, head source.ObjectID, askedAt time.Time) error
-}
-
 // Watched is as much of a plan as says whether a push can have touched it.
 type Watched struct {
-	ID       ID
+	ID       plan.ID
 	Revision int
-	// Since is the commit at which its freshness is known: the head of its last look, or else its own.
+	// Since is the commit at which its freshness is known: the head of its last comparison, or else its own.
 	Since source.ObjectID
 	// Paths are those on which its freshness depends, unless IsUnchecked says that they are not known.
 	Paths       []string
@@ -61,11 +50,11 @@ func (s *Service) Refresh(ctx context.Context, repository int64) (total Refreshe
 	group.SetLimit(ownersAtOnce)
 	for _, owner := range owners {
 		group.Go(func() error {
-			w := watch{Service: s, caller: account.Caller{Account: owner, Scopes: []account.Scope{account.ReadPlans}, OwnPlansOnly: true}}
-			err := w.refresh(ctx, repository)
+			r := refresh{Service: s, caller: account.System(owner)}
+			err := r.run(ctx, repository)
 			mu.Lock()
 			defer mu.Unlock()
-			total = Refreshed{total.Compared + w.Compared, total.Unaffected + w.Unaffected, total.Left + w.Left}
+			total = Refreshed{total.Compared + r.Compared, total.Unaffected + r.Unaffected, total.Left + r.Left}
 			if failures == nil && isPassing(err) {
 				failures = err
 			}
@@ -82,8 +71,8 @@ func isPassing(err error) bool {
 	return err != nil && !fault.Is(err, fault.NotFound) && (reason == "" || reason == source.Failed || reason == source.RateLimited)
 }
 
-// watch is one owner's part of a refresh.
-type watch struct {
+// refresh is one owner's part of a Refresh.
+type refresh struct {
 	*Service
 	Refreshed
 	caller  account.Caller
@@ -96,18 +85,18 @@ type watch struct {
 
 var errQuotaLow = errors.New("the account's quota is to be left alone")
 
-func (w *watch) refresh(ctx context.Context, repository int64) error {
-	plans, err := w.Store.WatchedPlans(ctx, w.caller.Account, repository)
+func (r *refresh) run(ctx context.Context, repository int64) error {
+	plans, err := r.Store.WatchedPlans(ctx, r.caller.Account, repository)
 	if err != nil || len(plans) == 0 {
 		return err
 	}
-	w.Left, w.comparable = len(plans), map[source.ObjectID]bool{}
-	h, err := w.Open(ctx, w.caller, plans[0].ID, Reading)
+	r.Left, r.comparable = len(plans), map[source.ObjectID]bool{}
+	h, err := r.Plans.Open(ctx, r.caller, plans[0].ID, plan.Reading)
 	if err != nil {
 		return err
 	}
 	_, err = source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (_ struct{}, err error) {
-		return struct{}{}, w.refreshAll(ctx, access, plans)
+		return struct{}{}, r.refreshAll(ctx, access, plans)
 	})
 	if errors.Is(err, errQuotaLow) {
 		return nil
@@ -115,18 +104,18 @@ func (w *watch) refresh(ctx context.Context, repository int64) error {
 	return err
 }
 
-func (w *watch) refreshAll(ctx context.Context, access source.Access, plans []Watched) (err error) {
-	if err := w.spend(ctx, access); err != nil {
+func (r *refresh) refreshAll(ctx context.Context, access source.Access, plans []Watched) (err error) {
+	if err := r.spend(ctx, access); err != nil {
 		return err
 	}
-	w.askedAt = time.Now()
-	if w.head, err = w.GitHub.Head(ctx, access.Credential, access.Repository); err != nil {
+	r.askedAt = time.Now()
+	if r.head, err = r.GitHub.Head(ctx, access.Credential, access.Repository); err != nil {
 		return err
 	}
 	var affected, unaffected []Watched
 	for _, p := range plans {
 		var isAffected bool
-		if isAffected, err = w.affects(ctx, access, p); err != nil {
+		if isAffected, err = r.affects(ctx, access, p); err != nil {
 			break
 		}
 		if isAffected {
@@ -135,52 +124,52 @@ func (w *watch) refreshAll(ctx context.Context, access source.Access, plans []Wa
 			unaffected = append(unaffected, p)
 		}
 	}
-	if err := w.Store.MarkUnaffected(ctx, w.caller.Account, unaffected, w.head.Commit, w.askedAt); err != nil {
+	if err := r.Store.MarkUnaffected(ctx, r.caller.Account, unaffected, r.head.Commit, r.askedAt); err != nil {
 		return err
 	}
-	w.Unaffected, w.Left = len(unaffected), len(plans)-len(unaffected)
+	r.Unaffected, r.Left = len(unaffected), len(plans)-len(unaffected)
 	for i := 0; i < len(affected) && err == nil; i++ {
-		err = w.compare(ctx, access, affected[i].ID)
+		err = r.compare(ctx, access, affected[i].ID)
 	}
 	return err
 }
 
 // affects reports whether anything that a plan depends on differs at the head. Plans at the same commit share their requests.
-func (w *watch) affects(ctx context.Context, access source.Access, p Watched) (bool, error) {
-	if p.IsUnchecked || p.Since == w.head.Commit {
-		return p.Since != w.head.Commit, nil
+func (r *refresh) affects(ctx context.Context, access source.Access, p Watched) (bool, error) {
+	if p.IsUnchecked || p.Since == r.head.Commit {
+		return p.Since != r.head.Commit, nil
 	}
-	isComparable, wasTried := w.comparable[p.Since]
+	isComparable, wasTried := r.comparable[p.Since]
 	if wasTried && !isComparable {
 		return true, nil
 	}
 	if !wasTried {
-		if err := w.spend(ctx, access); err != nil {
+		if err := r.spend(ctx, access); err != nil {
 			return false, err
 		}
 	}
-	differs, err := w.History.DiffersAt(ctx, access.At(w.head.Commit), p.Since, p.Paths)
+	differs, err := r.History.DiffersAt(ctx, access.At(r.head.Commit), p.Since, p.Paths)
 	if isPassing(err) {
 		return false, err
 	}
-	w.comparable[p.Since] = err == nil
+	r.comparable[p.Since] = err == nil
 	return differs || err != nil, nil
 }
 
-func (w *watch) compare(ctx context.Context, access source.Access, id ID) error {
-	if err := w.spend(ctx, access); err != nil {
+func (r *refresh) compare(ctx context.Context, access source.Access, id plan.ID) error {
+	if err := r.spend(ctx, access); err != nil {
 		return err
 	}
-	h, err := w.Open(ctx, w.caller, id, Reading)
+	h, err := r.Plans.Open(ctx, r.caller, id, plan.Reading)
 	var d Drift
 	if err == nil {
-		d, err = h.drift(ctx, w.head, nil)
+		d, err = r.Compare(ctx, h, r.head, nil)
 	}
 	if err == nil {
-		err = h.keep(ctx, d, w.askedAt)
+		err = r.keep(ctx, h, d.comparison(r.askedAt))
 	}
 	if err == nil {
-		w.Compared, w.Left = w.Compared+1, w.Left-1
+		r.Compared, r.Left = r.Compared+1, r.Left-1
 	}
 	if !isPassing(err) { // one plan that cannot be compared does not hold up the others
 		return nil
@@ -189,11 +178,12 @@ func (w *watch) compare(ctx context.Context, access source.Access, id ID) error 
 }
 
 // spend comes before work that may cost requests, and reports errQuotaLow if it must not be done.
-func (w *watch) spend(ctx context.Context, access source.Access) error {
-	if w.works++; w.works%worksPerQuotaAsk != 1 {
+func (r *refresh) spend(ctx context.Context, access source.Access) error {
+	r.works++
+	if r.works%worksPerQuotaAsk != 1 {
 		return nil
 	}
-	left, err := w.GitHub.QuotaLeft(ctx, access.Credential)
+	left, err := r.GitHub.QuotaLeft(ctx, access.Credential)
 	if err == nil && left < quotaLeftAlone {
 		return errQuotaLow
 	}

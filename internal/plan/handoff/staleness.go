@@ -1,0 +1,56 @@
+package handoff
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/citation"
+	"github.com/groundplan/groundplan/internal/repo/source"
+)
+
+// staleShown is how many stale citations a note names.
+const staleShown = 15
+
+// StalenessNote says what has been edited or deleted under the plan, or that this could not be learnt, and whether it has
+// a successor. It goes before all else that an agent is given, and is "" if the plan still stands.
+func (s *Service) StalenessNote(ctx context.Context, h *plan.Handle) string {
+	if h.Revision == 0 {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, plan.CheckTimeout)
+	defer cancel()
+	d, err := s.Watch.Drift(ctx, h, source.Head{})
+	if err != nil {
+		return "> Whether the code that this plan cites has changed could not be checked just now. Check its drift before you start.\n\n"
+	}
+	succeeded := successorNote(d.Plan)
+	stale := slices.DeleteFunc(slices.Clone(d.Citations), func(c citation.Drifted) bool { return !c.Stale() })
+	if len(stale) == 0 {
+		return succeeded
+	}
+	var note strings.Builder
+	fmt.Fprintf(&note, "> **This plan is stale.** On %s, now at %s, code that it cites has changed:\n",
+		citation.Code(source.Printable(d.Head.Branch, 100)), d.Head.Commit.Short())
+	for _, drifted := range stale[:min(len(stale), staleShown)] {
+		fmt.Fprintf(&note, "> - %s was %s\n", citation.Code(source.Printable(drifted.String(), 150)), drifted.Change)
+	}
+	if len(stale) > staleShown {
+		fmt.Fprintf(&note, "> - and %d more\n", len(stale)-staleShown)
+	}
+	advice := "> Unless that is the plan's own work, read its drift (check_drift) first, or start its successor " +
+		"(start_plan with predecessorId).\n\n"
+	return note.String() + ">\n" + cmp.Or(succeeded, advice)
+}
+
+// successorNote keeps agents from each starting a successor, and from doing a step both here and there.
+func successorNote(p plan.Plan) string {
+	if len(p.Successors) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("> **This plan has a successor,** planId %s. Work from that one: a step that is taken or done here is not there.\n\n",
+		p.Successors[len(p.Successors)-1])
+}

@@ -1,0 +1,65 @@
+// Package successor carries a plan on to the default branch's present commit.
+package successor
+
+import (
+	"context"
+
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/mention"
+	"github.com/groundplan/groundplan/internal/plan/review"
+	"github.com/groundplan/groundplan/internal/plan/step"
+	"github.com/groundplan/groundplan/internal/plan/watch"
+	"github.com/groundplan/groundplan/internal/repo/source"
+)
+
+// Service starts successors.
+type Service struct {
+	Plans   *plan.Service
+	Watch   *watch.Service
+	Reviews *review.Service
+	Steps   *step.Service
+}
+
+// Start starts a plan at the default branch's present commit, with this plan's document: moved citations rewritten, edited
+// and deleted ones flagged, and the assumptions on those unconfirmed. It has the same owner, whoever starts it.
+func (s *Service) Start(ctx context.Context, h *plan.Handle, idempotencyKey string) (plan.Plan, error) {
+	return h.StartSuccessor(ctx, idempotencyKey, func() (plan.Inheritance, error) { return s.inheritance(ctx, h) })
+}
+
+func (s *Service) inheritance(ctx context.Context, h *plan.Handle) (plan.Inheritance, error) {
+	served, err := h.Served(ctx)
+	if err != nil {
+		return plan.Inheritance{}, err
+	}
+	d, err := s.Watch.Compare(ctx, h, source.Head{}, served)
+	if err != nil {
+		return plan.Inheritance{}, err
+	}
+	document, made, err := s.rewrite(ctx, h, d)
+	if err != nil {
+		return plan.Inheritance{}, err
+	}
+	reviews, err := s.Reviews.Carry(ctx, h, d.Plan.Document, document, made)
+	if err != nil {
+		return plan.Inheritance{}, err
+	}
+	steps, err := s.Steps.Carry(ctx, h, d.Plan, document.Body)
+	return plan.Inheritance{Head: d.Head, Document: document, Served: d.Served, Carries: []plan.Carry{reviews, steps}}, err
+}
+
+// rewrite returns the successor's document, and the replacements that made it, in the text on which threads hang.
+func (s *Service) rewrite(ctx context.Context, h *plan.Handle, d watch.Drift) (document plan.Document, made []mention.Replacement, err error) {
+	carrier, offset := newCarrier(d, s.Plans.GitHubWeb), 0
+	document, err = h.Rewrite(ctx, d.Plan.Document, func(text string, mentions []mention.Mention) []mention.Replacement {
+		replacements := mention.Settled(carrier.carry(text, mentions))
+		for _, r := range replacements {
+			made = append(made, mention.Replacement{Span: mention.Span{Start: offset + r.Start, End: offset + r.End}, Text: r.Text})
+		}
+		offset += len(text) + len(review.Break)
+		return replacements
+	})
+	for _, shaken := range d.Shaken {
+		document.Assumptions[shaken.Index] = plan.Assumption{Text: document.Assumptions[shaken.Index].Text}
+	}
+	return document, made, err
+}

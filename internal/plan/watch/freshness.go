@@ -1,0 +1,107 @@
+// Package watch tells what has become of a plan's citations on the default branch: when someone asks, and after a push.
+package watch
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/citation"
+	"github.com/groundplan/groundplan/internal/repo/history"
+	"github.com/groundplan/groundplan/internal/repo/source"
+)
+
+// Store keeps freshness.
+type Store interface {
+	PutComparison(ctx context.Context, tx *plan.Tx, comparison Comparison, toldStaleAt int) error
+	// WatchingAccounts returns those that have open plans on a repository.
+	WatchingAccounts(ctx context.Context, repository int64) ([]account.ID, error)
+	// WatchedPlans returns an account's open plans on a repository that have no successor. A disabled account has none.
+	WatchedPlans(ctx context.Context, owner account.ID, repository int64) ([]Watched, error)
+	// MarkUnaffected moves plans' freshness on to a head at which it is no different, unless they were saved or compared since.
+	MarkUnaffected(ctx context.Context, owner account.ID, plans []Watched, head source.ObjectID, askedAt time.Time) error
+}
+
+// GitHub says where a branch is. Its errors are *source.Refusal.
+type GitHub interface {
+	Head(ctx context.Context, credential source.Credential, repository source.Repository) (source.Head, error)
+	// QuotaLeft returns the share of the credential's hourly quota that is unspent. Asking again costs none.
+	QuotaLeft(ctx context.Context, credential source.Credential) (float64, error)
+}
+
+// Service compares plans with their branch.
+type Service struct {
+	Store   Store
+	Plans   *plan.Service
+	GitHub  GitHub
+	History *history.Service
+}
+
+// Comparison is what came of holding one revision against the default branch.
+type Comparison struct {
+	plan.Freshness
+	Revision int
+	// Paths are all on which the outcome depends: those that are cited, and those that cited lines have gone to.
+	Paths []string
+}
+
+// isSupersededIn reports whether the plan has been saved, or compared with a later head, since the comparison began.
+func (c Comparison) isSupersededIn(now plan.Summary) bool {
+	return now.Revision != c.Revision || now.Freshness.CheckedAt.After(c.CheckedAt) && now.Freshness.Head != c.Head
+}
+
+// Freshness counts the drift's citations. It has no time.
+func (d Drift) Freshness() plan.Freshness {
+	counts := map[citation.Change]int{}
+	for _, drifted := range d.Citations {
+		counts[drifted.Change]++
+	}
+	return plan.Freshness{Head: d.Head.Commit, Moved: counts[citation.Moved], Edited: counts[citation.Edited], Deleted: counts[citation.Deleted]}
+}
+
+func (d Drift) comparison(askedAt time.Time) Comparison {
+	paths := map[string]bool{}
+	for _, drifted := range d.Citations {
+		paths[drifted.Path] = true
+		if drifted.Now != nil {
+			paths[drifted.Now.Path] = true
+		}
+	}
+	comparison := Comparison{Freshness: d.Freshness(), Revision: d.Plan.Revision, Paths: slices.Sorted(maps.Keys(paths))}
+	comparison.CheckedAt = askedAt
+	return comparison
+}
+
+// keep stores a comparison for lists to show. An open plan that goes stale has an event, and its owner is notified once for
+// each approval.
+func (s *Service) keep(ctx context.Context, h *plan.Handle, comparison Comparison) error {
+	_, err := h.Upkeep(ctx, func(ctx context.Context, tx *plan.Tx) (*plan.News, error) {
+		before := tx.Before()
+		if comparison.isSupersededIn(before) {
+			return plan.NoNews(), nil
+		}
+		news, toldAt := plan.NoNews(), before.ToldStaleAt
+		switch {
+		case comparison.Stale() == 0 || !before.Status.IsOpen():
+		case before.Approval != plan.Unapproved && toldAt != before.ApprovedRevision:
+			var notices plan.Notices
+			notices.Add(plan.NoticeOfStaleness, account.Member{Account: before.Owner.Account})
+			news, toldAt = plan.Tell(staleEvent(comparison.Freshness)).AndNotify(notices), before.ApprovedRevision
+		case before.Freshness.Stale() == 0:
+			news = plan.Tell(staleEvent(comparison.Freshness))
+		}
+		return news, s.Store.PutComparison(ctx, tx, comparison, toldAt)
+	})
+	return err
+}
+
+func staleEvent(now plan.Freshness) plan.Event {
+	return plan.NewEvent(plan.WentStale, struct {
+		Head    source.ObjectID `json:"head"`
+		Edited  int             `json:"edited"`
+		Deleted int             `json:"deleted"`
+	}{now.Head, now.Edited, now.Deleted})
+}
