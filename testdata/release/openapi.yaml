@@ -100,7 +100,7 @@ paths:
       operationId: receiveWebhook
       tags: [GitHub]
       summary: Receive an event that GitHub signed with `X-Hub-Signature-256`
-      description: An event only prompts a recheck of its sender's connections. It may have up to 4 MiB.
+      description: An event only prompts a recheck, of its sender's connections or, for a push, of the repository's plans. It may have up to 4 MiB.
       security: []
       responses:
         "204": { description: It is dealt with. }
@@ -257,7 +257,7 @@ paths:
       operationId: listRepositories
       tags: [GitHub]
       summary: List the repositories that the connection can read, newest push first
-      description: An answer holds up to 300. With `q`, it looks through up to 5,000.
+      description: An answer holds up to 300. With `q`, it looks through up to 5,000. Those pushed to while you follow the cursor come at the end, so one may come twice.
       x-scope: plans:read
       parameters:
         - name: q
@@ -277,8 +277,15 @@ paths:
       operationId: listPlans
       tags: [Plans]
       summary: List plans without their documents, last changed first
+      description: |
+        Plans that change while you follow the cursor come at the end, so one may come twice and none is missed.
+        Other people's plans are listed only once GitHub has said that the caller may read their repositories.
       x-scope: plans:read
       parameters:
+        - { name: view, in: query, allowEmptyValue: true, description: "`mine` (the default), `shared` or `all`.", schema: { type: string, maxLength: 20 } }
+        - { name: q, in: query, allowEmptyValue: true, description: "Up to 20 words, each of which the name or the body must hold, in any case.", schema: { type: string, maxLength: 500 } }
+        - { name: repository, in: query, allowEmptyValue: true, description: "`OWNER/NAME`, as it was when the plan was started.", schema: { type: string, maxLength: 500 } }
+        - { name: status, in: query, allowEmptyValue: true, description: A `PlanStatus`., schema: { type: string, maxLength: 20 } }
         - $ref: "#/components/parameters/Cursor"
       responses:
         "200":
@@ -313,7 +320,7 @@ paths:
     patch:
       operationId: renamePlan
       tags: [Plans]
-      summary: Rename a plan
+      summary: Rename a plan, or archive it
       x-scope: plans:write
       requestBody:
         required: true
@@ -325,6 +332,7 @@ paths:
       operationId: deletePlan
       tags: [Plans]
       summary: Delete a plan and all that is kept for it
+      description: Only its owner can.
       x-scope: plans:write
       responses:
         "200": { $ref: "#/components/responses/Gone" }
@@ -358,6 +366,22 @@ paths:
         content: { application/json: { schema: { $ref: "#/components/schemas/DocumentRequest" } } }
       responses:
         "200": { $ref: "#/components/responses/OnePlan" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/preview:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    post:
+      operationId: previewDocument
+      tags: [Documents]
+      summary: Check a body's citations without saving it
+      x-scope: plans:read
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/PreviewRequest" } } }
+      responses:
+        "200":
+          description: What a save of that body would report.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Preview" } } }
         default: { $ref: "#/components/responses/Failure" }
   /api/plans/{id}/revisions:
     parameters:
@@ -457,6 +481,8 @@ paths:
       tags: [Documents]
       summary: Get the plan as Markdown for a coding agent
       x-scope: plans:read
+      parameters:
+        - { name: compact, in: query, description: "State the commit once, and leave citations as they are written.", schema: { type: boolean } }
       responses:
         "200":
           description: The handoff.
@@ -468,15 +494,247 @@ paths:
     get:
       operationId: getCoverage
       tags: [Documents]
-      summary: Hold a pull request or a ref against the paths that the plan names
+      summary: Hold a pull request or a ref against what the plan meant to change
       x-scope: plans:read
       parameters:
-        - { name: pull, in: query, schema: { type: integer, minimum: 1, maximum: 1000000000 } }
+        # 0 is no pull request. The Go client sends it beside a ref.
+        - { name: pull, in: query, schema: { type: integer, minimum: 0, maximum: 1000000000 } }
         - { name: ref, in: query, schema: { type: string, maxLength: 500 } }
       responses:
         "200":
           description: The coverage.
           content: { application/json: { schema: { $ref: "#/components/schemas/Coverage" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/plans/{id}/sharing:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    get:
+      operationId: getSharing
+      tags: [Sharing and review]
+      summary: Say who has a plan
+      x-scope: plans:read
+      responses:
+        "200":
+          description: Who has it.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Sharing" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    put:
+      operationId: putSharing
+      tags: [Sharing and review]
+      summary: Replace who has a plan
+      description: Only its owner can. Its revisions, reads and conversation are shared with it.
+      x-scope: manage
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/SharingRequest" } } }
+      responses:
+        "200":
+          description: Who has it now.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Sharing" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/comments:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    get:
+      operationId: listComments
+      tags: [Sharing and review]
+      summary: List comment threads, oldest first
+      x-scope: plans:read
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - { name: open, in: query, description: Leave out those that are resolved., schema: { type: boolean } }
+      responses:
+        "200":
+          description: Up to 100 threads.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ThreadList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: addComment
+      tags: [Sharing and review]
+      summary: Begin a thread, or reply in one
+      description: It needs `plans:read` too, and the role of a commenter.
+      x-scope: plans:write
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CommentRequest" } } }
+      responses:
+        "201":
+          description: The comment.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommentAnswer" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/comments/{comment}:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+      - { name: comment, in: path, required: true, schema: { type: string, format: uuid } }
+    patch:
+      operationId: changeComment
+      tags: [Sharing and review]
+      summary: Change one's own comment, or resolve or reopen its thread
+      description: It needs `plans:read` too.
+      x-scope: plans:write
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CommentChange" } } }
+      responses:
+        "200":
+          description: The comment and its thread.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommentAnswer" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: deleteComment
+      tags: [Sharing and review]
+      summary: Delete one's own comment, or any on one's own plan
+      description: It needs `plans:read` too. Replies stay.
+      x-scope: plans:write
+      responses:
+        "200": { $ref: "#/components/responses/Gone" }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/review-requests:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    post:
+      operationId: requestReview
+      tags: [Sharing and review]
+      summary: Ask people for a review, and share the plan with them as commenters
+      description: Only its owner can.
+      x-scope: manage
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/ReviewersRequest" } } }
+      responses:
+        "201":
+          description: Who has the plan now.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Sharing" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/reviews:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    get:
+      operationId: listReviews
+      tags: [Sharing and review]
+      summary: List reviews, newest first
+      x-scope: plans:read
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: Up to 100 reviews.
+          content: { application/json: { schema: { $ref: "#/components/schemas/PlanReviewList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: submitReview
+      tags: [Sharing and review]
+      summary: Approve the present revision, or ask for changes
+      description: Only a session or a host's JWT can; a key gets 403. It is a 409 unless `revision` is the present one.
+      x-scope: plans:write
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/VerdictRequest" } } }
+      responses:
+        "201":
+          description: The review.
+          content: { application/json: { schema: { $ref: "#/components/schemas/PlanReviewAnswer" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/inbox:
+    get:
+      operationId: getInbox
+      tags: [Sharing and review]
+      summary: List notifications, newest first
+      description: It has none about a plan that the caller cannot open now.
+      x-scope: plans:read
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: Up to 100 notifications.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Inbox" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/inbox/read:
+    post:
+      operationId: markInboxRead
+      tags: [Sharing and review]
+      summary: Mark notifications as read
+      x-scope: plans:write
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/InboxReadRequest" } } }
+      responses:
+        "200":
+          description: They are marked.
+          content: { application/json: { schema: { $ref: "#/components/schemas/InboxRead" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/plans/{id}/steps:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    get:
+      operationId: listSteps
+      tags: [Steps and watching]
+      summary: List the plan's steps, in the document's order
+      x-scope: plans:read
+      responses:
+        "200":
+          description: Up to 500 steps.
+          content: { application/json: { schema: { $ref: "#/components/schemas/PlanStepList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/steps/{step}:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+      - { name: step, in: path, required: true, description: "Its id, or `next` for the first that is to do.", schema: { type: string, maxLength: 20 } }
+    patch:
+      operationId: updateStep
+      tags: [Steps and watching]
+      summary: Set a step's status, without making a revision
+      description: It needs `plans:read` too. Taking a step that is taken, done or skipped is a 409.
+      x-scope: plans:write
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/StepChange" } } }
+      responses:
+        "200":
+          description: The step.
+          content: { application/json: { schema: { $ref: "#/components/schemas/PlanStepAnswer" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/webhooks:
+    get:
+      operationId: listWebhooks
+      tags: [Steps and watching]
+      summary: List the webhooks, each with its last deliveries
+      x-scope: manage
+      responses:
+        "200":
+          description: The webhooks.
+          content: { application/json: { schema: { $ref: "#/components/schemas/WebhookList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: createWebhook
+      tags: [Steps and watching]
+      summary: Have an address told of what happens to the account's own plans
+      x-scope: manage
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/WebhookRequest" } } }
+      responses:
+        "201":
+          description: The webhook, and the one showing of its secret.
+          content: { application/json: { schema: { $ref: "#/components/schemas/NewWebhook" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/webhooks/{webhook}:
+    delete:
+      operationId: deleteWebhook
+      tags: [Steps and watching]
+      summary: Delete a webhook
+      x-scope: manage
+      parameters:
+        - { name: webhook, in: path, required: true, schema: { type: string, format: uuid } }
+      responses:
+        "200": { $ref: "#/components/responses/Gone" }
         default: { $ref: "#/components/responses/Failure" }
 
   /api/plans/{id}/turns:
@@ -509,6 +767,24 @@ paths:
         "200":
           description: Up to 20 turns.
           content: { application/json: { schema: { $ref: "#/components/schemas/TurnList" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/review-turn:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    post:
+      operationId: startReviewTurn
+      tags: [Turns]
+      summary: Have the model hold each cited sentence against its lines
+      description: It is a turn with a set message. It needs `plans:read` too, and is a 409 while a turn runs, or if no model is configured.
+      x-scope: plans:write
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/EmptyRequest" } } }
+      responses:
+        "202":
+          description: The turn is queued.
+          content: { application/json: { schema: { $ref: "#/components/schemas/TurnAnswer" } } }
         default: { $ref: "#/components/responses/Failure" }
   /api/plans/{id}/turns/{turn}:
     parameters:
@@ -654,7 +930,7 @@ components:
       enum: [invalid-request, invalid-token, forbidden, not-found, conflict, request-too-large, rate-limited, unavailable, github-unavailable, internal]
     Reason:
       type: string
-      enum: [invalid-arguments, not-connected, access-denied, repository-unavailable, empty-repository, not-found, binary, too-large, lfs-pointer, symlink, submodule, secret-path, rate-limited, failed, store-unavailable, preparing, conflict]
+      enum: [invalid-arguments, not-connected, access-denied, repository-unavailable, empty-repository, not-found, binary, too-large, lfs-pointer, symlink, submodule, secret-path, rate-limited, failed, store-unavailable, preparing, conflict, unsupported, parser-failed, parser-timed-out]
     Policy:
       type: string
       enum: [sso-required, ip-allow-list, oauth-restricted, blocked]
@@ -731,6 +1007,8 @@ components:
         clientName: { type: string }
         scopes: { type: array, items: { $ref: "#/components/schemas/Scope" } }
         plans: { type: array, items: { type: string, format: uuid }, description: Absent for all plans. }
+        ownPlansOnly: { type: boolean, description: "Set for a grant from before plans could be shared, which reaches none of other people's." }
+        refreshGraceSeconds: { type: integer, description: How long a used refresh token goes on working. Absent if a second use revokes the grant. }
         createdAt: { type: string, format: date-time }
         lastUsedAt: { type: string, format: date-time }
     Export:
@@ -745,6 +1023,17 @@ components:
         usage: { $ref: "#/components/schemas/AccountUsage" }
         grants: { type: array, items: { $ref: "#/components/schemas/Grant" } }
         plans: { type: array, items: { $ref: "#/components/schemas/ExportedPlan" } }
+        webhooks: { type: array, items: { $ref: "#/components/schemas/Webhook" } }
+        contributions: { type: array, items: { $ref: "#/components/schemas/Contribution" } }
+        notifications: { type: array, items: { $ref: "#/components/schemas/Notification" } }
+    Contribution:
+      type: object
+      description: What the account has left on another's plan. Its comments have quotes only while it can open that plan.
+      required: [planId, comments, reviews]
+      properties:
+        planId: { type: string, format: uuid }
+        comments: { type: array, items: { $ref: "#/components/schemas/Comment" } }
+        reviews: { type: array, items: { $ref: "#/components/schemas/PlanReview" } }
     Identity:
       type: object
       properties:
@@ -764,6 +1053,10 @@ components:
         revisions: { type: array, items: { $ref: "#/components/schemas/Revision" } }
         served: { type: array, items: { $ref: "#/components/schemas/ServedPath" } }
         turns: { type: array, items: { $ref: "#/components/schemas/Turn" } }
+        steps: { type: array, items: { $ref: "#/components/schemas/PlanStep" }, description: Without their paths. }
+        sharing: { $ref: "#/components/schemas/Sharing" }
+        threads: { type: array, items: { $ref: "#/components/schemas/Thread" } }
+        reviews: { type: array, items: { $ref: "#/components/schemas/PlanReview" } }
         reads: { type: array, items: { $ref: "#/components/schemas/Read" } }
     ServedPath:
       type: object
@@ -822,6 +1115,7 @@ components:
         truncated: { type: boolean }
         cursor: { type: string }
         detail: { $ref: "#/components/schemas/Policy" }
+        host: { type: string, description: The host of the GitHub that the service reads from. }
         grantUrl: { type: string, description: Where a person grants more repositories. }
     ListedRepository:
       type: object
@@ -848,9 +1142,9 @@ components:
     RenameRequest:
       type: object
       additionalProperties: false
-      required: [name]
       properties:
         name: { type: string, minLength: 1, maxLength: 200 }
+        archived: { type: boolean, x-go-type-skip-optional-pointer: false }
     PlanAnswer:
       type: object
       required: [plan]
@@ -871,16 +1165,29 @@ components:
         repository: { $ref: "#/components/schemas/PinnedRepository" }
         revision: { type: integer }
         predecessorId: { type: string, format: uuid, x-go-type-skip-optional-pointer: false }
+        owner: { $ref: "#/components/schemas/Member" }
+        role: { $ref: "#/components/schemas/Role" }
+        status: { $ref: "#/components/schemas/PlanStatus" }
+        approval: { $ref: "#/components/schemas/Approval" }
+        approvedRevision: { type: integer, description: "The last revision that was approved, even if that approval has ended." }
+        progress: { $ref: "#/components/schemas/StepProgress" }
+        freshness: { $ref: "#/components/schemas/Freshness" }
         createdAt: { type: string, format: date-time }
         updatedAt: { type: string, format: date-time }
     Plan:
       allOf:
         - $ref: "#/components/schemas/PlanSummary"
         - type: object
-          required: [document, citations]
+          required: [document, citations, unknownNames, successorIds]
           properties:
+            successorIds: { type: array, items: { type: string, format: uuid } }
             document: { $ref: "#/components/schemas/PlanDocument" }
             citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
+            unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
+            contentWithheld: { type: boolean, description: "Set when the document, citations and unknown names are left empty, because the credential lacks `plans:read`." }
+            plainText:
+              type: string
+              description: Set when the body or an assumption is past a limit of Markdown. It says which, and why.
     PinnedRepository:
       type: object
       description: As GitHub spelled it when the plan was started.
@@ -903,20 +1210,59 @@ components:
         text: { type: string }
         confirmed: { type: boolean }
         confirmedBy: { $ref: "#/components/schemas/ActorKind" }
+        confirmedByLogin: { type: string, description: "That person, or the one for whom that model or client acted." }
     Citation:
       type: object
       required: [path, state]
       properties:
-        path: { type: string }
+        path: { type: string, description: The file or folder that it was resolved to. It is empty where a commit is cited. }
         startLine: { type: integer }
         endLine: { type: integer }
+        written: { type: string, description: "The name that the plan used, if that is not the path." }
+        commit: { type: string, description: Set where a commit is cited. }
+        symbol: { type: string, description: The name that the plan ties to this place. }
+        intent: { $ref: "#/components/schemas/CitationIntent" }
         state: { $ref: "#/components/schemas/CitationState" }
+        checked:
+          type: array
+          description: What was held against the commit.
+          items: { $ref: "#/components/schemas/CitationAspect" }
+        problem: { type: string, description: "What is wrong or could not be settled, with the correction if one is known." }
+        found: { $ref: "#/components/schemas/Place" }
+        line: { type: integer, description: Its line in the plan's body. One that is only in an assumption has none. }
         totalLines: { type: integer, description: With `out-of-range`. }
         folder: { type: boolean }
+        glob: { type: boolean, description: Set where the path is a pattern. }
         suggestions: { type: array, items: { type: string } }
     CitationState:
       type: string
-      enum: [verified, unread, missing, out-of-range, new, unchecked]
+      enum: [verified, unread, missing, out-of-range, new, unchecked, mismatch, exists, ambiguous]
+    CitationIntent:
+      type: string
+      enum: [evidence, edit, new, delete]
+    CitationAspect:
+      type: string
+      enum: [path, lines, symbol, quote, commit]
+    UnknownName:
+      type: object
+      description: An identifier that the commit has nowhere, and that the plan does not introduce. It is one to look over, not an error.
+      required: [name]
+      properties:
+        name: { type: string }
+        line: { type: integer, description: Its line in the plan's body. }
+        suggestions: { type: array, items: { type: string } }
+    PreviewRequest:
+      type: object
+      additionalProperties: false
+      required: [body]
+      properties:
+        body: { type: string, maxLength: 200000 }
+    Preview:
+      type: object
+      required: [citations, unknownNames]
+      properties:
+        citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
+        unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
     DocumentRequest:
       type: object
       additionalProperties: false
@@ -931,8 +1277,13 @@ components:
       required: [text]
       properties:
         text: { type: string, maxLength: 2000 }
-        confirmed: { type: boolean }
+        confirmed:
+          type: boolean
+          description: If absent, an assumption with the same text keeps its confirmation. The Go client always sends it.
+          x-omitempty: false
+          x-omitzero: false
         confirmedBy: { type: string, description: Ignored; the server sets it. }
+        confirmedByLogin: { type: string, description: Ignored too. }
     RestoreRequest:
       type: object
       additionalProperties: false
@@ -969,6 +1320,138 @@ components:
         touched: { type: array, items: { type: string } }
         untouched: { type: array, items: { type: string } }
         unplanned: { type: array, items: { type: string } }
+        contradicted: { type: array, items: { type: string }, description: "Paths that were to be deleted and remain, or to be changed and are deleted." }
+        accompanying: { type: array, items: { type: string }, description: Tests and lock files that go with a planned file. }
+        places: { type: array, items: { $ref: "#/components/schemas/PlaceCoverage" } }
+        steps: { type: array, items: { $ref: "#/components/schemas/StepCoverage" } }
+        findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }
+        compared: { type: string, description: What `base` and `head` are. }
+        warning: { type: string, description: Set if the comparison may take in other people's commits. }
+        revision: { type: integer }
+        approval: { $ref: "#/components/schemas/Approval" }
+    PlaceCoverage:
+      type: object
+      description: Lines or a definition that the plan meant to change.
+      required: [path, state]
+      properties:
+        path: { type: string }
+        startLine: { type: integer }
+        endLine: { type: integer }
+        symbol: { type: string }
+        state: { type: string, enum: [changed, unchanged, unchecked] }
+    StepCoverage:
+      type: object
+      required: [id, title, status, state]
+      properties:
+        id: { type: string }
+        title: { type: string }
+        status: { $ref: "#/components/schemas/StepStatus" }
+        state: { type: string, enum: [covered, partial, absent, unchecked], description: A step that names no file to change is `unchecked`. }
+    Finding:
+      type: object
+      required: [kind, message]
+      properties:
+        kind: { type: string, enum: [absent, contradicted, unplanned, place-unchanged, done-but-absent, skipped] }
+        path: { type: string }
+        step: { type: string }
+        message: { type: string }
+    StepStatus:
+      type: string
+      enum: [todo, doing, done, blocked, skipped]
+    PlanStep:
+      type: object
+      required: [id, title, status, paths]
+      properties:
+        id: { type: string, description: "It stays while the step is reworded, moved or carried to a successor." }
+        title: { type: string }
+        status: { $ref: "#/components/schemas/StepStatus" }
+        paths: { type: array, items: { type: string }, description: Those that it is to change. }
+        line: { type: integer }
+        by: { $ref: "#/components/schemas/Author" }
+        note: { type: string }
+        commit: { type: string }
+        changedAt: { type: string, format: date-time }
+    PlanStepList:
+      type: object
+      required: [steps]
+      properties:
+        steps: { type: array, items: { $ref: "#/components/schemas/PlanStep" } }
+    PlanStepAnswer:
+      type: object
+      required: [step]
+      properties:
+        step: { $ref: "#/components/schemas/PlanStep" }
+    StepChange:
+      type: object
+      additionalProperties: false
+      required: [status]
+      properties:
+        status: { $ref: "#/components/schemas/StepStatus" }
+        note: { type: string, maxLength: 2000, x-go-type-skip-optional-pointer: false }
+        commit: { type: string, maxLength: 300, description: Its id or its address., x-go-type-skip-optional-pointer: false }
+    StepProgress:
+      type: object
+      required: [total, closed]
+      properties:
+        total: { type: integer }
+        closed: { type: integer, description: Done or skipped. }
+    Freshness:
+      type: object
+      description: What had become of the plan's citations when they were last held against the default branch.
+      required: [head, checkedAt, moved, edited, deleted]
+      properties:
+        head: { type: string }
+        checkedAt: { type: string, format: date-time }
+        moved: { type: integer }
+        edited: { type: integer }
+        deleted: { type: integer }
+    WebhookEvent:
+      type: string
+      enum: [turn.ended, comment.created, review.submitted, plan.status-changed, plan.stale]
+    WebhookFormat:
+      type: string
+      enum: [json, slack]
+    WebhookRequest:
+      type: object
+      additionalProperties: false
+      required: [url]
+      properties:
+        url: { type: string, maxLength: 2000 }
+        events: { type: array, maxItems: 20, items: { $ref: "#/components/schemas/WebhookEvent" }, description: "Without any, all are sent." }
+        format: { $ref: "#/components/schemas/WebhookFormat" }
+    Webhook:
+      type: object
+      required: [id, url, events, format, deliveries, createdAt]
+      properties:
+        id: { type: string, format: uuid }
+        url: { type: string, description: "Without its query, or for Slack its path, since those are credentials." }
+        events: { type: array, items: { $ref: "#/components/schemas/WebhookEvent" } }
+        format: { $ref: "#/components/schemas/WebhookFormat" }
+        deliveries: { type: array, items: { $ref: "#/components/schemas/Delivery" }, description: "The last ten, newest first." }
+        createdAt: { type: string, format: date-time }
+    NewWebhook:
+      type: object
+      required: [webhook, secret]
+      properties:
+        webhook: { $ref: "#/components/schemas/Webhook" }
+        secret: { type: string, description: "What each delivery is signed with, as Standard Webhooks has it." }
+    WebhookList:
+      type: object
+      required: [webhooks]
+      properties:
+        webhooks: { type: array, items: { $ref: "#/components/schemas/Webhook" } }
+    Delivery:
+      type: object
+      required: [id, event, planId, state, attempts, createdAt]
+      properties:
+        id: { type: string, format: uuid, description: Sent as `webhook-id`. }
+        event: { $ref: "#/components/schemas/WebhookEvent" }
+        planId: { type: string, format: uuid }
+        state: { type: string, enum: [pending, delivered, failed] }
+        attempts: { type: integer }
+        status: { type: integer, description: Of the last answer. Absent if there was none. }
+        nextAttemptAt: { type: string, format: date-time }
+        createdAt: { type: string, format: date-time }
     ActorKind:
       type: string
       enum: [person, model, client]
@@ -978,6 +1461,7 @@ components:
       properties:
         kind: { $ref: "#/components/schemas/ActorKind" }
         name: { type: string }
+        login: { type: string, description: The person for whom it acted. It is `ghost` once their account is deleted. }
     LineRange:
       type: object
       required: [startLine, endLine]
@@ -998,6 +1482,7 @@ components:
         tool: { type: string }
         status: { type: string, description: That of the tool's result. }
         reason: { $ref: "#/components/schemas/Reason" }
+        query: { type: string, description: "The start of what a model, a client or a key searched for." }
         path: { type: string }
         commit: { type: string }
         blob: { type: string }
@@ -1005,6 +1490,183 @@ components:
         endLine: { type: integer, description: The last of `lines`. }
         lines: { type: array, items: { $ref: "#/components/schemas/LineRange" } }
         createdAt: { type: string, format: date-time }
+
+    Member:
+      type: object
+      required: [login]
+      properties:
+        login: { type: string, description: "On GitHub. For an account that has not connected GitHub, its name." }
+    Role:
+      type: string
+      description: Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes.
+      enum: [viewer, commenter, editor, owner]
+    Audience:
+      type: string
+      description: "`writers` can push to the repository. `readers` can read it, and are never editors."
+      enum: [private, writers, readers]
+    PlanStatus:
+      type: string
+      enum: [draft, in-review, changes-requested, approved, in-progress, done, archived]
+    Approval:
+      type: string
+      description: Whose approval the plan's present text has. `self` is that of an owner who works alone.
+      enum: [none, self, colleague]
+    Sharing:
+      type: object
+      required: [audience, role, people]
+      properties:
+        audience: { $ref: "#/components/schemas/Audience" }
+        role: { $ref: "#/components/schemas/Role" }
+        people: { type: array, items: { $ref: "#/components/schemas/NamedPerson" } }
+        public: { type: boolean, description: Set when the audience is anyone who can sign in and has the link. }
+    NamedPerson:
+      type: object
+      additionalProperties: false
+      required: [login, role]
+      properties:
+        login: { type: string, maxLength: 300 }
+        role: { $ref: "#/components/schemas/Role" }
+        reviewRequested: { type: boolean, description: They have been asked for a review and have not given it. A request's is ignored. }
+    SharingRequest:
+      type: object
+      additionalProperties: false
+      required: [audience]
+      properties:
+        audience: { $ref: "#/components/schemas/Audience" }
+        role: { allOf: [{ $ref: "#/components/schemas/Role" }], description: The audience's. The default is `viewer`. }
+        people: { type: array, maxItems: 100, items: { $ref: "#/components/schemas/NamedPerson" } }
+        public: { type: boolean, description: Ignored; the server sets it. }
+    ReviewersRequest:
+      type: object
+      additionalProperties: false
+      required: [logins]
+      properties:
+        logins: { type: array, minItems: 1, maxItems: 100, items: { type: string, maxLength: 300 } }
+    Author:
+      type: object
+      required: [login, kind]
+      properties:
+        login: { type: string, description: "The person who wrote it, or for whom a model or client did." }
+        kind: { $ref: "#/components/schemas/ActorKind" }
+        name: { type: string, description: Of a model or client. }
+    Comment:
+      type: object
+      required: [id, threadId, author, body, createdAt]
+      properties:
+        id: { type: string, format: uuid }
+        threadId: { type: string, format: uuid }
+        author: { $ref: "#/components/schemas/Author" }
+        body: { type: string, description: Markdown. }
+        quote: { type: string, description: "Its thread's, in an export of what was left on another's plan." }
+        createdAt: { type: string, format: date-time }
+        editedAt: { type: string, format: date-time }
+    Thread:
+      type: object
+      required: [id, outdated, resolved, comments]
+      properties:
+        id: { type: string, format: uuid, description: That of its first comment. }
+        quote: { type: string, description: Absent for a thread on the whole plan. }
+        line: { type: integer, description: Where its passage starts in the present body. }
+        revision: { type: integer, description: The one on which it began. }
+        outdated: { type: boolean, description: The plan no longer has its passage. }
+        resolved: { type: boolean }
+        comments: { type: array, items: { $ref: "#/components/schemas/Comment" } }
+    ThreadList:
+      type: object
+      required: [threads]
+      properties:
+        threads: { type: array, items: { $ref: "#/components/schemas/Thread" } }
+        cursor: { type: string }
+    CommentRequest:
+      type: object
+      additionalProperties: false
+      required: [body]
+      properties:
+        body: { type: string, description: "Markdown, of up to 10,000 characters." }
+        quote: { type: string, maxLength: 5000, description: "Text of the present body or of an assumption, or a citation. If it occurs more than once, the first is meant." }
+        before: { type: string, maxLength: 500, description: "The text just before the quote, to mean another occurrence than the first." }
+        parentId: { type: string, format: uuid, description: A comment of the thread to reply in., x-go-type-skip-optional-pointer: false }
+        resolve: { type: boolean }
+    CommentChange:
+      type: object
+      additionalProperties: false
+      properties:
+        body: { type: string, x-go-type-skip-optional-pointer: false }
+        resolved: { type: boolean, x-go-type-skip-optional-pointer: false }
+    CommentAnswer:
+      type: object
+      description: "`thread` comes with a change. `comment` is absent if the id is that of a thread whose first comment was deleted."
+      properties:
+        comment: { $ref: "#/components/schemas/Comment" }
+        thread: { $ref: "#/components/schemas/Thread" }
+    Verdict:
+      type: string
+      enum: [approve, request-changes]
+    VerdictRequest:
+      type: object
+      additionalProperties: false
+      required: [verdict, revision]
+      properties:
+        verdict: { $ref: "#/components/schemas/Verdict" }
+        revision: { type: integer, minimum: 0, maximum: 1000000000 }
+        body: { type: string, description: "Markdown, of up to 10,000 characters." }
+    PlanReview:
+      type: object
+      required: [id, author, verdict, revision, weight, createdAt]
+      properties:
+        id: { type: string, format: uuid }
+        author: { $ref: "#/components/schemas/Author" }
+        verdict: { $ref: "#/components/schemas/Verdict" }
+        revision: { type: integer }
+        weight:
+          type: string
+          description: |
+            `counts` is from a named person or one who can push, who is neither the owner nor the revision's author.
+            `self` is the owner's, on a plan that is not shared. Any other is `advisory`, and changes no status.
+          enum: [counts, self, advisory]
+        body: { type: string }
+        createdAt: { type: string, format: date-time }
+    PlanReviewAnswer:
+      type: object
+      required: [review]
+      properties:
+        review: { $ref: "#/components/schemas/PlanReview" }
+    PlanReviewList:
+      type: object
+      required: [reviews]
+      properties:
+        reviews: { type: array, items: { $ref: "#/components/schemas/PlanReview" } }
+        lastSeenRevision: { type: integer, description: "For anyone but the owner, the latest earlier revision that they saw on the plan's page." }
+        cursor: { type: string }
+    Notification:
+      type: object
+      required: [id, kind, planId, planName, read, createdAt]
+      properties:
+        id: { type: string, format: uuid }
+        kind: { type: string, enum: [review-requested, review, comment, reply, mention, turn-ended, stale] }
+        planId: { type: string, format: uuid }
+        planName: { type: string }
+        by: { type: string, description: The login of who caused it. }
+        subjectId: { type: string, format: uuid, description: The thread or the turn that it is about., x-go-type-skip-optional-pointer: false }
+        read: { type: boolean }
+        createdAt: { type: string, format: date-time }
+    Inbox:
+      type: object
+      required: [notifications, unread]
+      properties:
+        notifications: { type: array, items: { $ref: "#/components/schemas/Notification" } }
+        unread: { type: integer, description: Over all pages. }
+        cursor: { type: string }
+    InboxReadRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        ids: { type: array, maxItems: 1000, items: { type: string, format: uuid }, description: "Without it, all are marked." }
+    InboxRead:
+      type: object
+      required: [read]
+      properties:
+        read: { type: boolean }
 
     TurnRequest:
       type: object
@@ -1029,8 +1691,10 @@ components:
       properties:
         id: { type: string, format: uuid }
         status: { type: string, enum: [queued, running, completed, failed, cancelled] }
-        reason: { type: string, enum: [step-limit, time-limit, token-limit, daily-limit, context-too-long, output-too-long, model-refused, model-unavailable, model-rejected, interrupted] }
+        reason: { type: string, enum: [step-limit, time-limit, token-limit, daily-limit, context-too-long, output-too-long, model-refused, model-unavailable, model-rejected, interrupted, model-silent, access-lost] }
+        startedBy: { $ref: "#/components/schemas/Member" }
         explanation: { type: string }
+        contentWithheld: { type: boolean, description: "Set when the message and steps are left empty, because the credential lacks `plans:read`." }
         message: { type: string }
         steps: { type: array, items: { $ref: "#/components/schemas/Step" } }
         usage: { $ref: "#/components/schemas/TokenUsage" }
@@ -1063,6 +1727,8 @@ components:
       type: object
       required: [dailyLimit, days]
       properties:
+        storedBytes: { type: integer, format: int64, description: "Of the revisions, conversations, comments and reviews on the account's plans." }
+        storageLimit: { type: integer, format: int64, description: "Once `storedBytes` reaches it, nothing more can be added." }
         dailyLimit: { type: integer, format: int64 }
         days: { type: array, items: { $ref: "#/components/schemas/DayUsage" } }
     DayUsage:
@@ -1074,16 +1740,27 @@ components:
     EventData:
       type: object
       properties:
-        turn: { type: string, format: uuid, description: In all but `plan.saved`. }
-        step: { type: integer, description: "In `text.*` and `tool.*`, counted from 1." }
+        turn: { type: string, format: uuid, description: "In `turn.*`, `text.*` and `tool.*`." }
+        step: { type: integer, description: "In `text.*`, `tool.*` and `turn.waiting`, counted from 1." }
         text: { type: string, description: In `text.delta`. `text.reset` discards the text of its step. }
         call: { type: string, description: In `tool.*`. }
         tool: { type: string, description: In `tool.*`. }
         arguments: { type: string, description: "In `tool.called`, unless they are long." }
-        status: { type: string, description: In `tool.finished` and `turn.ended`. }
-        reason: { type: string, description: "With `status`, for a refusal or a failure." }
-        message: { type: string, description: In `turn.ended` for a failure. }
-        revision: { type: integer, description: In `plan.saved`. }
+        status: { type: string, description: "In `tool.finished`, `turn.ended` and `plan.status-changed`." }
+        previousStatus: { type: string, description: In `plan.status-changed`. }
+        reason: { type: string, description: "With `status`, for a refusal or a failure. In `turn.waiting`, `rate-limited` or `unavailable`." }
+        message: { type: string, description: "In `turn.waiting`, and in `turn.ended` for a failure." }
+        seconds: { type: integer, description: "In `turn.waiting`, how long until the model is asked again." }
+        retryAt: { type: string, format: date-time, description: "In `turn.waiting`, when that is." }
+        revision: { type: integer, description: In `plan.saved` and `review.submitted`. }
+        thread: { type: string, format: uuid, description: In `comment.*`. }
+        comment: { type: string, format: uuid, description: In `comment.*`. }
+        review: { type: string, format: uuid, description: In `review.submitted`. }
+        verdict: { type: string, description: In `review.submitted`. }
+        stepId: { type: string, description: "In `step.changed`, with `status`." }
+        head: { type: string, description: In `plan.stale`. }
+        edited: { type: integer, description: In `plan.stale`. }
+        deleted: { type: integer, description: In `plan.stale`. }
         author: { $ref: "#/components/schemas/ActorKind" }
 
     ToolList:
@@ -1107,6 +1784,9 @@ components:
         - $ref: "#/components/schemas/FileResult"
         - $ref: "#/components/schemas/DirectoryResult"
         - $ref: "#/components/schemas/MatchesResult"
+        - $ref: "#/components/schemas/OutlineResult"
+        - $ref: "#/components/schemas/SymbolsResult"
+        - $ref: "#/components/schemas/ReferencesResult"
         - $ref: "#/components/schemas/RankedResult"
         - $ref: "#/components/schemas/FilesResult"
         - $ref: "#/components/schemas/OverviewResult"
@@ -1114,8 +1794,16 @@ components:
         - $ref: "#/components/schemas/HistoryResult"
         - $ref: "#/components/schemas/DiffResult"
         - $ref: "#/components/schemas/BlameResult"
+        - $ref: "#/components/schemas/ReadsResult"
+        - $ref: "#/components/schemas/IssueResult"
         - $ref: "#/components/schemas/ChangesResult"
         - $ref: "#/components/schemas/DriftResult"
+        - $ref: "#/components/schemas/ReviewResult"
+        - $ref: "#/components/schemas/CommentsResult"
+        - $ref: "#/components/schemas/CommentedResult"
+        - $ref: "#/components/schemas/StepsResult"
+        - $ref: "#/components/schemas/StepResult"
+        - $ref: "#/components/schemas/CoverageResult"
         - $ref: "#/components/schemas/SavedResult"
         - $ref: "#/components/schemas/RefusedResult"
     SourceResult:
@@ -1173,8 +1861,22 @@ components:
           properties:
             matches: { type: array, items: { $ref: "#/components/schemas/Match" } }
             skipped: { type: object, additionalProperties: { type: integer }, description: "Files that were not searched, by reason." }
+            files:
+              description: With `mode` set to `files`, in place of the matches.
+              type: array
+              items: { $ref: "#/components/schemas/FileMatches" }
+            totalMatches: { type: integer, description: "Of the whole search, on every page." }
+            totalFiles: { type: integer }
+            totalsAreFloors: { type: boolean, description: "Counting stopped, at 10,000 lines or for lack of time." }
             timedOut: { type: boolean }
             noFiles: { type: boolean, description: The globs select no file. }
+            hint: { type: string, description: "Why nothing matched, with the arguments of a search that does." }
+    FileMatches:
+      type: object
+      required: [path, matches]
+      properties:
+        path: { type: string }
+        matches: { type: integer }
     ShownLine:
       type: object
       required: [line, text]
@@ -1190,9 +1892,88 @@ components:
           required: [path]
           properties:
             path: { type: string }
+            in: { type: string, description: "The enclosing definition, with its containers." }
             before: { type: array, items: { type: string } }
             after: { type: array, items: { type: string } }
             encoding: { type: string }
+    Symbol:
+      description: A definition. Its lines take in decorators and annotations, but not the comment above.
+      type: object
+      required: [name, kind, startLine, endLine, signature]
+      properties:
+        name: { type: string }
+        kind:
+          type: string
+          description: Such as `function`, `method`, `class`, `struct`, `interface`, `enum`, `type`, `constant` or `heading`.
+        container: { type: string, description: "The enclosing names joined by dots; for a Go method, its receiver's type." }
+        startLine: { type: integer }
+        endLine: { type: integer }
+        signature: { type: string }
+    OutlineResult:
+      description: Status `outline`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [path, blob, totalLines, symbols]
+          properties:
+            path: { type: string }
+            blob: { type: string }
+            totalLines: { type: integer }
+            encoding: { type: string }
+            symbols: { type: array, items: { $ref: "#/components/schemas/Symbol" } }
+    NameResult:
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [total, skipped]
+          properties:
+            total: { type: integer }
+            totalIsFloor: { type: boolean, description: "Counting stopped, at 10,000 or for lack of time." }
+            timedOut: { type: boolean }
+            skipped:
+              description: Files that may hold the name but were not parsed, by reason.
+              type: object
+              additionalProperties: { type: integer }
+            skippedFiles: { type: array, items: { type: string }, description: The first few of them. }
+    SymbolsResult:
+      description: Status `symbols`.
+      allOf:
+        - $ref: "#/components/schemas/NameResult"
+        - type: object
+          required: [symbols]
+          properties:
+            symbols: { type: array, items: { $ref: "#/components/schemas/Definition" } }
+            suggestions: { type: array, items: { type: string }, description: "With no symbol, defined names that may have been meant." }
+    Definition:
+      allOf:
+        - $ref: "#/components/schemas/Symbol"
+        - type: object
+          required: [path]
+          properties:
+            path: { type: string }
+            content: { type: string, description: With `body`. }
+            contentEndLine: { type: integer, description: "The last line of `content`, if there was no room for all." }
+            encoding: { type: string }
+            redactions: { type: integer }
+    ReferencesResult:
+      description: Status `references`.
+      allOf:
+        - $ref: "#/components/schemas/NameResult"
+        - type: object
+          required: [references]
+          properties:
+            references: { type: array, items: { $ref: "#/components/schemas/Reference" } }
+            implementers:
+              description: With `role` set to `extends`, up to 200 types that have the methods of a Go interface, each at one of them.
+              type: array
+              items: { $ref: "#/components/schemas/Landmark" }
+    Reference:
+      allOf:
+        - $ref: "#/components/schemas/Match"
+        - type: object
+          required: [role]
+          properties:
+            role: { type: string, description: "`call`, `extends`, `import` or `other`." }
     RankedResult:
       description: Status `ranked`.
       allOf:
@@ -1203,10 +1984,14 @@ components:
             files: { type: array, items: { $ref: "#/components/schemas/RankedFile" } }
     RankedFile:
       type: object
-      required: [path, lines]
+      required: [path, lines, symbols]
       properties:
         path: { type: string }
         lines: { type: array, items: { $ref: "#/components/schemas/ShownLine" } }
+        symbols:
+          description: Up to three definitions that best answer the query, best first. Empty for a file that was not parsed.
+          type: array
+          items: { $ref: "#/components/schemas/Symbol" }
     FilesResult:
       description: Status `files`.
       allOf:
@@ -1229,13 +2014,36 @@ components:
             tree:
               type: array
               items: { type: object, properties: { path: { type: string }, type: { type: string }, files: { type: integer } } }
+            map: { type: array, items: { $ref: "#/components/schemas/MapFolder" } }
             manifests: { type: array, items: { type: string } }
+            # These items are an unnamed struct in package api, so a new property would change a released Go type.
             documents:
+              description: A document that was found through symbolic links also has `linkedFrom`, a list of their paths.
               type: array
               items:
                 type: object
-                properties: { path: { type: string }, kind: { type: string }, content: { type: string }, endLine: { type: integer }, totalLines: { type: integer } }
+                properties:
+                  path: { type: string }
+                  kind: { type: string }
+                  content: { type: string }
+                  endLine: { type: integer }
+                  totalLines: { type: integer }
             omitted: { type: integer }
+    MapFolder:
+      description: One of the main folders of code, with its most used definitions.
+      type: object
+      required: [path, files, definitions]
+      properties:
+        path: { type: string }
+        files: { type: integer, description: The files of code that are directly in it. }
+        definitions: { type: array, items: { $ref: "#/components/schemas/Landmark" } }
+    Landmark:
+      type: object
+      required: [name, path, line]
+      properties:
+        name: { type: string }
+        path: { type: string }
+        line: { type: integer }
     RefsResult:
       description: Status `refs`.
       allOf:
@@ -1260,6 +2068,8 @@ components:
           properties:
             path: { type: string }
             commits: { type: array, items: { $ref: "#/components/schemas/Commit" } }
+            searched: { type: integer, description: How many commits `query` was held against for this page. }
+            renamesIncomplete: { type: boolean }
     Commit:
       type: object
       required: [commit, parents, author, date, message]
@@ -1269,6 +2079,7 @@ components:
         message: { type: string }
         date: { type: string, format: date-time }
         parents: { type: array, items: { type: string } }
+        path: { type: string, description: The name that the path asked about had in this commit. }
         cut: { type: boolean }
         redactions: { type: integer }
     DiffResult:
@@ -1294,6 +2105,8 @@ components:
         withheld: { type: string }
         change: { $ref: "#/components/schemas/FileChange" }
         continued: { type: boolean }
+        additions: { type: integer, x-go-type-skip-optional-pointer: false, description: "With `stat`, unless `withheld`." }
+        deletions: { type: integer, x-go-type-skip-optional-pointer: false }
         executable: { type: boolean, x-go-type-skip-optional-pointer: false, description: Present if it changed. }
         redactions: { type: integer }
     FileChange:
@@ -1319,6 +2132,45 @@ components:
         commit: { type: string }
         author: { type: string }
         date: { type: string, format: date-time }
+        subject: { type: string }
+    ReadsResult:
+      description: Status `results`. The `next` of one that was cut is for `get_file_contents`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [results]
+          properties:
+            results: { type: array, items: { $ref: "#/components/schemas/ReadResult" } }
+    ReadResult:
+      anyOf:
+        - $ref: "#/components/schemas/FileResult"
+        - $ref: "#/components/schemas/DirectoryResult"
+        - $ref: "#/components/schemas/RefusedResult"
+    IssueResult:
+      description: Status `issue`. `body` is only the part that no earlier page had.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [number, kind, title, state, author, date, body, totalComments, comments]
+          properties:
+            number: { type: integer }
+            kind: { type: string, description: "`issue` or `pull`." }
+            title: { type: string }
+            state: { type: string, description: "`open`, `closed` or `merged`." }
+            author: { type: string }
+            date: { type: string, format: date-time }
+            body: { type: string }
+            totalComments: { type: integer }
+            comments: { type: array, items: { $ref: "#/components/schemas/IssueComment" } }
+            redactions: { type: integer }
+    IssueComment:
+      type: object
+      required: [author, date, body]
+      properties:
+        author: { type: string }
+        date: { type: string, format: date-time }
+        body: { type: string }
+        continued: { type: boolean }
     ChangesResult:
       description: Status `changes`.
       allOf:
@@ -1375,15 +2227,82 @@ components:
         change: { type: string, enum: [unchanged, moved, edited, deleted] }
         now: { $ref: "#/components/schemas/Place" }
         hunkCut: { type: boolean }
+        symbol: { type: string, description: The name that the plan ties to the place. }
+        reindented: { type: boolean, description: "With `moved`, when the text at `now` differs in white space." }
+    ReviewResult:
+      description: Status `review`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - type: object
+          required: [revision, total, claims]
+          properties:
+            revision: { type: integer }
+            total: { type: integer, description: "The claims of all pages." }
+            claims: { type: array, items: { $ref: "#/components/schemas/ReviewedClaim" } }
+    ReviewedClaim:
+      type: object
+      description: A sentence of the plan, and lines that it cites.
+      required: [sentence, cites, source]
+      properties:
+        line: { type: integer, description: Its line in the plan's body. }
+        assumption: { type: integer, description: "The assumption that it is in, counted from 1." }
+        sentence: { type: string }
+        cites: { $ref: "#/components/schemas/Place" }
+        problem: { type: string }
+        source:
+          anyOf:
+            - $ref: "#/components/schemas/FileResult"
+            - $ref: "#/components/schemas/RefusedResult"
+    CommentsResult:
+      type: object
+      description: Status `comments`. A thread that is cut goes on in the next page.
+      required: [status, threads, truncated]
+      properties:
+        status: { type: string }
+        threads: { type: array, items: { $ref: "#/components/schemas/Thread" } }
+        truncated: { type: boolean }
+        next: { $ref: "#/components/schemas/ToolArguments" }
+    CommentedResult:
+      type: object
+      description: Status `commented`.
+      required: [status, comment]
+      properties:
+        status: { type: string }
+        comment: { $ref: "#/components/schemas/Comment" }
+        resolved: { type: boolean }
+    StepsResult:
+      type: object
+      description: Status `steps`.
+      required: [status, steps, truncated]
+      properties:
+        status: { type: string }
+        steps: { type: array, items: { $ref: "#/components/schemas/PlanStep" } }
+        truncated: { type: boolean }
+        next: { $ref: "#/components/schemas/ToolArguments" }
+    StepResult:
+      type: object
+      description: Status `step`.
+      required: [status, step]
+      properties:
+        status: { type: string }
+        step: { $ref: "#/components/schemas/PlanStep" }
+        brief: { type: string, description: What it takes to do the step. }
+    CoverageResult:
+      description: Status `coverage`.
+      allOf:
+        - $ref: "#/components/schemas/SourceResult"
+        - $ref: "#/components/schemas/Coverage"
     SavedResult:
       type: object
       description: Status `saved`.
-      required: [status, revision, citations]
+      required: [status, revision, citations, unknownNames]
       properties:
         status: { type: string }
         revision: { type: integer }
         citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
+        unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
         message: { type: string, description: What to fix. }
+        plainText: { type: string, description: As on a plan. }
     RefusedResult:
       type: object
       description: Status `not-read` or `not-saved`.
