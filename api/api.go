@@ -2,8 +2,6 @@
 // generated from it.
 //
 //	client, err := api.NewClientWithResponses("http://127.0.0.1:8080", api.WithKey(key))
-//
-// A route that the client has no method for is called with [Call].
 package api
 
 import (
@@ -12,8 +10,7 @@ import (
 	"net/http"
 )
 
-//go:generate go tool -modfile=../.ci/tools/go.mod oapi-codegen -config types.yaml openapi.yaml
-//go:generate go tool -modfile=../.ci/tools/go.mod oapi-codegen -config client.yaml openapi.yaml
+//go:generate go tool -modfile=../.ci/tools/go.mod oapi-codegen -config codegen.yaml openapi.yaml
 
 // Document is openapi.yaml, the source of truth.
 //

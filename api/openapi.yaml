@@ -1279,9 +1279,8 @@ components:
         text: { type: string, maxLength: 2000 }
         confirmed:
           type: boolean
-          description: If absent, an assumption with the same text keeps its confirmation. The Go client always sends it.
-          x-omitempty: false
-          x-omitzero: false
+          description: If absent, an assumption with the same text keeps its confirmation.
+          x-go-type-skip-optional-pointer: false
         confirmedBy: { type: string, description: Ignored; the server sets it. }
         confirmedByLogin: { type: string, description: Ignored too. }
     RestoreRequest:
@@ -1716,7 +1715,7 @@ components:
         arguments: { type: string }
         status: { type: string }
         reason: { type: string }
-        unread: { type: array, items: { $ref: "#/components/schemas/Unread" }, x-go-type-skip-optional-pointer: false }
+        unread: { type: array, items: { $ref: "#/components/schemas/Unread" } }
     Unread:
       type: object
       description: One of the reads of `read_files` that was refused.
@@ -1758,7 +1757,7 @@ components:
         status: { type: string, description: "In `tool.finished`, `turn.ended` and `plan.status-changed`." }
         previousStatus: { type: string, description: In `plan.status-changed`. }
         reason: { type: string, description: "With `status`, for a refusal or a failure. In `turn.waiting`, `rate-limited` or `unavailable`." }
-        unread: { type: array, items: { $ref: "#/components/schemas/Unread" }, x-go-type-skip-optional-pointer: false, description: In `tool.finished`. }
+        unread: { type: array, items: { $ref: "#/components/schemas/Unread" }, description: In `tool.finished`. }
         message: { type: string, description: "In `turn.waiting`, and in `turn.ended` for a failure." }
         seconds: { type: integer, description: "In `turn.waiting`, how long until the model is asked again." }
         retryAt: { type: string, format: date-time, description: "In `turn.waiting`, when that is." }
@@ -2018,27 +2017,35 @@ components:
           required: [totalFiles, languages, tree, manifests, documents]
           properties:
             totalFiles: { type: integer }
-            languages:
-              type: array
-              items: { type: object, properties: { name: { type: string }, files: { type: integer }, bytes: { type: integer, format: int64 } } }
-            tree:
-              type: array
-              items: { type: object, properties: { path: { type: string }, type: { type: string }, files: { type: integer } } }
+            languages: { type: array, items: { $ref: "#/components/schemas/OverviewLanguage" } }
+            tree: { type: array, items: { $ref: "#/components/schemas/OverviewEntry" } }
             map: { type: array, items: { $ref: "#/components/schemas/MapFolder" } }
             manifests: { type: array, items: { type: string } }
-            # These items are an unnamed struct in package api, so a new property would change a released Go type.
-            documents:
-              description: A document that was found through symbolic links also has `linkedFrom`, a list of their paths.
-              type: array
-              items:
-                type: object
-                properties:
-                  path: { type: string }
-                  kind: { type: string }
-                  content: { type: string }
-                  endLine: { type: integer }
-                  totalLines: { type: integer }
+            documents: { type: array, items: { $ref: "#/components/schemas/OverviewDocument" } }
             omitted: { type: integer }
+    OverviewLanguage:
+      type: object
+      properties:
+        name: { type: string }
+        files: { type: integer }
+        bytes: { type: integer, format: int64 }
+    OverviewEntry:
+      type: object
+      properties:
+        path: { type: string }
+        type: { type: string }
+        files: { type: integer }
+    OverviewDocument:
+      type: object
+      properties:
+        path: { type: string }
+        kind: { type: string }
+        content: { type: string }
+        endLine: { type: integer }
+        totalLines: { type: integer }
+        encoding: { type: string }
+        redactions: { type: integer }
+        linkedFrom: { type: array, items: { type: string }, description: The symbolic links through which it was found. }
     MapFolder:
       description: One of the main folders of code, with its most used definitions.
       type: object
@@ -2313,6 +2320,14 @@ components:
         unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
         message: { type: string, description: What to fix. }
         plainText: { type: string, description: As on a plan. }
+    SnapshotProgress:
+      type: object
+      description: How far the commit's snapshot has come, with the reason `preparing`.
+      properties:
+        phase: { type: string }
+        bytes: { type: integer, format: int64 }
+        files: { type: integer }
+        totalFiles: { type: integer }
     RefusedResult:
       type: object
       description: Status `not-read` or `not-saved`.
@@ -2328,8 +2343,5 @@ components:
         target: { type: string }
         detail: { $ref: "#/components/schemas/Policy" }
         retryAfter: { type: integer, description: Seconds. }
-        progress:
-          type: object
-          description: With `preparing`.
-          properties: { phase: { type: string }, bytes: { type: integer, format: int64 }, files: { type: integer }, totalFiles: { type: integer } }
+        progress: { $ref: "#/components/schemas/SnapshotProgress" }
         revision: { type: integer, description: "The current one, with `conflict`." }

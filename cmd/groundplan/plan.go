@@ -74,7 +74,7 @@ func (c planCommand) Run(ctx context.Context) error {
 	if now.JSON200.Plan.Revision == 0 {
 		return fmt.Errorf("the model saved no plan. %s", cmp.Or(ended.Message, "If it asked a question, answer it in another turn of that plan."))
 	}
-	handoff, err := client.GetHandoffWithResponse(ctx, plan.ID)
+	handoff, err := client.GetHandoffWithResponse(ctx, plan.ID, nil)
 	if err != nil || handoff.JSONDefault != nil {
 		return apiError("get the handoff", handoff, err)
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+
+	"github.com/groundplan/groundplan/api"
 )
 
 type pullCommand struct {
@@ -23,10 +25,7 @@ func (c pullCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	handoff, err := client.GetHandoffWithResponse(ctx, id, func(_ context.Context, request *http.Request) error {
-		request.URL.RawQuery = "compact=true"
-		return nil
-	})
+	handoff, err := client.GetHandoffWithResponse(ctx, id, &api.GetHandoffParams{Compact: true})
 	if err != nil || handoff.StatusCode() != http.StatusOK {
 		return apiError("get the handoff", handoff, err)
 	}

@@ -76,7 +76,7 @@ func (c pushCommand) Run(ctx context.Context) error {
 	if err := report(ctx, local, file, plan); err != nil || !c.Share {
 		return err
 	}
-	if err := c.share(ctx, plan.ID); err != nil {
+	if err := share(ctx, client, plan.ID); err != nil {
 		return fmt.Errorf("the plan is saved, but not shared: %w", err)
 	}
 	return nil
@@ -90,7 +90,7 @@ func tell(format string, args ...any) {
 func save(ctx context.Context, client *api.ClientWithResponses, plan api.Plan, body string, isNew bool) (api.Plan, error) {
 	request := api.DocumentRequest{BaseRevision: plan.Revision, Body: body, Assumptions: []api.AssumptionInput{}}
 	for _, kept := range plan.Document.Assumptions {
-		request.Assumptions = append(request.Assumptions, api.AssumptionInput{Text: kept.Text, Confirmed: kept.Confirmed})
+		request.Assumptions = append(request.Assumptions, api.AssumptionInput{Text: kept.Text, Confirmed: new(kept.Confirmed)})
 	}
 	saved, err := client.PutDocumentWithResponse(ctx, plan.ID, request)
 	switch {
@@ -105,17 +105,22 @@ func save(ctx context.Context, client *api.ClientWithResponses, plan api.Plan, b
 }
 
 // share gives a private plan an audience. It takes nothing from anyone who has the plan already.
-func (c pushCommand) share(ctx context.Context, id api.PlanID) error {
-	path := "/api/plans/" + id.String() + "/sharing"
-	sharing, err := call[api.Sharing](ctx, c.Service, http.MethodGet, path, nil)
-	if err == nil && sharing.Audience == api.AudiencePrivate {
+func share(ctx context.Context, client *api.ClientWithResponses, id api.PlanID) error {
+	found, err := client.GetSharingWithResponse(ctx, id)
+	if err != nil || found.JSON200 == nil {
+		return apiError("get its sharing", found, err)
+	}
+	sharing := found.JSON200
+	if sharing.Audience == api.AudiencePrivate {
 		wanted := api.SharingRequest{Audience: api.AudienceWriters, Role: api.RoleCommenter, People: sharing.People}
-		sharing, err = call[api.Sharing](ctx, c.Service, http.MethodPut, path, wanted)
+		changed, err := client.PutSharingWithResponse(ctx, id, wanted)
+		if err != nil || changed.JSON200 == nil {
+			return apiError("set its audience", changed, err)
+		}
+		sharing = changed.JSON200
 	}
-	if err == nil {
-		fmt.Fprintf(os.Stderr, "Shared with the repository's %s, as %ss.\n", sharing.Audience, sharing.Role)
-	}
-	return err
+	fmt.Fprintf(os.Stderr, "Shared with the repository's %s, as %ss.\n", sharing.Audience, sharing.Role)
+	return nil
 }
 
 // repository returns the one that the flag or the clone's remote names, or the zero one.

@@ -34,7 +34,7 @@ func TestPushAndPull(t *testing.T) {
 	route := "/api/plans/" + path.Base(address)
 	testkit.Equal(t, "name", apptest.Get[api.PlanAnswer](client, route).Plan.Name, "Café discounts")
 
-	assumed := api.DocumentRequest{BaseRevision: 1, Body: "Later.", Assumptions: []api.AssumptionInput{{Text: "Cents only", Confirmed: true}}}
+	assumed := api.DocumentRequest{BaseRevision: 1, Body: "Later.", Assumptions: []api.AssumptionInput{{Text: "Cents only", Confirmed: new(true)}}}
 	client.Do(http.MethodPut, route+"/document", assumed).Want(http.StatusOK)
 	s.write("order/order.go", s.read("order/order.go")+"// More.\n")
 	s.write("README.md", "Not cited.\n")

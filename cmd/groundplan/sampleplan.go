@@ -3,8 +3,7 @@ package main
 import (
 	"context"
 	_ "embed"
-	"fmt"
-	"net/http"
+	"encoding/json"
 
 	"github.com/groundplan/groundplan/api"
 )
@@ -21,42 +20,50 @@ func shareSample(ctx context.Context, service string) (api.PlanID, error) {
 	if err != nil {
 		return api.PlanID{}, err
 	}
-	client, err := api.NewClient(service, api.WithKey(colleague.key))
+	asAgent, err := api.NewClientWithResponses(service, api.WithKey(colleague.key))
 	if err != nil {
 		return api.PlanID{}, err
 	}
-	started, err := api.Call[api.PlanAnswer](ctx, client, http.MethodPost, "/api/plans",
-		api.StartRequest{Name: "Sample: add refunds", Repository: sampleRepository})
+	asPerson, err := api.NewClientWithResponses(service, api.WithHTTPClient(colleague.browser))
 	if err != nil {
 		return api.PlanID{}, err
 	}
-	asPerson, err := api.NewClient(service, api.WithHTTPClient(colleague.browser))
-	if err != nil {
-		return api.PlanID{}, err
+	started, err := asAgent.StartPlanWithResponse(ctx, nil, api.StartRequest{Name: "Sample: add refunds", Repository: sampleRepository})
+	if err != nil || started.JSON201 == nil {
+		return api.PlanID{}, apiError("start the sample plan", started, err)
 	}
-	type fields = map[string]any // the requests have nothing in common but being JSON
-	for _, request := range []struct {
-		by           *api.Client
-		method, path string
-		body         fields
-	}{
-		{client, http.MethodPost, "/tools/get_file_contents", fields{"path": "order/order.go"}},
-		{client, http.MethodPost, "/tools/get_file_contents", fields{"path": "order/handler.go"}},
-		{asPerson, http.MethodPut, "/document", fields{"baseRevision": 0, "body": samplePlan, "assumptions": []fields{
-			{"text": "A refund is in whole cents, in the order's own currency.", "confirmed": true},
-			{"text": "Only support staff can reach the new route."},
-		}}},
-		{asPerson, http.MethodPut, "/sharing", fields{"audience": "writers", "role": "editor"}},
-		{asPerson, http.MethodPost, "/review-requests", fields{"logins": []string{demoUser}}},
-		{asPerson, http.MethodPost, "/comments", fields{
-			"quote": "A refund is recorded beside its order",
-			"body":  "@" + demoUser + " should a refund name the lines that it is for? I went with a plain amount, which is simpler.",
-		}},
-	} {
-		_, err := api.Call[struct{}](ctx, request.by, request.method, fmt.Sprint("/api/plans/", started.Plan.ID, request.path), request.body)
-		if err != nil {
-			return api.PlanID{}, fmt.Errorf("make the sample plan: %w", err)
+	id := started.JSON201.Plan.ID
+	for _, path := range []string{"order/order.go", "order/handler.go"} {
+		read, err := asAgent.CallToolWithResponse(ctx, id, "get_file_contents", json.RawMessage(`{"path": "`+path+`"}`))
+		if err != nil || read.JSON200 == nil {
+			return id, apiError("read for the sample plan", read, err)
 		}
 	}
-	return started.Plan.ID, nil
+	return id, putSampleUpForReview(ctx, asPerson, id)
+}
+
+func putSampleUpForReview(ctx context.Context, client *api.ClientWithResponses, id api.PlanID) error {
+	saved, err := client.PutDocumentWithResponse(ctx, id, api.DocumentRequest{Body: samplePlan, Assumptions: []api.AssumptionInput{
+		{Text: "A refund is in whole cents, in the order's own currency.", Confirmed: new(true)},
+		{Text: "Only support staff can reach the new route."},
+	}})
+	if err != nil || saved.JSON200 == nil {
+		return apiError("save the sample plan", saved, err)
+	}
+	shared, err := client.PutSharingWithResponse(ctx, id, api.SharingRequest{Audience: api.AudienceWriters, Role: api.RoleEditor})
+	if err != nil || shared.JSON200 == nil {
+		return apiError("share the sample plan", shared, err)
+	}
+	asked, err := client.RequestReviewWithResponse(ctx, id, api.ReviewersRequest{Logins: []string{demoUser}})
+	if err != nil || asked.JSON201 == nil {
+		return apiError("ask for a review of the sample plan", asked, err)
+	}
+	commented, err := client.AddCommentWithResponse(ctx, id, nil, api.CommentRequest{
+		Quote: "A refund is recorded beside its order",
+		Body:  "@" + demoUser + " should a refund name the lines that it is for? I went with a plain amount, which is simpler.",
+	})
+	if err != nil || commented.JSON201 == nil {
+		return apiError("comment on the sample plan", commented, err)
+	}
+	return nil
 }

@@ -17,26 +17,12 @@ type service struct {
 	URL string `env:"GROUNDPLAN_URL" default:"http://127.0.0.1:8080" help:"The running service."`
 }
 
-func (s service) plainClient() (*api.Client, error) {
+func (s service) client() (*api.ClientWithResponses, error) {
 	key := strings.TrimSpace(os.Getenv("GROUNDPLAN_KEY"))
 	if key == "" {
 		return nil, errors.New("set GROUNDPLAN_KEY to an API key; `groundplan local` and `groundplan account create` print one")
 	}
-	return api.NewClient(s.URL, api.WithKey(key))
-}
-
-func (s service) client() (*api.ClientWithResponses, error) {
-	client, err := s.plainClient()
-	return &api.ClientWithResponses{ClientInterface: client}, err
-}
-
-// call is api.Call on the service.
-func call[Answer any](ctx context.Context, s service, method, path string, body any) (Answer, error) {
-	client, err := s.plainClient()
-	if err != nil {
-		return *new(Answer), err
-	}
-	return api.Call[Answer](ctx, client, method, path, body)
+	return api.NewClientWithResponses(s.URL, api.WithKey(key))
 }
 
 func (s service) pageOf(id api.PlanID) string {

@@ -130,7 +130,7 @@ func apiError(doing string, response interface {
 	if err != nil {
 		return fmt.Errorf("%s: %w", doing, err)
 	}
-	if failure := response.GetJSONDefault(); failure != nil {
+	if failure := response.GetJSONDefault(); failure != nil && failure.Message != "" { // a proxy's JSON has none
 		return fmt.Errorf("%s: %s", doing, failure.Message)
 	}
 	return fmt.Errorf("%s: %s", doing, response.Status())

@@ -5,12 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/groundplan/groundplan/api"
@@ -53,33 +50,36 @@ func (c verifyCommand) verify(ctx context.Context) (verdict, error) {
 	if err != nil {
 		return verdict{}, err
 	}
-	query := url.Values{"ref": {c.Ref}}
-	switch {
-	case c.Pull != 0:
-		query = url.Values{"pull": {strconv.Itoa(c.Pull)}}
-	case c.Ref == "" && build.Number != 0:
-		query = url.Values{"pull": {strconv.Itoa(build.Number)}}
-	case c.Ref == "":
-		return verdict{}, errors.New("name the change, with --pull N or --ref REF")
+	change := api.GetCoverageParams{Pull: c.Pull, Ref: c.Ref}
+	if c.Pull == 0 && c.Ref == "" {
+		if build.Number == 0 {
+			return verdict{}, errors.New("name the change, with --pull N or --ref REF")
+		}
+		change.Pull = build.Number
 	}
 	id, err := c.planID(build)
 	if err != nil {
 		return verdict{}, err
 	}
-	found, err := call[api.PlanAnswer](ctx, c.Service, http.MethodGet, "/api/plans/"+id.String(), nil)
+	client, err := c.Service.client()
 	if err != nil {
-		return verdict{}, fmt.Errorf("get the plan: %w", err)
+		return verdict{}, err
 	}
+	found, err := client.GetPlanWithResponse(ctx, id)
+	if err != nil || found.JSON200 == nil {
+		return verdict{}, apiError("get the plan", found, err)
+	}
+	plan := found.JSON200.Plan
 	// Whoever writes a pull request chooses its link, and the same number in another repository is another change.
-	its, ours := found.Plan.Repository.Owner+"/"+found.Plan.Repository.Name, os.Getenv("GITHUB_REPOSITORY")
+	its, ours := plan.Repository.Owner+"/"+plan.Repository.Name, os.Getenv("GITHUB_REPOSITORY")
 	if c.Plan == "" && ours != "" && !strings.EqualFold(its, ours) {
 		return verdict{}, fmt.Errorf("the linked plan is on %s, not %s; if the repository was renamed, give the plan's id", its, ours)
 	}
-	coverage, err := call[api.Coverage](ctx, c.Service, http.MethodGet, "/api/plans/"+id.String()+"/coverage?"+query.Encode(), nil)
-	if err != nil {
-		return verdict{}, fmt.Errorf("compare the change with the plan: %w", err)
+	coverage, err := client.GetCoverageWithResponse(ctx, id, &change)
+	if err != nil || coverage.JSON200 == nil {
+		return verdict{}, apiError("compare the change with the plan", coverage, err)
 	}
-	return judge(found.Plan.Name, c.Service.pageOf(id), coverage, c.Strict), nil
+	return judge(plan.Name, c.Service.pageOf(id), *coverage.JSON200, c.Strict), nil
 }
 
 // pullRequest is the one that GitHub Actions is building. Its number is 0 anywhere else.

@@ -5,7 +5,6 @@ generate:
 additional-imports:
   - { package: github.com/groundplan/groundplan/api, alias: . }
 output-options:
-  overlay: { path: ../../../api/overlay.yaml }
   name-normalizer: ToCamelCaseWithInitialisms
   prefer-skip-optional-pointer: true
   prefer-skip-optional-pointer-with-omitzero: true

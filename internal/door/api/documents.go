@@ -2,7 +2,6 @@ package api
 
 import (
 	"net/http"
-	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -129,7 +128,7 @@ func (s *server) StartSuccessor(c echo.Context, id api.PlanID, params api.StartS
 	return answer(c, http.StatusCreated, api.PlanAnswer{Plan: toPlan(successor)})
 }
 
-func (s *server) GetHandoff(c echo.Context, id api.PlanID) error {
+func (s *server) GetHandoff(c echo.Context, id api.PlanID, params api.GetHandoffParams) error {
 	h, err := s.open(c, id, plan.Reading)
 	if err != nil {
 		return err
@@ -139,7 +138,7 @@ func (s *server) GetHandoff(c echo.Context, id api.PlanID) error {
 		return err
 	}
 	write := h.Handoff
-	if compact, _ := strconv.ParseBool(c.QueryParam("compact")); compact { // the contract has checked it; see api/overlay.yaml
+	if params.Compact {
 		write = h.CompactHandoff
 	}
 	handoff, err := write(ctx(c), p)

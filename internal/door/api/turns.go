@@ -106,9 +106,8 @@ func toTurn(t turn.Turn) api.Turn {
 }
 
 func toToolCall(call turn.ShownCall) api.ToolCall {
-	shown := api.ToolCall{Call: call.Call, Tool: call.Tool, Arguments: call.Arguments, Status: call.Status, Reason: call.Reason}
-	if len(call.Unread) > 0 {
-		shown.Unread = new(mapSlice(call.Unread, func(u tool.Unread) api.Unread { return api.Unread{Index: u.Index, Reason: string(u.Reason)} }))
+	return api.ToolCall{
+		Call: call.Call, Tool: call.Tool, Arguments: call.Arguments, Status: call.Status, Reason: call.Reason,
+		Unread: mapSlice(call.Unread, func(u tool.Unread) api.Unread { return api.Unread{Index: u.Index, Reason: string(u.Reason)} }),
 	}
-	return shown
 }

@@ -1,11 +1,11 @@
 package: api
-output: types.gen.go
+output: api.gen.go
 generate:
   models: true
+  client: true
 compatibility:
   always-prefix-enum-values: true
 output-options:
-  overlay: { path: overlay.yaml }
   skip-prune: true
   name-normalizer: ToCamelCaseWithInitialisms
   prefer-skip-optional-pointer: true
