@@ -79,7 +79,7 @@ func TestTurnReadsAndSavesAtThePinnedCommit(t *testing.T) {
 		testkit.Equal(t, "turn", fmt.Sprint(outcome(turn), len(turn.Steps), turn.Usage.Input > 0, turn.Steps[0].Calls[1].Reason), "completed3 trueinvalid-arguments")
 		testkit.Equal(t, "citations", states(s.plan.Now().Citations), []string{"src/order.go 3 5 verified"})
 		requests := s.model.Requests()
-		testkit.Equal(t, "first tools", requests[0].Tools[0].Name+" "+requests[0].Tools[1].Name, "get_file_contents update_plan")
+		testkit.Contains(t, apptest.JSON(requests[0].Tools), `"get_file_contents"`, `"update_plan"`)
 		testkit.Contains(t, s.sent(), "<repository_data>", "Sells things.", "3\tfunc Total()", `"sha" is not accepted`)
 		for i, request := range requests[1:] {
 			testkit.Equal(t, "prefix", request.Messages[:len(requests[i].Messages)], requests[i].Messages)

@@ -24,13 +24,15 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 )
 
-// all is every tool, in the order in which they are offered.
+// all is every tool, by subject. A new one goes beside those that it is like.
 var all = []*Tool{
 	listRepositories, listPlans, startPlan, getPlan,
-	getFileContents, updatePlan, editPlan, readFiles,
-	getOverview, getOutline, findSymbol, findReferences, searchCode, findFiles, listFiles,
-	listRefs, getHistory, getDiff, getBlame, getFileAt, getIssue, checkDrift, reviewCitations, listComments, addComment,
-	getSteps, updateStep, checkChange, getWorkingFile, getWorkingChanges,
+	getOverview, listFiles, getFileContents, readFiles,
+	findFiles, searchCode, getOutline, findSymbol, findReferences,
+	listRefs, getHistory, getDiff, getBlame, getFileAt, getIssue,
+	getWorkingFile, getWorkingChanges,
+	updatePlan, editPlan, reviewCitations, checkDrift, checkChange,
+	listComments, addComment, getSteps, updateStep,
 }
 
 // All returns every tool that a turn may be given, whether or not it can work here.
