@@ -12,6 +12,7 @@ import (
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/door/offline"
+	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/repo/clone"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -55,28 +56,29 @@ func (c pushCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	plan, outcome := found, "Nothing to save. The text is that of revision"
-	if body := file.BodyWithoutLink(); !isSameText(body, found.Document.Body) {
+	stored, outcome := found, "Nothing to save. The text is that of revision"
+	if body := file.BodyWithoutLink(); !plan.IsSameText(body, found.Document.Body) {
 		if err := c.requireSeen(ctx, client, found, link); err != nil {
 			return err
 		}
-		if plan, err = save(ctx, client, found, body, c.Plan == "" && link == offline.Link{}); err != nil {
+		if stored, err = save(ctx, client, found, body, c.Plan == "" && link == offline.Link{}); err != nil {
 			return err
 		}
 		outcome = "Saved revision"
 	}
-	fmt.Println(c.Service.pageOf(plan.ID))
-	pinned := source.ObjectID(plan.Repository.Commit)
-	tell("%s %d on %s/%s · %s @ %s\n", outcome, plan.Revision, plan.Repository.Owner, plan.Repository.Name, plan.Repository.Branch, pinned.Short())
-	if now := (offline.Link{Plan: plan.ID, Revision: plan.Revision, Commit: pinned}); now != link {
+	fmt.Println(c.Service.pageOf(stored.ID))
+	pinned := source.ObjectID(stored.Repository.Commit)
+	tell("%s %d on %s/%s · %s @ %s\n", outcome, stored.Revision, stored.Repository.Owner, stored.Repository.Name,
+		stored.Repository.Branch, pinned.Short())
+	if now := (offline.Link{Plan: stored.ID, Revision: stored.Revision, Commit: pinned}); now != link {
 		if file, err = file.Remember(now); err != nil {
-			tell("That could not be noted in the file, because %s. Push it next with --plan %s --revision %d.\n", err, plan.ID, plan.Revision)
+			tell("That could not be noted in the file, because %s. Push it next with --plan %s --revision %d.\n", err, stored.ID, stored.Revision)
 		}
 	}
-	if err := report(ctx, local, file, plan); err != nil || !c.Share {
+	if err := report(ctx, local, file, stored); err != nil || !c.Share {
 		return err
 	}
-	if err := share(ctx, client, plan.ID); err != nil {
+	if err := share(ctx, client, stored.ID); err != nil {
 		return fmt.Errorf("the plan is saved, but not shared: %w", err)
 	}
 	return nil

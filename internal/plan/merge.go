@@ -197,6 +197,11 @@ func (d Draft) question(id string, line int, run ...merge.Overlap) Overlap {
 // withLF gives text the line ends that it has after a trip through a browser's text area.
 var withLF = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace
 
+// IsSameText ignores what editors change unasked: line ends, and white space at either end.
+func IsSameText(a, b string) bool {
+	return strings.TrimSpace(withLF(a)) == strings.TrimSpace(withLF(b))
+}
+
 // shownChange is the diff of one side of an overlap, without the header, whose line numbers would be the overlap's own.
 func shownChange(before, after string) string {
 	_, lines, _ := strings.Cut(linediff.Compare([]byte(before), []byte(after)).Unified(), "\n")
