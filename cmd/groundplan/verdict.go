@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/groundplan/groundplan/api"
@@ -30,10 +29,6 @@ func judge(name, address string, coverage api.Coverage, strict bool) verdict {
 	if coverage.Warning != "" {
 		remark(strict, "others-commits", "", coverage.Warning)
 	}
-	saysNothingPlanned := func(f api.Finding) bool { return f.Kind == api.FindingKindNothingPlanned }
-	if v.plansNothing() && !slices.ContainsFunc(coverage.Findings, saysNothingPlanned) { // an older service has no such finding
-		remark(strict, string(api.FindingKindNothingPlanned), "", "The plan names no file to change.")
-	}
 	switch coverage.Approval {
 	case api.ApprovalColleague:
 	case api.ApprovalSelf:
@@ -43,7 +38,7 @@ func judge(name, address string, coverage api.Coverage, strict bool) verdict {
 	}
 	for _, f := range coverage.Findings {
 		fails := f.Kind == api.FindingKindAbsent || f.Kind == api.FindingKindContradicted ||
-			strict && (f.Kind == api.FindingKindUnplanned || saysNothingPlanned(f))
+			strict && (f.Kind == api.FindingKindUnplanned || f.Kind == api.FindingKindNothingPlanned)
 		remark(fails, string(f.Kind), f.Path, f.Message)
 	}
 	return v
