@@ -12,6 +12,7 @@ import (
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/door/offline"
+	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/repo/clone"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -55,28 +56,29 @@ func (c pushCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	plan, outcome := found, "Nothing to save. The text is that of revision"
-	if body := file.BodyWithoutLink(); !isSameText(body, found.Document.Body) {
+	stored, outcome := found, "Nothing to save. The text is that of revision"
+	if body := file.BodyWithoutLink(); !plan.IsSameText(body, found.Document.Body) {
 		if err := c.requireSeen(ctx, client, found, link); err != nil {
 			return err
 		}
-		if plan, err = save(ctx, client, found, body, c.Plan == "" && link == offline.Link{}); err != nil {
+		if stored, err = save(ctx, client, found, body, c.Plan == "" && link == offline.Link{}); err != nil {
 			return err
 		}
 		outcome = "Saved revision"
 	}
-	fmt.Println(c.Service.pageOf(plan.ID))
-	pinned := source.ObjectID(plan.Repository.Commit)
-	tell("%s %d on %s/%s · %s @ %s\n", outcome, plan.Revision, plan.Repository.Owner, plan.Repository.Name, plan.Repository.Branch, pinned.Short())
-	if now := (offline.Link{Plan: plan.ID, Revision: plan.Revision, Commit: pinned}); now != link {
+	fmt.Println(c.Service.pageOf(stored.ID))
+	pinned := source.ObjectID(stored.Repository.Commit)
+	tell("%s %d on %s/%s · %s @ %s\n", outcome, stored.Revision, stored.Repository.Owner, stored.Repository.Name,
+		stored.Repository.Branch, pinned.Short())
+	if now := (offline.Link{Plan: stored.ID, Revision: stored.Revision, Commit: pinned}); now != link {
 		if file, err = file.Remember(now); err != nil {
-			tell("That could not be noted in the file, because %s. Push it next with --plan %s --revision %d.\n", err, plan.ID, plan.Revision)
+			tell("That could not be noted in the file, because %s. Push it next with --plan %s --revision %d.\n", err, stored.ID, stored.Revision)
 		}
 	}
-	if err := report(ctx, local, file, plan); err != nil || !c.Share {
+	if err := report(ctx, local, file, stored); err != nil || !c.Share {
 		return err
 	}
-	if err := c.share(ctx, plan.ID); err != nil {
+	if err := share(ctx, client, stored.ID); err != nil {
 		return fmt.Errorf("the plan is saved, but not shared: %w", err)
 	}
 	return nil
@@ -90,7 +92,7 @@ func tell(format string, args ...any) {
 func save(ctx context.Context, client *api.ClientWithResponses, plan api.Plan, body string, isNew bool) (api.Plan, error) {
 	request := api.DocumentRequest{BaseRevision: plan.Revision, Body: body, Assumptions: []api.AssumptionInput{}}
 	for _, kept := range plan.Document.Assumptions {
-		request.Assumptions = append(request.Assumptions, api.AssumptionInput{Text: kept.Text, Confirmed: kept.Confirmed})
+		request.Assumptions = append(request.Assumptions, api.AssumptionInput{Text: kept.Text, Confirmed: new(kept.Confirmed)})
 	}
 	saved, err := client.PutDocumentWithResponse(ctx, plan.ID, request)
 	switch {
@@ -105,17 +107,22 @@ func save(ctx context.Context, client *api.ClientWithResponses, plan api.Plan, b
 }
 
 // share gives a private plan an audience. It takes nothing from anyone who has the plan already.
-func (c pushCommand) share(ctx context.Context, id api.PlanID) error {
-	path := "/api/plans/" + id.String() + "/sharing"
-	sharing, err := call[api.Sharing](ctx, c.Service, http.MethodGet, path, nil)
-	if err == nil && sharing.Audience == api.AudiencePrivate {
+func share(ctx context.Context, client *api.ClientWithResponses, id api.PlanID) error {
+	found, err := client.GetSharingWithResponse(ctx, id)
+	if err != nil || found.JSON200 == nil {
+		return apiError("get its sharing", found, err)
+	}
+	sharing := found.JSON200
+	if sharing.Audience == api.AudiencePrivate {
 		wanted := api.SharingRequest{Audience: api.AudienceWriters, Role: api.RoleCommenter, People: sharing.People}
-		sharing, err = call[api.Sharing](ctx, c.Service, http.MethodPut, path, wanted)
+		changed, err := client.PutSharingWithResponse(ctx, id, wanted)
+		if err != nil || changed.JSON200 == nil {
+			return apiError("set its audience", changed, err)
+		}
+		sharing = changed.JSON200
 	}
-	if err == nil {
-		fmt.Fprintf(os.Stderr, "Shared with the repository's %s, as %ss.\n", sharing.Audience, sharing.Role)
-	}
-	return err
+	fmt.Fprintf(os.Stderr, "Shared with the repository's %s, as %ss.\n", sharing.Audience, sharing.Role)
+	return nil
 }
 
 // repository returns the one that the flag or the clone's remote names, or the zero one.
