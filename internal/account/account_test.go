@@ -11,6 +11,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/testing/servicetest"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
@@ -105,6 +106,7 @@ func TestIdentityHasOneAccountUntilItIsDeleted(t *testing.T) {
 	} {
 		testkit.Equal(t, name+" without the scope", servicetest.Code(err), fault.Forbidden)
 	}
+	accounts.Erase = (&plan.Service{Store: store.DB}).EraseAccount
 	held := errors.New("still held")
 	accounts.BeforeDelete = []func(context.Context, account.Caller) error{func(context.Context, account.Caller) error { return held }}
 	testkit.Equal(t, "while something is held", errors.Is(accounts.Delete(ctx, owner), held), true)

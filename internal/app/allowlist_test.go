@@ -135,7 +135,7 @@ func TestARefusedSignInEndsTheAccountsWork(t *testing.T) {
 	testkit.Equal(t, "requests to the model", len(model.Requests()), 1)
 	testkit.Eventually(t, "the delivery is settled", func() bool { return s.rows("deliveries WHERE state = 'pending'") == 0 })
 	testkit.Equal(t, "deliveries", apptest.Column[string](world, "SELECT state FROM deliveries"), []string{"failed"})
-	refreshed, err := s.Plans.Refresh(t.Context(), s.repo.ID())
+	refreshed, err := s.Watch.Refresh(t.Context(), s.repo.ID())
 	s.Must(err)
 	testkit.Equal(t, "plans that a push refreshes", refreshed.Compared+refreshed.Unaffected+refreshed.Left, 0)
 }

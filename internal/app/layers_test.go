@@ -173,5 +173,12 @@ func TestThereIsOneWayIn(t *testing.T) {
 	onlyIn(t, `\bTenant\{`, "plan/open.go")
 	onlyIn(t, `\.Authorize\(ctx, a`, "repo/source/access.go", "adapter/github")
 	onlyIn(t, `connection\.WithCredential\(`, "plan/open.go")
-	onlyIn(t, `\bUpkeepRef\(`, "plan/open.go", "plan/turn/worker.go", "adapter/postgres")
+	onlyIn(t, `account\.System\(`, "plan/change.go", "plan/deletion.go", "plan/watch/refresh.go", "plan/turn/worker.go")
+}
+
+// The PostgreSQL adapter has the test of the other half: that a query which changes a plan takes a *plan.Tx.
+func TestThereIsOneWayToChangeAPlan(t *testing.T) {
+	onlyIn(t, `\bTx\{`, "plan/change.go")
+	onlyIn(t, `\.(WithLock|SetState|AppendEvents|Notify)\(ctx`, "plan/change.go")
+	onlyIn(t, `\.(StatusSet|EventsAppend|NotificationInsert)\(ctx`, "adapter/postgres/lock.go")
 }

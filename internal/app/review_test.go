@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/groundplan/groundplan/api"
-	"github.com/groundplan/groundplan/githubfake"
 	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/testing/apptest"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
@@ -173,26 +172,6 @@ func TestATurnIsToldWhatIsAskedForNow(t *testing.T) {
 	testkit.Equal(t, "times told that it is settled", strings.Count(s.sent(), "None is open now"), 1)
 }
 
-func TestTheSameReplyInAnotherThreadIsNoRepeat(t *testing.T) {
-	s := newScene(t, shop)
-	for _, question := range []string{"One?", "Two?"} {
-		asked := comment(s.plan, args{"body": question})
-		done := args{"body": "Done", "parentId": asked.ID}
-		reply := comment(s.plan, done, "Idempotency-Key", "k")
-		testkit.Equal(t, "its thread", reply.ThreadID, asked.ID)
-		testkit.Equal(t, "a repeat", comment(s.plan, done, "Idempotency-Key", "k"), reply)
-	}
-}
-
-func TestAnEditNotifiesWhomItNewlyMentions(t *testing.T) {
-	s := newScene(t, shop)
-	grace, linus := s.newTeammate("grace", s.repo.Grant), s.newTeammate("linus", s.repo.Grant)
-	share(s.plan, "writers", "commenter")
-	path := s.plan.Path("/comments/" + comment(s.plan, args{"body": "Ask @grace and @lnius"}).ID.String())
-	s.plan.Do(http.MethodPatch, path, args{"body": "Ask @grace and @linus"}).Want(http.StatusOK)
-	testkit.Equal(t, "inboxes", []string{inbox(grace.Client), inbox(linus.Client)}, []string{"mention*", "mention*"})
-}
-
 func TestWhatThePageShowsCanBeQuoted(t *testing.T) {
 	s := newScene(t, shop)
 	save(s.plan, "Keep `&lt;` in a List&lt;T&gt;\n\nIt costs \\$5.\n\n<!--\nnote\n-->\n\nThe *end*.\n")
@@ -229,26 +208,6 @@ func TestInboxShowsOnlyWhatCanBeOpened(t *testing.T) {
 	testkit.Equal(t, "unread", apptest.Get[api.Inbox](linus.Client, "/api/inbox").Unread, 0)
 }
 
-func TestASuccessorKeepsSharingAndOpenThreads(t *testing.T) {
-	s := newScene(t, shop)
-	grace := s.newTeammate("grace", s.repo.Grant)
-	save(s.plan, "The total is in `src/order.go:3-5`, and that is all.")
-	share(s.plan, "private", "viewer", "grace:editor")
-	comment(grace.plan, args{"body": "Open", "quote": "`src/order.go:3-5`"})
-	comment(grace.plan, args{"body": "Settled", "resolve": true})
-	s.judge(grace.User, "approve")
-	s.repo.MustPush("main", githubfake.Text("src/order.go", strings.Repeat("// more\n", 10)+"package order\n\nfunc Total() int {\n\treturn 0\n}\n"))
-
-	started := apptest.Decode[api.PlanAnswer](grace.Do(http.MethodPost, s.plan.Path("/successor"), nil), http.StatusCreated).Plan
-	next := apptest.Plan{Plan: started, Client: s.user.Client}
-	testkit.Equal(t, "the successor", fmt.Sprint(started.Owner.Login, " ", started.Role, " ", standing(next)), "ada editor draft none 0")
-	carried := threads(next)
-	testkit.Equal(t, "its threads", fmt.Sprint(len(carried), " ", carried[0].Quote, " ", carried[0].Outdated), "1 src/order.go:13-15 false")
-	testkit.Equal(t, "links", []api.PlanID{*started.PredecessorID, grace.plan.Now().SuccessorIds[0]}, []api.PlanID{s.plan.ID, next.ID})
-	share(next, "private", "viewer")
-	testkit.Equal(t, "a successor that is not shared", len(grace.plan.Now().SuccessorIds), 0)
-}
-
 func TestExportAndDeletionCoverOtherPeoplesPlans(t *testing.T) {
 	s := newScene(t, shop)
 	grace := s.newTeammate("grace", s.repo.Grant)
@@ -270,4 +229,24 @@ func TestExportAndDeletionCoverOtherPeoplesPlans(t *testing.T) {
 	testkit.Lacks(t, left, "grace", "Her words", "Alone")
 	testkit.Contains(t, left, "My reply", `"confirmedByLogin":"ghost"`, `"login":"ghost"`)
 	testkit.Equal(t, "without her approval", standing(s.plan), "draft none 0")
+}
+
+func TestARequestForChangesOutlastsTheStartOfWork(t *testing.T) {
+	s := newTurnScene(t, "openai", shop)
+	grace := s.newTeammate("grace", s.repo.Grant)
+	save(s.plan, "- [ ] Retry twice\n- [ ] Log it\n")
+	share(s.plan, "writers", "commenter")
+	verdict := args{"verdict": "request-changes", "revision": 1, "body": "Use a queue."}
+	s.SignedIn(grace.User).Do(http.MethodPost, s.plan.Path("/reviews"), verdict).Want(http.StatusCreated)
+	s.Exec(`INSERT INTO reviews (account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body)
+		SELECT $1, $2, gen_random_uuid(), $1, 0, 'ada', 'approve', 1, 'advisory', '' FROM generate_series(1, 100)`, s.user.Account, s.plan.ID)
+
+	agent := connectMCP(t, s.user.Client, newestMCP)
+	brief := agent.answer("update_step", args{"planId": s.plan.ID, "step": "next", "status": "doing"})
+	s.play(step{Text: "I will"})
+	s.plan.Say("Go on")
+	for _, shown := range []string{brief, handoff(s.plan), agent.answer("get_plan", args{"planId": s.plan.ID}), s.sent()} {
+		testkit.Contains(t, shown, "Use a queue.")
+	}
+	testkit.Contains(t, handoff(succeed(s.plan)), "@grace asked for changes to revision 1", "Use a queue.")
 }

@@ -165,7 +165,6 @@ func TestATurnIsItsStarters(t *testing.T) {
 	editor, readDisk := s.newTeammate("grace", s.repo.Grant), calls("get_working_file", `{"path": "notes.txt"}`)
 	s.play(readDisk, step{Text: "It says: only on my disk"})
 	private := s.plan.Say("Read my notes")
-	s.Exec("UPDATE turns SET used_checkout = false") // as the release left it
 	s.play(step{Text: "A clean answer"})
 	s.plan.Say("Hello")
 	share(s.plan, "writers", "editor")

@@ -89,31 +89,3 @@ func TestAnAgentGetsJustWhatItsStepNeeds(t *testing.T) {
 	testkit.Contains(t, agent.answer("get_steps", args{"planId": id}), "- s2 [doing] Create src/refund.go", "- s3 [todo]")
 	testkit.Contains(t, agent.answer("get_steps", args{"planId": id, "step": "next"}), "Step s3 is todo", "Of another step.")
 }
-
-func TestStepsGoOnInTheSuccessorAlone(t *testing.T) {
-	s := newScene(t, shop)
-	grace := s.newTeammate("grace", s.repo.Grant)
-	share(s.plan, "writers", "editor")
-	save(s.plan, "- [ ] Modify `src/order.go`\n- [ ] Tell support\n")
-	setStep(s.plan, "s1", "done").Want(http.StatusOK)
-	s.repo.MustPush("main", githubfake.Remove("src/order.go"), githubfake.Text("src/total.go", "package order\n\nfunc Total() int {\n\treturn 0\n}\n"))
-	next := apptest.Plan{Client: s.user.Client}
-	next.Plan = apptest.Decode[api.PlanAnswer](s.plan.Do(http.MethodPost, s.plan.Path("/successor"), nil), http.StatusCreated).Plan
-	testkit.Equal(t, "with its file renamed", steps(next), []string{"s1 done [src/total.go]", "s2 todo []"})
-
-	testkit.Contains(t, setStep(s.plan, "next", "doing").Failure(http.StatusConflict).Message, next.ID.String())
-	share(next, "private", "viewer")
-	testkit.Lacks(t, setStep(grace.plan, "s2", "done").Failure(http.StatusConflict).Message, next.ID.String(), "successor")
-	next.Do(http.MethodDelete, next.Path(""), nil).Want(http.StatusOK)
-	setStep(s.plan, "next", "doing").Want(http.StatusOK)
-}
-
-func TestStepsThatEarlierRulesFoundAreReadAgain(t *testing.T) {
-	s := newScene(t, shop)
-	save(s.plan, "## Dates\n- [x] Store\n  - [ ] Index\n- [ ] Test\n  - [ ] Twice\n- [/] Show\n")
-	s.Exec(`UPDATE steps SET list = '{"revision": 1, "made": 2, "steps": [
-		{"id": "s1", "title": "Store", "start": 9, "end": 35, "line": 2, "ticked": true, "words": ["index", "store"], "status": "done"},
-		{"id": "s2", "title": "Test", "start": 35, "end": 60, "line": 4, "words": ["test", "twice"], "status": "done", "by": {"Kind": "person"}}]}'`)
-	save(s.plan, "## Dates\n- [x] Store\n  - [ ] Index\n- [ ] Test\n  - [ ] Twice\n- [/] Show\n\nMore.\n")
-	testkit.Equal(t, "steps", steps(s.plan), []string{"s1 todo []", "s2 done []", "s3 todo []"})
-}

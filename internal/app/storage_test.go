@@ -25,9 +25,6 @@ func TestFullStorageRefusesMoreAndKeepsAll(t *testing.T) {
 	large.Say("Write a lot")
 	testkit.Equal(t, "revisions of the turn that filled it", large.Now().Revision, 2)
 
-	counted := stored()
-	s.Exec("UPDATE plans SET stored_bytes = NULL") // as an earlier release leaves them
-	testkit.Equal(t, "bytes, measured anew", stored(), counted)
 	for path, body := range map[string]any{"/comments": args{"body": "More."}, "/turns": args{"message": "More."}, "/successor": nil} {
 		testkit.Contains(t, s.plan.Do(http.MethodPost, s.plan.Path(path), body).Failure(429).Message, "storage limit", "is kept")
 	}

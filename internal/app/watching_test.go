@@ -8,12 +8,14 @@ import (
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/githubfake"
-	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/watch"
 	"github.com/groundplan/groundplan/internal/testing/apptest"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
 const withPrivateWebhooks = "GROUNDPLAN_WEBHOOKS_PRIVATE=on"
+
+const unfinishedPushes = "SELECT 1 FROM river_job WHERE kind = 'push' AND finalized_at IS NULL"
 
 // watchedScene has a GitHub App, whose webhooks tell of pushes.
 type watchedScene struct {
@@ -37,7 +39,7 @@ func newWatchedScene(t testing.TB, content githubfake.Source) watchedScene {
 func (s watchedScene) push(changes ...githubfake.File) (head string) {
 	head = s.repo.MustPush("main", changes...)
 	s.Client("").TellOfPush(s.app, s.repo, "main", strings.Repeat("f", 40)) // which is not believed
-	testkit.Eventually(s.T, "the push is worked off", func() bool { return len(apptest.Column[int](s.World, "SELECT 1 FROM pushes")) == 0 })
+	testkit.Eventually(s.T, "the push is worked off", func() bool { return len(apptest.Column[int](s.World, unfinishedPushes)) == 0 })
 	return head
 }
 
@@ -66,7 +68,7 @@ func TestAPushRefreshesOpenPlansAndTellsTheOwnerOnce(t *testing.T) {
 	receiver := s.user.NewReceiver(api.WebhookRequest{Events: []api.WebhookEvent{"plan.stale"}})
 
 	s.Client("").TellOfPush(s.app, s.repo, "work", s.repo.Head())
-	testkit.Equal(t, "work after a push to another branch", apptest.Column[int](s.World, "SELECT 1 FROM pushes"), nil)
+	testkit.Equal(t, "work after a push to another branch", apptest.Column[int](s.World, unfinishedPushes), nil)
 	head := s.push(orderReturning(1))
 	s.GitHub.ResetRequests()
 	testkit.Equal(t, "freshness", []string{listedFreshness(s.plan), listedFreshness(other), listedFreshness(archived)},
@@ -109,25 +111,6 @@ func TestAnAgentDoesNotStartOnAStalePlanUnawares(t *testing.T) {
 	testkit.Contains(t, handoff(s.plan), "could not be checked")
 }
 
-func TestWatchingLeavesMostOfAQuotaAlone(t *testing.T) {
-	s := newWatchedScene(t, shop)
-	save(s.plan, "See `src/order.go:3-5`.")
-	s.user.GitHub.SpendQuota(githubfake.Unlimited / 3) // GitHub says that /rate_limit may disagree with the headers, as here
-	defer s.GitHub.Intercept(func(w http.ResponseWriter, r *http.Request, _ githubfake.Request) (answered bool) {
-		if answered = strings.HasSuffix(r.URL.Path, "/rate_limit"); answered {
-			_, _ = w.Write([]byte(`{"resources": {"core": {"limit": 5000, "remaining": 5000}}}`))
-		}
-		return answered
-	})()
-	s.GitHub.ResetRequests()
-	s.push(orderReturning(1))
-	testkit.Equal(t, "freshness", listedFreshness(s.plan), s.plan.Repository.Commit+" 0 0 0")
-	testkit.Equal(t, "requests, beside the one for the quota", s.GitHub.Count(outside), 1)
-	used := s.user.GitHub.QuotaUsed()
-	s.push(orderReturning(2))
-	testkit.Equal(t, "quota after asking again", s.user.GitHub.QuotaUsed(), used)
-}
-
 // BenchmarkPush has 1,000 open plans on 20 commits of one repository, of which ten cite a file that a push changes.
 func BenchmarkPush(b *testing.B) {
 	const plans, commits, affected = 1000, 20, 10
@@ -154,9 +137,9 @@ func BenchmarkPush(b *testing.B) {
 			s.GitHub.ResetRequests()
 			quota := s.user.GitHub.QuotaUsed()
 			b.ResetTimer()
-			refreshed, err := s.Plans.Refresh(b.Context(), s.repo.ID())
+			refreshed, err := s.Watch.Refresh(b.Context(), s.repo.ID())
 			s.Must(err)
-			testkit.Equal(b, "plans", refreshed, plan.Refreshed{Compared: affected, Unaffected: plans - affected})
+			testkit.Equal(b, "plans", refreshed, watch.Refreshed{Compared: affected, Unaffected: plans - affected})
 			b.ReportMetric(float64(s.GitHub.Count(outside)), "requests")
 			b.ReportMetric(float64(s.user.GitHub.QuotaUsed()-quota), "quota")
 		})

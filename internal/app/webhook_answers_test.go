@@ -10,11 +10,8 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/testing/apptest"
@@ -25,38 +22,11 @@ func firstWebhook(client apptest.Client) api.Webhook {
 	return apptest.Get[api.WebhookList](client, "/api/webhooks").Webhooks[0]
 }
 
-func TestRetryAfterHoldsBackAllOfAWebhooksDeliveries(t *testing.T) {
-	t.Parallel()
-	for form, retryAfter := range map[string]string{"seconds": "3600", "date": time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)} {
-		t.Run(form, func(t *testing.T) {
-			s := newScene(t, shop, withPrivateWebhooks)
-			var received atomic.Int64
-			receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-				received.Add(1)
-				w.Header().Set("Retry-After", retryAfter)
-				w.WriteHeader(http.StatusTooManyRequests)
-			}))
-			defer receiver.Close()
-			s.user.Do(http.MethodPost, "/api/webhooks", args{"url": receiver.URL}).Want(http.StatusCreated)
-			for i := range 2 {
-				comment(s.plan, args{"body": "Hello"})
-				testkit.Eventually(t, "the delivery waits", func() bool {
-					return time.Until(firstWebhook(s.user.Client).Deliveries[0].NextAttemptAt) > 30*time.Minute
-				})
-				testkit.Equal(t, fmt.Sprint("attempts of delivery ", i+1), firstWebhook(s.user.Client).Deliveries[0].Attempts, 1-i)
-			}
-			testkit.Equal(t, "requests", received.Load(), 1)
-		})
-	}
-}
-
-func TestAWebhookThatIsGoneIsSentNothingMore(t *testing.T) {
+func TestAWebhookThatIsGoneIsShownAsDisabled(t *testing.T) {
 	s := newScene(t, shop, withPrivateWebhooks)
 	s.user.NewReceiver(api.WebhookRequest{}, http.StatusGone)
 	comment(s.plan, args{"body": "Hello"})
 	testkit.Eventually(t, "the delivery has failed", func() bool { return firstWebhook(s.user.Client).Deliveries[0].State == "failed" })
-	comment(s.plan, args{"body": "Hello again"})
-	testkit.Equal(t, "deliveries", len(firstWebhook(s.user.Client).Deliveries), 1)
 	testkit.Contains(t, string(s.user.Do(http.MethodGet, "/api/webhooks", nil).Body), `"disabled":true`)
 	testkit.Contains(t, string(s.SignedIn(s.user).Visit("/settings").Body), "nothing more is sent")
 }

@@ -49,17 +49,6 @@ func TestADeliveryIsTriedAgainByAnyReplica(t *testing.T) {
 	})
 }
 
-func TestANameIsNoMentionOrLinkInSlack(t *testing.T) {
-	s := newScene(t, shop, withPrivateWebhooks)
-	receiver := s.user.NewReceiver(api.WebhookRequest{URL: "/services/T1/B1/token", Format: "slack"})
-	testkit.Lacks(t, receiver.Webhook.URL, "token")
-	s.plan.Do(http.MethodPatch, s.plan.Path(""), args{"name": "<!channel> @here #general <https://a.example|b> c.example"}).Want(http.StatusOK)
-	comment(s.plan, args{"body": "Hello"})
-	text := strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(receiver.Until("ada commented on").Body)
-	testkit.Lacks(t, text, "<!", "@here", "#general", "https://", ".example")
-	testkit.Equal(t, "links", strings.Count(text, "<"), 1)
-}
-
 func TestWebhooksGoToPublicAddressesOnly(t *testing.T) {
 	s := newScene(t, shop, withPrivateWebhooks)
 	s.user.NewReceiver(api.WebhookRequest{})

@@ -74,14 +74,17 @@ type DocumentInput struct {
 	Assumptions []AssumptionInput `json:"assumptions" required:"true" max:"200"`
 }
 
-// StaleError refuses a save that was made against an older revision.
-type StaleError struct{ Base, Current int }
+// StaleError refuses a write that was made against another revision than the plan's.
+type StaleError struct {
+	Base, Current int
+	// Advice says what to do instead.
+	Advice string
+}
 
 func (e *StaleError) Error() string { return e.Unwrap().Error() }
 
 func (e *StaleError) Unwrap() error {
-	return fault.New(fault.Conflict,
-		"The plan is at revision %d, not %d. Read it again, merge your change, and save with baseRevision %d.", e.Current, e.Base, e.Current)
+	return fault.New(fault.Conflict, "The plan is at revision %d, not %d. %s", e.Current, e.Base, e.Advice)
 }
 
 // Save appends document as a new revision. With a base, it reports *StaleError unless the plan is
@@ -125,7 +128,8 @@ func (s *Service) appendTo(ctx context.Context, tx *Tx, p *Plan, base *int, chan
 		}
 	}
 	if base != nil && *base != p.Revision {
-		return nil, &StaleError{Base: *base, Current: p.Revision}
+		advice := fmt.Sprintf("Read it again, merge your change, and save with baseRevision %d.", p.Revision)
+		return nil, &StaleError{Base: *base, Current: p.Revision, Advice: advice}
 	}
 	next, err := change(p.Document)
 	if err != nil {

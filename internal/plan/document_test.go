@@ -16,19 +16,12 @@ import (
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
-func save(p servicetest.Planning, by account.Caller, body string, assumptions ...plan.AssumptionInput) plan.Plan {
-	p.T.Helper()
-	saved, err := p.Open(by, plan.Writing).Save(p.T.Context(), nil, plan.DocumentInput{Body: body, Assumptions: assumptions})
-	p.Must(err)
-	return saved
-}
-
 func TestRefusedWriteSavesNothing(t *testing.T) {
 	p, ctx := servicetest.NewPlanning(t, shop), t.Context()
 	h := p.Open(p.Owner, plan.Writing) // before the save, so that the base is held to the store and not to the handle
-	before := save(p, p.Owner, "one two two")
+	before := p.Save(p.Owner, "one two two")
 	stale, _ := errors.AsType[*plan.StaleError](errorOf(h.Save(ctx, new(0), plan.DocumentInput{Body: "late"})))
-	testkit.Equal(t, "an old base", stale, &plan.StaleError{Base: 0, Current: 1})
+	testkit.Equal(t, "an old base", []int{stale.Base, stale.Current}, []int{0, 1})
 
 	assuming := func(texts ...string) (document plan.DocumentInput) {
 		for _, text := range texts {
@@ -64,9 +57,9 @@ func TestRefusedWriteSavesNothing(t *testing.T) {
 func TestConfirmationStaysWithWhoeverGaveIt(t *testing.T) {
 	p := servicetest.NewPlanning(t, shop)
 	model := p.Owner.As(account.Model)
-	save(p, p.Owner, "",
+	p.Save(p.Owner, "",
 		plan.AssumptionInput{Text: "kept", Confirmed: new(true)}, plan.AssumptionInput{Text: "undone", Confirmed: new(true)})
-	saved := save(p, model, "",
+	saved := p.Save(model, "",
 		plan.AssumptionInput{Text: "kept "}, plan.AssumptionInput{Text: "undone", Confirmed: new(false)},
 		plan.AssumptionInput{Text: "claimed", Confirmed: new(true), ConfirmedBy: "person"}, plan.AssumptionInput{Text: "new"})
 	testkit.Equal(t, "after a model's save", saved.Document.Assumptions, []plan.Assumption{
@@ -80,7 +73,7 @@ func TestConfirmationStaysWithWhoeverGaveIt(t *testing.T) {
 
 func TestPersonConfirmsWhatAModelHadConfirmed(t *testing.T) {
 	p := servicetest.NewPlanning(t, shop)
-	save(p, p.Owner.As(account.Model), "", plan.AssumptionInput{Text: "A", Confirmed: new(true)})
+	p.Save(p.Owner.As(account.Model), "", plan.AssumptionInput{Text: "A", Confirmed: new(true)})
 	p.Must(p.Open(p.Owner, plan.Writing).ToggleConfirmation(t.Context(), 1, 0))
 	testkit.Equal(t, "assumptions", p.Now().Document.Assumptions, []plan.Assumption{{Text: "A", Confirmed: true, ConfirmedBy: account.Person, Confirmer: "ada"}})
 }
@@ -96,7 +89,7 @@ func TestCitationSaysOnlyWhatWasChecked(t *testing.T) {
 		testkit.Equal(t, when, states, want)
 	}
 	endOutage := p.GitHub.Outage()
-	save(p, p.Owner, "`src/order.go:1-2` `src/order.go:2-3` `src/order.go:9` `src/absent.go`")
+	p.Save(p.Owner, "`src/order.go:1-2` `src/order.go:2-3` `src/order.go:9` `src/absent.go`")
 	want("in an outage", citation.Unchecked, citation.Unchecked, citation.Unchecked, citation.Unchecked)
 	endOutage()
 	want("before any read", citation.Unread, citation.Unread, citation.OutOfRange, citation.Missing)

@@ -61,7 +61,7 @@ func TestOpenDecidesEachAction(t *testing.T) {
 // A door that opens a plan for the wrong action must gain nothing by it.
 func TestHandleHoldsEachMethodToItsAction(t *testing.T) {
 	p, ctx := servicetest.NewPlanning(t, shop), t.Context()
-	save(p, p.Owner, "`src/order.go`", plan.AssumptionInput{Text: "x"})
+	p.Save(p.Owner, "`src/order.go`", plan.AssumptionInput{Text: "x"})
 	writer := p.Open(servicetest.WithScopes(p.Owner, account.WritePlans), plan.Writing)
 	reader := p.Open(servicetest.WithScopes(p.Owner, account.ReadPlans), plan.Reading)
 	draft, before := plan.Draft{Base: 1, Document: plan.Document{Body: "new"}}, p.Now()
@@ -75,10 +75,10 @@ func TestHandleHoldsEachMethodToItsAction(t *testing.T) {
 		"a writer's Served":     errorOf(writer.Served(ctx)),
 		"a writer's Record":     writer.Record(ctx, plan.Call{}, nil, nil),
 		"a writer's Events":     errorOf(writer.Events(ctx, 0)),
-		"a writer's Handoff":    errorOf(writer.Handoff(ctx, before)),
-		"a writer's Drift":      errorOf(writer.Drift(ctx, source.Head{})),
-		"a writer's Coverage":   errorOf(writer.Coverage(ctx, history.ParseProposal("main"))),
-		"a writer's Succeed":    errorOf(writer.Succeed(ctx, "")),
+		"a writer's Handoff":    errorOf(p.Handoffs.Linked(ctx, writer, before)),
+		"a writer's Drift":      errorOf(p.Watch.Drift(ctx, writer, source.Head{})),
+		"a writer's Coverage":   errorOf(p.Verifier.Coverage(ctx, writer, history.ParseProposal("main"))),
+		"a writer's Succeed":    errorOf(p.Successors.Start(ctx, writer, "")),
 		"a writer's SaveDraft":  writer.SaveDraft(ctx, draft), // whose overlaps would quote the plan
 		"a writer's Repo":       errorOf(source.Read(ctx, writer.Repo(), readSource)),
 
@@ -89,7 +89,7 @@ func TestHandleHoldsEachMethodToItsAction(t *testing.T) {
 		"a reader's Restore":            errorOf(reader.Restore(ctx, nil, 1)),
 		"a reader's SaveDraft":          reader.SaveDraft(ctx, draft),
 		"a reader's ToggleConfirmation": reader.ToggleConfirmation(ctx, 1, 0),
-		"a reader's Succeed":            errorOf(reader.Succeed(ctx, "")),
+		"a reader's Succeed":            errorOf(p.Successors.Start(ctx, reader, "")),
 	} {
 		testkit.Equal(t, name, servicetest.Code(err), fault.Forbidden)
 	}
@@ -112,4 +112,39 @@ func TestStartIsLimitedAndRepeatable(t *testing.T) {
 	testkit.Equal(t, "the key of another request", servicetest.Code(errorOf(start(p.Owner, "B", "key"))), fault.Conflict)
 	testkit.Equal(t, "one too many", servicetest.Code(errorOf(start(p.Owner, "B", ""))), fault.RateLimited)
 	testkit.Equal(t, "another account's key", source.ReasonOf(errorOf(start(p.NewAccount("grace"), "A", "key"))), source.NotConnected)
+}
+
+func TestOpenManyGivesWhatOpenWould(t *testing.T) {
+	p := servicetest.NewPlanning(t, shop)
+	ids := []plan.ID{uuid.New()}
+	grace, linus, eve := p.NewTeammate("grace", p.Repo.Grant), p.NewTeammate("linus", p.Repo.GrantRead), p.NewTeammate("eve", nil)
+	for _, share := range []func(){
+		func() {}, func() { p.Share(plan.Writers, plan.Editor) }, func() { p.Share(plan.Readers, plan.Viewer) },
+		func() { p.Share(plan.Private, plan.Viewer, "linus", "eve") },
+	} {
+		started, err := p.Plans.Start(t.Context(), p.Owner, plan.Start{Name: "A plan", Owner: "acme", Repository: "shop"})
+		p.Must(err)
+		p.Plan, ids = started.ID, append(ids, started.ID)
+		share()
+	}
+	ownOnly, opened := grace.Caller, 0
+	ownOnly.OwnPlansOnly = true
+	for who, caller := range []account.Caller{
+		p.Owner, limitedTo(p.Owner, ids[2]), servicetest.WithScopes(p.Owner, account.WritePlans), account.System(p.Owner.Account),
+		grace.Caller, limitedTo(grace.Caller, ids[3]), ownOnly, account.System(grace.Account), linus.Caller, eve.Caller,
+	} {
+		for _, action := range []plan.Action{plan.Reading, plan.Writing, plan.Reviewing, plan.Sharing} {
+			many, err := p.Plans.OpenMany(t.Context(), caller, ids, action)
+			p.Must(err)
+			for which, id := range ids {
+				var role plan.Role
+				if h, err := p.Plans.Open(t.Context(), caller, id, action); err == nil {
+					role = h.Role
+					opened++
+				}
+				testkit.Equal(t, fmt.Sprint("caller ", who, ", action ", action, ", plan ", which), many[id].Role, role)
+			}
+		}
+	}
+	testkit.Equal(t, "times that a plan was opened", opened, 37)
 }

@@ -101,7 +101,7 @@ func (s *Service) Submit(ctx context.Context, h *plan.Handle, input Input) (give
 func (s *Service) admitReview(ctx context.Context, tx *plan.Tx, given Review) error {
 	switch current := tx.Before().Revision; {
 	case given.Revision != current:
-		return fault.New(fault.Conflict, "The plan is at revision %d, not %d. Read what has changed, and review that revision.", current, given.Revision)
+		return &plan.StaleError{Base: given.Revision, Current: current, Advice: "Read what has changed, and review that revision."}
 	case current == 0:
 		return fault.New(fault.Conflict, "Nothing is written yet, so there is nothing to review.")
 	}

@@ -54,7 +54,7 @@ type scene struct {
 func newScene(t *testing.T) scene {
 	s := scene{Planning: servicetest.NewPlanning(t, githubfake.Files(githubfake.Text("order.go", "func Total()\n"))), model: &model{}}
 	s.handle = s.Open(s.Owner, plan.Conversing)
-	s.turns = &turn.Service{Store: s.DB, Accounts: account.NewService(s.DB), Plans: s.Plans, Tools: s.Tools, Model: s.model, Log: servicetest.Log, Limits: turn.Limits{
+	s.turns = &turn.Service{Store: s.DB, Accounts: account.NewService(s.DB), Plans: s.Plans, Reviews: s.Reviews, Tools: s.Tools, Model: s.model, Log: servicetest.Log, Limits: turn.Limits{
 		Steps: 10, Time: time.Hour, Tokens: 10_000, DailyTokens: 10_000, ContextTokens: 100_000, PerAccount: 5, Lease: time.Hour,
 	}}
 	return s

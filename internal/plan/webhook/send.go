@@ -67,8 +67,7 @@ func (s *Service) deliver(ctx context.Context, hook Webhook, delivery Delivery) 
 	switch {
 	case err == nil && status/100 == 2:
 		delivery.State = Delivered
-	case err != nil && errors.Is(ctx.Err(), context.Canceled): // the replica is stopping, so another goes on at once
-		return err
+	case err != nil && errors.Is(ctx.Err(), context.Canceled): // the replica is stopping, so it stays due for another
 	case delivery.Attempts > len(retryPauses) || hold.ForGood:
 		delivery.State = Failed
 	default:

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/groundplan/groundplan/githubfake"
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/account/connection"
@@ -47,14 +49,17 @@ func Migrate(ctx context.Context, url string) error {
 type Store struct {
 	T  *testing.T
 	DB *postgres.DB
+
+	adminURL string
 }
 
 // NewStore makes the test parallel, and returns a store that ends with it.
 func NewStore(t *testing.T) Store {
 	t.Helper()
 	t.Parallel()
-	db, err := postgres.Open(t.Context(), postgres.Address{URL: pgtest.Database(t, Migrate).URL})
-	s := Store{t, db}
+	database := pgtest.Database(t, Migrate)
+	db, err := postgres.Open(t.Context(), postgres.Address{URL: database.URL})
+	s := Store{t, db, database.AdminURL}
 	s.Must(err)
 	t.Cleanup(db.Close)
 	return s
@@ -66,6 +71,32 @@ func (s Store) Must(err error) {
 	if err != nil {
 		s.T.Fatal(err)
 	}
+}
+
+func (s Store) asAdmin(run func(*pgx.Conn) error) {
+	s.T.Helper()
+	conn, err := pgx.Connect(s.T.Context(), s.adminURL)
+	s.Must(err)
+	defer func() { _ = conn.Close(s.T.Context()) }()
+	s.Must(run(conn))
+}
+
+// Exec runs SQL as the superuser.
+func (s Store) Exec(sql string, args ...any) {
+	s.T.Helper()
+	s.asAdmin(func(conn *pgx.Conn) error {
+		_, err := conn.Exec(s.T.Context(), sql, args...)
+		return err
+	})
+}
+
+// Count counts, as the superuser, the rows of a table and an optional WHERE clause.
+func (s Store) Count(rows string) (count int) {
+	s.T.Helper()
+	s.asAdmin(func(conn *pgx.Conn) error {
+		return conn.QueryRow(s.T.Context(), "SELECT count(*) FROM "+rows).Scan(&count)
+	})
+	return count
 }
 
 // NewAccount makes an account, and returns its owner with every scope.
@@ -96,6 +127,8 @@ type Planning struct {
 	Owner account.Caller
 	User  *githubfake.User
 	Plan  plan.ID
+
+	connections *connection.Service
 }
 
 // NewPlanning is NewStore with a plan on acme/shop, which holds the content.
@@ -112,7 +145,7 @@ func NewPlanning(t *testing.T, content githubfake.Source) Planning {
 	client := github.NewClient(github.Options{Host: host, Timeout: time.Minute})
 	t.Cleanup(client.Close)
 	keyring := p.Keyring(secret.NewKey())
-	connections := connection.NewService(p.DB, client, keyring, Log)
+	p.connections = connection.NewService(p.DB, client, keyring, Log)
 	processor, redactor := limit.NewProcessor(), redact.New(redact.Standard)
 	data := gitdata.NewStore(client, processor)
 	parsers := symbol.NewParsers()
@@ -120,15 +153,14 @@ func NewPlanning(t *testing.T, content githubfake.Source) Planning {
 	commits := history.NewService(client, data, redactor, keyring, processor)
 	citations := citation.NewService(citation.Sources{Data: data, History: commits, Redactor: redactor, Parsers: parsers, Processor: processor})
 	plans := &plan.Service{
-		Store: p.DB, GitHub: client, Tokens: connections, Citations: citations, Repositories: connections.AllRepositories,
+		Store: p.DB, GitHub: client, Tokens: p.connections, Citations: citations, Repositories: p.connections.AllRepositories,
 		Listener: p.DB.NewListener(), Processor: processor, GitHubWeb: host.Web, PerAccount: 10, Deleted: func() {},
 		StoragePerAccount: 1 << 30,
 	}
 	p.Planning = planning.New(plans, p.DB, client, commits)
 	p.Tools = tool.NewRegistry(tool.Services{Planning: p.Planning, Reader: reader.New(nil, data, Log), Redactor: redactor}, Log)
 
-	_, err = connections.Connect(t.Context(), p.Owner, p.User.NewToken(githubfake.Classic))
-	p.Must(err)
+	p.Connect(p.Owner, p.User)
 	started, err := p.Plans.Start(t.Context(), p.Owner, plan.Start{Name: "A plan", Owner: "acme", Repository: "shop"})
 	p.Must(err)
 	p.Plan = started.ID

@@ -1,0 +1,71 @@
+package successor_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/groundplan/groundplan/githubfake"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/review"
+	"github.com/groundplan/groundplan/internal/testing/servicetest"
+	"github.com/groundplan/groundplan/internal/testing/testkit"
+)
+
+// statements returns lines that no other file has, so that Git sees a rename.
+func statements(first int) string {
+	var text strings.Builder
+	for i := first; i < first+9; i++ {
+		fmt.Fprintf(&text, "value%d = compute%[1]d(argument%[1]d)\n", i)
+	}
+	return text.String()
+}
+
+func TestSuccessorKeepsWhatEachSentenceMeans(t *testing.T) {
+	text := githubfake.Text
+	client, loan, old, shelf := statements(1), statements(11), statements(21), statements(31)
+	p := servicetest.NewPlanning(t, githubfake.Files(text("v1/client.ts", client), text("src/loan.ts", loan), text("src/old.ts", old), text("src/shelf.ts", shelf)))
+	p.Repo.MustPush("main",
+		githubfake.Remove("v1/client.ts"), text("v2/client.ts", client), githubfake.Remove("src/loan.ts"), text("lib/loan.ts", loan),
+		githubfake.Remove("src/old.ts"), text("lib/old.ts", old), githubfake.Remove("src/shelf.ts"), text("lib/shelf.ts", shelf))
+	since := " since " + p.Now().Commit.Short() + ")"
+	cases := [][2]string{
+		{"Create: `v2/client.ts`", "Create: `v2/client.ts` (created" + since},
+		{"Delete: `v1/client.ts`", "Delete: `v1/client.ts` (deleted" + since}, // the plan's own move is done
+		{"Delete: `src/old.ts`", "Delete: `lib/old.ts`"},                      // someone else moved it
+		{"不要修改src/loan.ts的内容。", "不要修改lib/loan.ts的内容。"},
+		{"Read @src/shelf.ts first.", "Read @lib/shelf.ts first."},
+	}
+	var written, want []string
+	for _, c := range cases {
+		written, want = append(written, c[0]), append(want, c[1])
+	}
+	p.Save(p.Owner, strings.Join(written, "\n\n"))
+	testkit.Equal(t, "the successor", strings.Split(p.Succeed(p.Owner).Now().Document.Body, "\n\n"), want)
+}
+
+func TestASuccessorKeepsSharingAndOpenThreads(t *testing.T) {
+	p := servicetest.NewPlanning(t, githubfake.Files(githubfake.Text("src/order.go", statements(1))))
+	grace := p.NewTeammate("grace", p.Repo.Grant).Caller
+	p.Save(p.Owner, "The total is in `src/order.go:3-5`, and that is all.")
+	p.Share(plan.Private, plan.Viewer, "grace")
+	p.Comment(grace, review.CommentInput{Body: "Open", Quote: "`src/order.go:3-5`"})
+	p.Comment(grace, review.CommentInput{Body: "Settled", Resolve: true})
+	p.Judge(grace, plan.Approve)
+	p.Repo.MustPush("main", githubfake.Text("src/order.go", strings.Repeat("// more\n", 10)+statements(1)))
+	asGrace := func(of servicetest.Planning) plan.Plan {
+		got, err := of.Open(grace, plan.Reading).Get(t.Context())
+		p.Must(err)
+		return got
+	}
+
+	next := p.Succeed(grace)
+	started := asGrace(next)
+	testkit.Equal(t, "the successor", fmt.Sprint(started.Owner.Login, " ", started.Role, " ", started.State), "ada editor {draft none 0}")
+	carried, _, err := p.Reviews.Threads(t.Context(), next.Open(p.Owner, plan.Reading), "", true)
+	p.Must(err)
+	testkit.Equal(t, "its threads", fmt.Sprint(len(carried), " ", carried[0].Quote, " ", carried[0].IsOutdated()), "1 src/order.go:13-15 false")
+	testkit.Equal(t, "links", []plan.ID{*started.Predecessor, asGrace(p).Successors[0]}, []plan.ID{p.Plan, next.Plan})
+	next.Share(plan.Private, plan.Viewer)
+	testkit.Equal(t, "a successor that is not shared", len(asGrace(p).Successors), 0)
+}
