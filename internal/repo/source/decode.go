@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/wlynxg/chardet"
-	"github.com/wlynxg/chardet/consts"
 	"github.com/wlynxg/chardet/lookup"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -22,9 +21,9 @@ const MaxTextBytes = 10 << 20
 const (
 	// binaryPrefixBytes is how far into a file a NUL makes it binary, as in Git.
 	binaryPrefixBytes = 8000
-	// Guessing is slow, so it is given a sample. Every binary file pays for the smaller one.
-	sampleBytes     = 64 << 10
-	wideSampleBytes = 4 << 10
+	// Guessing takes up to a second for 10 MiB, so it sees only this much. Every binary file pays for the smaller part.
+	guessBytes     = 64 << 10
+	wideGuessBytes = 512
 
 	byteOrderMark = "\ufeff"
 )
@@ -77,7 +76,7 @@ func Decode(path string, blob []byte) (Decoded, error) {
 func decode(blob []byte) (d Decoded, isText bool) {
 	d = Decoded{Text: blob, blob: blob}
 	if hasNUL := startsWithNUL(blob); hasNUL || !utf8.Valid(blob) {
-		d.Encoding, d.charset = guess(sample(blob, hasNUL), hasNUL)
+		d.Encoding, d.charset = guess(blob, hasNUL)
 		if hasNUL && !d.Encoding.isWide() {
 			return d, false
 		}
@@ -92,37 +91,30 @@ func decode(blob []byte) (d Decoded, isText bool) {
 	return d, true
 }
 
+// Encode returns another text as the decoded file would hold it: in its character set, and with its byte order mark.
+// It reports false if the set lacks a character, or if the file's own text would not come back as the same bytes.
+func (d Decoded) Encode(text []byte) (blob []byte, isExact bool) {
+	mark, encoder := []byte(byteOrderMark[:d.bom]), cmp.Or(d.charset, encoding.Nop).NewEncoder()
+	again, err := encoder.Bytes(slices.Concat(mark, d.Text))
+	if err != nil || !bytes.Equal(again, d.blob) {
+		return nil, false
+	}
+	blob, err = encoder.Bytes(slices.Concat(mark, text))
+	return blob, err == nil
+}
+
 func startsWithNUL(data []byte) bool {
 	return bytes.IndexByte(data[:min(len(data), binaryPrefixBytes)], 0) >= 0
 }
 
-// sample returns a bounded part of a blob. Of text, that is the words beyond ASCII: the code around a
-// comment is the same in every character set, and would outweigh it.
-func sample(blob []byte, hasNUL bool) (words []byte) {
-	if hasNUL {
-		return slices.Clip(blob[:min(len(blob), wideSampleBytes)])
+// guess asks the library which character set a blob is in, from the part around its first byte beyond ASCII.
+func guess(blob []byte, hasNUL bool) (Encoding, encoding.Encoding) {
+	start, end := 0, wideGuessBytes
+	if !hasNUL {
+		start = max(0, slices.IndexFunc(blob, func(b byte) bool { return b >= utf8.RuneSelf })-guessBytes/2)
+		end = start + guessBytes
 	}
-	for word := range bytes.FieldsFuncSeq(blob, func(r rune) bool { return r <= ' ' }) {
-		if len(words) >= sampleBytes {
-			break
-		}
-		if slices.Max(word) >= utf8.RuneSelf {
-			words = append(append(words, word[:min(len(word), sampleBytes)]...), ' ')
-		}
-	}
-	return words
-}
-
-// guess asks the library which character set some bytes are in.
-func guess(data []byte, hasNUL bool) (Encoding, encoding.Encoding) {
-	languages := consts.AllLangFilter
-	if hasNUL { // only UTF-16 and UTF-32 can be text then, and the other languages' models are slow to build for each binary file
-		languages = consts.KoreanLangFilter
-	}
-	detector := chardet.NewUniversalDetector(languages)
-	detector.MinimumThreshold = 0 // its best guess, however little it has to go on
-	detector.Feed(data)
-	name := strings.ToLower(detector.GetResult().Charset)
+	name := strings.ToLower(chardet.Detect(slices.Clip(blob[start:min(end, len(blob))])).Charset)
 	name = cmp.Or(decoderNames[name], name)
 	charset, _ := lookup.LookupEncoding(name)
 	if charset == nil || name == "utf-8" { // the file as a whole is known not to be

@@ -42,6 +42,7 @@ func TestCommentsInLegacyEncodings(t *testing.T) {
 		{"big5", "/* 計算訂單的總金額並返回結果 */"},
 		{"euc-kr", "/* 주문의 총 금액을 계산합니다 */"},
 		{"windows-1251", "/* Вычисляет общую сумму заказа */"},
+		{"windows-1252", "/* don’t © Müller */"},
 	} {
 		charset, _ := htmlindex.Get(c.name)
 		comment, err := charset.NewEncoder().String(c.comment + "\n")
@@ -52,5 +53,25 @@ func TestCommentsInLegacyEncodings(t *testing.T) {
 		window, _ := source.NewText("", decoded, nil).Window(source.Selection{StartLine: 2001, EndLine: 2001}, source.FullBudget)
 		testkit.Equal(t, c.name, []string{string(window.Encoding), window.Content}, []string{c.name, c.comment + "\n"})
 		testkit.Equal(t, c.name+" bytes", string(blob[window.StartByte:window.EndByte]), comment)
+	}
+}
+
+func TestTextIsWrittenBackAsItWasReadOrNotAtAll(t *testing.T) {
+	for _, c := range []struct{ name, blob, added, want string }{
+		{"UTF-8", "é", "ü", "éü"},
+		{"UTF-8 with a mark", "\ufeffa", "é", "\ufeffaé"},
+		{"UTF-16LE with a mark", "\xff\xfea\x00", "é", "\xff\xfea\x00\xe9\x00"},
+		{"UTF-16BE with a mark", "\xfe\xff\x00a", "é", "\xfe\xff\x00a\x00\xe9"},
+		{"UTF-16LE without one", "t\x00e\x00x\x00t\x00", "é", "t\x00e\x00x\x00t\x00\xe9\x00"},
+		{"UTF-32LE", "\xff\xfe\x00\x00a\x00\x00\x00", "é", "\xff\xfe\x00\x00a\x00\x00\x00\xe9\x00\x00\x00"},
+		{"UTF-32BE", "\x00\x00\xfe\xff\x00\x00\x00a", "é", "\x00\x00\xfe\xff\x00\x00\x00a\x00\x00\x00\xe9"},
+		{"Windows-1252", "caf\xe9 cr\xe8me", "’", "caf\xe9 cr\xe8me\x92"},
+		{"a character that the set lacks", "caf\xe9 cr\xe8me", "注", ""},
+		{"a byte that was not understood", "\ufeffüber \xa9", "a", ""},
+	} {
+		decoded, err := source.Decode("f", []byte(c.blob))
+		testkit.Equal(t, c.name+": error", err, nil)
+		blob, isExact := decoded.Encode([]byte(string(decoded.Text) + c.added))
+		testkit.Equal(t, c.name, []any{string(blob), isExact}, []any{c.want, c.want != ""})
 	}
 }
