@@ -101,7 +101,6 @@ func parseURL(setting, url string) (*pgxpool.Config, error) {
 		config.ConnConfig.RuntimeParams["application_name"] = "groundplan"
 	}
 	config.AfterConnect = func(_ context.Context, conn *pgx.Conn) error {
-		useUUIDCodec(conn.TypeMap())
 		useMultirangeArrays(conn.TypeMap())
 		return nil
 	}
