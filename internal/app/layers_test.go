@@ -27,7 +27,6 @@ var confined = map[string][]string{
 	"github.com/riverqueue":           {"adapter/postgres"},
 	"github.com/betterleaks":          {"repo/redact"},
 	"github.com/tree-sitter":          {"repo/syntax"},
-	"github.com/anthropics":           {"adapter/model"},
 	"github.com/openai":               {"adapter/model"},
 	"github.com/jackc/pgx":            {"adapter/postgres", "adapter/localpg"},
 	"github.com/google/go-github":     {"adapter/github"},

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/anthropics/anthropic-sdk-go/v2/packages/ssestream"
+	"github.com/openai/openai-go/v3/packages/ssestream"
 
 	"github.com/groundplan/groundplan/internal/plan/chat"
 )
@@ -46,9 +46,8 @@ func (anthropic) read(response *http.Response, onText func(string)) (answer, err
 		gathered.add(stream.Current())
 	}
 	got := gathered.answer()
-	var reported interface{ RawJSON() string }
-	if errors.As(stream.Err(), &reported) {
-		return got, streamFailure([]byte(reported.RawJSON()))
+	if reported, ok := errors.AsType[*ssestream.StreamError](stream.Err()); ok {
+		return got, streamFailure(reported.Event.Data)
 	}
 	return got, checkEnding(gathered.stop, got.Stop, stream.Err())
 }

@@ -70,7 +70,7 @@ func (x *exchange) post(address string, header http.Header, body []byte) (*http.
 		_ = response.Body.Close()
 		return nil, statusFailure(response.StatusCode, response.Header, body)
 	}
-	response.Body, response.Request = x, request
+	response.Body = x
 	return response, nil
 }
 

@@ -1,8 +1,8 @@
 // Package model adapts three wire formats to chat.Model: Anthropic's Messages, OpenAI's Responses, and Chat
 // Completions as compatible servers speak it.
 //
-// The official SDKs decode the event streams, and nothing else of them is imported. Their clients take minutes
-// to compile, and their parameter types copy a long conversation once for each level of nesting.
+// OpenAI's SDK decodes the event streams of all three, and nothing else of it is imported. The official clients take
+// minutes to compile, and their parameter types copy a long conversation once for each level of nesting.
 package model
 
 import (
