@@ -1,13 +1,13 @@
 package strictjson
 
 import (
-	"encoding/json"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Range is what a whole number that is out of its schema's range is taken to mean.
@@ -39,7 +39,7 @@ func DecodeLenient[T any](schema *openapi3.Schema, ranges Ranges, data []byte) (
 
 type converter struct {
 	ranges Ranges
-	values int // found in strings so far, which all count against one maxValues
+	parser parser // of the JSON in strings
 }
 
 // convert returns value in the schema's type. A value that has no such form is left for validation to refuse.
@@ -84,14 +84,10 @@ func (c *converter) unquote(schema *openapi3.Schema, text, path string) (any, er
 	if schema.Type.Is(openapi3.TypeBoolean) {
 		spelled = []byte(strings.ToLower(string(spelled))) // Python writes True
 	}
-	if !json.Valid(spelled) || loneSurrogate(spelled) >= 0 {
+	if !jsontext.Value(spelled).IsValid(jsontext.AllowDuplicateNames(true)) {
 		return text, nil
 	}
-	inner := newParser(spelled)
-	inner.values = c.values
-	value, err := parseValue(inner, path, 0)
-	c.values = inner.values
-	return value, err
+	return c.parser.parse(spelled, path)
 }
 
 func (c *converter) convertItems(schema *openapi3.Schema, items []any, path string) (err error) {

@@ -15,6 +15,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
 )
@@ -72,15 +74,8 @@ func Object(data []byte) ([]byte, error) {
 	case !utf8.Valid(data) || bytes.IndexByte(data[:min(2, len(data))], 0) >= 0:
 		return nil, fault.Invalid("", "The JSON is not UTF-8. Save or send it as UTF-8.")
 	}
-	if !json.Valid(data) {
-		err := json.Unmarshal(data, new(json.RawMessage))
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, fault.Invalid("", "The JSON is broken at byte %d: %s.", syntax.Offset, syntax)
-		}
-		return nil, fault.Invalid("", "The JSON is broken.")
-	}
-	if at := loneSurrogate(data); at >= 0 {
-		return nil, fault.Invalid("", "The JSON has half of a surrogate pair at byte %d, which is no character.", at)
+	if err := jsonv2.Unmarshal(data, new(jsontext.Value), jsontext.AllowDuplicateNames(true)); err != nil {
+		return nil, explainJSON("", err)
 	}
 	if data[0] != '{' {
 		return nil, fault.Invalid("", "The JSON must be an object.")
