@@ -88,7 +88,7 @@ func TestSearchWithNoMatchSaysWhy(t *testing.T) {
 		regex bool
 		why   string
 	}{
-		{"Alpha|Beta", false, "regex is off"}, {"alpha|beta", false, "letter case"}, {"ALPHA", false, "letter case"},
+		{"Alpha|Beta", false, "taken literally"}, {"alpha|beta", false, "letter case"}, {"ALPHA", false, "letter case"},
 		{`Alpha\|Beta`, true, "grep's"}, {`Alpha(\|Beta(`, false, "grep's"}, {`\<Alpha\>`, true, "grep's"},
 		{"end;$", true, "CRLF"}, {"a[0]", true, "as a pattern"}, {" func\u00a0Alpha( a", false, "spacing"},
 		{"Gamma|Delta", false, ""}, {"Gamma||", false, ""},

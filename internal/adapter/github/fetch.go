@@ -121,7 +121,7 @@ func explainFetch(complaint string) *source.Refusal {
 	complaint = strings.ToLower(complaint)
 	if strings.Contains(complaint, "attempting to allocate") {
 		return source.Refuse(source.TooLarge,
-			"The commit holds an object that is too large to unpack, so it cannot be searched. get_file_contents still reads it.")
+			"The commit holds an object that is too large to unpack, so it cannot be searched.").Because(source.NoSnapshot)
 	}
 	for _, lasting := range lastingFailures {
 		if slices.ContainsFunc(lasting.signs, func(sign string) bool { return strings.Contains(complaint, sign) }) {

@@ -148,5 +148,5 @@ func (c *call) advisePath(schema *openapi3.Schema, raw []byte, err error) error 
 	if cleaned, _ := cleanPath(asked.Path); cleaned == strings.Trim(asked.Path, "/") {
 		return err
 	}
-	return source.BadArgument("path", "%s%s", refusal.Message, c.adviseCall(schema, raw))
+	return source.BadArgument("path", "%s%s", advised(refusal), c.adviseCall(schema, raw))
 }

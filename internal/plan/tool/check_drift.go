@@ -31,7 +31,7 @@ var checkDrift = define(Tool{
 		head source.Head
 		at   driftPosition
 	)
-	subject := history.Subject{Tool: c.tool, Path: c.plan.ID.String()}
+	subject := history.Subject{Kind: c.tool, Path: c.plan.ID.String()}
 	if arguments.Cursor != "" {
 		place, err := c.History.Locate(ctx, source.Access{Pin: c.plan.Pin}, subject, "", arguments.Cursor)
 		if err == nil {

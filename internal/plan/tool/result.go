@@ -60,7 +60,7 @@ func refused(name string, refusal *source.Refusal) Refused {
 
 func notRead(refusal *source.Refusal) Refused {
 	result := Refused{Status: statusNotRead, Refusal: *refusal}
-	result.Message = "Nothing was read. " + refusal.Message
+	result.Message = "Nothing was read. " + advised(refusal)
 	return result
 }
 

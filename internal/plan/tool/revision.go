@@ -27,7 +27,7 @@ func atRevision(ctx context.Context, c *call, path, ref, cursor string, read fun
 		return nil, err
 	}
 	return source.Read(ctx, c.plan.Repo(), func(ctx context.Context, access source.Access) (Result, error) {
-		subject := history.Subject{Tool: c.tool, Path: path}
+		subject := history.Subject{Kind: c.tool, Path: path}
 		place, err := c.History.Locate(ctx, access, subject, ref, cursor)
 		if err != nil {
 			return nil, err

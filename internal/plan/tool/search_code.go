@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/groundplan/groundplan/internal/repo/search"
 	"github.com/groundplan/groundplan/internal/repo/snapshot"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -42,7 +44,7 @@ var searchCode = define(Tool{
 		page, err := prepared.Run(ctx, c.reading(in))
 		result := Matches{
 			Origin: c.origin("matches"), Matches: page.Matches, Files: page.Files, Totals: page.Totals, Skipped: page.Skipped,
-			TimedOut: page.TimedOut, NoFiles: page.NoFiles, Hint: page.Hint,
+			TimedOut: page.TimedOut, NoFiles: page.NoFiles, Hint: hint(page.Meant),
 			excerpts: page.Excerpts, folded: page.Folded, onlyFoldedFollow: page.OnlyFoldedFollow,
 		}
 		if next := arguments; page.Cursor != "" {
@@ -52,6 +54,15 @@ var searchCode = define(Tool{
 		return result, err
 	})
 })
+
+// hint says why nothing matched, and gives the arguments that do.
+func hint(meant *search.Guess) string {
+	if meant == nil {
+		return ""
+	}
+	query, _ := jsontext.AppendQuote(nil, meant.Query) // it came as JSON
+	return fmt.Sprintf(`%s This has matches: {"query":%s,"regex":%t,"ignoreCase":%t}`, meant.Why, query, meant.Regex, meant.IgnoreCase)
+}
 
 // Matches is a page of a search.
 type Matches struct {

@@ -3,8 +3,7 @@ package checkout
 import "github.com/groundplan/groundplan/internal/repo/source"
 
 func missing() error {
-	return source.Refuse(source.NotFound,
-		"The working tree has no such file now. If it was committed, get_file_contents reads the plan's copy.")
+	return source.Refuse(source.NotFound, "The working tree has no such file now.").Because(source.NotInWorkingTree)
 }
 
 func link() error {

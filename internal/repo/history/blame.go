@@ -33,7 +33,7 @@ func (s *Service) Blame(
 		return Blamed{}, err
 	}
 	if item.IsDir() {
-		return Blamed{}, source.BadArgument("path", "The path is a folder. Blame is of one file; get_history takes a folder.")
+		return Blamed{}, source.BadArgument("path", "The path is a folder. Blame is of one file.").Because(source.FolderBlamed)
 	}
 	decoded, err := source.Decode(path, item.Data)
 	if err != nil {
@@ -41,7 +41,7 @@ func (s *Service) Blame(
 	}
 	page := Blamed{Blob: item.Blob, TotalLines: source.CountLines(decoded.Text), Ranges: []BlameRange{}}
 	if lines.Start > max(1, page.TotalLines) {
-		return Blamed{}, source.BadArgument("startLine", "startLine is %d, but the file has %d lines.", lines.Start, page.TotalLines)
+		return Blamed{}, source.PastTheEnd(lines.Start, page.TotalLines)
 	}
 	if lines.End == 0 || lines.End > page.TotalLines {
 		lines.End = page.TotalLines

@@ -18,14 +18,14 @@ import (
 type Place struct {
 	Commit source.ObjectID `json:"c"`
 	Base   source.ObjectID `json:"b,omitempty"`
-	Within string          `json:"w,omitempty"` // the tool's own cursor
+	Within string          `json:"w,omitempty"` // the caller's own cursor
 }
 
-// Subject is what a call is about. A cursor is good for the same subject only.
-type Subject struct{ Tool, Path string }
+// Subject is what a call is about. A cursor is good for the same kind of call on the same path only.
+type Subject struct{ Kind, Path string }
 
 func binding(repository source.Repository, subject Subject) string {
-	return fmt.Sprintf("history-cursor/%d/%s/%s", repository.ID, subject.Tool, subject.Path)
+	return fmt.Sprintf("history-cursor/%d/%s/%s", repository.ID, subject.Kind, subject.Path)
 }
 
 // Cursor returns the cursor that goes on from a place.

@@ -52,7 +52,7 @@ func (s *Service) Proposed(ctx context.Context, access source.Access, proposal P
 		return Work{}, err
 	}
 	if (proposal.Pull == 0) == (ref == "") {
-		return Work{}, source.BadArgument("pull", "Give either pull, the number of a pull request, or ref.")
+		return Work{}, source.BadArgument("pull", "Give either the number of a pull request or a ref.")
 	}
 	work := Work{Proposal: Proposal{Pull: proposal.Pull, Ref: ref}}
 	onto, err := s.findHead(ctx, access, &work, proposal.MayBeBranch)

@@ -29,7 +29,7 @@ func CheckRef(field, ref string) (string, error) {
 		return name, nil
 	}
 	return "", source.BadArgument(field, "Give one branch, tag or commit id, or HEAD. "+
-		"Ranges, options and expressions such as HEAD~1 are not taken; get_history shows each commit's parents.")
+		"Ranges, options and expressions such as HEAD~1 are not taken.").Because(source.RefExpression)
 }
 
 // Resolve returns the commit that a checked ref names. The empty ref is the access's own commit.
@@ -81,7 +81,7 @@ func (s *Service) Resolve(ctx context.Context, access source.Access, field, ref 
 func noSuchRevision(field string) error {
 	refusal := source.Refuse(source.NotFound, "This repository has no such branch, tag or commit. "+
 		"A commit of a fork, or one that no branch or tag reaches, does not count, and a short id must fit one commit only. "+
-		"GitHub's names have no origin/ before them, and list_refs shows them.")
+		"GitHub's names have no origin/ before them.").Because(source.UnknownRef)
 	refusal.Field = field
 	return refusal
 }

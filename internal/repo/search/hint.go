@@ -2,8 +2,6 @@ package search
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,11 +14,11 @@ import (
 // hintTime bounds the searches that look for the reason why one found nothing.
 const hintTime = 500 * time.Millisecond
 
-// guess is a search that may have been meant, and why the one that was asked differs.
-type guess struct {
-	query             string
-	regex, ignoreCase bool
-	why               string
+// Guess is a search that may have been meant, and why the one that was asked differs.
+type Guess struct {
+	Query             string
+	Regex, IgnoreCase bool
+	Why               string
 }
 
 var (
@@ -39,14 +37,14 @@ var (
 )
 
 // guesses returns the searches that the request may have meant, the likeliest first.
-func (r Request) guesses() []guess {
-	var guesses []guess
+func (r Request) guesses() []Guess {
+	var guesses []Guess
 	add := func(query string, regex bool, why string) {
 		if query != r.Query || regex != r.Regex {
-			guesses = append(guesses, guess{query, regex, r.IgnoreCase, why})
+			guesses = append(guesses, Guess{query, regex, r.IgnoreCase, why})
 		}
 	}
-	const literal = "The query was taken literally, since regex is off."
+	const literal = "The query was taken literally, not as a pattern."
 	hasOperators := regexp.QuoteMeta(r.Query) != r.Query
 	if !r.Regex && hasOperators {
 		add(r.Query, true, literal)
@@ -73,44 +71,34 @@ func (r Request) guesses() []guess {
 		return guesses
 	}
 	const otherCase = "The text is there in another letter case."
-	for _, g := range append([]guess{{query: r.Query, regex: r.Regex}}, guesses...) {
-		guesses = append(guesses, guess{g.query, g.regex, true, strings.TrimSpace(g.why + " " + otherCase)})
+	for _, g := range append([]Guess{{Query: r.Query, Regex: r.Regex}}, guesses...) {
+		guesses = append(guesses, Guess{g.Query, g.Regex, true, strings.TrimSpace(g.Why + " " + otherCase)})
 	}
 	return guesses
 }
 
-// hint says why a search found nothing, if a search that may have been meant does find something.
-func (s *Search) hint(ctx context.Context) string {
+// meant returns the likeliest guess that finds something, or nil.
+func (s *Search) meant(ctx context.Context) *Guess {
 	ctx, cancel := context.WithTimeout(ctx, hintTime)
 	defer cancel()
 	for _, g := range s.guesses() {
 		if ctx.Err() != nil {
 			break
 		}
-		compiled, err := compile(g.query, g.regex, g.ignoreCase)
-		if err != nil || g.regex && matchesAnywhere(g.query) {
+		compiled, err := compile(g.Query, g.Regex, g.IgnoreCase)
+		if err != nil || g.Regex && matchesAnywhere(g.Query) {
 			continue
 		}
 		other := &Search{pattern: compiled, scope: s.scope, Reader: s.Reader} // with no limit, the first hit ends it
 		if found, _ := other.sweep(allFiles, 0, 0).run(ctx); found.lines > 0 {
-			arguments := fmt.Sprintf(`{"query":%s,"regex":%t,"ignoreCase":%t}`, quoteJSON(g.query), g.regex, g.ignoreCase)
-			return g.why + " This has matches: " + arguments
+			return &g
 		}
 	}
-	return ""
+	return nil
 }
 
 // matchesAnywhere reports whether a pattern needs no text at all, as "a||b" does, so that its matches prove nothing.
 func matchesAnywhere(pattern string) bool {
 	compiled, err := regexp.Compile(pattern)
 	return err != nil || compiled.MatchString("") && compiled.MatchString("\x00")
-}
-
-// quoteJSON returns a JSON string in which <, > and & stay as they are.
-func quoteJSON(text string) string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(quoted.String(), "\n")
 }

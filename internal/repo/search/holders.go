@@ -39,12 +39,12 @@ type namePosition struct {
 	Skip  uint32 `json:"n"`
 }
 
-// NewNameQuery checks the arguments that find_symbol and find_references share.
+// NewNameQuery checks a question about the definitions of a name, or the references to it.
 func NewNameQuery(name, glob, exclude string, limit int, from string) (q NameQuery, err error) {
 	q = NameQuery{Limit: limit, cursor: from, asked: fmt.Sprintf("%q %q %q", name, glob, exclude)}
 	isName := false
 	if q.Name, isName = symbol.ParseName(name); !isName {
-		return q, source.BadArgument("name", "Give one name, such as save or Store.save. For a pattern or other text, use search_code.")
+		return q, source.BadArgument("name", "Give one name, such as save or Store.save.").Because(source.NotAName)
 	}
 	q.Scope, err = NewScope(glob, exclude)
 	return q, err

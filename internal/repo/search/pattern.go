@@ -38,14 +38,14 @@ func compile(query string, isRegex, ignoreCase bool) (*pattern, error) {
 	tree, err := syntax.Parse(query, flags)
 	if broken, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, source.BadArgument("query", "The pattern is not valid RE2 (%s: %s). "+
-			"It allows no look-around, back-reference or repeat of over 1,000. "+
-			"To search for the text as it is, leave regex off.", broken.Code, source.Printable(broken.Expr, 60))
+			"It allows no look-around, back-reference or repeat of over 1,000.",
+			broken.Code, source.Printable(broken.Expr, 60)).Because(source.BrokenPattern)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if !confine(tree) {
-		return nil, source.BadArgument("query", `A match is within one line, so the pattern cannot hold \n. Use context to see the lines around.`)
+		return nil, source.BadArgument("query", `A match is within one line, so the pattern cannot hold \n.`).Because(source.PatternSpansLines)
 	}
 	program, err := syntax.Compile(tree.Simplify())
 	if err != nil || len(program.Inst) > maxInstructions {

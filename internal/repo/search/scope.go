@@ -41,7 +41,7 @@ func parseGlob(field, text string) (glob, error) {
 		case pattern == "":
 			continue
 		case strings.HasPrefix(pattern, "!"):
-			return nil, source.BadArgument(field, "A glob cannot start with !. Put what is to be left out in exclude.")
+			return nil, source.BadArgument(field, "A glob cannot start with !.").Because(source.NegatedGlob)
 		case !doublestar.ValidatePattern(trimmed) || strings.Count(trimmed, "*") > maxGlobStars:
 			return nil, source.BadArgument(field,
 				"The glob has an unclosed bracket or brace, or over %d stars. Examples: *.go, src/**/*.{ts,tsx}, docs.", maxGlobStars)

@@ -114,8 +114,8 @@ type Page struct {
 	TimedOut         bool
 	// NoFiles is set when the globs select no file, so that nothing was searched.
 	NoFiles bool
-	// Hint says why nothing matched, when that can be told.
-	Hint     string
+	// Meant is set if nothing matched, but a search that may have been meant does.
+	Meant    *Guess
 	Excerpts []source.Excerpt
 }
 
@@ -123,7 +123,7 @@ type Page struct {
 func Prepare(request Request) (s *Search, err error) {
 	s = &Search{Request: request}
 	if s.Mode != "" && s.Mode != "lines" && s.Mode != FilesMode {
-		return nil, source.BadArgument("mode", `mode is "lines", the default, or "files".`)
+		return nil, source.BadArgument("mode", `The mode is "lines", the default, or "files".`)
 	}
 	if s.pattern, err = compile(request.Query, request.Regex, request.IgnoreCase); err != nil {
 		return nil, err
@@ -173,7 +173,7 @@ func (s *Search) Run(ctx context.Context, reader Reader) (Page, error) {
 		at.Part, at.Offset, at.Folded, page.OnlyFoldedFollow = derivedFiles, 0, false, true
 	case found.isComplete():
 		if at.Lines == 0 && s.Cursor == "" && !page.NoFiles {
-			page.Hint = s.hint(timed)
+			page.Meant = s.meant(timed)
 		}
 		return page, nil
 	case found.searched > 0:

@@ -96,8 +96,7 @@ func (r Reader) OnlyDefinition(ctx context.Context, q NameQuery, path string) (D
 	}
 	meant := slices.DeleteFunc(namesakes, func(d Definition) bool { return !q.Name.Means(d.Path, d.Symbol) || path != "" && d.Path != path })
 	if len(meant) == 0 || coverage.TimedOut {
-		return Definition{}, source.BadArgument("name",
-			"No definition of that name was found. find_symbol says where it looked, and what is near.")
+		return Definition{}, source.BadArgument("name", "No definition of that name was found.").Because(source.UnknownDefinition)
 	}
 	best, rivals := meant[0], []string{}
 	for _, d := range meant[1:] {

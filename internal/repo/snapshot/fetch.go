@@ -66,7 +66,7 @@ func (st *Store) admit(tree source.Tree) error {
 	}
 	if storedBytes(tree) > st.options.DiskBytes {
 		return source.Refuse(source.TooLarge,
-			"The commit does not fit GROUNDPLAN_SNAPSHOT_DISK, so it cannot be searched. get_file_contents still reads it.")
+			"The commit does not fit GROUNDPLAN_SNAPSHOT_DISK, so it cannot be searched.").Because(source.NoSnapshot)
 	}
 	return nil
 }

@@ -151,8 +151,7 @@ func (st *Store) explainBuild(ctx context.Context, err error) *source.Refusal {
 			return problem.refusal()
 		}
 	}
-	failure := source.Refuse(source.Failed,
-		"The commit could not be prepared for searching. Try again shortly; get_file_contents still reads it.")
+	failure := source.Refuse(source.Failed, "The commit could not be prepared for searching. Try again shortly.").Because(source.NoSnapshot)
 	failure.Cause = err.Error()
 	return failure
 }

@@ -27,7 +27,7 @@ type Limits struct {
 
 func (l Limits) exceeded() error {
 	return source.Refuse(source.TooLarge, "The commit has more than %d files and folders, or more than %d MiB in them, so it "+
-		"cannot be searched. get_file_contents still reads it.", l.Files, l.Bytes>>20)
+		"cannot be searched.", l.Files, l.Bytes>>20).Because(source.NoSnapshot)
 }
 
 type budget struct {
@@ -111,7 +111,8 @@ func readTree(output *bufio.Reader, limits Limits) (source.Tree, error) {
 		case errors.Is(err, io.EOF):
 			return source.NewTree(entries), nil
 		case errors.Is(err, bufio.ErrBufferFull):
-			return nil, source.Refuse(source.TooLarge, "The commit has a path of over %d bytes, so it cannot be searched.", maxPathBytes)
+			return nil, source.Refuse(source.TooLarge, "The commit has a path of over %d bytes, so it cannot be searched.", maxPathBytes).
+				Because(source.NoSnapshot)
 		case err != nil:
 			return nil, err
 		}

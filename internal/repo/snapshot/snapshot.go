@@ -1,4 +1,4 @@
-// Package snapshot keeps whole commits on disk, for the tools that need all of one. A snapshot holds
+// Package snapshot keeps whole commits on disk, for the reads that need all of one. A snapshot holds
 // text as it may be shown: checked, decoded and redacted, and nothing of secret paths. No search can
 // therefore depend on a credential.
 //

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// MaxTextBytes is the largest file that any tool reads or searches.
+// MaxTextBytes is the largest file that is read or searched.
 const MaxTextBytes = 10 << 20
 
 const (

@@ -40,8 +40,7 @@ func PlainPath(raw string) (string, error) {
 	case strings.Contains(path, `\`):
 		return "", BadArgument("path", "The path contains a backslash. Separate folders with /.")
 	case strings.ContainsAny(path, "?#%"):
-		return "", BadArgument("path",
-			"The path contains ?, # or %%. If the name really has one, use get_file_at; for lines, use startLine and endLine.")
+		return "", BadArgument("path", "The path contains ?, # or %%.").Because(URLCharacters)
 	}
 	return path, nil
 }

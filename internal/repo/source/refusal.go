@@ -44,6 +44,25 @@ const (
 	Blocked         Policy = "blocked"
 )
 
+// Obstacle is a finer fact than a Reason, for a caller that knows of a way around it.
+type Obstacle int
+
+// The obstacles. The zero value is none in particular.
+const (
+	// NoSnapshot keeps a commit from being searched, but not its files from being read.
+	NoSnapshot Obstacle = iota + 1
+	URLCharacters
+	NotInWorkingTree
+	FolderBlamed
+	RefExpression
+	UnknownRef
+	NotAName
+	UnknownDefinition
+	BrokenPattern
+	PatternSpansLines
+	NegatedGlob
+)
+
 // Refusal is a read that did not happen. It is made of our own words only, never GitHub's.
 type Refusal struct {
 	Reason      Reason    `json:"reason"`
@@ -58,7 +77,8 @@ type Refusal struct {
 	Progress    *Progress `json:"progress,omitempty"`
 
 	// Cause is for the operator's log, such as "status 502".
-	Cause string `json:"-"`
+	Cause    string   `json:"-"`
+	Obstacle Obstacle `json:"-"`
 
 	deadToken bool
 	busy      bool
@@ -80,6 +100,12 @@ func Refuse(reason Reason, format string, args ...any) *Refusal {
 // At names the path that was refused.
 func (r *Refusal) At(path string) *Refusal {
 	r.Path = path
+	return r
+}
+
+// Because names the obstacle.
+func (r *Refusal) Because(obstacle Obstacle) *Refusal {
+	r.Obstacle = obstacle
 	return r
 }
 
@@ -214,10 +240,8 @@ func Outage(cause string) *Refusal {
 // Unsearchable says that a commit cannot be prepared for searching until someone does what fix says.
 // The cause must not quote GitHub.
 func Unsearchable(cause, fix string) *Refusal {
-	refusal := Refuse(Failed,
-		"The commit cannot be prepared for searching: %s. Repeating the call will not help. %s get_file_contents still reads it.",
-		cause, fix)
-	refusal.Cause = cause
+	refusal := Refuse(Failed, "The commit cannot be prepared for searching: %s. Repeating the call will not help. %s", cause, fix)
+	refusal.Cause, refusal.Obstacle = cause, NoSnapshot
 	return refusal
 }
 
@@ -232,7 +256,7 @@ type Progress struct {
 // StillPreparing says that a snapshot is not ready yet.
 func StillPreparing(progress Progress) *Refusal {
 	refusal := Refuse(Preparing, "The commit is still being prepared for searching (%s, %d MiB so far). "+
-		"Try again in a few seconds; get_file_contents works meanwhile.", progress.Phase, progress.Bytes>>20)
+		"Try again in a few seconds.", progress.Phase, progress.Bytes>>20).Because(NoSnapshot)
 	refusal.Progress, refusal.RetryAfter = &progress, 2
 	return refusal
 }
@@ -249,9 +273,14 @@ func Missing(path string, suggestions []string) *Refusal {
 
 // Oversized refuses a file of size bytes, where limit is the first size that is refused.
 func Oversized(path string, size, limit int64) *Refusal {
-	refusal := Refuse(TooLarge, "The file has %d bytes, and this tool's limit is %d MiB.", size, limit>>20).At(path)
+	refusal := Refuse(TooLarge, "The file has %d bytes, and this read's limit is %d MiB.", size, limit>>20).At(path)
 	refusal.Size = size
 	return refusal
+}
+
+// PastTheEnd refuses a first line that the file does not have.
+func PastTheEnd(line, totalLines int) *Refusal {
+	return BadArgument("startLine", "The first line asked for is %d, but the file has %d lines.", line, totalLines)
 }
 
 // Link refuses a symbolic link.

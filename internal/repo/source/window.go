@@ -29,7 +29,7 @@ type position struct {
 // Check refuses a selection that fits no file.
 func (s Selection) Check() error {
 	if s.EndLine != 0 && s.EndLine < s.StartLine {
-		return BadArgument("endLine", "endLine %d is before startLine %d.", s.EndLine, s.StartLine)
+		return BadArgument("endLine", "The last line asked for, %d, is before the first, %d.", s.EndLine, s.StartLine)
 	}
 	return nil
 }
@@ -115,7 +115,7 @@ func (t *Text) Window(selection Selection, budget Budget) (Window, error) {
 func (t *Text) start(selection Selection, totalLines int) (int, error) {
 	if selection.Cursor == "" {
 		if selection.StartLine > max(1, totalLines) {
-			return 0, BadArgument("startLine", "startLine is %d, but the file has %d lines.", selection.StartLine, totalLines)
+			return 0, PastTheEnd(selection.StartLine, totalLines)
 		}
 		return lineOffset(t.Shown, selection.StartLine), nil
 	}
