@@ -13,7 +13,6 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/snapshot"
 
 	"github.com/groundplan/groundplan/internal/base/cursor"
-	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 	"github.com/groundplan/groundplan/internal/repo/syntax"
@@ -137,13 +136,8 @@ func wholeWords(text []byte, word literal) iter.Seq[int] {
 	}
 }
 
-// parseFunc is Parsers.Parse or Parsers.ParseDefinitions.
-type parseFunc func(context.Context, limit.Share, []symbol.File, time.Duration) ([]symbol.Parsed, error)
-
 // eachParsed calls visit with the files in order, until that returns false or the time is up.
-func (r Reader) eachParsed(
-	ctx context.Context, parse parseFunc, files []int, scope Scope, visit func(file int, parsed *syntax.File) bool,
-) (Coverage, error) {
+func (r Reader) eachParsed(ctx context.Context, files []int, scope Scope, visit func(file int, parsed *syntax.File) bool) (Coverage, error) {
 	in, coverage, until := r.Snapshot, Coverage{Skipped: map[source.Reason]int{}}, time.Now().Add(r.Patience)
 	for _, i := range in.Skipped {
 		if in.Files[i].Skipped == source.TooLarge && syntax.LanguageOf(in.Path(i)) != "" && scope.Has(in.Path(i)) {
@@ -152,7 +146,7 @@ func (r Reader) eachParsed(
 	}
 	for done := 0; done < len(files); {
 		batch := files[done:min(done+filesPerBatch, len(files))]
-		results, err := parse(ctx, r.Share, in.Parsable(batch...), time.Until(until))
+		results, err := r.Parsers.Parse(ctx, r.Share, in.Parsable(batch...), time.Until(until))
 		if err != nil {
 			return coverage, err
 		}

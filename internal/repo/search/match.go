@@ -98,7 +98,7 @@ func (r Reader) nameEnclosing(ctx context.Context, matches []Match, hits []fileH
 			files = append(files, hits[i].file)
 		}
 	}
-	parsed, err := r.Parsers.ParseDefinitions(ctx, r.Share, r.Snapshot.Parsable(files...), min(patience, r.Patience))
+	parsed, err := r.Parsers.Parse(ctx, r.Share, r.Snapshot.Parsable(files...), min(patience, r.Patience))
 	if err != nil {
 		return ctx.Err()
 	}

@@ -62,7 +62,7 @@ func (r Reader) FindReferences(ctx context.Context, q NameQuery, role syntax.Rol
 	}
 	page := References{References: []Reference{}}
 	var uses []use
-	page.Coverage, err = r.eachParsed(ctx, r.Parsers.Parse, files, q.Scope, func(file int, parsed *syntax.File) bool {
+	page.Coverage, err = r.eachParsed(ctx, files, q.Scope, func(file int, parsed *syntax.File) bool {
 		for _, s := range parsed.Symbols {
 			if q.Name.Means(in.Path(file), s) {
 				if page.Definitions++; page.Definitions <= definitionsNamed {

@@ -126,7 +126,7 @@ func (r Reader) namesakes(ctx context.Context, name symbol.Name, scope Scope) (f
 	if err != nil {
 		return nil, Coverage{}, err
 	}
-	coverage, err = r.eachParsed(ctx, r.Parsers.ParseDefinitions, files, scope, func(file int, parsed *syntax.File) bool {
+	coverage, err = r.eachParsed(ctx, files, scope, func(file int, parsed *syntax.File) bool {
 		for _, s := range parsed.Symbols {
 			if s.Kind != syntax.Heading && name.IsLastOf(s) && len(found) < MaxCounted {
 				found = append(found, Definition{Path: in.Path(file), Symbol: s, file: file})

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -58,8 +57,6 @@ type File struct {
 	Size int
 	// Text is called only if the file is not remembered, and on any goroutine.
 	Text func() []byte
-
-	definitionsOnly bool
 }
 
 // NewFile returns a File whose text is at hand.
@@ -75,10 +72,9 @@ type Parsed struct {
 
 // key has the size, since how a blob is redacted can depend on its path.
 type key struct {
-	blob            source.ObjectID
-	language        syntax.Language
-	size            int
-	definitionsOnly bool
+	blob     source.ObjectID
+	language syntax.Language
+	size     int
 }
 
 // Parsers is the workers of one process, which start when they are first needed.
@@ -140,17 +136,8 @@ func (p *Parsers) Parse(ctx context.Context, share limit.Share, files []File, pa
 	return results, group.Wait()
 }
 
-// ParseDefinitions is Parse for a caller that needs only the symbols, which is quicker for some languages.
-func (p *Parsers) ParseDefinitions(ctx context.Context, share limit.Share, files []File, patience time.Duration) ([]Parsed, error) {
-	files = slices.Clone(files)
-	for i, file := range files {
-		files[i].definitionsOnly = syntax.LanguageOf(file.Path).HasShortcut()
-	}
-	return p.Parse(ctx, share, files, patience)
-}
-
 func keyOf(file File) key {
-	return key{file.Blob, syntax.LanguageOf(file.Path), file.Size, file.definitionsOnly}
+	return key{file.Blob, syntax.LanguageOf(file.Path), file.Size}
 }
 
 func (p *Parsers) recall(file File) Parsed {
@@ -163,10 +150,6 @@ func (p *Parsers) recall(file File) Parsed {
 	}
 	if parsed, known := p.known.Get(name); known {
 		return parsed
-	}
-	if file.definitionsOnly { // a whole parse has them too
-		file.definitionsOnly = false
-		return p.recall(file)
 	}
 	return Parsed{Skipped: NotYetParsed}
 }
@@ -185,7 +168,7 @@ func (p *Parsers) parseInTurn(ctx context.Context, share limit.Share, file File)
 	if len(text) != file.Size {
 		return Parsed{Skipped: NotYetParsed}, nil // its source is damaged, which says nothing of the blob
 	}
-	paused := share.Meter().Step(ctx, true, func() { parsed, err = p.parse(ctx, request{name.language, text, name.definitionsOnly}) })
+	paused := share.Meter().Step(ctx, true, func() { parsed, err = p.parse(ctx, request{name.language, text}) })
 	if err != nil || parsed == (Parsed{Skipped: NotYetParsed}) {
 		return Parsed{}, errors.Join(err, paused)
 	}

@@ -31,9 +31,8 @@ const (
 )
 
 type request struct {
-	Language        syntax.Language
-	Text            []byte
-	DefinitionsOnly bool
+	Language syntax.Language
+	Text     []byte
 }
 
 // init turns the process into a worker before main or any test can run.
@@ -72,11 +71,7 @@ func serve(in io.Reader, out io.Writer) error {
 		if err := allowSeconds(workerSeconds + workerSeconds*len(asked.Text)>>20); err != nil {
 			return err
 		}
-		parse := syntax.Parse
-		if asked.DefinitionsOnly {
-			parse = syntax.ParseDefinitions
-		}
-		file, err := parse(asked.Language, asked.Text)
+		file, err := syntax.Parse(asked.Language, asked.Text)
 		answer = Parsed{File: file}
 		if errors.Is(err, syntax.ErrTooComplex) {
 			answer.Skipped = source.TooLarge

@@ -30,7 +30,25 @@ func parseGo(text []byte) (*found, error) {
 	for node := range ast.Preorder(tree) {
 		g.visit(node)
 	}
+	g.addProse(text)
 	return &g.found, nil
+}
+
+// addProse finds the comments and strings, also where a mistake has kept them out of the tree.
+// Each is taken to reach the next token, since the scanner drops carriage returns from its text.
+func (g *goFile) addProse(text []byte) {
+	var tokens scanner.Scanner
+	tokens.Init(g.positions, text, nil, scanner.ScanComments)
+	for at, kind, _ := tokens.Scan(); kind != token.EOF; {
+		start, isProse := g.offset(at), kind == token.COMMENT || kind == token.STRING || kind == token.CHAR
+		at, kind, _ = tokens.Scan()
+		for kind == token.SEMICOLON { // an implied one may lie within a comment
+			at, kind, _ = tokens.Scan()
+		}
+		if isProse {
+			g.Prose = append(g.Prose, Span{uint32(start), uint32(g.offset(at))})
+		}
+	}
 }
 
 // gaveUp reports whether the parser stopped at a mistake, and left an empty tree.

@@ -46,9 +46,7 @@ func Parse(language Language, text []byte) (*File, error) {
 	)
 	switch language {
 	case Go:
-		if result, err = parseGo(text); err == nil {
-			result.Prose = goProse(text)
-		}
+		result, err = parseGo(text)
 	case Markdown:
 		result, err = parseMarkdown(text)
 	default:
@@ -70,25 +68,6 @@ func Parse(language Language, text []byte) (*File, error) {
 		slices.Sort(ends)
 	}
 	return file, nil
-}
-
-// HasShortcut reports whether ParseDefinitions is quicker than Parse for a language.
-func (l Language) HasShortcut() bool { return l == Go }
-
-// ParseDefinitions is Parse for a caller that needs only Symbols. The other lists may be empty.
-func ParseDefinitions(language Language, text []byte) (*File, error) {
-	if !language.HasShortcut() {
-		return Parse(language, text)
-	}
-	result, err := parseGo(withoutGoBodies(text))
-	if err != nil {
-		return nil, err
-	}
-	symbols := symbolsOf(result.definitions, text)
-	if len(symbols) > MaxSymbols {
-		return nil, ErrTooComplex
-	}
-	return &File{Symbols: symbols}, nil
 }
 
 // opened is a definition within which others may follow.

@@ -81,6 +81,17 @@ func TestEnclosingIsTheInnermost(t *testing.T) {
 	}
 }
 
+func TestGoCommentsAndStringsAreProseEvenInABrokenFile(t *testing.T) {
+	const text = "package {{.Name}}\r\nvar a = b /*\r\n\r\n\r\nin*/+out + `\r\n\r\nin`+out + \"\\\"in\";out // in"
+	file, err := syntax.Parse(syntax.Go, []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, at := range regexp.MustCompile(`in|out`).FindAllStringIndex(text, -1) {
+		testkit.Equal(t, text[:at[1]], file.RoleAt(at[1]) == syntax.Prose, text[at[0]:at[1]] == "in")
+	}
+}
+
 func TestParameters(t *testing.T) {
 	for signature, want := range map[string]string{
 		"func (s *save) save(a, b int, c <-chan T, f func(x, y int)) (int, error)": "a|b int|c <-chan T|f func(x, y int)",
