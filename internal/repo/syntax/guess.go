@@ -50,12 +50,7 @@ func opensBody(rest []byte) bool {
 	return bytes.HasSuffix(bytes.TrimSpace(rest), []byte("{")) && bytes.Count(rest, []byte("(")) == 1
 }
 
-func skipBlanks(text []byte) []byte {
-	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t') {
-		text = text[1:]
-	}
-	return text
-}
+func skipBlanks(text []byte) []byte { return bytes.TrimLeft(text, " \t") }
 
 // skipTypeSyntax passes what may follow a type's name: arguments, array and pointer marks.
 func skipTypeSyntax(text []byte) []byte {
