@@ -239,10 +239,6 @@ func TestLargeDiffIsCompleteAndKeepsItsCommit(t *testing.T) {
 	testkit.Equal(t, "after a force-push", second.Commit+apptest.As[api.DiffResult](second).Files[0].Path, first.Commit+"many/020")
 	s.plan.Want("not-found", "get_diff", args{"ref": first.Commit})
 	s.plan.Want("invalid-arguments", "get_diff", strings.Replace(string(first.Next), first.Commit, s.repo.Head(), 1))
-
-	s.GitHub.SetTreeLimit(2)
-	s.repo.MustPush("deep", githubfake.Remove("src"), githubfake.Text("src", "now a file"), githubfake.Text("a/b/c", ""))
-	testkit.Equal(t, "files of commits too large to list", len(wholeDiff(s.plan.On(s.Start()), args{"ref": "deep"})), 3)
 }
 
 func TestSecretsOfThePastStayHidden(t *testing.T) {

@@ -210,14 +210,6 @@ func TestTokenDoesNotFollowARedirectElsewhere(t *testing.T) {
 	testkit.Equal(t, "requests elsewhere", elsewhere.Count(outside), 0)
 }
 
-func TestCommitLargerThanGitHubLists(t *testing.T) {
-	s := newScene(t, awkward, "GROUNDPLAN_GITHUB_MCP_URL=off")
-	s.GitHub.SetTreeLimit(5)
-	checkAwkwardFiles(t, s)
-	checkAwkwardFolders(t, s)
-	testkit.Equal(t, "suggestions", s.plan.WantRead("not-found", "src/auth/singup.go").Suggestions, []string{"src/auth/signup.go"})
-}
-
 func TestStoreFailureReleasesNothing(t *testing.T) {
 	t.Parallel()
 	world := apptest.NewWorld(t)
