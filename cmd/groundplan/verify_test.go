@@ -39,9 +39,10 @@ func TestVerify(t *testing.T) {
 	describe("No link.")
 	testkit.Contains(t, inActions.says(2, "verify"), "no link to a plan")
 
-	repo.MustPush("work", githubfake.Text("README.md", "Refunds.\n"))
+	repo.MustPush("work", githubfake.Text("README.md", "Refunds.\n"), githubfake.Text("order/refund_test.go", "package order // tests\n"))
 	testkit.Contains(t, s.says(0, "verify", id, "--ref", "work", "--format", "json"), `"passed": true`)
-	testkit.Contains(t, s.says(1, "verify", id, "--ref", "work", "--strict"), "is not approved", "`a,b.txt` changed")
+	testkit.Contains(t, s.says(1, "verify", id, "--ref", "work", "--strict"), "is not approved", "\nerror: `a,b.txt` changed",
+		"\ngoes with a planned file: order/refund_test.go\n")
 	testkit.Contains(t, s.says(2, "verify", id, "--pull", "99"), "no pull request 99")
 	testkit.Contains(t, s.says(1, "verify", id, "--ref", "HEAD"), "HEAD is the default branch")
 	testkit.Contains(t, s.says(2, "verify", id, "--ref", "origin/work"), "names have no origin/")

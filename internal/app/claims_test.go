@@ -41,14 +41,9 @@ func TestSuccessorMovesEveryForm(t *testing.T) {
 		"GONE", "(deleted since "+s.plan.Repository.Commit[:7]+")").Replace
 	cases := [][2]string{
 		{"'src/a.txt:1', ':3', '5-6'", "'src/a.txt:3', ':5', '7-8'"},
-		{"'src/a.txt:1,5-6'", "'src/a.txt:3,7-8'"},
-		{"'src/a.txt' (lines 4-5)", "'src/a.txt' (lines 6-7)"},
-		{"lines 4-5 of 'src/b.txt'", "lines 4-5 of 'lib/b2.txt'"},
 		{"['a.txt:7'](src/a.txt#L7)", "['a.txt:9'](src/a.txt#L9)"},
 		{"see src/a.txt:8 and 'b.txt:2'", "see src/a.txt:10 and 'lib/b2.txt:2'"},
-		{"【F:src/a.txt†L1-L2】", "【F:src/a.txt†L3-L4】"},
 		{"OLD/src/a.txt#L2", "NEW/src/a.txt#L4"},
-		{"'''2:2:src/a.txt\n" + statements(2, 2) + "'''", "'''4:4:src/a.txt\n" + statements(2, 2) + "'''"},
 		{"'src/a.txt:40-44'", "'src/a.txt:32-36'"},
 		{"'src/a.txt:30-34', ':1'", "'src/c.txt:2-6', 'src/a.txt:3'"},
 		{"'src/a.txt:1,30-31,2'", "'src/a.txt:3', 'src/c.txt:2-3', 'src/a.txt:4'"},

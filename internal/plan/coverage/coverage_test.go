@@ -72,6 +72,10 @@ func TestWhatIsRemovedMustBePlanned(t *testing.T) {
 		"a test that mirrors a deleted file": {
 			intents{"app/models/cart.rb": mention.Delete}, []string{"app/models/cart.rb>", "spec/models/cart_spec.rb>"}, nil,
 		},
+		"the tests of an edited and of a deleted file": {
+			intents{"cart/cart.go": mention.Edit, "cart/old.go": mention.Delete},
+			[]string{editsCart, "cart/cart_test.go>", "cart/old.go>", "cart/old_test.go>"}, []string{testIsGone},
+		},
 		"a test in a deleted folder": {intents{"cart": mention.Delete}, []string{"cart/cart_test.go>"}, nil},
 		"a test that is named":       {intents{"cart/cart_test.go": mention.Delete}, []string{"cart/cart_test.go>"}, nil},
 		"tests that are added, edited or renamed": {
