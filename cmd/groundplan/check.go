@@ -42,7 +42,7 @@ func (c checkCommand) Validate() error {
 }
 
 func (c checkCommand) Run(ctx context.Context) error {
-	results, err := c.checkAll(ctx)
+	results, err := offline.Request{Files: c.Files, Repo: c.Repo, Ref: c.Ref, Fix: c.Fix}.Check(ctx)
 	if err = errors.Join(err, c.Format.Print(os.Stdout, results)); err != nil {
 		printError(err)
 		return exitStatus(exitNotChecked)
@@ -51,38 +51,6 @@ func (c checkCommand) Run(ctx context.Context) error {
 		return exitStatus(exitWrong)
 	}
 	return nil
-}
-
-// checkAll goes on past a file that cannot be checked, so it may return both results and an error.
-func (c checkCommand) checkAll(ctx context.Context) (results []offline.Result, failures error) {
-	checker, err := offline.Open(ctx, c.Repo, c.Ref, c.Files)
-	if err != nil {
-		return nil, err
-	}
-	defer checker.Close()
-	check := checker.Check
-	if c.Fix {
-		check = checker.Fix
-	}
-	for _, name := range c.Files {
-		var result offline.Result
-		file, err := offline.ReadFile(name)
-		if err == nil {
-			result, err = check(ctx, file)
-		}
-		switch {
-		case ctx.Err() != nil:
-			return results, errors.New("interrupted")
-		case err != nil:
-			failures = errors.Join(failures, err)
-		case c.Ref != "" && result.CitesUnfetched(): // a workflow must not pass a plan because its checkout was thin
-			results = append(results, result)
-			failures = errors.Join(failures, fmt.Errorf("%s: it cites files that this partial clone has not fetched at %s", name, c.Ref))
-		default:
-			results = append(results, result)
-		}
-	}
-	return results, failures
 }
 
 type claudeCodeHookCommand struct{}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -10,9 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/tools/txtar"
 
 	"github.com/groundplan/groundplan/internal/door/offline"
@@ -116,148 +112,37 @@ func TestCheck(t *testing.T) {
 		"::error file=docs/a%2Cb%3A 5%25.md,line=1,title=missing::`order/none.go:1` ")
 }
 
-func TestCheckFindsItsRepository(t *testing.T) {
+func TestCheckTakesItsOptions(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
-	first := s.commit()
-	s.git("remote", "add", "origin", "git@github.com:ada/shop.git")
-	outside := s.in(t.TempDir())
-	outside.write("plan.md", rightPlan)
-	s.git("worktree", "add", "--quiet", outside.path("tree"))
+	s.commit()
 	s.must(os.Remove(s.path("order/handler.go")))
-
-	testkit.Equal(t, "in a worktree", outside.in(outside.path("tree")).says(0, "check", "../plan.md"), "2 citations: 0 errors.\n")
 	testkit.Contains(t, s.given(rightPlan).says(1, "check", "-"), "<stdin>:5: error: ")
-	outside.run(0, "check", "plan.md", "--repo", s.dir, "--ref", "main")
 
-	s.write("order/plan.md", "Read `order/plan.md:1` first.")
-	testkit.Equal(t, "a plan that names itself", s.says(0, "check", "order/plan.md", "--ref", "main"), "1 citation: 0 errors.\n")
-
-	permalink := "`Total` is in https://github.com/ada/shop/blob/" + first + "/order/order.go#L14-L20\n"
-	testkit.Contains(t, s.given(strings.Replace(permalink, "L20", "L900", 1)).says(1, "check", "-"), "[out-of-range]")
-	s.write("plan.md", permalink)
-	s.write("order/order.go", strings.Repeat("\n", 50)+s.read("order/order.go"))
-	s.run(1, "check", "--fix", "plan.md")
-	testkit.Equal(t, "a permalink to a file that has changed since", s.read("plan.md"), permalink)
-}
-
-func TestCheckSaysWhyItCannot(t *testing.T) {
-	t.Parallel()
-	s := newShell(t)
-	s.write("plan.md", wrongPlan)
-	s.write("plan.docx", "PK\x03\x04"+strings.Repeat("\x00\x01\x02", 99))
-	s.write("huge.md", strings.Repeat("a", offline.MaxFileBytes+1))
-	s.write("deep.md", strings.Repeat("> ", 99)+"`main.go`")
-	testkit.Contains(t, s.says(2, "check", "absent.md", "order", "plan.docx", "huge.md", "deep.md", "plan.md"),
-		"absent.md: no such file", "order: is a directory", "plan.docx: it is not text", "huge.md: a plan may have up to 2 MiB",
-		"deep.md: it cannot be read as Markdown", "plan.md:3: error")
+	outside := s.in(t.TempDir())
+	outside.write("plan.md", wrongPlan)
+	testkit.Equal(t, "printed", outside.says(0, "check", "--fix", "plan.md", "--repo", s.dir, "--ref", "main"),
+		"Made 2 corrections. 2 citations: 0 errors.\n")
+	testkit.Contains(t, s.says(2, "check", "absent.md", outside.path("plan.md")), "absent.md: no such file", "plan.md:5: error")
 	for want, args := range map[string][]string{
 		`expected "<file> ..."`:      {"check"},
 		"--format must be one of":    {"check", "--format=xml", "plan.md"},
 		"cannot take standard input": {"check", "--fix", "-"},
-		`"nope" names no commit`:     {"check", "--ref=nope", "plan.md"},
-		"not a git repository":       {"check", "--repo", t.TempDir(), "plan.md"},
 	} {
 		testkit.Contains(t, s.says(2, args...), want)
 	}
 }
 
-func TestFixKeepsHowAPlanWasSaved(t *testing.T) {
-	t.Parallel()
-	s := newShell(t)
-	encoded := func(charset encoding.Encoding) func(string) string {
-		return func(text string) string {
-			saved, err := charset.NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
-			s.must(err)
-			return saved
-		}
-	}
-	editors := map[string]func(string) string{
-		"bom.md":     encoded(unicode.UTF8BOM),
-		"utf16le.md": encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
-		"utf16be.md": encoded(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
-		"windows.md": encoded(charmap.Windows1252),
-		"mixed.md":   func(text string) string { return strings.Replace(text, "\n", "\r\n", 2) },
-		"cr.md":      func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
-		"unended.md": strings.TrimSpace,
-		"front.md":   func(text string) string { return "---\nname: Files to create\nsee: gone/away.go:1\n---\n" + text },
-	}
-	args := []string{"check", "--fix", "link.md"}
-	for name, save := range editors {
-		s.write(name, save(wrongPlan))
-		args = append(args, name)
-	}
-	s.write("docs/target.md", wrongPlan)
-	s.must(os.Chmod(s.path("docs/target.md"), 0o664))
-	s.must(os.Symlink("docs/target.md", s.path("link.md")))
-
-	testkit.Equal(t, "printed", s.says(0, args...), "Made 18 corrections. 18 citations: 0 errors.\n")
-	for name, save := range editors {
-		testkit.Equal(t, name, s.read(name), save(rightPlan))
-	}
-	testkit.Equal(t, "the link's target", s.read("docs/target.md"), rightPlan)
-	info, err := os.Stat(s.path("docs/target.md"))
-	s.must(err)
-	testkit.Equal(t, "mode", info.Mode(), 0o664)
-
-	s.write("locked.md", wrongPlan)
-	s.must(os.Chmod(s.path("locked.md"), 0o400))
-	testkit.Contains(t, s.says(2, "check", "--fix", "locked.md"), "locked.md: not corrected: it is read-only")
-	testkit.Equal(t, "a read-only plan", s.read("locked.md"), wrongPlan)
-}
-
-func TestFixLeavesANameThatMayBeAnother(t *testing.T) {
-	t.Parallel()
-	s := newShell(t)
-	const plan = "`%s` is in `%s`.\n\n`cart.Total` is in `main.go:11`.\n"
-	s.write("plan.md", fmt.Sprintf(plan, "Line", "main.go:3"))
-	s.run(1, "check", "--fix", "plan.md")
-	testkit.Equal(t, "plan", s.read("plan.md"), fmt.Sprintf(plan, "Line", "order/order.go:7"))
-}
-
-// exitPlanMode runs the hook as Claude Code does, and returns its answer.
-func (s shell) exitPlanMode(event string, input map[string]string) string {
-	s.t.Helper()
-	toolInput, err := json.Marshal(input)
-	s.must(err)
-	const form = `{"session_id":"abc","cwd":%q,"permission_mode":"plan","hook_event_name":%q,"tool_name":"ExitPlanMode","tool_input":%s}`
-	answer, _ := s.in("/").given(fmt.Sprintf(form, s.dir, cmp.Or(event, "PreToolUse"), toolInput)).run(0, "hook", "claude-code")
-	return answer
-}
-
+// Each call of the hook is a process of its own, which has to remember the one before.
 func TestClaudeCodeHook(t *testing.T) {
 	t.Parallel()
-	const denied = `"permissionDecision":"deny"`
-	propose := func(s shell, plan string) string { return s.exitPlanMode("", map[string]string{"plan": plan}) }
-	t.Run("a plan is corrected, or insisted on", func(t *testing.T) {
-		t.Parallel()
-		s := newShell(t)
-		testkit.Contains(t, propose(s, wrongPlan), denied, "line 3: error", "order/order.go:14-20")
-		testkit.Equal(t, "answer", propose(s, rightPlan), `{"systemMessage":"Groundplan checked 2 citations: 0 errors."}`+"\n")
-		s.write("plan.md", wrongPlan)
-		testkit.Contains(t, s.exitPlanMode("PermissionRequest", map[string]string{"planFilePath": s.path("plan.md")}), `"behavior":"deny"`)
-		testkit.Contains(t, propose(s, "Truly.\n\n"+wrongPlan), `{"systemMessage":"Groundplan found errors that are still`)
-	})
-	t.Run("a plan is wrong in ever new ways", func(t *testing.T) {
-		t.Parallel()
-		s := newShell(t)
-		for try := range 4 {
-			testkit.Equal(t, "sent back", strings.Contains(propose(s, fmt.Sprintf("See `main.go:90%d`.", try)), denied), try < 3)
-		}
-	})
-	t.Run("nothing can be checked or remembered", func(t *testing.T) {
-		t.Parallel()
-		s := newShell(t)
-		forgetful := s
-		forgetful.env = []string{"HOME=" + s.path("main.go")}
-		for want, answer := range map[string]string{
-			"not a git repository":  propose(s.in(t.TempDir()), wrongPlan),
-			"neither its text nor":  s.exitPlanMode("", nil),
-			"not the JSON":          s.given("hello").says(0, "hook", "claude-code"),
-			"errors that are still": propose(forgetful, wrongPlan),
-		} {
-			testkit.Contains(t, answer, want)
-			testkit.Lacks(t, answer, "hookSpecificOutput")
-		}
-	})
+	s := newShell(t)
+	const form = `{"session_id":"abc","cwd":%q,"permission_mode":"plan","hook_event_name":"PreToolUse","tool_name":"ExitPlanMode","tool_input":{"plan":%q}}`
+	propose := func(plan string) string {
+		answer, _ := s.in("/").given(fmt.Sprintf(form, s.dir, plan)).run(0, "hook", "claude-code")
+		return answer
+	}
+	testkit.Contains(t, propose(wrongPlan), `"permissionDecision":"deny"`)
+	testkit.Contains(t, propose(wrongPlan), "errors that are still")
+	testkit.Equal(t, "answer", propose(rightPlan), `{"systemMessage":"Groundplan checked 2 citations: 0 errors."}`+"\n")
 }

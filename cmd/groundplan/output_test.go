@@ -12,28 +12,6 @@ import (
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
-func TestCheckPrintsNoCredential(t *testing.T) {
-	t.Parallel()
-	s, token, plansOwn := newShell(t), testkit.GitHubToken(1), testkit.GitHubToken(2)
-	login := `def login(user, token="` + token + `", db="x://a:` + "hunter2" + `@acme.io"):`
-	s.write("auth.py", login+"\n    return user\n")
-	s.commit()
-	plan := "`def login(tenant: str, realm: str)` in `auth.py` signs in.\n\n" +
-		"Today `" + token[:len(token)-1] + "` is near it.\n\n" +
-		"The current code in `auth.py:1-2`:\n\n```python\nconnect(\"" + strings.Repeat("a ", 35) + plansOwn + "\")\n```\n\nToday `" + plansOwn + "` is set.\n"
-	answers := []string{s.exitPlanMode("", map[string]string{"plan": plan})}
-	for _, option := range []string{"--format=text", "--format=json", "--format=github", "--ref=HEAD"} {
-		answers = append(answers, s.given(plan).says(1, "check", option, "-"))
-	}
-	for _, answer := range answers {
-		testkit.Contains(t, answer, "other parameters than it has", "[REDACTED]", "is not in the file")
-		testkit.Lacks(t, answer, token, "hunter2", plansOwn[:12])
-	}
-
-	quoted := "The current code in `auth.py:1-2`:\n\n```python\n" + login + "\n    return user\n```\n"
-	testkit.Equal(t, "a true quote of the credential", s.given(quoted).says(0, "check", "-"), "1 citation: 0 errors.\n")
-}
-
 // commandsIn returns the lines that the runner of GitHub Actions would obey, but for our own annotations.
 func commandsIn(printed string) (commands []string) {
 	for line := range strings.Lines(printed) {

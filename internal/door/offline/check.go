@@ -4,6 +4,7 @@ package offline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,45 @@ import (
 
 // maxFixRounds allows for a correction that brings another to light, as a mended path does with its lines.
 const maxFixRounds = 3
+
+// Request asks for plans to be checked against the repository that the folder Repo is in. Ref is as for Open.
+type Request struct {
+	Files     []string
+	Repo, Ref string
+	Fix       bool
+}
+
+// Check goes on past a file that cannot be checked, so it may return both results and an error.
+func (r Request) Check(ctx context.Context) (results []Result, failures error) {
+	checker, err := Open(ctx, r.Repo, r.Ref, r.Files)
+	if err != nil {
+		return nil, err
+	}
+	defer checker.Close()
+	check := checker.Check
+	if r.Fix {
+		check = checker.Fix
+	}
+	for _, name := range r.Files {
+		var result Result
+		file, err := ReadFile(name)
+		if err == nil {
+			result, err = check(ctx, file)
+		}
+		switch {
+		case ctx.Err() != nil:
+			return results, errors.New("interrupted")
+		case err != nil:
+			failures = errors.Join(failures, err)
+		case r.Ref != "" && result.citesUnfetched: // a workflow must not pass a plan because its checkout was thin
+			results = append(results, result)
+			failures = errors.Join(failures, fmt.Errorf("%s: it cites files that this partial clone has not fetched at %s", name, r.Ref))
+		default:
+			results = append(results, result)
+		}
+	}
+	return results, failures
+}
 
 // Checker holds plans against one state of a clone.
 type Checker struct {

@@ -20,6 +20,7 @@ type Result struct {
 	// UnfetchedFiles is how many files a partial clone lacks, if that kept the check from reading one or from looking for a name.
 	UnfetchedFiles int `json:"unfetchedFiles,omitempty"`
 
+	// citesUnfetched says that a citation is unchecked because a partial clone lacks its file.
 	citesUnfetched, hasSubmodules bool
 	// inRepository is the plan's path from the top of the repository, if it lies there.
 	inRepository string
@@ -31,9 +32,6 @@ type Result struct {
 func (r Result) IsWrong() bool {
 	return slices.ContainsFunc(r.Citations, func(c citation.Citation) bool { return c.State.IsWrong() })
 }
-
-// CitesUnfetched reports whether a citation is unchecked because a partial clone lacks its file.
-func (r Result) CitesUnfetched() bool { return r.citesUnfetched }
 
 // CitedAmong returns those of some paths that the plan cites, by name, by folder or by a glob.
 func (r Result) CitedAmong(paths []string) []string {
