@@ -96,8 +96,7 @@ func (r Reader) OnlyDefinition(ctx context.Context, q NameQuery, path string) (D
 	}
 	meant := slices.DeleteFunc(namesakes, func(d Definition) bool { return !q.Name.Means(d.Path, d.Symbol) || path != "" && d.Path != path })
 	if len(meant) == 0 || coverage.TimedOut {
-		return Definition{}, source.BadArgument("name",
-			"No definition of that name was found. find_symbol says where it looked, and what is near.")
+		return Definition{}, source.BadArgument("name", "No definition of that name was found.").Because(source.UnknownDefinition)
 	}
 	best, rivals := meant[0], []string{}
 	for _, d := range meant[1:] {
@@ -127,7 +126,7 @@ func (r Reader) namesakes(ctx context.Context, name symbol.Name, scope Scope) (f
 	if err != nil {
 		return nil, Coverage{}, err
 	}
-	coverage, err = r.eachParsed(ctx, r.Parsers.ParseDefinitions, files, scope, func(file int, parsed *syntax.File) bool {
+	coverage, err = r.eachParsed(ctx, files, scope, func(file int, parsed *syntax.File) bool {
 		for _, s := range parsed.Symbols {
 			if s.Kind != syntax.Heading && name.IsLastOf(s) && len(found) < MaxCounted {
 				found = append(found, Definition{Path: in.Path(file), Symbol: s, file: file})
