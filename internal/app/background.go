@@ -5,7 +5,9 @@ import (
 	"errors"
 	"time"
 
+	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/adapter/postgres"
+	"github.com/groundplan/groundplan/internal/base/fault"
 )
 
 const sweepEvery = time.Minute
@@ -15,7 +17,7 @@ func (a *App) runJobs(ctx context.Context) {
 	jobs := postgres.Jobs{
 		Turn: a.turns.Work, RunsTurns: a.turns.Model != nil,
 		Sweep: func(ctx context.Context) { a.reportSweep(ctx, a.deleteExpired(ctx)) }, SweepEvery: sweepEvery,
-		Refresh: a.refresh, Send: a.Webhooks.SendDue,
+		Refresh: a.refresh, Send: a.send,
 	}
 	for ctx.Err() == nil { // the queue does not start while the database is away
 		if err := a.database.RunJobs(ctx, jobs, a.log); err != nil {
@@ -26,6 +28,14 @@ func (a *App) runJobs(ctx context.Context) {
 		case <-ctx.Done():
 		}
 	}
+}
+
+func (a *App) send(ctx context.Context, owner account.ID) error {
+	err := a.Webhooks.SendDue(ctx, owner)
+	if err != nil && ctx.Err() == nil && !fault.Is(err, fault.Unavailable) { // readiness reports a database that is down
+		a.log.WarnContext(ctx, "an account's deliveries are left for later", "account", owner, "error", err)
+	}
+	return err
 }
 
 // refresh compares the plans of a repository that was pushed to.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
 const (
@@ -18,6 +20,21 @@ const (
 
 // layers are the folders under internal. A package imports only from its own and those after it.
 var layers = []string{"app", "config", "door", "adapter", "plan", "account", "repo", "base"}
+
+// planTiers are the packages of the layer plan. One imports only those of a later tier.
+var planTiers = [][]string{
+	{"plan/export"},
+	{"plan/turn", "plan/webhook"},
+	{"plan/tool"},
+	{"plan/planning"},
+	{"plan/handoff", "plan/successor", "plan/verify"},
+	{"plan/inbox", "plan/review", "plan/step", "plan/watch"},
+	{"plan"},
+	// These know of no stored plan.
+	{"plan/chat", "plan/coverage"},
+	{"plan/citation"},
+	{"plan/mention"},
+}
 
 // confined are libraries, and the only packages, with those below them, that may import them.
 var confined = map[string][]string{
@@ -81,6 +98,24 @@ func TestImportsPointDown(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestPlanKnowsNothingOfTheServicesAboveIt(t *testing.T) {
+	t.Parallel()
+	tierOf := func(name string) int {
+		return slices.IndexFunc(planTiers, func(tier []string) bool { return slices.Contains(tier, name) })
+	}
+	var found []string
+	for path, imports := range goList(t, `{{join .Imports " "}}`, internal+"plan/...") {
+		name := strings.TrimPrefix(path, internal)
+		found = append(found, name)
+		for _, imported := range imports {
+			if other := strings.TrimPrefix(imported, internal); isWithin(other, "plan") && tierOf(other) <= tierOf(name) {
+				t.Errorf("%s imports %s, which is not below it", name, other)
+			}
+		}
+	}
+	testkit.Equal(t, "the packages of plan", slices.Sorted(slices.Values(found)), slices.Sorted(slices.Values(slices.Concat(planTiers...))))
 }
 
 // required are the modules that the product is built on, at their major versions, each with a package that must use it.

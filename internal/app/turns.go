@@ -35,7 +35,8 @@ func (a *App) openTurns(settings config.Config) (err error) {
 	}
 	if settings.Instructions != "" {
 		text, err := os.ReadFile(settings.Instructions)
-		if a.turns.Instructions = strings.TrimPrefix(string(text), "\ufeff"); err == nil && strings.TrimSpace(a.turns.Instructions) == "" {
+		a.turns.Instructions = strings.TrimPrefix(string(text), "\ufeff")
+		if err == nil && strings.TrimSpace(a.turns.Instructions) == "" {
 			err = errors.New("the file is empty")
 		}
 		if err == nil {

@@ -20,8 +20,9 @@ func (h *Handle) identify(ctx context.Context, people []Person, field string) (i
 	}
 	logins := make([]string, len(people))
 	for i, person := range people {
-		var isLogin bool
-		if logins[i], isLogin = account.ParseLogin(person.Login); !isLogin {
+		login, isLogin := account.ParseLogin(person.Login)
+		logins[i] = login
+		if !isLogin {
 			return nil, fault.Invalid(fmt.Sprintf(field, i), "%q is not a GitHub login.", source.Printable(person.Login, 100))
 		}
 	}

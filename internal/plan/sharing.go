@@ -121,20 +121,10 @@ func (r Role) canBeGiven() bool { return r.Includes(Viewer) && r != Owner }
 
 // RequestReview asks people for a review, and shares the plan with them as commenters at least.
 func (h *Handle) RequestReview(ctx context.Context, logins []string) (Shares, error) {
-	if err := h.Require(Sharing); err != nil {
-		return Shares{}, err
-	}
 	if len(logins) == 0 {
-		return Shares{}, fault.Invalid("logins", "Name at least one reviewer, by their GitHub login.")
+		return Shares{}, cmp.Or[error](h.Require(Sharing), fault.Invalid("logins", "Name at least one reviewer, by their GitHub login."))
 	}
-	reviewers, notices, err := h.reviewersNamed(ctx, logins)
-	if err != nil {
-		return Shares{}, err
-	}
-	return h.changeShares(ctx, notices, func(shares *Shares) error {
-		shares.ask(reviewers)
-		return shares.check()
-	})
+	return h.AmendShares(ctx, Amendment{Reviewers: logins})
 }
 
 // reviewersNamed returns the people who have some logins, and what tells them that their review is asked for.

@@ -25,25 +25,25 @@ type Amendment struct {
 }
 
 // AmendShares changes some of who has the plan, or nothing if it reports an error. Like SetShares, it needs GitHub only to give access.
-func (h *Handle) AmendShares(ctx context.Context, amendment Amendment) error {
+func (h *Handle) AmendShares(ctx context.Context, amendment Amendment) (Shares, error) {
 	if err := h.Require(Sharing); err != nil {
-		return err
+		return Shares{}, err
 	}
 	added, err := h.identify(ctx, amendment.Added, "add.%d")
 	if err != nil {
-		return err
+		return Shares{}, err
 	}
 	reviewers, notices, err := h.reviewersNamed(ctx, amendment.Reviewers)
 	if err != nil {
-		return err
+		return Shares{}, err
 	}
 	var asChosen Reach
 	if amendment.Audience != "" {
 		if asChosen, err = h.reachOf(ctx, amendment.Audience); err != nil {
-			return err
+			return Shares{}, err
 		}
 	}
-	_, err = h.changeShares(ctx, notices, func(shares *Shares) error {
+	return h.changeShares(ctx, notices, func(shares *Shares) error {
 		role := cmp.Or(amendment.Role, shares.Role)
 		shares.Reach = cmp.Or(asChosen, shares.Reach)
 		shares.Role = role
@@ -62,7 +62,6 @@ func (h *Handle) AmendShares(ctx context.Context, amendment Amendment) error {
 		shares.ask(reviewers)
 		return shares.check()
 	})
-	return err
 }
 
 // change gives someone who has the plan another role, or removes them.

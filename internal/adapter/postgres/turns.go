@@ -107,7 +107,8 @@ func (db *DB) withSteps(ctx context.Context, ref plan.Ref, rows []query.Turn) ([
 	}
 	return mapSlice(rows, func(row query.Turn) turn.Turn {
 		found := toTurn(row)
-		if found.Steps = turn.Steps(parts[row.ID]); len(row.StoppedText) > 0 {
+		found.Steps = turn.Steps(parts[row.ID])
+		if len(row.StoppedText) > 0 {
 			found.Steps = append(found.Steps, turn.Step{Text: string(row.StoppedText)})
 		}
 		return found

@@ -21,11 +21,11 @@ func (d *door) addTool(server *mcp.Server, t *tool.Tool) {
 
 func annotate(t *tool.Tool) *mcp.ToolAnnotations {
 	switch {
-	case t.Writes && t.Kind == tool.OnAccount:
+	case t.Writes() && t.Kind == tool.OnAccount:
 		return &mcp.ToolAnnotations{DestructiveHint: new(false)}
-	case t.Writes && !tool.Saves(t.Name):
+	case t.Writes() && !tool.Saves(t.Name):
 		return &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
-	case t.Writes: // it replaces text, though the old revision is kept, and its baseRevision stops a repeat
+	case t.Writes(): // it replaces text, though the old revision is kept, and its baseRevision stops a repeat
 		return &mcp.ToolAnnotations{DestructiveHint: new(true), IdempotentHint: true, OpenWorldHint: new(false)}
 	case t.ReadsOnlyPlans:
 		return &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)}

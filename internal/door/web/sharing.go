@@ -138,7 +138,8 @@ func (v visit) share(page sharingPage, amendment plan.Amendment) error {
 			amendment.Added = append(amendment.Added, plan.Person{Login: typed, Role: plan.Role(page.AddAs)})
 		}
 	}
-	return v.plan.AmendShares(v.r.Context(), amendment)
+	_, err := v.plan.AmendShares(v.r.Context(), amendment)
+	return err
 }
 
 type noPlanPage struct {

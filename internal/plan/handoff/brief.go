@@ -72,7 +72,8 @@ func (s *Service) Brief(ctx context.Context, h *plan.Handle, p plan.Plan, chosen
 }
 
 func cutTo(text string, bytes int) string {
-	if text = strings.TrimSpace(text); len(text) > bytes {
+	text = strings.TrimSpace(text)
+	if len(text) > bytes {
 		return source.Beginning(text, bytes) + "\n[Cut here. The plan has the rest.]"
 	}
 	return text

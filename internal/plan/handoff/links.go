@@ -16,7 +16,8 @@ func (s *Service) withPermalinks(ctx context.Context, h *plan.Handle, p plan.Pla
 	return h.Rewrite(ctx, p.Document, func(text string, mentions []mention.Mention) (links []mention.Replacement) {
 		room := mention.MostLinked(len(text))
 		for run := range mention.ByPlace(mentions) {
-			if room -= len(run); room >= 0 {
+			room -= len(run)
+			if room >= 0 {
 				links = append(links, s.links(p, text, run)...)
 			}
 		}

@@ -107,7 +107,8 @@ func (t Text) sectionAt(offset int) string {
 // Place sets where each thread's passage is.
 func (t Text) Place(threads []Thread) {
 	for i := range threads {
-		if threads[i].At = t.Locate(threads[i].Anchor); threads[i].At != (Span{}) {
+		threads[i].At = t.Locate(threads[i].Anchor)
+		if threads[i].At != (Span{}) {
 			threads[i].Line = 1 + strings.Count(t.source[:threads[i].At.Start], "\n")
 		}
 	}

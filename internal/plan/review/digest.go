@@ -55,7 +55,8 @@ func Digest(threads []Thread, room int) (digest string, isWhole bool) {
 	for _, thread := range threads {
 		part := "\n" + thread.Heading()
 		for _, comment := range thread.Comments {
-			if part += comment.Text(); text.Len()+len(part) > room {
+			part += comment.Text()
+			if text.Len()+len(part) > room {
 				return text.String(), false
 			}
 			text.WriteString(part)

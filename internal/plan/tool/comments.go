@@ -142,7 +142,7 @@ type addCommentArguments struct {
 var addComment = define(Tool{
 	Name:        "add_comment",
 	Description: "Comment on the plan or on a passage of it, or reply in a thread and perhaps resolve it.",
-	Writes:      true, Beside: plan.Commenting,
+	Action:      plan.Commenting,
 }, func(ctx context.Context, c *call, arguments addCommentArguments) (Result, error) {
 	noThread := fault.Invalid("parentId", `"parentId" must be the id of one of the plan's threads, as list_comments gives it.`)
 	input := review.CommentInput{Body: arguments.Body, Quote: arguments.Quote, Resolve: arguments.Resolve}

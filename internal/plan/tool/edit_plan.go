@@ -17,7 +17,7 @@ var editPlan = define(Tool{
 	Name: "edit_plan",
 	Description: "Make small edits to the plan's body, in order and all or none. Each old text must match once. " +
 		"assumptions, if given, replaces them all.",
-	Writes: true,
+	Action: plan.Writing,
 }, func(ctx context.Context, c *call, arguments editArguments) (Result, error) {
 	revised, err := c.plan.Edit(ctx, cmp.Or(c.base, arguments.BaseRevision), arguments.Edits, arguments.Assumptions)
 	return saved(revised), err

@@ -58,7 +58,7 @@ type Request struct {
 
 // Writes reports whether the named tool changes something.
 func Writes(name string) bool {
-	return slices.ContainsFunc(all, func(tool *Tool) bool { return tool.Name == name && tool.Writes })
+	return slices.ContainsFunc(all, func(tool *Tool) bool { return tool.Name == name && tool.Writes() })
 }
 
 // Saves reports whether the named tool saves a revision.
@@ -123,7 +123,7 @@ func (r *Registry) run(ctx context.Context, c *call, tool *Tool, request Request
 		return nil, notOffered(tool.Name)
 	}
 	result, err := runContained(ctx, tool, c, request.Arguments)
-	if tool.Writes || tool.ReadsOnlyPlans || tool.Kind != OnPlan || isForTheDoor(err) {
+	if tool.Writes() || tool.ReadsOnlyPlans || tool.Kind != OnPlan || isForTheDoor(err) {
 		return result, err
 	}
 	if err != nil {
@@ -141,7 +141,7 @@ func (c *call) open(ctx context.Context, tool *Tool, request *Request) (err erro
 		}
 		c.namedPlan = request.Plan
 	}
-	if c.plan, err = c.Plans.Open(ctx, c.caller, request.Plan, tool.action()); err != nil {
+	if c.plan, err = c.Plans.Open(ctx, c.caller, request.Plan, tool.Action); err != nil {
 		return err
 	}
 	c.commit = c.plan.Commit

@@ -19,7 +19,7 @@ type startArguments struct {
 var startPlan = define(Tool{
 	Name:        "start_plan",
 	Description: "Start an empty plan, pinned to the present commit of a repository's default branch.",
-	Writes:      true, Kind: OnAccount, offered: isUnlimited,
+	Action:      plan.Writing, Kind: OnAccount, offered: isUnlimited,
 }, func(ctx context.Context, c *call, arguments startArguments) (Result, error) {
 	if arguments.Predecessor != "" {
 		return c.startSuccessor(ctx, arguments)

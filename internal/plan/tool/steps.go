@@ -143,7 +143,7 @@ type updateStepArguments struct {
 var updateStep = define(Tool{
 	Name:        "update_step",
 	Description: "Set a step's status. doing takes it, for you alone, and gives its context.",
-	Writes:      true, Beside: plan.Working,
+	Action:      plan.Working,
 }, func(ctx context.Context, c *call, arguments updateStepArguments) (Result, error) {
 	changed, p, err := c.Steps.Update(ctx, c.plan, arguments.Step, step.Input{Status: arguments.Status, Note: arguments.Note, Commit: arguments.Commit})
 	if err != nil {

@@ -74,10 +74,10 @@ type Tool struct {
 	Name        string
 	Description string
 	Kind        Kind
-	// Writes is set for a tool that changes something. ReadsOnlyPlans is set for one that reads nothing from GitHub.
-	Writes, ReadsOnlyPlans bool
-	// Beside is set for a tool that writes beside the document, and so needs no revision. It is the action that the tool takes.
-	Beside plan.Action
+	// Action is what the tool does to a plan. Writing saves a revision, and the zero one only reads.
+	Action plan.Action
+	// ReadsOnlyPlans is set for a tool that reads nothing from GitHub.
+	ReadsOnlyPlans bool
 	// InputSchema is derived from the type of the tool's arguments. AgentSchema adds what an agent must also give.
 	InputSchema, AgentSchema json.RawMessage
 
@@ -135,18 +135,14 @@ func (t *Tool) isOffered(c *call) bool {
 	return (c.isAgent || t.Kind == OnPlan) && (t.offered == nil || t.offered(c))
 }
 
-func (t *Tool) saves() bool { return t.Writes && t.Beside == plan.Reading }
+// Writes reports whether the tool changes something.
+func (t *Tool) Writes() bool { return t.Action != plan.Reading }
 
-func (t *Tool) action() plan.Action {
-	if t.saves() {
-		return plan.Writing
-	}
-	return t.Beside
-}
+func (t *Tool) saves() bool { return t.Action == plan.Writing }
 
 // Scope is what a caller needs to use the tool.
 func (t *Tool) Scope() account.Scope {
-	if t.Writes {
+	if t.Writes() {
 		return account.WritePlans
 	}
 	return account.ReadPlans

@@ -25,7 +25,7 @@ var updatePlan = define(Tool{
 	Description: "Save the plan's whole document as a new revision. " +
 		"Cite code as `Name` (`path:12-30`) or `path::Name`, so that the name is checked too. " +
 		"Put (new), (edit) or (delete) after each file to be changed.",
-	Writes: true,
+	Action: plan.Writing,
 }, func(ctx context.Context, c *call, arguments updateArguments) (Result, error) {
 	revised, err := c.plan.Save(ctx, cmp.Or(c.base, arguments.BaseRevision), arguments.DocumentInput)
 	return saved(revised), err

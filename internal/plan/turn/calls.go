@@ -50,7 +50,8 @@ func (r *run) callTools(ctx context.Context, step Entry) error {
 			writer := r.caller
 			writer.Fence = &account.Fence{Turn: r.lease.Turn, Epoch: r.lease.Epoch, Origin: fmt.Sprintf("%d/%d", step.Seq, i)}
 			request.BaseRevision = &base
-			if results[i] = r.call(ctx, writer, request); results[i].Outcome().Reason == source.StoreUnavailable {
+			results[i] = r.call(ctx, writer, request)
+			if results[i].Outcome().Reason == source.StoreUnavailable {
 				return fmt.Errorf("a save of turn %s has no known outcome", r.lease.Turn) // redoing the step settles it
 			}
 			base = max(base, results[i].Outcome().Revision)

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/wlynxg/chardet"
+	"github.com/wlynxg/chardet/consts"
 	"github.com/wlynxg/chardet/lookup"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -76,7 +77,7 @@ func Decode(path string, blob []byte) (Decoded, error) {
 func decode(blob []byte) (d Decoded, isText bool) {
 	d = Decoded{Text: blob, blob: blob}
 	if hasNUL := startsWithNUL(blob); hasNUL || !utf8.Valid(blob) {
-		d.Encoding, d.charset = guess(blob, hasNUL)
+		d.Encoding, d.charset = guess(sample(blob, hasNUL))
 		if hasNUL && !d.Encoding.isWide() {
 			return d, false
 		}
@@ -107,14 +108,29 @@ func startsWithNUL(data []byte) bool {
 	return bytes.IndexByte(data[:min(len(data), binaryPrefixBytes)], 0) >= 0
 }
 
-// guess asks the library which character set a blob is in, from the part around its first byte beyond ASCII.
-func guess(blob []byte, hasNUL bool) (Encoding, encoding.Encoding) {
-	start, end := 0, wideGuessBytes
-	if !hasNUL {
-		start = max(0, slices.IndexFunc(blob, func(b byte) bool { return b >= utf8.RuneSelf })-guessBytes/2)
-		end = start + guessBytes
+// sample returns a bounded part of a blob. Of text, that is the words beyond ASCII: the code around a
+// comment is the same in every character set, and would outweigh it.
+func sample(blob []byte, hasNUL bool) (words []byte) {
+	if hasNUL {
+		return slices.Clip(blob[:min(len(blob), wideGuessBytes)])
 	}
-	name := strings.ToLower(chardet.Detect(slices.Clip(blob[start:min(end, len(blob))])).Charset)
+	for word := range bytes.FieldsFuncSeq(blob, func(r rune) bool { return r <= ' ' }) {
+		if len(words) >= guessBytes {
+			break
+		}
+		if slices.Max(word) >= utf8.RuneSelf {
+			words = append(append(words, word[:min(len(word), guessBytes)]...), ' ')
+		}
+	}
+	return words
+}
+
+// guess asks the library which character set some bytes are in.
+func guess(data []byte) (Encoding, encoding.Encoding) {
+	detector := chardet.NewUniversalDetector(consts.AllLangFilter)
+	detector.MinimumThreshold = 0 // its best guess, however little it has to go on
+	detector.Feed(data)
+	name := strings.ToLower(detector.GetResult().Charset)
 	name = cmp.Or(decoderNames[name], name)
 	charset, _ := lookup.LookupEncoding(name)
 	if charset == nil || name == "utf-8" { // the file as a whole is known not to be

@@ -79,7 +79,7 @@ func (r *rig) newReceiver() *receiver {
 	return to
 }
 
-// auditDeliveries waits to hear of each acknowledged turn and comment. One whose sender was killed waits out its lease.
+// auditDeliveries waits to hear of each acknowledged turn and comment. One whose sender was killed waits until River rescues its job.
 func (u *user) auditDeliveries() {
 	var ids []string
 	for _, id := range u.colleague.comments {
@@ -95,7 +95,7 @@ func (u *user) auditDeliveries() {
 			_, heard := u.cluster.receiver.heardOf.Load(id)
 			return heard
 		}
-		if !u.cluster.within(time.Minute, isHeardOf) {
+		if !u.cluster.within(2*time.Minute, isHeardOf) {
 			u.cluster.Errorf("no webhook told of the turn or comment %s", id)
 			return
 		}
