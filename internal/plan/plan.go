@@ -125,8 +125,7 @@ func (h *Handle) load(ctx context.Context) (Plan, error) {
 	return h.shown(ctx, p), nil
 }
 
-// shown returns a plan with its citations as they stand or, for a caller
-// who may only write, with its content withheld.
+// shown returns a plan with its citations as they stand or, for a caller who may only write, with its content withheld.
 func (h *Handle) shown(ctx context.Context, p Plan) Plan {
 	p = h.withRelatives(ctx, p)
 	if !h.May(Reading) {

@@ -43,7 +43,7 @@ func (s *Service) Compact(ctx context.Context, h *plan.Handle, p plan.Plan) (str
 	return s.handoff(ctx, h, p, p.Document)
 }
 
-// handoff writes a plan's, with its document in the form that is to be shown.
+// handoff writes a plan's handoff, with its document in the form that is to be shown.
 func (s *Service) handoff(ctx context.Context, h *plan.Handle, p plan.Plan, shown plan.Document) (string, error) {
 	approval, err := s.approvalNote(ctx, h, p.Summary)
 	if err != nil {

@@ -39,7 +39,7 @@ type Refreshed struct {
 }
 
 // Refresh brings the freshness of a repository's open plans up to date, each with its owner's credential. It is the service's
-// own work after a push, so it takes no Caller. An error means that it is worth trying again.
+// own work after a push, as account.System. An error means that it is worth trying again.
 func (s *Service) Refresh(ctx context.Context, repository int64) (total Refreshed, failures error) {
 	owners, err := s.Store.WatchingAccounts(ctx, repository)
 	if err != nil {
