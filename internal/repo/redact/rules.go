@@ -28,9 +28,8 @@ type ruleSet struct {
 	// judge applies the rules in full: patterns, filters, and the parts that must stand near each other.
 	judge *detect.Detector
 	// probe reports each rule whose keyword a text has, and runs no pattern.
-	probe    *detect.Detector
-	keywords *keywords
-	sieves   map[string]func() sieve
+	probe  *detect.Detector
+	sieves map[string]func() sieve
 }
 
 // Rule sets are costly to build and hold no findings, so a process shares them.
@@ -76,7 +75,7 @@ func newRuleSet(strictness Strictness) *ruleSet {
 		sieves[id] = sync.OnceValue(func() sieve { return newSieve(rule.Regex.String()) })
 	}
 	silence(rules, func(id string) bool { return id == privateKeyRule })
-	return &ruleSet{byID: rules.Rules, judge: newDetector(rules), probe: probe, sieves: sieves, keywords: newKeywords(maps.Keys(probes.Keywords))}
+	return &ruleSet{byID: rules.Rules, judge: newDetector(rules), probe: probe, sieves: sieves}
 }
 
 // silence drops the keywords of some rules. That stops them from running, but leaves them there as parts of others.
@@ -101,11 +100,12 @@ func findings(detector *detect.Detector, kind, text string) []report.Finding {
 
 // scan returns the credentials in a text from a kind of file, in any order.
 func (r *ruleSet) scan(kind string, raw []byte) []source.Span {
-	triggers := findings(r.probe, kind, r.keywords.foundIn(raw))
+	text := string(raw)
+	triggers := findings(r.probe, kind, text)
 	if len(triggers) == 0 {
 		return nil
 	}
-	text, toSift := string(raw), newSifted(raw)
+	toSift := newSifted(raw)
 	var (
 		keys  []source.Span
 		found = candidates{text: text, rules: r}
