@@ -146,7 +146,7 @@ func readBlobs(ctx context.Context, gitDir string, entries []source.Entry, emit 
 	return stream(command, 256<<10, func(output *bufio.Reader) error {
 		next, bytes := newBatch(), 0
 		for i, entry := range entries {
-			blob, err := readBlob(output, entry, next)
+			blob, err := readBlob(output, entry)
 			if err != nil {
 				return err
 			}
@@ -161,7 +161,7 @@ func readBlobs(ctx context.Context, gitDir string, entries []source.Entry, emit 
 }
 
 // readBlob reads one answer of git cat-file. It returns nil for a link with a long target, which may not have been fetched.
-func readBlob(output *bufio.Reader, entry source.Entry, into *batch) ([]byte, error) {
+func readBlob(output *bufio.Reader, entry source.Entry) ([]byte, error) {
 	header, err := output.ReadString('\n')
 	if err != nil {
 		return nil, err
@@ -176,7 +176,7 @@ func readBlob(output *bufio.Reader, entry source.Entry, into *batch) ([]byte, er
 	case err != nil || !isLink && int64(size) != entry.Bytes():
 		return nil, errors.New("git cat-file does not have a blob as it was listed")
 	}
-	blob := into.room(size + 1) // a line feed follows each
+	blob := make([]byte, size+1) // a line feed follows each
 	_, err = io.ReadFull(output, blob)
 	return blob[:size:size], err
 }

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"context"
 	"runtime"
-	"sync"
 
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/base/task"
@@ -26,26 +25,9 @@ type batch struct {
 	texts   [][]byte // blobs, until a worker has been at them
 	records []record
 	done    chan struct{}
-
-	buffer *batchBuffer // holds the smaller blobs, and is used again once they are written
-	used   int
 }
 
-type batchBuffer [2 * batchBytes]byte
-
-var batchBuffers = sync.Pool{New: func() any { return new(batchBuffer) }}
-
-func newBatch() *batch {
-	return &batch{done: make(chan struct{}), buffer: batchBuffers.Get().(*batchBuffer)}
-}
-
-func (b *batch) room(size int) []byte {
-	if b.used+size > len(b.buffer) {
-		return make([]byte, size)
-	}
-	b.used += size
-	return b.buffer[b.used-size : b.used]
-}
+func newBatch() *batch { return &batch{done: make(chan struct{})} }
 
 // fill streams the entries' blobs through the source rules, on all cores, and writes the texts in order.
 func (b *builder) fill(ctx context.Context, entries []source.Entry, w *writer) error {
@@ -92,7 +74,6 @@ func (b *builder) fill(ctx context.Context, entries []source.Entry, w *writer) e
 				}
 			}
 			files += len(next.texts)
-			batchBuffers.Put(next.buffer)
 			b.job.report(source.Progress{Phase: "indexing", Files: files, TotalFiles: len(entries), Bytes: w.written})
 		}
 		return ctx.Err() // batches are dropped once it has ended
