@@ -18,31 +18,21 @@ const (
 type clueSet struct {
 	clues   []clue
 	numbers map[term]int
-	maybe   termFilter
 	counts  []float64 // beside clues, and zero between calls
 }
-
-// A termFilter rules out most terms faster than a map does.
-type termFilter [1 << 14]bool
-
-func (f *termFilter) add(t term)          { f[int(t&0xffffff)%len(f)] = true }
-func (f *termFilter) mayHave(t term) bool { return f[int(t&0xffffff)%len(f)] }
 
 func newClueSet(clues []clue) *clueSet {
 	s := &clueSet{clues: clues, numbers: make(map[term]int, len(clues)), counts: make([]float64, len(clues))}
 	for i, c := range clues {
 		s.numbers[c.term] = i
-		s.maybe.add(c.term)
 	}
 	return s
 }
 
 // note appends the number of t if it is a clue.
 func (s *clueSet) note(found []int, t term) []int {
-	if s.maybe.mayHave(t) {
-		if i, isClue := s.numbers[t]; isClue {
-			return append(found, i)
-		}
+	if i, isClue := s.numbers[t]; isClue {
+		return append(found, i)
 	}
 	return found
 }
@@ -93,10 +83,6 @@ type evidence struct {
 // examine cuts a text into passages where definitions seem to start. It needs no parser, so that the order of files
 // is the same in every build, and whatever has been parsed before.
 func (s *clueSet) examine(text []byte, q *query, hasDefinitions bool) (e evidence) {
-	var maybePhrase termFilter
-	for t := range q.phrases {
-		maybePhrase.add(t)
-	}
 	var current passage
 	lines := 0
 	for line := range bytes.Lines(text[:min(len(text), maxReadBytes)]) {
@@ -121,7 +107,7 @@ func (s *clueSet) examine(text []byte, q *query, hasDefinitions bool) (e evidenc
 			if compound {
 				return
 			}
-			if whole, full := recent.push(t); full && maybePhrase.mayHave(whole) && q.phrases[whole] {
+			if whole, full := recent.push(t); full && q.phrases[whole] {
 				e.phrases = append(e.phrases, whole)
 			}
 		})
