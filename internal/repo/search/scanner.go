@@ -66,25 +66,12 @@ func (s *scanner) scan(ctx context.Context, text []byte, found func(hit) bool) {
 		}
 		from = h.end + 1
 		if propose != nil && s.exact == nil {
-			if h.match = -1; s.hasOtherLiterals(text[h.start:h.end]) {
-				h.match = shifted(s.automaton.Find(ctx, text[h.start:min(from, len(text))]), h.start)
-			}
+			h.match = shifted(s.automaton.Find(ctx, text[h.start:min(from, len(text))]), h.start)
 		}
 		if h.match >= 0 && !found(h) || h.match < 0 && ctx.Err() != nil {
 			return
 		}
 	}
-}
-
-// hasOtherLiterals is a quick test of a line against the next few clauses after the filter's, if each is one exact literal.
-func (s *scanner) hasOtherLiterals(line []byte) bool {
-	const tried = 3
-	for i := 1; i < min(len(s.clauses), 1+tried); i++ {
-		if c := &s.clauses[i]; !c.AnyCase && len(c.Literals) == 1 && !bytes.Contains(line, c.Literals[0]) {
-			return false
-		}
-	}
-	return true
 }
 
 // filter returns a function that gives an offset in the first line, from an offset on, that may match.
