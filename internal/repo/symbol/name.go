@@ -32,9 +32,6 @@ var (
 // ParseName reads save, Store.save, Store::save, Store#save or (*Store).save, with or without (). It reports false
 // for what is no name.
 func ParseName(written string) (Name, bool) {
-	if word := strings.TrimSuffix(written, "()"); isPlainWord(word) { // as most are
-		return Name{Last: word}, true
-	}
 	written = keywords.ReplaceAllString(strings.Trim(written, " \t\r\n`"), "")
 	written = arguments.ReplaceAllString(receiver.ReplaceAllString(written, "$1.$2"), "")
 	written = strings.TrimLeft(typeArguments.ReplaceAllString(written, "$1"), "*&@")
@@ -47,10 +44,6 @@ func ParseName(written string) (Name, bool) {
 		qualifiers = qualifiers[1:]
 	}
 	return Name{Qualifiers: qualifiers, Last: parts[len(parts)-1]}, true
-}
-
-func isPlainWord(word string) bool {
-	return word != "" && word[0] > '9' && !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf || !IsWordRune(r) })
 }
 
 func (n Name) String() string { return strings.Join(append(slices.Clip(n.Qualifiers), n.Last), ".") }
@@ -69,11 +62,12 @@ func (n Name) Means(file string, symbol syntax.Symbol) bool {
 		return false
 	}
 	left := n.Qualifiers
-	for container := range backward(symbol.Container) {
-		if len(left) == 0 || left[len(left)-1] != container {
-			return len(left) == 0
+	for containers := symbol.Container; containers != "" && len(left) > 0; {
+		dot := strings.LastIndexByte(containers, '.')
+		if innermost := containers[dot+1:]; innermost != left[len(left)-1] {
+			return false
 		}
-		left = left[:len(left)-1]
+		containers, left = containers[:max(dot, 0)], left[:len(left)-1]
 	}
 	if len(left) == 0 {
 		return true
@@ -82,18 +76,6 @@ func (n Name) Means(file string, symbol syntax.Symbol) bool {
 	places := strings.Split(strings.ToLower(strings.TrimSuffix(file, path.Ext(file))), "/")
 	// A package at the root has the repository's name, which the path does not hold.
 	return slices.Contains(places, module) || len(places) == 1 && module == left[len(left)-1] && path.Ext(file) == ".go"
-}
-
-func backward(container string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for rest := container; rest != ""; {
-			dot := strings.LastIndexByte(rest, '.')
-			if !yield(rest[dot+1:]) {
-				return
-			}
-			rest = rest[:max(dot, 0)]
-		}
-	}
 }
 
 // Word is the part of the name that is looked for in a text.
