@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/http"
-	"strconv"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/plan/planning"
@@ -104,17 +103,9 @@ func ok[Body any](c echo.Context, body Body) error { return answer(c, http.Statu
 func answer[Body any](c echo.Context, status int, body Body) error {
 	c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
 	c.Response().Status = status
-	encoder := json.NewEncoder(wholeBody{c.Response()})
+	encoder := json.NewEncoder(c.Response())
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(body)
-}
-
-// wholeBody takes the one write that is a whole answer. With its length known, sending it takes fewer packets.
-type wholeBody struct{ http.ResponseWriter }
-
-func (w wholeBody) Write(body []byte) (int, error) {
-	w.Header().Set(echo.HeaderContentLength, strconv.Itoa(len(body)))
-	return w.ResponseWriter.Write(body)
 }
 
 func mapSlice[From, To any](from []From, convert func(From) To) []To {
