@@ -49,7 +49,7 @@ func FuzzCheck(f *testing.F) {
 		if _, err := strictjson.Decode[closedFields](&closed, data); err != nil && !fault.Is(err, fault.InvalidRequest) {
 			t.Fatalf("%q: %v", data, err)
 		}
-		checked, err := strictjson.Check(openapi3.NewObjectSchema(), data)
+		checked, err := strictjson.Decode[json.RawMessage](openapi3.NewObjectSchema(), data)
 		if err != nil {
 			testkit.Equal(t, "the caller's fault", fault.Is(err, fault.InvalidRequest), true)
 			return

@@ -38,6 +38,6 @@ func TestARefusalNamesItsKeyOrItsByte(t *testing.T) {
 		testkit.Equal(t, c.message, refusal.Field, c.field)
 		testkit.Contains(t, refusal.Message, c.message)
 	}
-	_, err := strictjson.Check(schema, []byte(list(19_998)))
+	_, err := strictjson.Decode[any](schema, []byte(list(19_998)))
 	testkit.Equal(t, "the most values", err, nil)
 }

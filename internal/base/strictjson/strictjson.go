@@ -21,27 +21,8 @@ import (
 	"github.com/groundplan/groundplan/internal/base/fault"
 )
 
-// Check returns data as plain JSON that is valid against schema, or a fault.InvalidRequest. A byte
+// Decode stores data in a T if it is valid against schema, or reports a fault.InvalidRequest. A byte
 // order mark is dropped, no input is an empty object, and an optional member that is null is absent.
-func Check(schema *openapi3.Schema, data []byte) ([]byte, error) {
-	object, err := parseObject(data)
-	if err != nil {
-		return nil, err
-	}
-	return checkParsed(schema, object)
-}
-
-func checkParsed(schema *openapi3.Schema, object any) ([]byte, error) {
-	if err := checkKeys(schema, object, ""); err != nil {
-		return nil, err
-	}
-	if err := schema.VisitJSON(object); err != nil {
-		return nil, Explain("", err)
-	}
-	return json.Marshal(object)
-}
-
-// Decode checks data like Check and stores it in a T.
 func Decode[T any](schema *openapi3.Schema, data []byte) (T, error) {
 	object, err := parseObject(data)
 	if err != nil {
@@ -52,7 +33,13 @@ func Decode[T any](schema *openapi3.Schema, data []byte) (T, error) {
 
 func decodeParsed[T any](schema *openapi3.Schema, object any) (T, error) {
 	var value T
-	checked, err := checkParsed(schema, object)
+	if err := checkKeys(schema, object, ""); err != nil {
+		return value, err
+	}
+	if err := schema.VisitJSON(object); err != nil {
+		return value, Explain("", err)
+	}
+	checked, err := json.Marshal(object)
 	if err != nil {
 		return value, err
 	}

@@ -23,7 +23,7 @@ func TestEveryFormIsMarkedAndKeepsItsText(t *testing.T) {
 		"【F:a.go†L3】 is":                 "[【F:a.go†L3】]Wrong. is",
 		"```3:3:a.go\nx\n```":            " [a.go:3]Wrong.x\n",
 	} {
-		mentions, _ := mention.Parse(text, mention.Site{})
+		mentions := mentionsOf(text, mention.Site{})
 		var report citation.Report
 		for i, m := range mentions {
 			target := citation.Target{Path: m.Path, StartLine: m.Lines.Start, EndLine: m.Lines.End}
@@ -57,4 +57,10 @@ func TestMessagesAreInAPersonsWords(t *testing.T) {
 	} {
 		testkit.Equal(t, failure.Message, inWords(failure), want)
 	}
+}
+
+func mentionsOf(text string, site mention.Site) []mention.Mention {
+	var claims mention.Claims
+	_ = claims.Add(0, text, site) // a text that is past a limit has none
+	return claims.Mentions
 }

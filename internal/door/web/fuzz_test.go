@@ -37,8 +37,7 @@ func FuzzMarkdown(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		site, report := mention.Site{Host: "github.com"}, citation.Report{Citations: citations}
-		mentions, _ := mention.Parse(text, site)
-		for i, m := range mentions {
+		for i, m := range mentionsOf(text, site) {
 			report.Places = append(report.Places, citation.Place{Offset: m.Offset(), Citation: i % len(citations)})
 		}
 		page := string(prose{text: text, report: report, isDocument: true, earlier: new("<b>" + text[len(text)/2:])}.render(site, plan.ID{}).HTML)

@@ -159,9 +159,15 @@ func TestFixEndsARangeAtTheLastLine(t *testing.T) {
 	}
 }
 
+func mentionsOf(text string) []mention.Mention {
+	var claims mention.Claims
+	_ = claims.Add(0, text, site) // a text that is past a limit has none
+	return claims.Mentions
+}
+
 func TestListOfRangesCannotMultiplyALongPath(t *testing.T) {
 	for path, want := range map[string]int{"src/a.go": 200, strings.Repeat("a", 999): 0} {
-		mentions, _ := mention.Parse("`"+path+":1"+strings.Repeat(",2", 199)+"`", site)
+		mentions := mentionsOf("`"+path+":1"+strings.Repeat(",2", 199)+"`")
 		testkit.Equal(t, "mentions", len(mentions), want)
 	}
 }

@@ -86,8 +86,7 @@ func drawLine(t *rapid.T) drawnLine {
 }
 
 func intentsIn(plan string) (intents []mention.Intent) {
-	mentions, _ := mention.Parse(plan, site)
-	for _, m := range mentions {
+	for _, m := range mentionsOf(plan) {
 		intents = append(intents, m.Intent)
 	}
 	return intents

@@ -192,13 +192,6 @@ func (c *Claims) AddParsed(number int, document markdown.Document, site Site) {
 	findNotes(text, c.Mentions[r.first:])
 }
 
-// Parse returns the mentions of one text, in order.
-func Parse(text string, site Site) ([]Mention, error) {
-	var claims Claims
-	err := claims.Add(0, text, site)
-	return claims.Mentions, err
-}
-
 // MostLinked is how many ranges of a text of so many bytes are made into links. A range takes two bytes to write
 // and a hundred to link, so without a bound a list of them would make a huge page.
 func MostLinked(textBytes int) int { return 20 + textBytes/20 }

@@ -10,11 +10,11 @@ import (
 
 func parse(t *testing.T, text string) []mention.Mention {
 	t.Helper()
-	mentions, err := mention.Parse(text, mention.Site{})
-	if err != nil {
+	var claims mention.Claims
+	if err := claims.Add(0, text, mention.Site{}); err != nil {
 		t.Fatal(err)
 	}
-	return mentions
+	return claims.Mentions
 }
 
 func TestASentenceMayAskForSeveralChanges(t *testing.T) {
