@@ -8,9 +8,6 @@ import (
 	"log/slog"
 	"net/http"
 
-	"github.com/groundplan/groundplan/internal/base/fault"
-	"github.com/groundplan/groundplan/internal/plan/planning"
-
 	"github.com/labstack/echo/v4"
 	"golang.org/x/sync/semaphore"
 
@@ -19,9 +16,11 @@ import (
 	"github.com/groundplan/groundplan/internal/account/connection"
 	"github.com/groundplan/groundplan/internal/account/oauth"
 	"github.com/groundplan/groundplan/internal/account/signin"
+	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/door/gate"
 	"github.com/groundplan/groundplan/internal/plan/export"
+	"github.com/groundplan/groundplan/internal/plan/planning"
 	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/plan/turn"
 	"github.com/groundplan/groundplan/internal/plan/webhook"

@@ -9,16 +9,14 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/yuin/goldmark/text"
-
-	"github.com/groundplan/groundplan/internal/repo/source"
-
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
 
 	"github.com/groundplan/groundplan/internal/base/markdown"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/mention"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // quotedBytes is how much of a quote is set beside the lines that lack it.

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
-
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/mention"

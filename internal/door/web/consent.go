@@ -6,9 +6,8 @@ import (
 	"slices"
 
 	"github.com/groundplan/groundplan/internal/account"
-	"github.com/groundplan/groundplan/internal/base/fault"
-
 	"github.com/groundplan/groundplan/internal/account/oauth"
+	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )

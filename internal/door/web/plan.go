@@ -6,13 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/groundplan/groundplan/internal/repo/source"
-
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/plan/tool"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 type planPage struct {

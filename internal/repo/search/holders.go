@@ -10,9 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/groundplan/groundplan/internal/repo/snapshot"
-
 	"github.com/groundplan/groundplan/internal/base/cursor"
+	"github.com/groundplan/groundplan/internal/repo/snapshot"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 	"github.com/groundplan/groundplan/internal/repo/syntax"

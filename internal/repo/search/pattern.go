@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/literals"
-
 	"github.com/groundplan/groundplan/internal/base/trigram"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )

@@ -12,12 +12,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/groundplan/groundplan/internal/repo/rank"
-
 	"github.com/groundplan/groundplan/internal/base/cache"
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
+	"github.com/groundplan/groundplan/internal/repo/rank"
 	"github.com/groundplan/groundplan/internal/repo/redact"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
