@@ -167,7 +167,7 @@ func mentionsOf(text string) []mention.Mention {
 
 func TestListOfRangesCannotMultiplyALongPath(t *testing.T) {
 	for path, want := range map[string]int{"src/a.go": 200, strings.Repeat("a", 999): 0} {
-		mentions := mentionsOf("`"+path+":1"+strings.Repeat(",2", 199)+"`")
+		mentions := mentionsOf("`" + path + ":1" + strings.Repeat(",2", 199) + "`")
 		testkit.Equal(t, "mentions", len(mentions), want)
 	}
 }
