@@ -99,7 +99,7 @@ func (g *guest) ask(ctx context.Context, repositories []int64) error {
 	group.SetLimit(askedAtOnce)
 	for i, id := range unknown {
 		group.Go(func() (err error) {
-			answers[i], err = connection.WithCredential(ctx, g.tokens, g.caller.Account, func(credential source.Credential) (connection.Rights, error) {
+			answers[i], err = asCaller(ctx, g.caller, g.tokens, func(credential source.Credential) (connection.Rights, error) {
 				return g.service.GitHub.Rights(ctx, credential, id)
 			})
 			return unlessDenied(err)

@@ -277,3 +277,10 @@ func (h *Handle) Named(actor account.Actor) account.Actor {
 	}
 	return actor
 }
+
+// asCaller asks GitHub something that is not source, with the caller's own credential.
+func asCaller[Answer any](
+	ctx context.Context, caller account.Caller, tokens connection.Tokens, ask func(source.Credential) (Answer, error),
+) (Answer, error) {
+	return connection.WithCredential(ctx, tokens, caller.Account, ask)
+}

@@ -70,7 +70,7 @@ func (h *Handle) lookUp(ctx context.Context, logins []string, askGitHub bool) ([
 			members[i] = known[at]
 		} else if askGitHub {
 			group.Go(func() error {
-				user, err := connection.WithCredential(ctx, h.tokens, h.caller.Account, func(credential source.Credential) (connection.User, error) {
+				user, err := asCaller(ctx, h.caller, h.tokens, func(credential source.Credential) (connection.User, error) {
 					return h.service.GitHub.PersonNamed(ctx, credential, login)
 				})
 				members[i] = account.Member{GitHubID: user.ID, Login: user.Login}

@@ -96,7 +96,7 @@ func (h *Handle) reachOf(ctx context.Context, audience Audience) (Reach, error) 
 
 // Rights asks GitHub what the caller may do in the plan's repository, and who else can read it.
 func (h *Handle) Rights(ctx context.Context) (connection.Rights, error) {
-	return connection.WithCredential(ctx, h.tokens, h.caller.Account, func(credential source.Credential) (connection.Rights, error) {
+	return asCaller(ctx, h.caller, h.tokens, func(credential source.Credential) (connection.Rights, error) {
 		return h.service.GitHub.Rights(ctx, credential, h.Repository.ID)
 	})
 }

@@ -84,7 +84,7 @@ func (s *Service) Start(ctx context.Context, caller account.Caller, start Start)
 	if earlier, err := s.repeat(ctx, caller, ref.tenant, request); !fault.Is(err, fault.NotFound) {
 		return earlier, err
 	}
-	head, err := connection.WithCredential(ctx, s.Tokens, caller.Account, func(credential source.Credential) (source.Head, error) {
+	head, err := asCaller(ctx, caller, s.Tokens, func(credential source.Credential) (source.Head, error) {
 		return s.GitHub.Head(ctx, credential, repository)
 	})
 	if err != nil {
