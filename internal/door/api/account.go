@@ -1,7 +1,6 @@
 package api
 
 import (
-	"net/http"
 	"time"
 
 	"github.com/google/uuid"
@@ -25,14 +24,14 @@ func (s *server) GetMe(c echo.Context) error {
 		}
 		me.Connection = new(toConnection(status))
 	}
-	return ok(c, me)
+	return answer(c, me)
 }
 
 func (s *server) DeleteMe(c echo.Context) error {
 	if err := s.Accounts.Delete(ctx(c), callerOf(c)); err != nil {
 		return err
 	}
-	return ok(c, api.Deletion{Deleted: true})
+	return answer(c, api.Deletion{Deleted: true})
 }
 
 func (s *server) ListKeys(c echo.Context) error {
@@ -40,7 +39,7 @@ func (s *server) ListKeys(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return ok(c, api.KeyList{Keys: mapSlice(keys, toKey)})
+	return answer(c, api.KeyList{Keys: mapSlice(keys, toKey)})
 }
 
 func (s *server) CreateKey(c echo.Context) error {
@@ -53,14 +52,14 @@ func (s *server) CreateKey(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusCreated, api.NewKey{Key: toKey(key), Secret: token})
+	return answer(c, api.NewKey{Key: toKey(key), Secret: token})
 }
 
 func (s *server) RevokeKey(c echo.Context, key uuid.UUID) error {
 	if err := s.Accounts.RevokeKey(ctx(c), callerOf(c), key); err != nil {
 		return err
 	}
-	return ok(c, api.Deletion{Deleted: true})
+	return answer(c, api.Deletion{Deleted: true})
 }
 
 func toAccount(a account.Account) api.Account {

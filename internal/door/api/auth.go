@@ -62,7 +62,7 @@ func (s *server) CreateConnectLink(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusCreated, api.ConnectLink{URL: link})
+	return answer(c, api.ConnectLink{URL: link})
 }
 
 func (s *server) RedeemConnection(c echo.Context) error {
@@ -74,5 +74,5 @@ func (s *server) RedeemConnection(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return ok(c, toConnection(status))
+	return answer(c, toConnection(status))
 }

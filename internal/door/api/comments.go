@@ -1,8 +1,6 @@
 package api
 
 import (
-	"net/http"
-
 	"github.com/google/uuid"
 	"github.com/labstack/echo/v4"
 
@@ -13,65 +11,37 @@ import (
 )
 
 func (s *server) ListComments(c echo.Context, id api.PlanID, params api.ListCommentsParams) error {
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	threads, next, err := s.Reviews.Threads(ctx(c), h, params.Cursor, !params.Open)
-	if err != nil {
-		return err
-	}
-	return ok(c, api.ThreadList{Threads: mapSlice(threads, toThread), Cursor: next})
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (api.ThreadList, error) {
+		threads, next, err := s.Reviews.Threads(ctx(c), h, params.Cursor, !params.Open)
+		return api.ThreadList{Threads: mapSlice(threads, toThread), Cursor: next}, err
+	})
 }
 
 func (s *server) AddComment(c echo.Context, id api.PlanID, params api.AddCommentParams) error {
-	request, err := bind[api.CommentRequest](s, c)
-	if err != nil {
-		return err
-	}
-	h, err := s.open(c, id, plan.Commenting)
-	if err != nil {
-		return err
-	}
-	comment, err := s.Reviews.AddComment(ctx(c), h, review.CommentInput{
-		Body: request.Body, Quote: request.Quote, Before: request.Before, Parent: request.ParentID, Resolve: request.Resolve,
-		IdempotencyKey: params.IdempotencyKey,
+	return onPlanWith(s, c, id, plan.Commenting, func(h *plan.Handle, request api.CommentRequest) (api.CommentAnswer, error) {
+		comment, err := s.Reviews.AddComment(ctx(c), h, review.CommentInput{
+			Body: request.Body, Quote: request.Quote, Before: request.Before, Parent: request.ParentID, Resolve: request.Resolve,
+			IdempotencyKey: params.IdempotencyKey,
+		})
+		return api.CommentAnswer{Comment: toComment(comment)}, err
 	})
-	if err != nil {
-		return err
-	}
-	return answer(c, http.StatusCreated, api.CommentAnswer{Comment: toComment(comment)})
 }
 
 func (s *server) ChangeComment(c echo.Context, id api.PlanID, commentID uuid.UUID) error {
-	request, err := bind[api.CommentChange](s, c)
-	if err != nil {
-		return err
-	}
-	h, err := s.open(c, id, plan.Commenting)
-	if err != nil {
-		return err
-	}
-	thread, err := s.Reviews.ChangeComment(ctx(c), h, commentID, review.CommentChange(request))
-	if err != nil {
-		return err
-	}
-	changed := api.CommentAnswer{Thread: toThread(thread)}
-	if comment, exists := thread.Comment(commentID); exists {
-		changed.Comment = toComment(comment)
-	}
-	return ok(c, changed)
+	return onPlanWith(s, c, id, plan.Commenting, func(h *plan.Handle, request api.CommentChange) (api.CommentAnswer, error) {
+		thread, err := s.Reviews.ChangeComment(ctx(c), h, commentID, review.CommentChange(request))
+		changed := api.CommentAnswer{Thread: toThread(thread)}
+		if comment, exists := thread.Comment(commentID); exists {
+			changed.Comment = toComment(comment)
+		}
+		return changed, err
+	})
 }
 
 func (s *server) DeleteComment(c echo.Context, id api.PlanID, commentID uuid.UUID) error {
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	if err := s.Reviews.DeleteComment(ctx(c), h, commentID); err != nil {
-		return err
-	}
-	return ok(c, api.Deletion{Deleted: true})
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (api.Deletion, error) {
+		return api.Deletion{Deleted: true}, s.Reviews.DeleteComment(ctx(c), h, commentID)
+	})
 }
 
 func toThread(t review.Thread) api.Thread {

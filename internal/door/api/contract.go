@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -39,6 +40,7 @@ type route struct{ method, path string }
 type operation struct {
 	public     bool
 	scope      account.Scope // checked early, so that a caller learns it before anything else
+	success    int
 	parameters []*openapi3.Parameter
 	body       *openapi3.Schema // nil if it takes none
 }
@@ -54,6 +56,7 @@ var loadContract = sync.OnceValues(func() (*contract, error) {
 		for method, described := range item.Operations() {
 			scope, _ := described.Extensions["x-scope"].(string)
 			op := operation{public: described.Security != nil && len(*described.Security) == 0, scope: account.Scope(scope)}
+			op.success = successOf(described)
 			for _, parameter := range slices.Concat(item.Parameters, described.Parameters) {
 				op.parameters = append(op.parameters, parameter.Value)
 			}
@@ -66,6 +69,16 @@ var loadContract = sync.OnceValues(func() (*contract, error) {
 	c.json, err = json.Marshal(document)
 	return c, err
 })
+
+// successOf returns the status of an operation's JSON answer.
+func successOf(described *openapi3.Operation) int {
+	for _, status := range []int{http.StatusCreated, http.StatusAccepted} {
+		if described.Responses.Status(status) != nil {
+			return status
+		}
+	}
+	return http.StatusOK
+}
 
 // checkParameters holds a request's path, query and headers to the operation.
 func (op operation) checkParameters(c echo.Context) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/tool"
+	"github.com/groundplan/groundplan/internal/plan/verify"
 	"github.com/groundplan/groundplan/internal/repo/history"
 )
 
@@ -18,59 +19,31 @@ type documentRequest struct {
 }
 
 func (s *server) PutDocument(c echo.Context, id api.PlanID) error {
-	request, err := bind[documentRequest](s, c)
-	if err != nil {
-		return err
-	}
-	h, err := s.open(c, id, plan.Writing)
-	if err != nil {
-		return err
-	}
-	saved, err := h.Save(ctx(c), &request.BaseRevision, request.DocumentInput)
-	if err != nil {
-		return err
-	}
-	return ok(c, api.PlanAnswer{Plan: toPlan(saved)})
+	return onPlanWith(s, c, id, plan.Writing, func(h *plan.Handle, request documentRequest) (api.PlanAnswer, error) {
+		saved, err := h.Save(ctx(c), &request.BaseRevision, request.DocumentInput)
+		return api.PlanAnswer{Plan: toPlan(saved)}, err
+	})
 }
 
 func (s *server) PreviewDocument(c echo.Context, id api.PlanID) error {
-	request, err := bind[api.PreviewRequest](s, c)
-	if err != nil {
-		return err
-	}
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	report, err := h.Preview(ctx(c), plan.Document{Body: request.Body})
-	if err != nil {
-		return err
-	}
-	return ok(c, api.Preview{Citations: mapSlice(report.Citations, toCitation), UnknownNames: mapSlice(report.UnknownNames, toUnknownName)})
+	return onPlanWith(s, c, id, plan.Reading, func(h *plan.Handle, request api.PreviewRequest) (api.Preview, error) {
+		report, err := h.Preview(ctx(c), plan.Document{Body: request.Body})
+		return api.Preview{Citations: mapSlice(report.Citations, toCitation), UnknownNames: mapSlice(report.UnknownNames, toUnknownName)}, err
+	})
 }
 
 func (s *server) ListRevisions(c echo.Context, id api.PlanID, params api.ListRevisionsParams) error {
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	revisions, next, err := h.Revisions(ctx(c), params.Cursor)
-	if err != nil {
-		return err
-	}
-	return ok(c, api.RevisionList{Revisions: mapSlice(revisions, toRevision), Cursor: next})
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (api.RevisionList, error) {
+		revisions, next, err := h.Revisions(ctx(c), params.Cursor)
+		return api.RevisionList{Revisions: mapSlice(revisions, toRevision), Cursor: next}, err
+	})
 }
 
 func (s *server) GetRevision(c echo.Context, id api.PlanID, number api.RevisionNumber) error {
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	revision, err := h.RevisionAt(ctx(c), number)
-	if err != nil {
-		return err
-	}
-	return ok(c, api.RevisionAnswer{Revision: toRevision(revision)})
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (api.RevisionAnswer, error) {
+		revision, err := h.RevisionAt(ctx(c), number)
+		return api.RevisionAnswer{Revision: toRevision(revision)}, err
+	})
 }
 
 func (s *server) DiffRevision(c echo.Context, id api.PlanID, number api.RevisionNumber, params api.DiffRevisionParams) error {
@@ -78,31 +51,17 @@ func (s *server) DiffRevision(c echo.Context, id api.PlanID, number api.Revision
 	if params.Base != nil {
 		base = *params.Base
 	}
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	difference, err := h.Compare(ctx(c), base, number)
-	if err != nil {
-		return err
-	}
-	return ok(c, api.RevisionDiff{Base: base, Revision: number, Body: difference.Body, Assumptions: difference.Assumptions})
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (api.RevisionDiff, error) {
+		difference, err := h.Compare(ctx(c), base, number)
+		return api.RevisionDiff{Base: base, Revision: number, Body: difference.Body, Assumptions: difference.Assumptions}, err
+	})
 }
 
 func (s *server) RestoreRevision(c echo.Context, id api.PlanID, number api.RevisionNumber) error {
-	request, err := bind[api.RestoreRequest](s, c)
-	if err != nil {
-		return err
-	}
-	h, err := s.open(c, id, plan.Writing)
-	if err != nil {
-		return err
-	}
-	restored, err := h.Restore(ctx(c), request.BaseRevision, number)
-	if err != nil {
-		return err
-	}
-	return ok(c, api.PlanAnswer{Plan: toPlan(restored)})
+	return onPlanWith(s, c, id, plan.Writing, func(h *plan.Handle, request api.RestoreRequest) (api.PlanAnswer, error) {
+		restored, err := h.Restore(ctx(c), request.BaseRevision, number)
+		return api.PlanAnswer{Plan: toPlan(restored)}, err
+	})
 }
 
 func (s *server) GetDrift(c echo.Context, id api.PlanID, params api.GetDriftParams) error {
@@ -110,22 +69,14 @@ func (s *server) GetDrift(c echo.Context, id api.PlanID, params api.GetDriftPara
 	if err != nil {
 		return err
 	}
-	return ok(c, result)
+	return answer(c, result)
 }
 
 func (s *server) StartSuccessor(c echo.Context, id api.PlanID, params api.StartSuccessorParams) error {
-	if _, err := bind[struct{}](s, c); err != nil {
-		return err
-	}
-	h, err := s.open(c, id, plan.Succeeding)
-	if err != nil {
-		return err
-	}
-	successor, err := s.Successors.Start(ctx(c), h, params.IdempotencyKey)
-	if err != nil {
-		return err
-	}
-	return answer(c, http.StatusCreated, api.PlanAnswer{Plan: toPlan(successor)})
+	return onPlanWith(s, c, id, plan.Succeeding, func(h *plan.Handle, _ noFields) (api.PlanAnswer, error) {
+		successor, err := s.Successors.Start(ctx(c), h, params.IdempotencyKey)
+		return api.PlanAnswer{Plan: toPlan(successor)}, err
+	})
 }
 
 func (s *server) GetHandoff(c echo.Context, id api.PlanID, params api.GetHandoffParams) error {
@@ -149,13 +100,7 @@ func (s *server) GetHandoff(c echo.Context, id api.PlanID, params api.GetHandoff
 }
 
 func (s *server) GetCoverage(c echo.Context, id api.PlanID, params api.GetCoverageParams) error {
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	coverage, err := s.Verifier.Coverage(ctx(c), h, history.Proposal{Pull: params.Pull, Ref: params.Ref})
-	if err != nil {
-		return err
-	}
-	return ok(c, coverage)
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (verify.Coverage, error) {
+		return s.Verifier.Coverage(ctx(c), h, history.Proposal{Pull: params.Pull, Ref: params.Ref})
+	})
 }

@@ -39,7 +39,8 @@ func (s *server) answerError(err error, c echo.Context) {
 		s.ShowError(c.Response(), r, status, failure, isNoRoute)
 		return
 	}
-	_ = answer(c, status, body)
+	c.Response().Status = status
+	_ = answer(c, body)
 }
 
 // asFault puts the router's own errors in our words.

@@ -12,7 +12,7 @@ func (s *server) GetConnection(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return ok(c, toConnection(status))
+	return answer(c, toConnection(status))
 }
 
 func (s *server) PutConnection(c echo.Context) error {
@@ -24,14 +24,14 @@ func (s *server) PutConnection(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return ok(c, toConnection(status))
+	return answer(c, toConnection(status))
 }
 
 func (s *server) DeleteConnection(c echo.Context) error {
 	if err := s.Connections.Disconnect(ctx(c), callerOf(c)); err != nil {
 		return err
 	}
-	return ok(c, api.Connection{})
+	return answer(c, api.Connection{})
 }
 
 func toConnection(status connection.Status) api.Connection {
@@ -45,7 +45,7 @@ func (s *server) ListRepositories(c echo.Context, params api.ListRepositoriesPar
 	if err != nil {
 		return err
 	}
-	return ok(c, api.RepositoryList{
+	return answer(c, api.RepositoryList{
 		Repositories: mapSlice(listing.Repositories, func(r connection.Repository) api.ListedRepository {
 			return api.ListedRepository{Owner: r.Owner, Name: r.Name, Private: r.Private}
 		}),

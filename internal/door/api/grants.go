@@ -13,14 +13,14 @@ func (s *server) ListGrants(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return ok(c, api.GrantList{Grants: mapSlice(grants, toGrant)})
+	return answer(c, api.GrantList{Grants: mapSlice(grants, toGrant)})
 }
 
 func (s *server) RevokeGrant(c echo.Context, grant uuid.UUID) error {
 	if err := s.OAuth.RevokeGrant(ctx(c), callerOf(c), grant); err != nil {
 		return err
 	}
-	return ok(c, api.Deletion{Deleted: true})
+	return answer(c, api.Deletion{Deleted: true})
 }
 
 func toGrant(g oauth.Grant) api.Grant {

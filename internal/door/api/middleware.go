@@ -96,6 +96,7 @@ func (s *server) admit(next echo.HandlerFunc) echo.HandlerFunc {
 		if !described || isProbe(c) || c.Path() == webhookPath { // other doors, and a webhook, count their own
 			return next(c)
 		}
+		c.Response().Status = op.success
 		if op.public {
 			if err := s.Gate.Anonymous(c.Request()); err != nil {
 				return err

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"net/http"
-
 	"github.com/google/uuid"
 	"github.com/labstack/echo/v4"
 
@@ -21,7 +19,7 @@ func (s *server) CreateWebhook(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusCreated, api.NewWebhook{Webhook: toWebhook(hook), Secret: secret})
+	return answer(c, api.NewWebhook{Webhook: toWebhook(hook), Secret: secret})
 }
 
 func (s *server) ListWebhooks(c echo.Context) error {
@@ -29,14 +27,14 @@ func (s *server) ListWebhooks(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return ok(c, api.WebhookList{Webhooks: mapSlice(hooks, toWebhook)})
+	return answer(c, api.WebhookList{Webhooks: mapSlice(hooks, toWebhook)})
 }
 
 func (s *server) DeleteWebhook(c echo.Context, id uuid.UUID) error {
 	if err := s.Outgoing.Delete(ctx(c), callerOf(c), id); err != nil {
 		return err
 	}
-	return ok(c, api.Deletion{Deleted: true})
+	return answer(c, api.Deletion{Deleted: true})
 }
 
 func toWebhook(hook webhook.Webhook) api.Webhook {

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"github.com/groundplan/groundplan/api"
@@ -11,10 +9,6 @@ import (
 	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
-
-func (s *server) open(c echo.Context, id api.PlanID, action plan.Action) (*plan.Handle, error) {
-	return s.Plans.Open(ctx(c), callerOf(c), id, action)
-}
 
 func (s *server) StartPlan(c echo.Context, params api.StartPlanParams) error {
 	request, err := bind[api.StartRequest](s, c)
@@ -27,7 +21,7 @@ func (s *server) StartPlan(c echo.Context, params api.StartPlanParams) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, http.StatusCreated, api.PlanAnswer{Plan: toPlan(started)})
+	return answer(c, api.PlanAnswer{Plan: toPlan(started)})
 }
 
 func (s *server) ListPlans(c echo.Context, params api.ListPlansParams) error {
@@ -36,64 +30,40 @@ func (s *server) ListPlans(c echo.Context, params api.ListPlansParams) error {
 	if err != nil {
 		return err
 	}
-	return ok(c, api.PlanList{Plans: mapSlice(plans, toSummary), Cursor: next})
+	return answer(c, api.PlanList{Plans: mapSlice(plans, toSummary), Cursor: next})
 }
 
 func (s *server) GetPlan(c echo.Context, id api.PlanID) error {
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	found, err := h.Get(ctx(c))
-	if err != nil {
-		return err
-	}
-	return ok(c, api.PlanAnswer{Plan: toPlan(found)})
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (api.PlanAnswer, error) {
+		found, err := h.Get(ctx(c))
+		return api.PlanAnswer{Plan: toPlan(found)}, err
+	})
 }
 
 func (s *server) RenamePlan(c echo.Context, id api.PlanID) error {
-	request, err := bind[api.RenameRequest](s, c)
-	if err != nil {
-		return err
-	}
-	h, err := s.open(c, id, plan.Writing)
-	if err != nil {
-		return err
-	}
-	var changed plan.Plan
-	if request.Name != "" || request.Archived == nil {
-		changed, err = h.Rename(ctx(c), request.Name)
-	}
-	if err == nil && request.Archived != nil {
-		changed, err = h.Archive(ctx(c), *request.Archived)
-	}
-	if err != nil {
-		return err
-	}
-	return ok(c, api.PlanAnswer{Plan: toPlan(changed)})
+	return onPlanWith(s, c, id, plan.Writing, func(h *plan.Handle, request api.RenameRequest) (_ api.PlanAnswer, err error) {
+		var changed plan.Plan
+		if request.Name != "" || request.Archived == nil {
+			changed, err = h.Rename(ctx(c), request.Name)
+		}
+		if err == nil && request.Archived != nil {
+			changed, err = h.Archive(ctx(c), *request.Archived)
+		}
+		return api.PlanAnswer{Plan: toPlan(changed)}, err
+	})
 }
 
 func (s *server) DeletePlan(c echo.Context, id api.PlanID) error {
-	h, err := s.open(c, id, plan.Deleting)
-	if err != nil {
-		return err
-	}
-	if err := h.Delete(ctx(c)); err != nil {
-		return err
-	}
-	return ok(c, api.Deletion{Deleted: true})
+	return onPlan(s, c, id, plan.Deleting, func(h *plan.Handle) (api.Deletion, error) {
+		return api.Deletion{Deleted: true}, h.Delete(ctx(c))
+	})
 }
 
 func (s *server) ListReads(c echo.Context, id api.PlanID, params api.ListReadsParams) error {
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	reads, next, err := h.Reads(ctx(c), plan.Everyone, params.Cursor)
-	if err != nil {
-		return err
-	}
-	return ok(c, api.ReadList{Reads: mapSlice(reads, toRead), Cursor: next})
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (api.ReadList, error) {
+		reads, next, err := h.Reads(ctx(c), plan.Everyone, params.Cursor)
+		return api.ReadList{Reads: mapSlice(reads, toRead), Cursor: next}, err
+	})
 }
 
 func toSummary(p plan.Summary) api.PlanSummary {

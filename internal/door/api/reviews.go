@@ -1,8 +1,6 @@
 package api
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"github.com/groundplan/groundplan/api"
@@ -12,37 +10,23 @@ import (
 )
 
 func (s *server) ListReviews(c echo.Context, id api.PlanID, params api.ListReviewsParams) error {
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	reviews, next, err := s.Reviews.List(ctx(c), h, params.Cursor)
-	if err != nil {
-		return err
-	}
-	seen, err := s.Inbox.LastSeen(ctx(c), h)
-	if err != nil {
-		return err
-	}
-	return ok(c, api.PlanReviewList{Reviews: mapSlice(reviews, toReview), LastSeenRevision: seen, Cursor: next})
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (api.PlanReviewList, error) {
+		reviews, next, err := s.Reviews.List(ctx(c), h, params.Cursor)
+		if err != nil {
+			return api.PlanReviewList{}, err
+		}
+		seen, err := s.Inbox.LastSeen(ctx(c), h)
+		return api.PlanReviewList{Reviews: mapSlice(reviews, toReview), LastSeenRevision: seen, Cursor: next}, err
+	})
 }
 
 func (s *server) SubmitReview(c echo.Context, id api.PlanID, params api.SubmitReviewParams) error {
-	request, err := bind[api.VerdictRequest](s, c)
-	if err != nil {
-		return err
-	}
-	h, err := s.open(c, id, plan.Reviewing)
-	if err != nil {
-		return err
-	}
-	given, err := s.Reviews.Submit(ctx(c), h, review.Input{
-		Verdict: plan.Verdict(request.Verdict), Revision: request.Revision, Body: request.Body, IdempotencyKey: params.IdempotencyKey,
+	return onPlanWith(s, c, id, plan.Reviewing, func(h *plan.Handle, request api.VerdictRequest) (api.PlanReviewAnswer, error) {
+		given, err := s.Reviews.Submit(ctx(c), h, review.Input{
+			Verdict: plan.Verdict(request.Verdict), Revision: request.Revision, Body: request.Body, IdempotencyKey: params.IdempotencyKey,
+		})
+		return api.PlanReviewAnswer{Review: toReview(given)}, err
 	})
-	if err != nil {
-		return err
-	}
-	return answer(c, http.StatusCreated, api.PlanReviewAnswer{Review: toReview(given)})
 }
 
 func (s *server) GetInbox(c echo.Context, params api.GetInboxParams) error {
@@ -50,7 +34,7 @@ func (s *server) GetInbox(c echo.Context, params api.GetInboxParams) error {
 	if err != nil {
 		return err
 	}
-	return ok(c, api.Inbox{Notifications: mapSlice(inbox.Notifications, toNotification), Unread: inbox.Unread, Cursor: inbox.Next})
+	return answer(c, api.Inbox{Notifications: mapSlice(inbox.Notifications, toNotification), Unread: inbox.Unread, Cursor: inbox.Next})
 }
 
 func (s *server) MarkInboxRead(c echo.Context) error {
@@ -61,7 +45,7 @@ func (s *server) MarkInboxRead(c echo.Context) error {
 	if err := s.Inbox.MarkRead(ctx(c), callerOf(c), request.Ids); err != nil {
 		return err
 	}
-	return ok(c, api.InboxRead{Read: true})
+	return answer(c, api.InboxRead{Read: true})
 }
 
 func toReview(r review.Review) api.PlanReview {

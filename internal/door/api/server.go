@@ -4,7 +4,6 @@ package api
 
 import (
 	"context"
-	"encoding/json"
 	"log/slog"
 	"net/http"
 
@@ -83,29 +82,16 @@ func New(services Services) (http.Handler, error) {
 	return router, nil
 }
 
-func (s *server) GetHealth(c echo.Context) error { return ok(c, api.Health{Status: "ok"}) }
+func (s *server) GetHealth(c echo.Context) error { return answer(c, api.Health{Status: "ok"}) }
 
 func (s *server) GetReadiness(c echo.Context) error {
 	if err := s.Ready(ctx(c)); err != nil {
 		return err
 	}
-	return ok(c, api.Health{Status: "ready"})
+	return answer(c, api.Health{Status: "ready"})
 }
 
 func (s *server) GetOpenAPI(c echo.Context) error { return c.JSONBlob(http.StatusOK, s.contract.json) }
-
-func ctx(c echo.Context) context.Context { return c.Request().Context() }
-
-func ok[Body any](c echo.Context, body Body) error { return answer(c, http.StatusOK, body) }
-
-// answer writes JSON in which source stays readable. The nosniff header keeps it from being HTML.
-func answer[Body any](c echo.Context, status int, body Body) error {
-	c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
-	c.Response().Status = status
-	encoder := json.NewEncoder(c.Response())
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(body)
-}
 
 func mapSlice[From, To any](from []From, convert func(From) To) []To {
 	to := make([]To, len(from))

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"github.com/groundplan/groundplan/api"
@@ -10,50 +8,27 @@ import (
 )
 
 func (s *server) GetSharing(c echo.Context, id api.PlanID) error {
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	shares, err := h.Shares(ctx(c))
-	if err != nil {
-		return err
-	}
-	return ok(c, toSharing(shares))
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (api.Sharing, error) {
+		shares, err := h.Shares(ctx(c))
+		return toSharing(shares), err
+	})
 }
 
 func (s *server) PutSharing(c echo.Context, id api.PlanID) error {
-	request, err := bind[api.SharingRequest](s, c)
-	if err != nil {
-		return err
-	}
-	h, err := s.open(c, id, plan.Sharing)
-	if err != nil {
-		return err
-	}
-	shares, err := h.SetShares(ctx(c), plan.Shares{
-		Reach:  plan.Reach{Audience: plan.Audience(request.Audience), Role: plan.Role(request.Role)},
-		People: mapSlice(request.People, func(p api.NamedPerson) plan.Person { return plan.Person{Login: p.Login, Role: plan.Role(p.Role)} }),
+	return onPlanWith(s, c, id, plan.Sharing, func(h *plan.Handle, request api.SharingRequest) (api.Sharing, error) {
+		shares, err := h.SetShares(ctx(c), plan.Shares{
+			Reach:  plan.Reach{Audience: plan.Audience(request.Audience), Role: plan.Role(request.Role)},
+			People: mapSlice(request.People, func(p api.NamedPerson) plan.Person { return plan.Person{Login: p.Login, Role: plan.Role(p.Role)} }),
+		})
+		return toSharing(shares), err
 	})
-	if err != nil {
-		return err
-	}
-	return ok(c, toSharing(shares))
 }
 
 func (s *server) RequestReview(c echo.Context, id api.PlanID) error {
-	request, err := bind[api.ReviewersRequest](s, c)
-	if err != nil {
-		return err
-	}
-	h, err := s.open(c, id, plan.Sharing)
-	if err != nil {
-		return err
-	}
-	shares, err := h.RequestReview(ctx(c), request.Logins)
-	if err != nil {
-		return err
-	}
-	return answer(c, http.StatusCreated, toSharing(shares))
+	return onPlanWith(s, c, id, plan.Sharing, func(h *plan.Handle, request api.ReviewersRequest) (api.Sharing, error) {
+		shares, err := h.RequestReview(ctx(c), request.Logins)
+		return toSharing(shares), err
+	})
 }
 
 func toSharing(shares plan.Shares) api.Sharing {

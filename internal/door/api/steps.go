@@ -9,37 +9,23 @@ import (
 )
 
 func (s *server) ListSteps(c echo.Context, id api.PlanID) error {
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	p, err := h.Get(ctx(c))
-	if err != nil {
-		return err
-	}
-	steps, err := s.Steps.List(ctx(c), h, &p)
-	if err != nil {
-		return err
-	}
-	return ok(c, api.PlanStepList{Steps: mapSlice(steps, toStep)})
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (api.PlanStepList, error) {
+		p, err := h.Get(ctx(c))
+		if err != nil {
+			return api.PlanStepList{}, err
+		}
+		steps, err := s.Steps.List(ctx(c), h, &p)
+		return api.PlanStepList{Steps: mapSlice(steps, toStep)}, err
+	})
 }
 
 func (s *server) UpdateStep(c echo.Context, id api.PlanID, stepID string, params api.UpdateStepParams) error {
-	request, err := bind[api.StepChange](s, c)
-	if err != nil {
-		return err
-	}
-	h, err := s.open(c, id, plan.Working)
-	if err != nil {
-		return err
-	}
-	changed, _, err := s.Steps.Update(ctx(c), h, stepID, step.Input{
-		Status: step.Status(request.Status), Note: request.Note, Commit: request.Commit, IdempotencyKey: params.IdempotencyKey,
+	return onPlanWith(s, c, id, plan.Working, func(h *plan.Handle, request api.StepChange) (api.PlanStepAnswer, error) {
+		changed, _, err := s.Steps.Update(ctx(c), h, stepID, step.Input{
+			Status: step.Status(request.Status), Note: request.Note, Commit: request.Commit, IdempotencyKey: params.IdempotencyKey,
+		})
+		return api.PlanStepAnswer{Step: toStep(changed)}, err
 	})
-	if err != nil {
-		return err
-	}
-	return ok(c, api.PlanStepAnswer{Step: toStep(changed)})
 }
 
 func toStep(s step.WithPaths) api.PlanStep {

@@ -10,7 +10,7 @@ import (
 )
 
 func (s *server) ListTools(c echo.Context) error {
-	return ok(c, api.ToolList{Tools: mapSlice(s.Tools.List(callerOf(c), nil), func(t *tool.Tool) api.Tool {
+	return answer(c, api.ToolList{Tools: mapSlice(s.Tools.List(callerOf(c), nil), func(t *tool.Tool) api.Tool {
 		return api.Tool{Name: t.Name, Description: t.Description, InputSchema: t.InputSchema}
 	})})
 }
@@ -31,5 +31,5 @@ func (s *server) CallTool(c echo.Context, id api.PlanID, name string) error {
 	if refused, is := result.(tool.Refused); is && refused.RetryAfter > 0 {
 		refused.Fault().SetRetryAfter(c.Response().Header())
 	}
-	return ok(c, result)
+	return answer(c, result)
 }

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"github.com/groundplan/groundplan/api"
@@ -20,58 +18,38 @@ func (s *server) StartTurn(c echo.Context, id api.PlanID, params api.StartTurnPa
 }
 
 func (s *server) StartReviewTurn(c echo.Context, id api.PlanID, params api.StartReviewTurnParams) error {
-	if _, err := bind[struct{}](s, c); err != nil {
+	if _, err := bind[noFields](s, c); err != nil {
 		return err
 	}
 	return s.startTurn(c, id, tool.ReviewTask, params.IdempotencyKey)
 }
 
 func (s *server) startTurn(c echo.Context, id api.PlanID, message, idempotencyKey string) error {
-	h, err := s.open(c, id, plan.Conversing)
-	if err != nil {
-		return err
-	}
-	started, err := s.Turns.Start(ctx(c), h, message, idempotencyKey)
-	if err != nil {
-		return err
-	}
-	return answer(c, http.StatusAccepted, api.TurnAnswer{Turn: toTurn(started)})
+	return onPlan(s, c, id, plan.Conversing, func(h *plan.Handle) (api.TurnAnswer, error) {
+		started, err := s.Turns.Start(ctx(c), h, message, idempotencyKey)
+		return api.TurnAnswer{Turn: toTurn(started)}, err
+	})
 }
 
 func (s *server) ListTurns(c echo.Context, id api.PlanID, params api.ListTurnsParams) error {
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	turns, next, err := s.Turns.List(ctx(c), h, params.Cursor)
-	if err != nil {
-		return err
-	}
-	return ok(c, api.TurnList{Turns: mapSlice(turns, toTurn), Cursor: next})
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (api.TurnList, error) {
+		turns, next, err := s.Turns.List(ctx(c), h, params.Cursor)
+		return api.TurnList{Turns: mapSlice(turns, toTurn), Cursor: next}, err
+	})
 }
 
 func (s *server) GetTurn(c echo.Context, id api.PlanID, turnID api.TurnID) error {
-	h, err := s.open(c, id, plan.Reading)
-	if err != nil {
-		return err
-	}
-	found, err := s.Turns.Get(ctx(c), h, turnID)
-	if err != nil {
-		return err
-	}
-	return ok(c, api.TurnAnswer{Turn: toTurn(found)})
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (api.TurnAnswer, error) {
+		found, err := s.Turns.Get(ctx(c), h, turnID)
+		return api.TurnAnswer{Turn: toTurn(found)}, err
+	})
 }
 
 func (s *server) CancelTurn(c echo.Context, id api.PlanID, turnID api.TurnID) error {
-	h, err := s.open(c, id, plan.Writing)
-	if err != nil {
-		return err
-	}
-	cancelled, err := s.Turns.Cancel(ctx(c), h, turnID)
-	if err != nil {
-		return err
-	}
-	return ok(c, api.TurnAnswer{Turn: toTurn(cancelled)})
+	return onPlan(s, c, id, plan.Writing, func(h *plan.Handle) (api.TurnAnswer, error) {
+		cancelled, err := s.Turns.Cancel(ctx(c), h, turnID)
+		return api.TurnAnswer{Turn: toTurn(cancelled)}, err
+	})
 }
 
 func (s *server) GetUsage(c echo.Context) error {
@@ -85,7 +63,7 @@ func (s *server) GetUsage(c echo.Context) error {
 	}
 	usage := s.toUsage(days)
 	usage.StoredBytes, usage.StorageLimit = storage.Used, storage.Limit
-	return ok(c, usage)
+	return answer(c, usage)
 }
 
 func (s *server) toUsage(days []turn.DayUsage) api.AccountUsage {
