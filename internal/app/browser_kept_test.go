@@ -158,9 +158,12 @@ func TestBrowserPostsAReplyOnceAndADraftWhereItWasMeant(t *testing.T) {
 
 	b.use("[data-text] p:last-of-type", `getSelection().setBaseAndExtent(e.firstChild, 8, e.firstChild, 21)`)
 	b.until(`!document.querySelector("#comment-on").hidden`)
+	comment(s.plan, args{"body": "Meanwhile", "quote": "Ship it"}) // the plan is drawn anew, under the selection
+	b.shows("Meanwhile")
+	testkit.Equal(t, "selected", act(b, chromedp.Evaluate[string]("String(getSelection())")), "Run the tests")
 	b.click("#comment-on")
 	b.press("#new-body", "Which ones?")
 	b.visit(path)
 	b.click("[value=comment]")
-	b.until(`document.querySelector("mark.passage")?.parentElement.textContent.startsWith("Pay it.")`)
+	b.until(`document.querySelector("[data-text] p:last-of-type mark.passage")?.parentElement.textContent.startsWith("Pay it.")`)
 }

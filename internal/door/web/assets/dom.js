@@ -28,6 +28,51 @@ export function counterpartOf(element) {
 }
 
 /**
+ * Returns a way to select the same words again once a part has been drawn anew. It does nothing if the part's text has changed
+ * up to their end, since other words would then be selected.
+ * @param {Element} part
+ * @returns {() => void}
+ */
+export function selectionIn(part) {
+  const selection = getSelection(), { anchorNode, focusNode } = selection ?? {};
+  if (!selection || selection.isCollapsed || !anchorNode || !focusNode || !part.contains(anchorNode) || !part.contains(focusNode)) return () => {};
+  const anchor = offsetIn(part, anchorNode, selection.anchorOffset), focus = offsetIn(part, focusNode, selection.focusOffset);
+  const textUpToEnd = () => part.textContent?.slice(0, Math.max(anchor, focus)), before = textUpToEnd();
+  return () => {
+    if (textUpToEnd() === before) selection.setBaseAndExtent(...placeIn(part, anchor, anchor < focus), ...placeIn(part, focus, focus < anchor));
+  };
+}
+
+/**
+ * Counts the characters of a part's text that come before a place.
+ * @param {Element} part
+ * @param {Node} node
+ * @param {number} offset
+ */
+function offsetIn(part, node, offset) {
+  const above = new Range();
+  above.setStart(part, 0);
+  above.setEnd(node, offset);
+  return above.toString().length;
+}
+
+/**
+ * The reverse of offsetIn. Between two pieces of text, a selection's start is in the later one and its end in the earlier.
+ * @param {Element} part
+ * @param {number} offset
+ * @param {boolean} isStart
+ * @returns {[Node, number]}
+ */
+function placeIn(part, offset, isStart) {
+  const pieces = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
+  for (let piece = pieces.nextNode(); piece instanceof Text; piece = pieces.nextNode()) {
+    if (offset < piece.length || (offset === piece.length && !isStart)) return [piece, offset];
+    offset -= piece.length;
+  }
+  return [part, part.childNodes.length];
+}
+
+/**
  * Calls act when a letter is pressed by itself, outside any field.
  * @param {string} key
  * @param {() => void} act

@@ -1,5 +1,5 @@
 // Sends the page's forms without leaving it, and keeps what is typed into them until the server has taken it.
-import { counterpartOf } from "./dom.js";
+import { counterpartOf, selectionIn } from "./dom.js";
 import { Draft } from "./drafts.js";
 import { parse, request } from "./requests.js";
 
@@ -32,7 +32,7 @@ document.addEventListener("input", ({ target }) => {
 });
 
 /**
- * Draws a part anew, and leaves the reader's focus, typing and folds as they were.
+ * Draws a part anew, and leaves the reader's focus, selection, typing and folds as they were.
  * @param {Element} part
  * @param {Element} fresh
  */
@@ -46,7 +46,9 @@ export function redraw(part, fresh) {
     if (old.open && old.id === "verdict") fold.replaceWith(old);
     else if (old.hasAttribute("data-resolved") === fold.hasAttribute("data-resolved")) fold.open = old.open;
   }
+  const selectAgain = selectionIn(part);
   part.replaceChildren(...fresh.childNodes);
+  selectAgain();
   restoreTyping(part);
   if (!findFocused) return;
   const again = findFocused() ?? part.closest("[tabindex]");
