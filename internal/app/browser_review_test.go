@@ -28,6 +28,7 @@ func arrive(t *testing.T, link, login string, onTheWay func(tab)) tab {
 }
 
 func TestBrowserThreePeopleAndAnAgentReviewAPlan(t *testing.T) {
+	t.Parallel()
 	w := apptest.NewWorld(t)
 	w.UseApp(githubfake.AppOptions{}).Install("acme")
 	s := scene{Replica: w.Start()}

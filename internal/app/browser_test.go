@@ -26,6 +26,7 @@ const refundPlan = "# Refunds\n\nLet support refund an order, in whole or in par
 	"The shop's purpose is in `README.md:3`.\n\n## Steps\n\n1. Add `src/refund.go` (new), with a `Refund` that cannot exceed the total.\n2. Subtract refunds in `src/order.go:4`.\n3. Cover both in `src/order_test.go`.\n"
 
 func TestBrowserFromSignInToHandoff(t *testing.T) {
+	t.Parallel()
 	w, model := apptest.NewWorld(t), modelfake.Start(t)
 	w.UseApp(githubfake.AppOptions{}).Install("acme")
 	ada := w.GitHub.AddUser("ada")

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/google/uuid"
 
@@ -27,7 +28,8 @@ import (
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; " +
 	"frame-ancestors 'none'"
 
-func parsePages() (map[string]*template.Template, error) {
+// parsePages returns each page's template by its name. They hold no state, so all sites of a process share them.
+var parsePages = sync.OnceValues(func() (map[string]*template.Template, error) {
 	pages := map[string]*template.Template{}
 	names, err := fs.Glob(files, "templates/pages/*.html")
 	for i := 0; i < len(names) && err == nil; i++ {
@@ -43,7 +45,7 @@ func parsePages() (map[string]*template.Template, error) {
 		}).ParseFS(files, "templates/layout.html", "templates/parts/*.html", names[i])
 	}
 	return pages, err
-}
+})
 
 // frame is what every page's template gets.
 type frame[Page any] struct {

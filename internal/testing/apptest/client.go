@@ -83,13 +83,16 @@ func (w *World) Send(client *http.Client, request *http.Request) Response {
 	if route, parameters, err := router().FindRoute(answer.Request); err == nil && strings.Contains(answer.Header.Get("Content-Type"), "json") {
 		if err := openapi3filter.ValidateResponse(request.Context(), &openapi3filter.ResponseValidationInput{
 			RequestValidationInput: &openapi3filter.RequestValidationInput{Request: answer.Request, Route: route, PathParams: parameters},
-			Status:                 answer.StatusCode, Header: answer.Header, Body: io.NopCloser(bytes.NewReader(response.Body)),
+			Status:                 answer.StatusCode, Header: answer.Header, Body: io.NopCloser(bytes.NewReader(response.Body)), Options: briefErrors,
 		}); err != nil {
 			w.T.Errorf("%s: the answer breaks the OpenAPI document: %.300s\n%.500s", response.request, err, response.Body)
 		}
 	}
 	return response
 }
+
+// briefErrors keeps the validator from writing out the whole schema of each alternative that an answer does not match.
+var briefErrors = &openapi3filter.Options{SchemaValidationOptions: []openapi3.SchemaValidationOption{openapi3.DisableSchemaErrorDetails()}}
 
 // Document is the parsed OpenAPI document.
 var Document = sync.OnceValue(func() *openapi3.T { return must(openapi3.NewLoader().LoadFromData(api.Document)) })
