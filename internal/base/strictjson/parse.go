@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	// maxDepth is how many objects and arrays may be around a value.
 	maxDepth = 32
 	// maxValues is ten times what the largest request has. A value takes far more memory than its text.
 	maxValues = 20_000
@@ -37,8 +38,12 @@ func (p *parser) parse(data []byte, path string) (value any, err error) {
 		if !isKey && token.Kind() != '}' && token.Kind() != ']' {
 			p.values++
 		}
+		around := tokens.StackDepth()
+		if token.Kind() == '{' || token.Kind() == '[' {
+			around--
+		}
 		switch {
-		case tokens.StackDepth() > maxDepth:
+		case around > maxDepth:
 			return nil, fault.Invalid("", "The JSON is nested more than %d deep.", maxDepth)
 		case p.values > maxValues:
 			return nil, fault.Invalid("", "The JSON has more than %d values.", maxValues)

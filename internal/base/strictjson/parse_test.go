@@ -14,6 +14,9 @@ import (
 
 func TestARefusalNamesItsKeyOrItsByte(t *testing.T) {
 	list := func(items int) string { return `{"a":[{}` + strings.Repeat(",{}", items-1) + "]}" }
+	nested := func(arrays int, value string) string {
+		return `{"a":` + strings.Repeat("[", arrays) + value + strings.Repeat("]", arrays) + "}"
+	}
 	schema := openapi3.NewObjectSchema().WithProperty("quoted", openapi3.NewObjectSchema())
 	for _, c := range []struct{ json, field, message string }{
 		{`{"a":1,"a":2}`, "a", `"a" is given twice.`},
@@ -27,7 +30,8 @@ func TestARefusalNamesItsKeyOrItsByte(t *testing.T) {
 		{`{"a": `, "", "broken at byte 5: unexpected EOF"},
 		{"{\"a\":\"\xe9\"}", "", "not UTF-8"},
 		{`[]`, "", "must be an object"},
-		{`{"a":` + strings.Repeat("[", 32) + strings.Repeat("]", 32) + "}", "", "nested more than 32 deep"},
+		{nested(33, ""), "", "nested more than 32 deep"},
+		{nested(32, "0"), "", "nested more than 32 deep"},
 		{list(19_999), "", "more than 20000 values"},
 	} {
 		_, err := strictjson.DecodeLenient[any](schema, nil, []byte(c.json))
@@ -40,4 +44,6 @@ func TestARefusalNamesItsKeyOrItsByte(t *testing.T) {
 	}
 	_, err := strictjson.Decode[any](schema, []byte(list(19_998)))
 	testkit.Equal(t, "the most values", err, nil)
+	_, err = strictjson.Decode[any](schema, []byte(nested(32, "")))
+	testkit.Equal(t, "the deepest value", err, nil)
 }
