@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/githubfake"
@@ -233,6 +234,7 @@ func wantEveryKindOfRowWhole(s storedScene) {
 	mu.Lock()
 	testkit.Equal(s.T, "what was delivered", delivered, record.PendingDeliveries)
 	mu.Unlock()
+	wantReleasedSenderIdle(s)
 
 	adas := storedPlan(replica.Client("gpk_stored"))
 	share(adas, "private", "viewer", "grace:viewer")
@@ -244,4 +246,15 @@ func wantEveryKindOfRowWhole(s storedScene) {
 	testkit.Equal(s.T, "a turn of a stored conversation", outcome(hedys.Say("Go on")), "completed")
 	setStep(hedys, "next", "doing").Want(http.StatusOK)
 	testkit.Equal(s.T, "its standing after a write", standing(hedys), "in-progress colleague 3")
+}
+
+// wantReleasedSenderIdle holds that a replica with schema 16, which still runs during an upgrade, finds no delivery to send twice.
+func wantReleasedSenderIdle(s storedScene) {
+	ctx := s.T.Context()
+	conn, err := pgx.Connect(ctx, s.DB.URL)
+	s.Must(err)
+	defer func() { _ = conn.Close(ctx) }()
+	found, err := conn.Exec(ctx, "SET LOCAL groundplan.lookup = 'outbox'; SELECT FROM deliveries")
+	s.Must(err)
+	testkit.Equal(s.T, "deliveries that its lookup finds", found.RowsAffected(), 0)
 }
