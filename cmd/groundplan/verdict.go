@@ -8,8 +8,8 @@ import (
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/base/inert"
+	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/door/offline"
-	"github.com/groundplan/groundplan/internal/plan/citation"
 )
 
 // verdict is what verify makes of a plan's coverage.

@@ -22,9 +22,10 @@ import (
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/base/telemetry"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/config"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/planning"
 	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/plan/turn"
@@ -147,6 +148,7 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	plans := &plan.Service{
 		Store: db, GitHub: gh, Tokens: a.Connections, Snapshots: a.snapshots, Deleted: a.pruneSoon, PerAccount: settings.PlansPerAccount,
 		StoragePerAccount: int64(settings.StoragePerAccount),
+		Drifts:            drift.NewService(drift.Sources{Data: data, Redactor: redactor, Parsers: parsers, Processor: a.processor}),
 		Citations:         citations, Repositories: a.Connections.AllRepositories,
 		Processor: a.processor, GitHubWeb: gh.Host().Web, Listener: a.events,
 	}

@@ -19,7 +19,7 @@ const (
 )
 
 // layers are the folders under internal. A package imports only from its own and those after it.
-var layers = []string{"app", "config", "door", "adapter", "plan", "account", "repo", "base"}
+var layers = []string{"app", "config", "door", "adapter", "plan", "account", "check", "repo", "base"}
 
 // planTiers are the packages of the layer plan. One imports only those of a later tier.
 var planTiers = [][]string{
@@ -32,8 +32,6 @@ var planTiers = [][]string{
 	{"plan"},
 	// These know of no stored plan.
 	{"plan/chat", "plan/coverage"},
-	{"plan/citation"},
-	{"plan/mention"},
 }
 
 // confined are libraries, and the only packages, with those below them, that may import them.

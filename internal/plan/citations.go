@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/mention"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -18,10 +18,10 @@ const CheckTimeout = 8 * time.Second
 const fullCheckTimeout = time.Minute
 
 // Site tells a permalink to the plan's commit from any other link.
-func (h *Handle) Site() mention.Site { return mention.Site{Host: h.service.GitHubWeb.Host, Pin: h.Pin} }
+func (h *Handle) Site() claim.Site { return claim.Site{Host: h.service.GitHubWeb.Host, Pin: h.Pin} }
 
 // Claims returns those of a plan's body and assumptions, and says which of these is plain text, if any is.
-func (h *Handle) Claims(document Document) (claims mention.Claims, plainText string) {
+func (h *Handle) Claims(document Document) (claims claim.Claims, plainText string) {
 	const notice = "%s is plain text and its citations are not checked, because %s."
 	for number, text := range document.Texts() {
 		err := claims.Add(number, text, h.Site())
@@ -51,7 +51,7 @@ func (h *Handle) fillReport(ctx context.Context, p *Plan, patience time.Duration
 	if p.Version == citation.Version {
 		return nil
 	}
-	var claims mention.Claims
+	var claims claim.Claims
 	err = h.Share().Run(ctx, func() error {
 		claims, p.PlainText = h.Claims(p.Document)
 		return nil
@@ -68,7 +68,7 @@ func (h *Handle) fillReport(ctx context.Context, p *Plan, patience time.Duration
 }
 
 // checkClaims holds claims against the commit. On an error the citations are unchecked.
-func (h *Handle) checkClaims(ctx context.Context, claims mention.Claims, patience time.Duration) (citation.Report, error) {
+func (h *Handle) checkClaims(ctx context.Context, claims claim.Claims, patience time.Duration) (citation.Report, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	report, err := source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (citation.Report, error) {
@@ -132,14 +132,14 @@ func (h *Handle) GetChecked(ctx context.Context) (Plan, error) {
 
 // Rewrite returns a copy of a document in which each text has the replacements that change gives for its mentions.
 func (h *Handle) Rewrite(
-	ctx context.Context, document Document, change func(text string, mentions []mention.Mention) []mention.Replacement,
+	ctx context.Context, document Document, change func(text string, mentions []claim.Mention) []claim.Replacement,
 ) (Document, error) {
 	texts := document.Texts()
 	err := h.Share().Run(ctx, func() error {
 		for number, text := range texts {
-			var claims mention.Claims
+			var claims claim.Claims
 			_ = claims.Add(number, text, h.Site()) // plain text has no mentions, and stays as it is
-			texts[number] = mention.Apply(text, change(text, claims.Mentions))
+			texts[number] = claim.Apply(text, change(text, claims.Mentions))
 		}
 		return nil
 	})

@@ -11,7 +11,8 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/account/connection"
 	"github.com/groundplan/groundplan/internal/base/limit"
-	"github.com/groundplan/groundplan/internal/plan/citation"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/repo/snapshot"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -84,6 +85,7 @@ type Service struct {
 	// Repositories returns those of which an account's GitHub user is a member.
 	Repositories func(context.Context, account.ID) ([]connection.Repository, error)
 	Citations    *citation.Service
+	Drifts       *drift.Service
 	Steps        StepKeeper
 	Listener     Listener
 	Processor    *limit.Processor

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/mention"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
 )
 
 // repliesTimeout is short, since a conversation is of use without its citations.
@@ -19,7 +19,7 @@ func (h *Handle) Preview(ctx context.Context, document Document) (citation.Repor
 	if err := document.check(); err != nil {
 		return citation.Report{}, err
 	}
-	var claims mention.Claims
+	var claims claim.Claims
 	err := h.Share().Run(ctx, func() error {
 		claims, _ = h.Claims(document)
 		return nil
@@ -35,7 +35,7 @@ func (h *Handle) CheckReplies(ctx context.Context, replies []string) (citation.R
 	if err := h.Require(Reading); err != nil {
 		return citation.Report{}, err
 	}
-	var claims mention.Claims
+	var claims claim.Claims
 	err := h.Share().Run(ctx, func() error {
 		for i, reply := range replies {
 			_ = claims.Add(i+1, reply, h.Site()) // plain text claims nothing
@@ -55,14 +55,14 @@ func (h *Handle) CheckReplies(ctx context.Context, replies []string) (citation.R
 	}
 	for i, m := range claims.Mentions {
 		if created[m.Path] {
-			claims.Mentions[i].Intent = mention.New
+			claims.Mentions[i].Intent = claim.New
 		}
 	}
 	claims.Names = nil
 	return h.checkUnsaved(ctx, claims, repliesTimeout)
 }
 
-func (h *Handle) checkUnsaved(ctx context.Context, claims mention.Claims, patience time.Duration) (citation.Report, error) {
+func (h *Handle) checkUnsaved(ctx context.Context, claims claim.Claims, patience time.Duration) (citation.Report, error) {
 	report, _ := h.checkClaims(ctx, claims, patience)
 	served, err := h.service.Store.ServedLines(ctx, h.ref)
 	report.Citations = citation.Verify(report.Citations, served)

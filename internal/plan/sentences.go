@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/mention"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
 )
 
 // sentenceReach is how many bytes of a sentence are taken on each side of a citation.
@@ -57,7 +57,7 @@ func (h *Handle) CitedSentences(ctx context.Context) (sentences []CitedSentence,
 
 // sentenceAround returns the sentence that has a place, on one line. A citation that stands after a full stop goes with the
 // sentence before it.
-func sentenceAround(text string, place mention.Span) string {
+func sentenceAround(text string, place claim.Span) string {
 	const fewestBytes = 20
 	place.End = min(place.End, place.Start+sentenceReach)
 	before, after := text[max(0, place.Start-sentenceReach):place.Start], text[place.End:min(len(text), place.End+sentenceReach)]

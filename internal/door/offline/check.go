@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/mention"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/repo/clone"
 	"github.com/groundplan/groundplan/internal/repo/redact"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -62,7 +62,7 @@ func (r Request) Check(ctx context.Context) (results []Result, failures error) {
 // Checker holds plans against one state of a clone.
 type Checker struct {
 	clone   *clone.Clone
-	site    mention.Site
+	site    claim.Site
 	checker citation.Checker
 }
 
@@ -83,7 +83,7 @@ func Open(ctx context.Context, dir, ref string, plans []string) (*Checker, error
 		Commit: local, Submodules: local, Parsers: symbol.NewParsers(), Repository: filepath.Base(local.Root),
 	}}
 	if remote, exists := local.Remote(ctx); exists {
-		c.site = mention.Site{Host: remote.Host, Pin: source.Pin{Repository: remote.Repository, Commit: local.Head(ctx)}}
+		c.site = claim.Site{Host: remote.Host, Pin: source.Pin{Repository: remote.Repository, Commit: local.Head(ctx)}}
 	}
 	return c, nil
 }
@@ -128,20 +128,20 @@ func (c *Checker) Fix(ctx context.Context, file File) (Result, error) {
 }
 
 // movable leaves out the permalinks to files with changes that are not committed: lines on disk say nothing of their commit.
-func (c *Checker) movable(ctx context.Context, mentions []mention.Mention) ([]mention.Mention, error) {
-	isPermalink := func(m mention.Mention) bool { return m.Form == mention.Permalink }
+func (c *Checker) movable(ctx context.Context, mentions []claim.Mention) ([]claim.Mention, error) {
+	isPermalink := func(m claim.Mention) bool { return m.Form == claim.Permalink }
 	if c.clone.Commit != "" || !slices.ContainsFunc(mentions, isPermalink) {
 		return mentions, nil
 	}
 	changed, err := c.clone.ChangedSince(ctx, c.site.Pin.Commit)
-	return slices.DeleteFunc(slices.Clone(mentions), func(m mention.Mention) bool {
+	return slices.DeleteFunc(slices.Clone(mentions), func(m claim.Mention) bool {
 		_, isChanged := slices.BinarySearch(changed, m.Path)
 		return isPermalink(m) && isChanged
 	}), err
 }
 
-func (c *Checker) judge(ctx context.Context, file File) (mention.Claims, citation.Report, error) {
-	var claims mention.Claims
+func (c *Checker) judge(ctx context.Context, file File) (claim.Claims, citation.Report, error) {
+	var claims claim.Claims
 	if err := claims.Add(0, file.Body(), c.site); err != nil {
 		return claims, citation.Report{}, fmt.Errorf("%s: it cannot be read as Markdown, because %w", file.Name, err)
 	}
@@ -172,7 +172,7 @@ func (c *Checker) excusePlans(report citation.Report) {
 	}
 }
 
-func (c *Checker) result(file File, claims mention.Claims, report citation.Report) Result {
+func (c *Checker) result(file File, claims claim.Claims, report citation.Report) Result {
 	result := Result{File: file.Name, Citations: report.Citations, UnknownNames: report.UnknownNames, lines: map[int][]int{}}
 	if result.UnknownNames == nil {
 		result.UnknownNames = []citation.UnknownName{}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/groundplan/groundplan/internal/plan/citation"
+	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/repo/clone"
 )
 

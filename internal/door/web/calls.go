@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/plan/turn"
 	"github.com/groundplan/groundplan/internal/repo/source"

@@ -13,9 +13,9 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/groundplan/groundplan/internal/base/markdown"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/mention"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -59,15 +59,15 @@ type markedPlace struct {
 }
 
 // markCitations makes each citation a link to its lines, and puts its problem, if any, beside it. The text stays as it was written.
-func markCitations(document markdown.Document, site mention.Site, id plan.ID, number int, report citation.Report) {
+func markCitations(document markdown.Document, site claim.Site, id plan.ID, number int, report citation.Report) {
 	if len(report.Citations) == 0 {
 		return
 	}
-	var claims mention.Claims
+	var claims claim.Claims
 	claims.AddParsed(number, document, site)
 	var places []markedPlace
 	anchors := anchorsOf(document.Root)
-	for _, m := range claims.Mentions[:min(len(claims.Mentions), mention.MostLinked(len(document.Source)))] {
+	for _, m := range claims.Mentions[:min(len(claims.Mentions), claim.MostLinked(len(document.Source)))] {
 		c, isCited := report.Own(m)
 		node := anchorAt(anchors, m)
 		if !isCited || node == nil {
@@ -119,7 +119,7 @@ func anchorsOf(root ast.Node) (anchors []ast.Node) {
 }
 
 // anchorAt returns the anchor in which a mention ends, or nil if the page does not show it, as with the definition of a link.
-func anchorAt(anchors []ast.Node, m mention.Mention) ast.Node {
+func anchorAt(anchors []ast.Node, m claim.Mention) ast.Node {
 	at := sort.Search(len(anchors), func(i int) bool { return anchors[i].Pos() >= m.Place.End }) - 1
 	if at < 0 {
 		return nil

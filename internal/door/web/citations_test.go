@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/mention"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
@@ -22,14 +22,14 @@ func TestEveryFormIsMarkedAndKeepsItsText(t *testing.T) {
 		"【F:a.go†L3】 is":                 "[【F:a.go†L3】]Wrong. is",
 		"```3:3:a.go\nx\n```":            " [a.go:3]Wrong.x\n",
 	} {
-		mentions := mentionsOf(text, mention.Site{})
+		mentions := mentionsOf(text, claim.Site{})
 		var report citation.Report
 		for i, m := range mentions {
 			target := citation.Target{Path: m.Path, StartLine: m.Lines.Start, EndLine: m.Lines.End}
 			report.Citations = append(report.Citations, citation.Citation{Target: target, State: citation.Mismatch, Problem: "Wrong."})
 			report.Places = append(report.Places, citation.Place{Offset: m.Offset(), Citation: i})
 		}
-		page := string(prose{text: text, report: report}.render(mention.Site{}, plan.ID{}).HTML)
+		page := string(prose{text: text, report: report}.render(claim.Site{}, plan.ID{}).HTML)
 		testkit.Equal(t, text, tag.ReplaceAllString(link.ReplaceAllString(page, "[$1]"), ""), want)
 	}
 }
@@ -42,7 +42,7 @@ func TestChangesAreMarkedWhereTheyLanded(t *testing.T) {
 		{"Short and sweet", "Short", "<p>Short<del>and sweet</del></p>"},
 		{"a\r\nb", "a\nb", "<p>a\nb</p>"},
 	} {
-		page := string(prose{text: c[1], earlier: &c[0]}.render(mention.Site{}, plan.ID{}).HTML)
+		page := string(prose{text: c[1], earlier: &c[0]}.render(claim.Site{}, plan.ID{}).HTML)
 		testkit.Equal(t, c[1], strings.TrimSpace(strings.ReplaceAll(page, " data-added", "")), c[2])
 	}
 }
@@ -58,8 +58,8 @@ func TestMessagesAreInAPersonsWords(t *testing.T) {
 	}
 }
 
-func mentionsOf(text string, site mention.Site) []mention.Mention {
-	var claims mention.Claims
+func mentionsOf(text string, site claim.Site) []claim.Mention {
+	var claims claim.Claims
 	_ = claims.Add(0, text, site) // a text that is past a limit has none
 	return claims.Mentions
 }

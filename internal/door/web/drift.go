@@ -4,8 +4,9 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -17,12 +18,12 @@ const (
 )
 
 // changesByUrgency is the order of the filters, and of the citations.
-var changesByUrgency = []citation.Change{citation.Deleted, citation.Edited, citation.Moved, citation.Unchanged}
+var changesByUrgency = []drift.Change{drift.Deleted, drift.Edited, drift.Moved, drift.Unchanged}
 
 type driftPage struct {
 	found[tool.Drift]
 	// Show is the one change that is listed. With none, all but the unchanged are.
-	Show    citation.Change
+	Show    drift.Change
 	Totals  []changeTotal
 	Changed int
 	Rows    []driftedRow
@@ -32,34 +33,34 @@ type driftPage struct {
 }
 
 type changeTotal struct {
-	Change citation.Change
+	Change drift.Change
 	Count  int
 }
 
 type driftedRow struct {
-	citation.Drifted
+	drift.Drifted
 	// NowOnGitHub leads to the place at the branch's head.
 	NowOnGitHub           string
 	HasMoved, RepeatsHunk bool
 }
 
 func showDrift(v visit) (err error) {
-	page := driftPage{Show: citation.Change(v.text("show"))}
+	page := driftPage{Show: drift.Change(v.text("show"))}
 	if page.Successors, err = v.plan.Successors(v.r.Context()); err != nil {
 		return err
 	}
 	if page.found, _, err = look[tool.Drift](v, tool.CheckDrift, pagedArguments{}, source.Budget{Chars: wholeReportChars}); err != nil {
 		return err
 	}
-	if drift := page.Result; drift != nil {
+	if found := page.Result; found != nil {
 		for _, change := range changesByUrgency {
-			page.Totals = append(page.Totals, changeTotal{change, drift.Counts[change]})
+			page.Totals = append(page.Totals, changeTotal{change, found.Counts[change]})
 		}
-		page.Changed = len(drift.Citations) - drift.Counts[citation.Unchanged]
-		listed := slices.DeleteFunc(drift.Citations, func(d citation.Drifted) bool {
-			return d.Change != page.Show && (page.Show != "" || d.Change == citation.Unchanged)
+		page.Changed = len(found.Citations) - found.Counts[drift.Unchanged]
+		listed := slices.DeleteFunc(found.Citations, func(d drift.Drifted) bool {
+			return d.Change != page.Show && (page.Show != "" || d.Change == drift.Unchanged)
 		})
-		slices.SortStableFunc(listed, func(a, b citation.Drifted) int {
+		slices.SortStableFunc(listed, func(a, b drift.Drifted) int {
 			return slices.Index(changesByUrgency, a.Change) - slices.Index(changesByUrgency, b.Change)
 		})
 		listed, page.Paging = pageOf(v, listed, driftedPerPage)
@@ -73,7 +74,7 @@ func showDrift(v visit) (err error) {
 			}
 			if drifted.Now != nil {
 				row.HasMoved = *drifted.Now != drifted.Target
-				row.NowOnGitHub = citation.Permalink(v.Plans.GitHubWeb, source.Pin{Repository: v.plan.Repository, Commit: drift.Head}, *drifted.Now)
+				row.NowOnGitHub = citation.Permalink(v.Plans.GitHubWeb, source.Pin{Repository: v.plan.Repository, Commit: found.Head}, *drifted.Now)
 			}
 			page.Rows = append(page.Rows, row)
 		}

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/mention"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
@@ -36,7 +36,7 @@ func FuzzMarkdown(f *testing.F) {
 		{Target: citation.Target{Path: "<b>.go"}, State: citation.New, Problem: "`<i>` is <b>"},
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		site, report := mention.Site{Host: "github.com"}, citation.Report{Citations: citations}
+		site, report := claim.Site{Host: "github.com"}, citation.Report{Citations: citations}
 		for i, m := range mentionsOf(text, site) {
 			report.Places = append(report.Places, citation.Place{Offset: m.Offset(), Citation: i % len(citations)})
 		}

@@ -15,9 +15,9 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/groundplan/groundplan/internal/base/markdown"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/mention"
 	"github.com/groundplan/groundplan/internal/plan/step"
 )
 
@@ -54,7 +54,7 @@ func (v visit) markdown(p prose) (page rendered) {
 // remark renders text whose citations are not checked, such as a comment.
 func (v visit) remark(text string) template.HTML { return v.markdown(prose{text: text}).HTML }
 
-func (p prose) render(site mention.Site, id plan.ID) (page rendered) {
+func (p prose) render(site claim.Site, id plan.ID) (page rendered) {
 	var out strings.Builder
 	if document, err := markdown.Parse(p.text); err != nil {
 		fmt.Fprintf(&out, `<p class="notice">This is shown as plain text, because %s.</p><pre class="plain">%s</pre>`,

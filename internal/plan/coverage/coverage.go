@@ -7,8 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/mention"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -24,10 +25,10 @@ type Report struct {
 	Contradicted []string `json:"contradicted"`
 	// Unplanned are the other files that changed, but for the tests and lock files that go with planned ones. A test that is
 	// removed goes only with a deletion.
-	Unplanned    []string         `json:"unplanned"`
-	Accompanying []string         `json:"accompanying"`
-	Places       []citation.Touch `json:"places"`
-	Steps        []StepReport     `json:"steps"`
+	Unplanned    []string      `json:"unplanned"`
+	Accompanying []string      `json:"accompanying"`
+	Places       []drift.Touch `json:"places"`
+	Steps        []StepReport  `json:"steps"`
 	// Findings say in a sentence each what needs attention.
 	Findings []Finding `json:"findings"`
 }
@@ -80,12 +81,12 @@ type Facts struct {
 	// Remaining are those of the Intention's Deletions and DeletedGlobs that are still there.
 	Remaining map[string]bool
 	// Places and UnmarkedPlaces are the Intention's.
-	Places, UnmarkedPlaces []citation.Touch
+	Places, UnmarkedPlaces []drift.Touch
 }
 
 // planned is one path of the plan's, and what the change did there.
 type planned struct {
-	intent                    mention.Intent
+	intent                    claim.Intent
 	isGlob, isTouched, isGone bool
 }
 
@@ -93,7 +94,7 @@ type planned struct {
 func Judge(in Intention, steps []Step, facts Facts) Report {
 	r := Report{
 		Touched: []string{}, Untouched: []string{}, Contradicted: []string{}, Unplanned: []string{}, Accompanying: []string{},
-		Places: append([]citation.Touch{}, facts.Places...), Steps: []StepReport{}, Findings: []Finding{},
+		Places: append([]drift.Touch{}, facts.Places...), Steps: []StepReport{}, Findings: []Finding{},
 	}
 	paths, others := markTouched(in, facts.Changes)
 	if len(paths) == 0 {
@@ -103,13 +104,13 @@ func Judge(in Intention, steps []Step, facts Facts) Report {
 	isDone, skipped := map[string]bool{}, onlyInSkipped(in, steps)
 	for _, path := range slices.Sorted(maps.Keys(paths)) {
 		switch p := paths[path]; {
-		case p.intent == mention.Delete && facts.Remaining[path] && !skipped[path]:
+		case p.intent == claim.Delete && facts.Remaining[path] && !skipped[path]:
 			r.Contradicted = append(r.Contradicted, path)
 			r.find(IsContradicted, path, "was to be deleted, and is still there.")
-		case p.isGone && (p.intent == mention.Edit || p.intent == mention.New):
+		case p.isGone && (p.intent == claim.Edit || p.intent == claim.New):
 			r.Contradicted = append(r.Contradicted, path)
 			r.find(IsContradicted, path, "was to be changed, and is deleted.")
-		case p.isTouched || p.intent == mention.Delete && !p.isGlob && !facts.Remaining[path]:
+		case p.isTouched || p.intent == claim.Delete && !p.isGlob && !facts.Remaining[path]:
 			r.Touched, isDone[path] = append(r.Touched, path), true
 		case skipped[path]:
 			r.Untouched = append(r.Untouched, path)
@@ -120,7 +121,7 @@ func Judge(in Intention, steps []Step, facts Facts) Report {
 		}
 	}
 	for _, place := range facts.Places {
-		if place.Outcome == citation.NotChanged && isDone[place.Path] {
+		if place.Outcome == drift.NotChanged && isDone[place.Path] {
 			r.Findings = append(r.Findings, Finding{Kind: PlaceUnchanged, Path: place.Path,
 				Message: fmt.Sprintf("%s changed, but not at %s, which the plan names.", citation.Code(place.Path), place.Label())})
 		}
@@ -130,10 +131,10 @@ func Judge(in Intention, steps []Step, facts Facts) Report {
 	return r
 }
 
-var absences = map[mention.Intent]string{
-	mention.Edit:   "was to be changed, and was not.",
-	mention.New:    "was to be created, and was not.",
-	mention.Delete: "was to be deleted, and was not.",
+var absences = map[claim.Intent]string{
+	claim.Edit:   "was to be changed, and was not.",
+	claim.New:    "was to be created, and was not.",
+	claim.Delete: "was to be deleted, and was not.",
 }
 
 func (r *Report) find(kind Kind, path, predicate string) {
@@ -152,7 +153,7 @@ func markTouched(in Intention, changes []gitdata.Change) (paths map[string]*plan
 				globs = append(globs, c)
 			}
 		}
-		if p := paths[c.Path]; isDeletion(c) || p.intent != mention.Delete && c.Intent != mention.Delete {
+		if p := paths[c.Path]; isDeletion(c) || p.intent != claim.Delete && c.Intent != claim.Delete {
 			p.intent = c.Intent
 		}
 	}
@@ -162,13 +163,13 @@ func markTouched(in Intention, changes []gitdata.Change) (paths map[string]*plan
 			for _, glob := range globs {
 				if p := paths[glob.Path]; path != "" && glob.Matches(path) {
 					p.isTouched = true
-					isPlanned = isPlanned || !needsDeletion || p.intent == mention.Delete
+					isPlanned = isPlanned || !needsDeletion || p.intent == claim.Delete
 				}
 			}
 			for above := path; above != ""; above = source.Parent(above) {
 				if p := paths[above]; p != nil {
 					p.isTouched, p.isGone = true, above == path && change.New.Path == ""
-					isPlanned = isPlanned || !needsDeletion || p.intent == mention.Delete || above == change.Old.Path && p.intent != mention.Evidence
+					isPlanned = isPlanned || !needsDeletion || p.intent == claim.Delete || above == change.Old.Path && p.intent != claim.Evidence
 				}
 			}
 		}
@@ -191,10 +192,10 @@ func onlyInSkipped(in Intention, steps []Step) map[string]bool {
 	return skipped
 }
 
-func (r *Report) judgeSteps(in Intention, steps []Step, isDone map[string]bool, touches []citation.Touch) {
+func (r *Report) judgeSteps(in Intention, steps []Step, isDone map[string]bool, touches []drift.Touch) {
 	unchanged := map[placeKey]bool{}
 	for _, place := range touches {
-		unchanged[placeKey{place.Target, place.Symbol}] = place.Outcome == citation.NotChanged
+		unchanged[placeKey{place.Target, place.Symbol}] = place.Outcome == drift.NotChanged
 	}
 	isUnchanged := func(c citation.Citation) bool { return unchanged[placeKey{c.Target, c.Symbol}] }
 	for i, s := range steps {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/mention"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -106,7 +106,7 @@ type placeKey struct {
 	symbol string
 }
 
-func isMarked(c citation.Citation) bool { return c.Intent != mention.Evidence && c.Intent != "" }
+func isMarked(c citation.Citation) bool { return c.Intent != claim.Evidence && c.Intent != "" }
 
 // isWhole reports whether a citation can only be judged by its path.
 func isWhole(c citation.Citation) bool {
@@ -146,5 +146,5 @@ func (in Intention) IsLeftIn(tree source.Tree, pattern string) bool {
 }
 
 func isDeletion(c citation.Citation) bool {
-	return c.Intent == mention.Delete && !c.HasLines() && c.Symbol == ""
+	return c.Intent == claim.Delete && !c.HasLines() && c.Symbol == ""
 }

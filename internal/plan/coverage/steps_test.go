@@ -8,9 +8,10 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/groundplan/groundplan/internal/plan/citation"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/plan/coverage"
-	"github.com/groundplan/groundplan/internal/plan/mention"
 	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/repo/clone"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
@@ -53,8 +54,8 @@ func stepsOf(body string) (steps []coverage.Step) {
 // judge holds work against a plan. Each word of work is +added, -deleted, an edited file, or @ and the name or first line of a place
 // that changed.
 func judge(t *testing.T, shop citation.Checker, body, work string) coverage.Report {
-	var claims mention.Claims
-	must(t, claims.Add(0, body, mention.Site{}))
+	var claims claim.Claims
+	must(t, claims.Add(0, body, claim.Site{}))
 	report, err := shop.Check(t.Context(), claims)
 	must(t, err)
 	in, done := coverage.Intended(report, stepsOf(body)), strings.Fields(work)
@@ -78,11 +79,11 @@ func judge(t *testing.T, shop citation.Checker, body, work string) coverage.Repo
 	for _, pattern := range in.DeletedGlobs() {
 		facts.Remaining[pattern] = in.IsLeftIn(after, pattern)
 	}
-	touches := func(places []citation.Citation) (all []citation.Touch) {
+	touches := func(places []citation.Citation) (all []drift.Touch) {
 		for i, c := range places {
-			all = append(all, citation.Touch{Target: c.Target, Symbol: c.Symbol, Outcome: citation.NotChanged})
+			all = append(all, drift.Touch{Target: c.Target, Symbol: c.Symbol, Outcome: drift.NotChanged})
 			if slices.Contains(done, "@"+c.Symbol) || slices.Contains(done, fmt.Sprint("@", c.StartLine)) {
-				all[i].Outcome = citation.WasChanged
+				all[i].Outcome = drift.WasChanged
 			}
 		}
 		return all

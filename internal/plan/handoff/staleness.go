@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -28,7 +29,7 @@ func (s *Service) StalenessNote(ctx context.Context, h *plan.Handle) string {
 		return "> Whether the code that this plan cites has changed could not be checked just now. Check its drift before you start.\n\n"
 	}
 	succeeded := successorNote(d.Plan)
-	stale := slices.DeleteFunc(slices.Clone(d.Citations), func(c citation.Drifted) bool { return !c.Stale() })
+	stale := slices.DeleteFunc(slices.Clone(d.Citations), func(c drift.Drifted) bool { return !c.Stale() })
 	if len(stale) == 0 {
 		return succeeded
 	}

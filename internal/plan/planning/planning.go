@@ -45,6 +45,6 @@ func New(plans *plan.Service, store Store, github watch.GitHub, commits *history
 	plans.Steps = p.Steps
 	p.Successors = &successor.Service{Plans: plans, Watch: p.Watch, Reviews: p.Reviews, Steps: p.Steps}
 	p.Handoffs = &handoff.Service{GitHubWeb: plans.GitHubWeb, Watch: p.Watch, Reviews: p.Reviews, Steps: p.Steps}
-	p.Verifier = &verify.Service{Steps: p.Steps, Citations: plans.Citations, History: commits}
+	p.Verifier = &verify.Service{Steps: p.Steps, Drifts: plans.Drifts, History: commits}
 	return p
 }

@@ -4,13 +4,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/mention"
 )
 
 // Carry prepares what a successor gets: the open threads, the requests for changes that stand, and who wrote its text. The
 // replacements, in order and in the text on which threads hang, have made its document from the predecessor's.
-func (s *Service) Carry(ctx context.Context, h *plan.Handle, before, after plan.Document, made []mention.Replacement) (plan.Carry, error) {
+func (s *Service) Carry(ctx context.Context, h *plan.Handle, before, after plan.Document, made []claim.Replacement) (plan.Carry, error) {
 	ref, err := h.For(plan.Succeeding)
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func (s *Service) Carry(ctx context.Context, h *plan.Handle, before, after plan.
 }
 
 // moveThreads returns those threads that have a passage, anchored anew.
-func moveThreads(ctx context.Context, h *plan.Handle, threads []Thread, before, after Text, made []mention.Replacement) (moved []Thread, err error) {
+func moveThreads(ctx context.Context, h *plan.Handle, threads []Thread, before, after Text, made []claim.Replacement) (moved []Thread, err error) {
 	for some := range slices.Chunk(threads, plan.PageSize) {
 		err := h.Share().Run(ctx, func() error {
 			before.Place(some)
@@ -63,7 +63,7 @@ func moveThreads(ctx context.Context, h *plan.Handle, threads []Thread, before, 
 	return moved, nil
 }
 
-func movedThread(thread Thread, made []mention.Replacement, after Text) Thread {
+func movedThread(thread Thread, made []claim.Replacement, after Text) Thread {
 	was, now, isChanged := thread.At, thread.At, false
 	for _, r := range made {
 		growth := len(r.Text) - (r.End - r.Start)

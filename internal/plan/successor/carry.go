@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/mention"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/plan/watch"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -36,8 +37,8 @@ func newCarrier(d watch.Drift, web *url.URL) carrier {
 
 // carried is a mention, and what the successor is to say in its place.
 type carried struct {
-	mention.Mention
-	drifted citation.Drifted
+	claim.Mention
+	drifted drift.Drifted
 	// to has the lines only if the mention does.
 	to citation.Target
 	// rewritesPath says that the path, as it is written, would not lead to the file any more.
@@ -45,12 +46,12 @@ type carried struct {
 	note         string
 }
 
-func (c carrier) carried(text string, m mention.Mention) carried {
+func (c carrier) carried(text string, m claim.Mention) carried {
 	cited, isCited := c.Plan.Own(m)
 	next := carried{Mention: m, drifted: c.Of(m), to: citation.Target{Path: m.Path, StartLine: m.Lines.Start, EndLine: m.Lines.End}}
-	if now := next.drifted.Now; m.Intent == mention.Delete && now != nil && now.Path != cited.Path && c.named[now.Path] {
+	if now := next.drifted.Now; m.Intent == claim.Delete && now != nil && now.Path != cited.Path && c.named[now.Path] {
 		// It went where the plan wanted it. To follow it would order the deletion of what is to be kept.
-		next.drifted = citation.Drifted{Target: next.drifted.Target, Change: citation.Deleted}
+		next.drifted = drift.Drifted{Target: next.drifted.Target, Change: drift.Deleted}
 	}
 	earlier, since := text[m.Note.Start:m.Note.End], c.Plan.Commit.Short()
 	if next.keepsCommit() {
@@ -71,7 +72,7 @@ func (c carrier) carried(text string, m mention.Mention) carried {
 	}
 	// A mention has one note. An earlier one stays, since it names the last commit at which the plan was known to hold.
 	switch {
-	case next.drifted.Change == citation.Deleted, next.drifted.Stale() && !strings.Contains(earlier, "edited"):
+	case next.drifted.Change == drift.Deleted, next.drifted.Stale() && !strings.Contains(earlier, "edited"):
 		next.note = fmt.Sprintf(" (%s since %s)", next.drifted.Change, since)
 	case earlier != "":
 		next.note = earlier
@@ -85,15 +86,15 @@ func (c carrier) carried(text string, m mention.Mention) carried {
 
 // keepsCommit reports whether the mention is a permalink that would not hold at the head. It stays true as it is.
 func (m carried) keepsCommit() bool {
-	return m.Form == mention.Permalink && (m.drifted.Stale() || m.drifted.Change == "")
+	return m.Form == claim.Permalink && (m.drifted.Stale() || m.drifted.Change == "")
 }
 
 // carry returns the replacements that rewrite a text for the drift's head.
-func (c carrier) carry(text string, mentions []mention.Mention) (replacements []mention.Replacement) {
+func (c carrier) carry(text string, mentions []claim.Mention) (replacements []claim.Replacement) {
 	var places [][]carried
 	// The mentions that share a written path have parted if they are now in different files.
-	destinations, parted := map[mention.Span]string{}, map[mention.Span]bool{}
-	for run := range mention.ByPlace(mentions) {
+	destinations, parted := map[claim.Span]string{}, map[claim.Span]bool{}
+	for run := range claim.ByPlace(mentions) {
 		var place []carried
 		for i, m := range run {
 			isAnotherName := i > 0 && run[i-1].Offset() == m.Offset() && run[i-1].Path == m.Path
@@ -113,13 +114,13 @@ func (c carrier) carry(text string, mentions []mention.Mention) (replacements []
 		}
 	}
 	// A link's text and its target share what follows them.
-	notes, tails := map[mention.Span]string{}, map[mention.Span]string{}
+	notes, tails := map[claim.Span]string{}, map[claim.Span]string{}
 	for _, place := range places {
 		changes, rest := c.rewritePlace(text, place, parted[place[0].PathAt])
 		replacements = append(replacements, changes...)
 		at := place[0].Note
 		// A target whose lines were deleted now leads to the old commit, so its note must not be taken for that of the link's text.
-		if note, isShared := notes[at]; !isShared || note == "" && place[0].drifted.Change != citation.Deleted {
+		if note, isShared := notes[at]; !isShared || note == "" && place[0].drifted.Change != drift.Deleted {
 			notes[at] = place[0].note
 		}
 		if len(rest) > 0 {
@@ -127,29 +128,29 @@ func (c carrier) carry(text string, mentions []mention.Mention) (replacements []
 		}
 	}
 	for at, note := range notes {
-		replacements = append(replacements, mention.Replacement{Span: at, Text: note + tails[at]})
+		replacements = append(replacements, claim.Replacement{Span: at, Text: note + tails[at]})
 	}
 	return replacements
 }
 
 // rewritePlace rewrites the mentions of one place, but for their note. Where they no longer have one file and one note, only the
 // first stays, and the rest are returned to be written after it.
-func (c carrier) rewritePlace(text string, place []carried, hasParted bool) (changes []mention.Replacement, rest []carried) {
+func (c carrier) rewritePlace(text string, place []carried, hasParted bool) (changes []claim.Replacement, rest []carried) {
 	first, last := place[0], place[len(place)-1]
 	changesText := func(m carried) bool { return m.note != first.note || m.rewritesPath || m.to.Lines() != m.Lines }
-	isLeftAlone := !slices.ContainsFunc(place, changesText) && !hasParted && first.drifted.Change != citation.Deleted
-	if isLeftAlone && first.Form != mention.Permalink || slices.ContainsFunc(place, carried.keepsCommit) {
+	isLeftAlone := !slices.ContainsFunc(place, changesText) && !hasParted && first.drifted.Change != drift.Deleted
+	if isLeftAlone && first.Form != claim.Permalink || slices.ContainsFunc(place, carried.keepsCommit) {
 		return nil, nil
 	}
 	if slices.ContainsFunc(place, func(m carried) bool { return m.note != first.note || m.to.Path != first.to.Path }) {
 		place, rest = place[:1], place[1:]
 	}
-	if first.drifted.Change == citation.Deleted && first.IsAddress(text) { // it goes on leading to the lines that it meant
-		return []mention.Replacement{{Span: first.Place, Text: citation.Permalink(c.web, c.Plan.Pin, first.drifted.Target)}}, rest
+	if first.drifted.Change == drift.Deleted && first.IsAddress(text) { // it goes on leading to the lines that it meant
+		return []claim.Replacement{{Span: first.Place, Text: citation.Permalink(c.web, c.Plan.Pin, first.drifted.Target)}}, rest
 	}
 	move, canMove := first.MovePath(c.pathAsWritten(first))
 	hasOwnPath := first.Place.Holds(first.PathAt)
-	if first.Form == mention.InBlock { // a block has no room for a second citation
+	if first.Form == claim.InBlock { // a block has no room for a second citation
 		rest = nil
 	}
 	if hasParted && !hasOwnPath || hasOwnPath && !canMove && (first.rewritesPath || len(rest) > 0 && first.PathAt.IsEmpty()) {
@@ -158,14 +159,14 @@ func (c carrier) rewritePlace(text string, place []carried, hasParted bool) (cha
 	if first.rewritesPath && hasOwnPath {
 		changes = append(changes, move)
 	}
-	if first.Form == mention.Permalink {
+	if first.Form == claim.Permalink {
 		changes = append(changes, first.MoveCommit(text, c.Head.Commit))
 	}
 	for _, m := range place {
 		changes = append(changes, m.MoveLines(text, m.to.Lines())...)
 	}
 	if kept := place[len(place)-1].Numbers(); kept != last.Numbers() {
-		changes = append(changes, mention.Replacement{Span: mention.Span{Start: kept.End, End: last.Numbers().End}})
+		changes = append(changes, claim.Replacement{Span: claim.Span{Start: kept.End, End: last.Numbers().End}})
 	}
 	return changes, rest
 }
@@ -182,14 +183,14 @@ func (c carrier) pathAsWritten(m carried) string {
 }
 
 // replacePlace writes mentions in full, in the place of all that was written of them up to the last one.
-func (c carrier) replacePlace(place []carried, last carried) []mention.Replacement {
+func (c carrier) replacePlace(place []carried, last carried) []claim.Replacement {
 	first := place[0]
-	whole := mention.Span{Start: first.Place.Start, End: first.Place.End}
+	whole := claim.Span{Start: first.Place.Start, End: first.Place.End}
 	switch numbers := last.Numbers(); {
-	case first.Form == mention.InBlock:
-		return []mention.Replacement{{Span: first.PathAt, Text: strings.ReplaceAll(first.to.Path, "`", "")}}
-	case first.Form == mention.LinkTarget && first.Node == nil, first.Form == mention.Permalink:
-		return []mention.Replacement{{Span: whole, Text: citation.Permalink(c.web, c.Head.Pin, first.to)}}
+	case first.Form == claim.InBlock:
+		return []claim.Replacement{{Span: first.PathAt, Text: strings.ReplaceAll(first.to.Path, "`", "")}}
+	case first.Form == claim.LinkTarget && first.Node == nil, first.Form == claim.Permalink:
+		return []claim.Replacement{{Span: whole, Text: citation.Permalink(c.web, c.Head.Pin, first.to)}}
 	case numbers.End > whole.End:
 		whole.End = first.Note.Start
 	case !numbers.IsEmpty() && first.StartAt.Start < whole.Start:
@@ -197,7 +198,7 @@ func (c carrier) replacePlace(place []carried, last carried) []mention.Replaceme
 	}
 	unnoted := slices.Clone(place)
 	unnoted[len(unnoted)-1].note = "" // that one is written where the place's note goes
-	return []mention.Replacement{{Span: whole, Text: spelledOut(unnoted)}}
+	return []claim.Replacement{{Span: whole, Text: spelledOut(unnoted)}}
 }
 
 // spelledOut writes each mention as a code span with its whole path, and its note.

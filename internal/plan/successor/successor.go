@@ -4,8 +4,8 @@ package successor
 import (
 	"context"
 
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/mention"
 	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/plan/watch"
@@ -48,12 +48,12 @@ func (s *Service) inheritance(ctx context.Context, h *plan.Handle) (plan.Inherit
 }
 
 // rewrite returns the successor's document, and the replacements that made it, in the text on which threads hang.
-func (s *Service) rewrite(ctx context.Context, h *plan.Handle, d watch.Drift) (document plan.Document, made []mention.Replacement, err error) {
+func (s *Service) rewrite(ctx context.Context, h *plan.Handle, d watch.Drift) (document plan.Document, made []claim.Replacement, err error) {
 	carrier, offset := newCarrier(d, s.Plans.GitHubWeb), 0
-	document, err = h.Rewrite(ctx, d.Plan.Document, func(text string, mentions []mention.Mention) []mention.Replacement {
-		replacements := mention.Settled(carrier.carry(text, mentions))
+	document, err = h.Rewrite(ctx, d.Plan.Document, func(text string, mentions []claim.Mention) []claim.Replacement {
+		replacements := claim.Settled(carrier.carry(text, mentions))
 		for _, r := range replacements {
-			made = append(made, mention.Replacement{Span: mention.Span{Start: offset + r.Start, End: offset + r.End}, Text: r.Text})
+			made = append(made, claim.Replacement{Span: claim.Span{Start: offset + r.Start, End: offset + r.End}, Text: r.Text})
 		}
 		offset += len(text) + len(review.Break)
 		return replacements

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/cursor"
-	"github.com/groundplan/groundplan/internal/plan/citation"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/plan/watch"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -42,54 +43,54 @@ var checkDrift = define(Tool{
 		}
 		head.Commit, head.Branch = place.Commit, at.Branch
 	}
-	drift, err := c.Watch.Drift(ctx, c.plan, head)
+	found, err := c.Watch.Drift(ctx, c.plan, head)
 	if err != nil {
 		return nil, err
 	}
-	if arguments.Cursor != "" && at.Revision != drift.Plan.Revision {
+	if arguments.Cursor != "" && at.Revision != found.Plan.Revision {
 		return nil, source.BadArgument("cursor", "The plan was saved since the first page. Start again without the cursor.")
 	}
 	result := Drift{
-		Origin: c.origin("drift"), Head: drift.Head.Commit, Branch: drift.Head.Branch, RenamesIncomplete: drift.RenamesIncomplete,
-		Counts: map[citation.Change]int{}, Citations: []citation.Drifted{}, Assumptions: []watch.ShakenAssumption{},
+		Origin: c.origin("drift"), Head: found.Head.Commit, Branch: found.Head.Branch, RenamesIncomplete: found.RenamesIncomplete,
+		Counts: map[drift.Change]int{}, Citations: []drift.Drifted{}, Assumptions: []watch.ShakenAssumption{},
 	}
 	// The assumptions come first, and are paged with the citations.
 	left := c.budget.Chars
-	for i := at.Done; i < len(drift.Shaken)+len(drift.Citations); i++ {
-		if i < len(drift.Shaken) {
-			left -= c.budget.Cost(drift.Shaken[i].Text) + driftOverhead
+	for i := at.Done; i < len(found.Shaken)+len(found.Citations); i++ {
+		if i < len(found.Shaken) {
+			left -= c.budget.Cost(found.Shaken[i].Text) + driftOverhead
 		} else {
-			drifted := drift.Citations[i-len(drift.Shaken)]
+			drifted := found.Citations[i-len(found.Shaken)]
 			left -= c.budget.Cost(drifted.Path+drifted.Hunk) + driftOverhead
 		}
 		if left < 0 && i > at.Done {
-			rest := cursor.Encode(driftPosition{result.Branch, drift.Plan.Revision, i})
+			rest := cursor.Encode(driftPosition{result.Branch, found.Plan.Revision, i})
 			result.More = goOn(c, cursorArguments{c.History.Cursor(c.plan.Repository, subject, history.Place{Commit: result.Head, Within: rest})})
 			break
 		}
-		if i < len(drift.Shaken) {
-			result.Assumptions = append(result.Assumptions, drift.Shaken[i])
+		if i < len(found.Shaken) {
+			result.Assumptions = append(result.Assumptions, found.Shaken[i])
 		} else {
-			result.Citations = append(result.Citations, drift.Citations[i-len(drift.Shaken)])
+			result.Citations = append(result.Citations, found.Citations[i-len(found.Shaken)])
 		}
 	}
-	for _, drifted := range drift.Citations {
+	for _, drifted := range found.Citations {
 		result.Counts[drifted.Change]++
 	}
-	result.NotCompared = len(drift.Plan.Citations) - len(drift.Citations)
+	result.NotCompared = len(found.Plan.Citations) - len(found.Citations)
 	return result, nil
 })
 
 // Drift is a page of a plan's citations against the default branch.
 type Drift struct {
 	Origin
-	Head   source.ObjectID         `json:"head"`
-	Branch string                  `json:"branch"`
-	Counts map[citation.Change]int `json:"counts"` // over all pages
+	Head   source.ObjectID      `json:"head"`
+	Branch string               `json:"branch"`
+	Counts map[drift.Change]int `json:"counts"` // over all pages
 	// NotCompared counts the citations that are not known to exist at the plan's commit.
 	NotCompared       int                      `json:"notCompared,omitempty"`
 	Assumptions       []watch.ShakenAssumption `json:"assumptions"`
-	Citations         []citation.Drifted       `json:"citations"`
+	Citations         []drift.Drifted          `json:"citations"`
 	RenamesIncomplete bool                     `json:"renamesIncomplete,omitempty"`
 	More[cursorArguments]
 }

@@ -3,7 +3,7 @@ package tool
 import (
 	"testing"
 
-	"github.com/groundplan/groundplan/internal/plan/citation"
+	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 

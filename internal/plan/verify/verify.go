@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/coverage"
 	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/repo/history"
@@ -16,9 +16,9 @@ import (
 
 // Service compares changes with plans.
 type Service struct {
-	Steps     *step.Service
-	Citations *citation.Service
-	History   *history.Service
+	Steps   *step.Service
+	Drifts  *drift.Service
+	History *history.Service
 }
 
 // Coverage is a change against a plan.
@@ -59,7 +59,7 @@ func (s *Service) Coverage(ctx context.Context, h *plan.Handle, proposal history
 			return Coverage{}, err
 		}
 		marked := intention.Places()
-		touches, err := s.Citations.Touches(ctx, access, work, slices.Concat(marked, intention.UnmarkedPlaces()))
+		touches, err := s.Drifts.Touches(ctx, access, work, slices.Concat(marked, intention.UnmarkedPlaces()))
 		if err != nil {
 			return Coverage{}, err
 		}

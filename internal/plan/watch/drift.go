@@ -5,21 +5,22 @@ import (
 	"slices"
 	"time"
 
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/citation"
-	"github.com/groundplan/groundplan/internal/plan/mention"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // Drift is a plan's citations against the default branch.
 type Drift struct {
-	citation.Drift
+	drift.Drift
 	Plan plan.Plan
 	Head source.Head
 	// Shaken are the assumptions that cite something edited or deleted.
 	Shaken []ShakenAssumption
 
-	byCitation map[citationKey]citation.Drifted
+	byCitation map[citationKey]drift.Drifted
 }
 
 type citationKey struct {
@@ -50,14 +51,14 @@ func (s *Service) Compare(ctx context.Context, h *plan.Handle, head source.Head,
 	if err != nil {
 		return Drift{}, err
 	}
-	d := Drift{Plan: p, Head: head, byCitation: map[citationKey]citation.Drifted{}}
-	d.Drift, err = source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (_ citation.Drift, err error) {
+	d := Drift{Plan: p, Head: head, byCitation: map[citationKey]drift.Drifted{}}
+	d.Drift, err = source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (_ drift.Drift, err error) {
 		if head.Commit == "" {
 			if d.Head, err = s.GitHub.Head(ctx, access.Credential, p.Repository); err != nil {
-				return citation.Drift{}, err
+				return drift.Drift{}, err
 			}
 		}
-		return s.Plans.Citations.Follow(ctx, access, d.Head.Commit, p.Citations, served)
+		return s.Plans.Drifts.Follow(ctx, access, d.Head.Commit, p.Citations, served)
 	})
 	for _, drifted := range d.Citations {
 		d.byCitation[citationKey{drifted.Target, drifted.Symbol}] = drifted
@@ -67,9 +68,9 @@ func (s *Service) Compare(ctx context.Context, h *plan.Handle, head source.Head,
 	}
 	err = h.Share().Run(ctx, func() error {
 		for i, assumption := range p.Document.Assumptions {
-			var claims mention.Claims
+			var claims claim.Claims
 			_ = claims.Add(i+1, assumption.Text, h.Site())
-			if slices.ContainsFunc(claims.Mentions, func(m mention.Mention) bool { return d.Of(m).Stale() }) {
+			if slices.ContainsFunc(claims.Mentions, func(m claim.Mention) bool { return d.Of(m).Stale() }) {
 				d.Shaken = append(d.Shaken, ShakenAssumption{i, assumption.Text})
 			}
 		}
@@ -79,10 +80,10 @@ func (s *Service) Compare(ctx context.Context, h *plan.Handle, head source.Head,
 }
 
 // Of returns what became of the place that a mention names, which is the zero value if it was not compared.
-func (d Drift) Of(m mention.Mention) citation.Drifted {
+func (d Drift) Of(m claim.Mention) drift.Drifted {
 	c, _ := d.Plan.Own(m)
 	if !c.IsPlace() || m.Gone {
-		return citation.Drifted{}
+		return drift.Drifted{}
 	}
 	drifted := d.byCitation[citationKey{c.Target, c.Symbol}]
 	if drifted.OfFile != nil && m.Symbol == nil {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -55,11 +55,11 @@ func (c Comparison) isSupersededIn(now plan.Summary) bool {
 
 // Freshness counts the drift's citations. It has no time.
 func (d Drift) Freshness() plan.Freshness {
-	counts := map[citation.Change]int{}
+	counts := map[drift.Change]int{}
 	for _, drifted := range d.Citations {
 		counts[drifted.Change]++
 	}
-	return plan.Freshness{Head: d.Head.Commit, Moved: counts[citation.Moved], Edited: counts[citation.Edited], Deleted: counts[citation.Deleted]}
+	return plan.Freshness{Head: d.Head.Commit, Moved: counts[drift.Moved], Edited: counts[drift.Edited], Deleted: counts[drift.Deleted]}
 }
 
 func (d Drift) comparison(askedAt time.Time) Comparison {

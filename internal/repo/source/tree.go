@@ -52,6 +52,11 @@ func (e Entry) Bytes() int64 {
 	return *e.Size
 }
 
+// IsReadable reports whether the entry is a file whose lines may be looked at.
+func (e Entry) IsReadable() bool {
+	return e.Type == TypeFile && !IsSecret(e.Path) && e.Bytes() <= MaxTextBytes
+}
+
 // Tree is a set of entries in the order of their paths.
 type Tree []Entry
 

@@ -91,6 +91,14 @@ func IsWhole(text []byte, start, end int) bool {
 	return !IsWordRune(before) && !IsWordRune(after)
 }
 
+// Occurs reports whether a text has a word, other than as part of a longer name.
+func Occurs(text []byte, word string) bool {
+	for range Occurrences(text, word) {
+		return true
+	}
+	return false
+}
+
 // Occurrences yields the offsets at which word starts, wherever it is not part of a longer name.
 func Occurrences(text []byte, word string) iter.Seq[int] {
 	return func(yield func(int) bool) {

@@ -19,8 +19,9 @@ import (
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/base/secret"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/citation"
 	"github.com/groundplan/groundplan/internal/plan/planning"
 	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
@@ -155,6 +156,7 @@ func NewPlanning(t *testing.T, content githubfake.Source) Planning {
 	plans := &plan.Service{
 		Store: p.DB, GitHub: client, Tokens: p.connections, Citations: citations, Repositories: p.connections.AllRepositories,
 		Listener: p.DB.NewListener(), Processor: processor, GitHubWeb: host.Web, PerAccount: 10, Deleted: func() {},
+		Drifts:            drift.NewService(drift.Sources{Data: data, Redactor: redactor, Parsers: parsers, Processor: processor}),
 		StoragePerAccount: 1 << 30,
 	}
 	p.Planning = planning.New(plans, p.DB, client, commits)
