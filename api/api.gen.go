@@ -629,6 +629,27 @@ func (e Scope) Valid() bool {
 	}
 }
 
+// Defines values for Severity.
+const (
+	SeverityError   Severity = "error"
+	SeverityNote    Severity = "note"
+	SeverityWarning Severity = "warning"
+)
+
+// Valid indicates whether the value is a known member of the Severity enum.
+func (e Severity) Valid() bool {
+	switch e {
+	case SeverityError:
+		return true
+	case SeverityNote:
+		return true
+	case SeverityWarning:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for StepCoverageState.
 const (
 	StepCoverageStateAbsent    StepCoverageState = "absent"
@@ -950,8 +971,11 @@ type Citation struct {
 	Found   Place  `json:"found,omitempty,omitzero"`
 
 	// Glob Set where the path is a pattern.
-	Glob   bool           `json:"glob,omitempty,omitzero"`
-	Intent CitationIntent `json:"intent,omitempty,omitzero"`
+	Glob bool `json:"glob,omitempty,omitzero"`
+
+	// Ignored Set where a comment in the plan silences that rule. There is then no `problem`.
+	Ignored bool           `json:"ignored,omitempty,omitzero"`
+	Intent  CitationIntent `json:"intent,omitempty,omitzero"`
 
 	// Line Its line in the plan's body. One that is only in an assumption has none.
 	Line int `json:"line,omitempty,omitzero"`
@@ -960,8 +984,13 @@ type Citation struct {
 	Path string `json:"path"`
 
 	// Problem What is wrong or could not be settled, with the correction if one is known.
-	Problem     string        `json:"problem,omitempty,omitzero"`
-	StartLine   int           `json:"startLine,omitempty,omitzero"`
+	Problem string `json:"problem,omitempty,omitzero"`
+
+	// Rule The rule that raised the problem.
+	Rule      string `json:"rule,omitempty,omitzero"`
+	StartLine int    `json:"startLine,omitempty,omitzero"`
+
+	// State `verified` says that what `checked` lists is in the commit, and that its lines were served to the plan. It does not say that the sentence is true.
 	State       CitationState `json:"state"`
 	Suggestions []string      `json:"suggestions,omitempty,omitzero"`
 
@@ -981,7 +1010,7 @@ type CitationAspect string
 // CitationIntent defines model for CitationIntent.
 type CitationIntent string
 
-// CitationState defines model for CitationState.
+// CitationState `verified` says that what `checked` lists is in the commit, and that its lines were served to the plan. It does not say that the sentence is true.
 type CitationState string
 
 // Comment defines model for Comment.
@@ -1200,6 +1229,18 @@ type Delivery struct {
 
 // DeliveryState defines model for Delivery.State.
 type DeliveryState string
+
+// Diagnostic What one rule says of one line.
+type Diagnostic struct {
+	// Assumption The assumption that it is about, counted from 1.
+	Assumption int `json:"assumption,omitempty,omitzero"`
+
+	// Line Its line in the plan's body, or 0.
+	Line     int      `json:"line"`
+	Message  string   `json:"message"`
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+}
 
 // DiffResult Status `diff`.
 type DiffResult struct {
@@ -1890,9 +1931,10 @@ type Plan struct {
 	ApprovedRevision int        `json:"approvedRevision,omitempty,omitzero"`
 	Citations        []Citation `json:"citations"`
 
-	// ContentWithheld Set when the document, citations and unknown names are left empty, because the credential lacks `plans:read`.
+	// ContentWithheld Set when the document, citations, unknown names and diagnostics are left empty, because the credential lacks `plans:read`.
 	ContentWithheld bool         `json:"contentWithheld,omitempty,omitzero"`
 	CreatedAt       time.Time    `json:"createdAt"`
+	Diagnostics     []Diagnostic `json:"diagnostics"`
 	Document        PlanDocument `json:"document"`
 
 	// Freshness What had become of the plan's citations when they were last held against the default branch.
@@ -2032,6 +2074,7 @@ type Policy string
 // Preview defines model for Preview.
 type Preview struct {
 	Citations    []Citation    `json:"citations"`
+	Diagnostics  []Diagnostic  `json:"diagnostics"`
 	UnknownNames []UnknownName `json:"unknownNames"`
 }
 
@@ -2313,7 +2356,8 @@ type Role string
 
 // SavedResult Status `saved`.
 type SavedResult struct {
-	Citations []Citation `json:"citations"`
+	Citations   []Citation   `json:"citations"`
+	Diagnostics []Diagnostic `json:"diagnostics"`
 
 	// Message What to fix.
 	Message string `json:"message,omitempty,omitzero"`
@@ -2339,6 +2383,9 @@ type Session struct {
 	CreatedAt time.Time `json:"createdAt"`
 	ExpiresAt time.Time `json:"expiresAt"`
 }
+
+// Severity defines model for Severity.
+type Severity string
 
 // ShakenAssumption defines model for ShakenAssumption.
 type ShakenAssumption struct {

@@ -1178,13 +1178,14 @@ components:
       allOf:
         - $ref: "#/components/schemas/PlanSummary"
         - type: object
-          required: [document, citations, unknownNames, successorIds]
+          required: [document, citations, unknownNames, diagnostics, successorIds]
           properties:
             successorIds: { type: array, items: { type: string, format: uuid } }
             document: { $ref: "#/components/schemas/PlanDocument" }
             citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
             unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
-            contentWithheld: { type: boolean, description: "Set when the document, citations and unknown names are left empty, because the credential lacks `plans:read`." }
+            diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
+            contentWithheld: { type: boolean, description: "Set when the document, citations, unknown names and diagnostics are left empty, because the credential lacks `plans:read`." }
             plainText:
               type: string
               description: Set when the body or an assumption is past a limit of Markdown. It says which, and why.
@@ -1228,14 +1229,30 @@ components:
           description: What was held against the commit.
           items: { $ref: "#/components/schemas/CitationAspect" }
         problem: { type: string, description: "What is wrong or could not be settled, with the correction if one is known." }
+        rule: { type: string, description: The rule that raised the problem. }
+        ignored: { type: boolean, description: Set where a comment in the plan silences that rule. There is then no `problem`. }
         found: { $ref: "#/components/schemas/Place" }
         line: { type: integer, description: Its line in the plan's body. One that is only in an assumption has none. }
         totalLines: { type: integer, description: With `out-of-range`. }
         folder: { type: boolean }
         glob: { type: boolean, description: Set where the path is a pattern. }
         suggestions: { type: array, items: { type: string } }
+    Diagnostic:
+      type: object
+      description: What one rule says of one line.
+      required: [rule, severity, line, message]
+      properties:
+        rule: { type: string }
+        severity: { $ref: "#/components/schemas/Severity" }
+        line: { type: integer, description: "Its line in the plan's body, or 0." }
+        assumption: { type: integer, description: "The assumption that it is about, counted from 1." }
+        message: { type: string }
+    Severity:
+      type: string
+      enum: [error, warning, note]
     CitationState:
       type: string
+      description: "`verified` says that what `checked` lists is in the commit, and that its lines were served to the plan. It does not say that the sentence is true."
       enum: [verified, unread, missing, out-of-range, new, unchecked, mismatch, exists, ambiguous]
     CitationIntent:
       type: string
@@ -1259,10 +1276,11 @@ components:
         body: { type: string, maxLength: 200000 }
     Preview:
       type: object
-      required: [citations, unknownNames]
+      required: [citations, unknownNames, diagnostics]
       properties:
         citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
         unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
+        diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
     DocumentRequest:
       type: object
       additionalProperties: false
@@ -2312,12 +2330,13 @@ components:
     SavedResult:
       type: object
       description: Status `saved`.
-      required: [status, revision, citations, unknownNames]
+      required: [status, revision, citations, unknownNames, diagnostics]
       properties:
         status: { type: string }
         revision: { type: integer }
         citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
         unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
+        diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
         message: { type: string, description: What to fix. }
         plainText: { type: string, description: As on a plan. }
     SnapshotProgress:

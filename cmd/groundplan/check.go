@@ -23,11 +23,12 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 type checkCommand struct {
-	Files  []string       `arg:"" name:"file" help:"Plans in Markdown; - is standard input."`
-	Repo   string         `default:"." placeholder:"DIR" help:"A folder of the repository; by default the current one."`
-	Ref    string         `placeholder:"REF" help:"Check against this branch, tag or commit, and not the files on disk."`
-	Format offline.Format `enum:"text,json,github" default:"text" help:"text, json, or github for annotations in GitHub Actions."`
-	Fix    bool           `help:"Rewrite each citation that has one certain correction."`
+	Paths   []string       `arg:"" name:"path" help:"Plans in Markdown. A folder is one plan in several files, and - is standard input."`
+	Repo    string         `default:"." placeholder:"DIR" help:"A folder of the repository; by default the current one."`
+	Ref     string         `placeholder:"REF" help:"Check against this branch, tag or commit, and not the files on disk."`
+	Format  offline.Format `enum:"text,json,github,sarif" default:"text" help:"text, json, github for annotations in GitHub Actions, or sarif."`
+	Fix     bool           `help:"Rewrite each citation that has one certain correction."`
+	Explain bool           `help:"Say how each span was read, and which rule spoke or kept quiet."`
 }
 
 func (checkCommand) Help() string {
@@ -35,15 +36,18 @@ func (checkCommand) Help() string {
 }
 
 func (c checkCommand) Validate() error {
-	if c.Fix && slices.Contains(c.Files, offline.StandardInput) {
+	if c.Fix && slices.Contains(c.Paths, offline.StandardInput) {
 		return errors.New("--fix rewrites files, so it cannot take standard input")
+	}
+	if c.Explain && c.Format == offline.SARIF {
+		return errors.New("SARIF has no place for explanations; use --explain with another format")
 	}
 	return nil
 }
 
 func (c checkCommand) Run(ctx context.Context) error {
-	results, err := offline.Request{Files: c.Files, Repo: c.Repo, Ref: c.Ref, Fix: c.Fix}.Check(ctx)
-	if err = errors.Join(err, c.Format.Print(os.Stdout, results)); err != nil {
+	results, err := offline.Request{Paths: c.Paths, Repo: c.Repo, Ref: c.Ref, Fix: c.Fix, Explain: c.Explain}.Check(ctx)
+	if err := errors.Join(err, c.Format.Print(os.Stdout, results)); err != nil {
 		printError(err)
 		return exitStatus(exitNotChecked)
 	}

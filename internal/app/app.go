@@ -22,8 +22,8 @@ import (
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/base/telemetry"
-	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/drift"
+	"github.com/groundplan/groundplan/internal/check/hosted"
 	"github.com/groundplan/groundplan/internal/config"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/planning"
@@ -142,7 +142,7 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	a.events = db.NewListener()
 	parsers := symbol.NewParsers()
 	a.onClose(parsers.Close)
-	citations := citation.NewService(citation.Sources{
+	citations := hosted.NewService(hosted.Sources{
 		Data: data, Snapshots: a.snapshots, History: revisions, Redactor: redactor, Parsers: parsers, Processor: a.processor,
 	})
 	plans := &plan.Service{

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/groundplan/groundplan/internal/check"
+	"github.com/groundplan/groundplan/internal/check/doc"
+
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -20,13 +23,35 @@ const fullCheckTimeout = time.Minute
 // Site tells a permalink to the plan's commit from any other link.
 func (h *Handle) Site() claim.Site { return claim.Site{Host: h.service.GitHubWeb.Host, Pin: h.Pin} }
 
+// Parse returns the parse of one of the plan's texts, which must not be changed. The handle keeps the latest unless that is far
+// shorter, as an assumption is. So the check, the steps and the anchors of one request share the body's.
+func (h *Handle) Parse(text string) (*doc.Document, error) {
+	kept := h.parsed.Load()
+	if kept != nil && kept.text == text {
+		return kept.document, kept.err
+	}
+	document, err := doc.Parse(text)
+	if kept == nil || 2*len(text) > len(kept.text) {
+		h.parsed.Store(&parsedText{text, document, err})
+	}
+	return document, err
+}
+
+type parsedText struct {
+	text     string
+	document *doc.Document
+	err      error
+}
+
 // Claims returns those of a plan's body and assumptions, and says which of these is plain text, if any is.
-func (h *Handle) Claims(document Document) (claims claim.Claims, plainText string) {
+func (h *Handle) Claims(document Document) (claims *claim.Plan, plainText string) {
 	const notice = "%s is plain text and its citations are not checked, because %s."
+	claims = &claim.Plan{}
 	for number, text := range document.Texts() {
-		err := claims.Add(number, text, h.Site())
-		switch {
-		case err == nil || plainText != "":
+		switch parsed, err := h.Parse(text); {
+		case err == nil:
+			claims.Add(number, parsed, h.Site())
+		case plainText != "":
 		case number == 0:
 			plainText = fmt.Sprintf(notice, "The body", err)
 		default:
@@ -51,12 +76,12 @@ func (h *Handle) fillReport(ctx context.Context, p *Plan, patience time.Duration
 	if p.Version == citation.Version {
 		return nil
 	}
-	var claims claim.Claims
+	claims := &claim.Plan{}
 	err = h.Share().Run(ctx, func() error {
 		claims, p.PlainText = h.Claims(p.Document)
 		return nil
 	})
-	if len(claims.Mentions) == 0 && len(claims.Names) == 0 {
+	if claims.IsEmpty() {
 		p.Report = citation.EmptyReport()
 		return err
 	}
@@ -68,14 +93,14 @@ func (h *Handle) fillReport(ctx context.Context, p *Plan, patience time.Duration
 }
 
 // checkClaims holds claims against the commit. On an error the citations are unchecked.
-func (h *Handle) checkClaims(ctx context.Context, claims claim.Claims, patience time.Duration) (citation.Report, error) {
+func (h *Handle) checkClaims(ctx context.Context, claims *claim.Plan, patience time.Duration) (citation.Report, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	report, err := source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (citation.Report, error) {
 		return h.service.Citations.Check(ctx, access, claims)
 	})
 	if err != nil {
-		return citation.Unasked(claims), err
+		return check.Unasked(claims), err
 	}
 	return report, nil
 }
@@ -99,7 +124,7 @@ func (h *Handle) withReport(ctx context.Context, p Plan) Plan {
 	}
 	if err != nil {
 		claims, _ := h.Claims(p.Document)
-		p.Report = citation.Unasked(claims)
+		p.Report = check.Unasked(claims)
 		return p
 	}
 	p.Citations = citation.Verify(p.Citations, served)
@@ -132,14 +157,12 @@ func (h *Handle) GetChecked(ctx context.Context) (Plan, error) {
 
 // Rewrite returns a copy of a document in which each text has the replacements that change gives for its mentions.
 func (h *Handle) Rewrite(
-	ctx context.Context, document Document, change func(text string, mentions []claim.Mention) []claim.Replacement,
+	ctx context.Context, document Document, change func(text string, mentions []claim.Mention) []doc.Replacement,
 ) (Document, error) {
 	texts := document.Texts()
 	err := h.Share().Run(ctx, func() error {
 		for number, text := range texts {
-			var claims claim.Claims
-			_ = claims.Add(number, text, h.Site()) // plain text has no mentions, and stays as it is
-			texts[number] = claim.Apply(text, change(text, claims.Mentions))
+			texts[number] = doc.Apply(text, change(text, claim.MentionsIn(number, text, h.Site())))
 		}
 		return nil
 	})

@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/google/uuid"
 
@@ -103,6 +104,7 @@ type Handle struct {
 	guest *guest
 	// isNamed says that the plan is shared with the caller by name.
 	isNamed bool
+	parsed  atomic.Pointer[parsedText]
 }
 
 // Open is the one place that decides who may do what to a plan. It reads the plan's row every time, and for the owner their

@@ -13,6 +13,7 @@ import (
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/drift"
+	"github.com/groundplan/groundplan/internal/check/hosted"
 	"github.com/groundplan/groundplan/internal/repo/snapshot"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -84,7 +85,7 @@ type Service struct {
 	Tokens connection.Tokens
 	// Repositories returns those of which an account's GitHub user is a member.
 	Repositories func(context.Context, account.ID) ([]connection.Repository, error)
-	Citations    *citation.Service
+	Citations    *hosted.Service
 	Drifts       *drift.Service
 	Steps        StepKeeper
 	Listener     Listener

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/groundplan/groundplan/internal/check/doc"
+
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 )
@@ -19,12 +21,12 @@ func (h *Handle) Preview(ctx context.Context, document Document) (citation.Repor
 	if err := document.check(); err != nil {
 		return citation.Report{}, err
 	}
-	var claims claim.Claims
+	claims := &claim.Plan{}
 	err := h.Share().Run(ctx, func() error {
 		claims, _ = h.Claims(document)
 		return nil
 	})
-	if err != nil || len(claims.Mentions)+len(claims.Names) == 0 {
+	if err != nil || claims.IsEmpty() {
 		return citation.EmptyReport(), err
 	}
 	return h.checkUnsaved(ctx, claims, CheckTimeout)
@@ -35,10 +37,12 @@ func (h *Handle) CheckReplies(ctx context.Context, replies []string) (citation.R
 	if err := h.Require(Reading); err != nil {
 		return citation.Report{}, err
 	}
-	var claims claim.Claims
+	claims := &claim.Plan{}
 	err := h.Share().Run(ctx, func() error {
 		for i, reply := range replies {
-			_ = claims.Add(i+1, reply, h.Site()) // plain text claims nothing
+			if parsed, err := doc.Parse(reply); err == nil { // plain text claims nothing
+				claims.Add(i+1, parsed, h.Site())
+			}
 		}
 		return nil
 	})
@@ -55,14 +59,14 @@ func (h *Handle) CheckReplies(ctx context.Context, replies []string) (citation.R
 	}
 	for i, m := range claims.Mentions {
 		if created[m.Path] {
-			claims.Mentions[i].Intent = claim.New
+			claims.Mentions[i].Purpose = claim.Purpose{Intent: claim.New}
 		}
 	}
 	claims.Names = nil
 	return h.checkUnsaved(ctx, claims, repliesTimeout)
 }
 
-func (h *Handle) checkUnsaved(ctx context.Context, claims claim.Claims, patience time.Duration) (citation.Report, error) {
+func (h *Handle) checkUnsaved(ctx context.Context, claims *claim.Plan, patience time.Duration) (citation.Report, error) {
 	report, _ := h.checkClaims(ctx, claims, patience)
 	served, err := h.service.Store.ServedLines(ctx, h.ref)
 	report.Citations = citation.Verify(report.Citations, served)

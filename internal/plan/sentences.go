@@ -4,16 +4,18 @@ import (
 	"context"
 	"regexp"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/groundplan/groundplan/internal/check/doc"
 
 	"github.com/groundplan/groundplan/internal/check/citation"
-	"github.com/groundplan/groundplan/internal/check/claim"
 )
 
 // sentenceReach is how many bytes of a sentence are taken on each side of a citation.
 const sentenceReach = 400
 
 // sentenceBreak ends a sentence, a paragraph, an item, a heading's or a table's line.
-var sentenceBreak = regexp.MustCompile(`[.!?]\s+|\n\s*(?:\n|[-*+#|>] ?|\d+\. )`)
+var sentenceBreak = regexp.MustCompile(`[.!?]\s+|[。！？]|\n\s*(?:\n|[-*+#|>] ?|\d+\. )`)
 
 // CitedSentence is a sentence of a plan, and lines that it cites.
 type CitedSentence struct {
@@ -57,12 +59,13 @@ func (h *Handle) CitedSentences(ctx context.Context) (sentences []CitedSentence,
 
 // sentenceAround returns the sentence that has a place, on one line. A citation that stands after a full stop goes with the
 // sentence before it.
-func sentenceAround(text string, place claim.Span) string {
+func sentenceAround(text string, place doc.Span) string {
 	const fewestBytes = 20
 	place.End = min(place.End, place.Start+sentenceReach)
 	before, after := text[max(0, place.Start-sentenceReach):place.Start], text[place.End:min(len(text), place.End+sentenceReach)]
 	if end := sentenceBreak.FindStringIndex(after); end != nil {
-		after = after[:end[0]+1]
+		_, size := utf8.DecodeRuneInString(after[end[0]:])
+		after = after[:end[0]+size]
 	}
 	breaks := sentenceBreak.FindAllStringIndex(before, -1)
 	if n := len(breaks); n > 0 && before[breaks[n-1][0]] != '\n' && len(before)-breaks[n-1][1]+len(after) < fewestBytes {

@@ -67,9 +67,27 @@ func (r Report) attention(isWanted func(Citation) bool) (sentences []string) {
 		if mentions[i] > 1 {
 			where += fmt.Sprintf(", cited %d times", mentions[i])
 		}
+		if c.Rule != "" {
+			where += ", rule " + c.Rule
+		}
 		sentences = append(sentences, sentence+" ("+where+")")
 	}
 	return sentences
+}
+
+// WhatWasChecked says what was held against the commit, since "verified" is easily taken for "true". It is "" if nothing was.
+func WhatWasChecked(citations []Citation) string {
+	counts := map[Aspect]int{}
+	for _, c := range citations {
+		for _, aspect := range c.Checked {
+			counts[aspect]++
+		}
+	}
+	if counts[OfPath] == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Checked that these are there: paths %d, line ranges %d, names %d, quotes %d. What the plan says of them is not checked.",
+		counts[OfPath], counts[OfLines], counts[OfSymbol], counts[OfQuote])
 }
 
 // UnknownNamesHeading says what a list of unknown names is.
@@ -81,7 +99,7 @@ func (n UnknownName) String() string {
 		remarks = append(remarks, fmt.Sprint("line ", n.Line))
 	}
 	if len(n.Suggestions) > 0 {
-		remarks = append(remarks, "similar: "+codeList(n.Suggestions))
+		remarks = append(remarks, "similar: "+CodeList(n.Suggestions))
 	}
 	if len(remarks) == 0 {
 		return Code(n.Name)

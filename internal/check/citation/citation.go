@@ -1,7 +1,8 @@
-// Package citation holds what a plan claims against a commit, and follows it to a later one.
+// Package citation is what a check reports: each place that a plan cites with its state, and the diagnostics of the rules.
 package citation
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -14,7 +15,7 @@ import (
 const MaxChecked = 5000
 
 // Version names the rules of the checker. A report that was stored under other rules is made again.
-const Version = 3
+const Version = 4
 
 // State is what is known of a citation.
 type State string
@@ -47,12 +48,18 @@ const (
 	OfCommit Aspect = "commit"
 )
 
+// Aspects are in the order in which a citation lists them.
+var Aspects = []Aspect{OfPath, OfLines, OfSymbol, OfQuote, OfCommit}
+
 // Target is what is cited: a path, and some of its lines or else all of it.
 type Target struct {
 	Path      string `json:"path"`
 	StartLine int    `json:"startLine,omitempty"`
 	EndLine   int    `json:"endLine,omitempty"`
 }
+
+// At returns the target of some lines of a file.
+func At(path string, lines source.LineRange) Target { return Target{path, lines.Start, lines.End} }
 
 // HasLines reports whether the target is only part of a file.
 func (t Target) HasLines() bool { return t.StartLine != 0 || t.EndLine != 0 }
@@ -73,6 +80,9 @@ type Citation struct {
 	Checked []Aspect     `json:"checked"`
 	// Problem is one sentence on what is wrong or could not be settled, with the correction if one is known.
 	Problem string `json:"problem,omitempty"`
+	// Rule is the one that raised the problem, or would have: Ignored says that a comment in the plan silenced it.
+	Rule    string `json:"rule,omitempty"`
+	Ignored bool   `json:"ignored,omitempty"`
 	// Found is where the symbol or the quote really is.
 	Found       *Target  `json:"found,omitempty"`
 	Suggestions []string `json:"suggestions,omitempty"`
@@ -106,7 +116,7 @@ func (c Citation) Label() string {
 // Attention says in a sentence why a citation needs attention, and is "" if it needs none.
 func (c Citation) Attention() string {
 	switch {
-	case c.Problem != "":
+	case c.Problem != "" || c.Ignored:
 		return c.Problem
 	case c.State == Unread:
 		return c.Label() + " exists, but was never read for this plan."
@@ -123,11 +133,32 @@ type UnknownName struct {
 	Suggestions []string `json:"suggestions,omitempty"`
 }
 
+// Severity says how much a diagnostic matters.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"   // it would mislead whoever carries the plan out
+	Warning Severity = "warning" // it may
+	Note    Severity = "note"    // it is nearly right, or could not be checked
+)
+
+// Diagnostic is what one rule says of one line.
+type Diagnostic struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	// Line is 0 for what is said of the whole plan, or of an assumption. Those count from 1.
+	Line       int    `json:"line"`
+	Assumption int    `json:"assumption,omitempty"`
+	Message    string `json:"message"`
+}
+
 // Report is the outcome of a check. Its citations are at best Unread; see Verify.
 type Report struct {
 	Version      int           `json:"version"`
 	Citations    []Citation    `json:"citations"`
 	UnknownNames []UnknownName `json:"unknownNames"`
+	Diagnostics  []Diagnostic  `json:"diagnostics"`
 	// Places lead from mentions to their citations, in the order of the texts.
 	Places []Place `json:"places"`
 	// Final is set when checking again would tell no more.
@@ -136,7 +167,7 @@ type Report struct {
 
 // EmptyReport is that of a plan which claims nothing.
 func EmptyReport() Report {
-	return Report{Version: Version, Citations: []Citation{}, UnknownNames: []UnknownName{}, Final: true}
+	return Report{Version: Version, Citations: []Citation{}, UnknownNames: []UnknownName{}, Diagnostics: []Diagnostic{}, Final: true}
 }
 
 // Place says that the mention at an offset of a text became a citation.
@@ -152,20 +183,16 @@ type Place struct {
 // where it is no citation.
 func (r Report) PlacesOf(m claim.Mention) []Place {
 	key := Place{Text: m.Text, Offset: m.Offset()}
-	first, _ := slices.BinarySearchFunc(r.Places, key, comparePlaces)
+	first, _ := slices.BinarySearchFunc(r.Places, key, ComparePlaces)
 	end := first
-	for end < len(r.Places) && comparePlaces(r.Places[end], key) == 0 {
+	for end < len(r.Places) && ComparePlaces(r.Places[end], key) == 0 {
 		end++
 	}
 	return r.Places[first:end]
 }
 
-func comparePlaces(a, b Place) int {
-	if a.Text != b.Text {
-		return a.Text - b.Text
-	}
-	return a.Offset - b.Offset
-}
+// ComparePlaces gives the order of the texts.
+func ComparePlaces(a, b Place) int { return cmp.Or(a.Text-b.Text, a.Offset-b.Offset) }
 
 // Of returns the citation that a mention became. Of several it returns one that is wrong, or else the first.
 func (r Report) Of(m claim.Mention) (found Citation, isCited bool) {
@@ -203,7 +230,8 @@ func Verify(citations []Citation, served []source.Excerpt) []Citation {
 	return verified
 }
 
-// Matches reports whether a glob matches a path. It may start in any folder, as a short name may.
-func (c Citation) Matches(path string) bool {
-	return doublestar.MatchUnvalidated(c.Path, path) || doublestar.MatchUnvalidated("**/"+c.Path, path)
-}
+// Matches reports whether the citation's glob matches a path.
+func (c Citation) Matches(path string) bool { return GlobMatches(c.Path, path) }
+
+// GlobMatches reports whether a pattern matches a path. It may start in any folder, as a short name may.
+func GlobMatches(pattern, path string) bool { return doublestar.MatchUnvalidated("**/"+pattern, path) }

@@ -30,7 +30,7 @@ func FuzzMarkdown(f *testing.F) {
 		if path, err := source.LiteralPath(text); err == nil && path != "" {
 			target := citation.Target{Path: path, StartLine: int(line), EndLine: 2 * int(line)}
 			link := "[here](" + citation.Permalink(web, site.Pin, target) + ")"
-			if found := mentionsOf(link); len(found) != 1 || found[0].Path != path || found[0].Lines != target.Lines() {
+			if found := claim.MentionsIn(0, link, site); len(found) != 1 || found[0].Path != path || found[0].Lines != target.Lines() {
 				t.Fatalf("%s was read as %+v", link, found)
 			}
 		}

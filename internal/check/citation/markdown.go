@@ -32,6 +32,15 @@ func Code(text string) string {
 	return fence + text + fence
 }
 
+// CodeList returns some texts as code spans, with commas between them.
+func CodeList(texts []string) string {
+	spans := make([]string, len(texts))
+	for i, text := range texts {
+		spans[i] = Code(text)
+	}
+	return strings.Join(spans, ", ")
+}
+
 // Permalink returns the address of a target at a commit, on the GitHub at web.
 func Permalink(web *url.URL, pin source.Pin, target Target) string {
 	link := fmt.Sprintf("%s/%s/blob/%s/%s", web, pin.Repository, pin.Commit, strings.ReplaceAll(url.PathEscape(target.Path), "%2F", "/"))

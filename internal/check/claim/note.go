@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/groundplan/groundplan/internal/check/doc"
 )
 
 const notePattern = ` \((?:edited|deleted|created|out of range) (?:since|at) [0-9a-f]{7}\)`
@@ -40,10 +42,10 @@ func ByPlace(mentions []Mention) iter.Seq[[]Mention] {
 
 // findNotes gives each mention of a text its note. A link's text and its target share one.
 func findNotes(text string, mentions []Mention) {
-	isOfLines := map[Span]bool{}
+	isOfLines := map[doc.Span]bool{}
 	for run := range ByPlace(mentions) {
 		at := endOf(text, run)
-		note := Span{at, at}
+		note := doc.Between(at, at)
 		if strings.HasPrefix(text[at:], " (") {
 			note.End += len(leadingNote.FindString(text[at:]))
 		}
@@ -76,12 +78,12 @@ func endOf(text string, run []Mention) int {
 	}
 	before := text[:first.Place.Start]
 	switch isAddress := first.Form == LinkTarget || first.Form == Permalink; {
-	case first.Form == InBlock:
+	case first.Form == InBlock || first.Form == InCommand:
 	case strings.HasSuffix(before, "](") || strings.HasSuffix(before, "](<"):
 		end += len(restOfTarget.FindString(ahead()))
 	case isAddress && strings.HasSuffix(before, "<") && strings.HasPrefix(ahead(), ">"):
 		end++
-	case first.Form == Permalink && first.Node != nil:
+	case first.Form == Permalink && first.InCode:
 		end += len(ahead()) - len(strings.TrimLeft(ahead(), "`"))
 	case first.InLink && !isAddress:
 		end += len(restOfLink.FindString(ahead()))

@@ -2,143 +2,102 @@ package claim
 
 import (
 	"strings"
+
+	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/check/lang"
 )
-
-// passage is a paragraph, a heading or a table's row: atoms, and the sentences that they stand in.
-type passage struct {
-	atoms     []atom
-	sentences []sentence
-	// tail is the words after the last atom.
-	tail    string
-	setting setting
-}
-
-// sentence has a placeholder for each of its atoms.
-type sentence struct {
-	words string
-	// These say which of the patterns of the same names it matches.
-	proposed, hedged, present, speaksOfMaking, speaksOfRemoval, mixedLabel, mayBeAbsent bool
-	// openings holds, for each of its atoms by where that starts, the length of words before it.
-	openings map[int]int
-}
-
-func (s sentence) isOrder() bool { return s.proposed && !s.present }
 
 const (
-	// nearBytes is how much of the words on either side of an atom is looked at.
-	nearBytes = 120
-	// maxSentenceBytes cuts a longer sentence into several.
-	maxSentenceBytes = 1000
+	// reach is how many words on either side of an atom are looked at.
+	reach = 60
+
+	// opening is what may stand before the first word of an order, and listing between the things of a list.
+	opening = lang.Tag | lang.Then | lang.Dash | lang.Colon | lang.And
+	listing = lang.Comma | lang.And | lang.Or
 )
 
-// split cuts the text of a passage into sentences, and gives each atom the words before it.
-func (r *reader) split(atoms []atom, whole Span) *passage {
-	p := &passage{atoms: atoms}
-	var words strings.Builder
-	openings := map[int]int{}
-	closeSentence := func() {
-		p.sentences = append(p.sentences, sentence{words: strings.TrimSpace(words.String()), openings: openings})
-		words.Reset()
-		openings = map[int]int{}
-	}
-	write := func(prose string) {
-		if text := plain(prose); text != "" {
-			words.WriteString(text + " ")
-		}
-	}
-	take := func(prose string) {
-		done := 0
-		for _, end := range sentenceEnds(prose) {
-			write(prose[done:end])
-			closeSentence()
-			done = end
-		}
-		if write(prose[done:]); words.Len() > maxSentenceBytes {
-			closeSentence()
-		}
+// passage is a paragraph, a heading or a table's cell: atoms, and the sentences that they stand in.
+type passage struct {
+	atoms     []atom
+	words     lang.Words
+	sentences []*sentence
+	setting   setting
+}
+
+// sentence has lang.Atom in the place of each of its atoms.
+type sentence struct {
+	words lang.Words
+	says  lang.Class
+	// isProposal says that it asks for a change, or tells what will be.
+	isProposal, isUnlisted bool
+}
+
+func (s *sentence) asksForChange() bool { return s.isProposal && !s.says.Is(lang.Today) }
+
+// newPassage reads the words between some atoms, and gives each atom its sentence and the words around it.
+func (r *reader) newPassage(atoms []atom, whole doc.Span, within setting) *passage {
+	p, lexicon := &passage{atoms: atoms, setting: within}, r.document.Lexicon()
+	if _, isTask := doc.BoxAt(whole.In(r.text)); isTask {
+		p.setting.stance = Proposed
 	}
 	done := whole.Start
-	for i := range atoms {
-		a := &atoms[i]
-		prose := r.text[min(done, a.place.Start):a.place.Start]
-		take(prose)
-		a.gap, a.sentence, openings[a.place.Start] = gapOf(prose), len(p.sentences), words.Len()
-		words.WriteString(placeholder + " ")
-		done = max(done, a.place.End)
+	for i, a := range atoms {
+		start := len(p.words)
+		p.words = lexicon.Append(p.words, string(r.prose[min(done, a.place.Start):a.place.Start]))
+		atoms[i].gap, atoms[i].at = p.words[start:], len(p.words)
+		p.words, done = append(p.words, lang.Atom), max(done, a.place.End)
 	}
-	prose := r.text[min(done, whole.End):whole.End]
-	take(prose)
-	if p.tail = gapOf(prose); words.Len() > 0 || len(p.sentences) == 0 {
-		closeSentence()
-	}
-	for i := range p.sentences {
-		if s := &p.sentences[i]; len(s.openings) > 0 || i == len(p.sentences)-1 {
-			s.words = s.words[:min(len(s.words), 2*maxSentenceBytes)]
-			s.proposed, s.hedged, s.present = proposal.MatchString(s.words), hedge.MatchString(s.words), present.MatchString(s.words)
-			s.speaksOfRemoval = speaksOfRemoval.MatchString(s.words)
-			s.speaksOfMaking, s.mixedLabel = speaksOfMaking.MatchString(s.words), mixedLabel.MatchString(s.words)
-			if notEnglish.MatchString(s.words) {
-				s.proposed, s.speaksOfMaking = true, true
-			}
-			s.mayBeAbsent = mayBeAbsent.MatchString(s.words)
+	p.words = lexicon.Append(p.words, string(r.prose[min(done, whole.End):whole.End]))
+	for start, next := 0, 0; start < len(p.words) || p.sentences == nil; {
+		s := newSentence(p.words[start:].Until(lang.Stop), lexicon)
+		for ; next < len(atoms) && atoms[next].at < start+len(s.words); next++ {
+			a := &atoms[next]
+			a.sentence, a.before, a.after = s, s.words[:a.at-start].Tail(reach), s.words[a.at-start+1:].Head(reach)
 		}
+		p.sentences, start = append(p.sentences, s), start+len(s.words)+1
 	}
 	return p
 }
 
-// sentenceEnds returns the offsets at which new sentences start. A label in bold at the start of a line starts one.
-func sentenceEnds(prose string) (ends []int) {
-	for at := 0; ; at++ {
-		next := strings.IndexAny(prose[at:], ".!?\n")
-		if next < 0 {
-			return ends
-		}
-		at += next
-		rest := strings.TrimLeft(prose[at+1:min(len(prose), at+nearBytes)], "*")
-		isAbbreviation := at >= 2 && (prose[at-2] == '.' || prose[at-2] == ' ' && prose[at-1] > '9') // e.g. and i.e.
-		switch {
-		case prose[at] == '\n':
-			if line, _, _ := strings.Cut(prose[at+1:min(len(prose), at+nearBytes)], "\n"); boldLabel.MatchString(line) {
-				ends = append(ends, at)
-			}
-		case rest != "" && (rest[0] == ' ' || rest[0] == '\n' || rest[0] == '\r') && !isAbbreviation:
-			ends = append(ends, at+1)
-		}
+func newSentence(words lang.Words, lexicon lang.Lexicon) *sentence {
+	s := &sentence{words: words, says: words.Union()}
+	s.isProposal = s.says.Is(lang.Will) || isOrder(words)
+	s.isUnlisted = s.says.Is(lang.Other|lang.Foreign) && lexicon.IsUnlisted ||
+		s.says.Is(lang.Foreign) && !words.Has(lang.Article|lang.Is|lang.In|lang.To|lang.Of|lang.Own|lang.Has|lang.Action)
+	return s
+}
+
+// isOrder reports whether a sentence opens with an instruction, perhaps after a label or after where it is to be carried out.
+func isOrder(words lang.Words) bool {
+	const longestLabel = 5
+	words = words.Skip(opening)
+	lead := words.Until(lang.Colon | lang.Dash)
+	if words.First().Is(lang.In | lang.To | lang.From | lang.About) {
+		lead = words.Until(lang.Colon | lang.Comma)
+	} else if len(lead.Outside().Skip(lang.Atom|listing)) > longestLabel {
+		lead = nil
 	}
+	return words.First().Is(lang.Order) || words[len(lead):].Skip(opening|lang.Comma).First().Is(lang.Order)
 }
 
-var boldLabel = pattern(`^\s*\*\*[^*]{1,40}(?::\*\*|\*\*:)`)
+func (p *passage) last() *sentence { return p.sentences[len(p.sentences)-1] }
 
-func gapOf(prose string) string {
-	if len(prose) > 2*nearBytes {
-		prose = prose[:nearBytes] + " … " + prose[len(prose)-nearBytes:]
+// contextOf returns what stands around an atom.
+func (p *passage) contextOf(a atom) Context {
+	s := a.sentence
+	c := Context{Before: a.before, After: a.after, Sentence: s.says, Stance: p.setting.stance, IsAside: p.setting.isAside, IsUnlisted: s.isUnlisted}
+	if s.isProposal {
+		c.Stance = Proposed
+	} else if s.says.Is(lang.Today) {
+		c.Stance = Current
 	}
-	return strings.TrimPrefix(plain(prose), "[")
+	return c
 }
 
-func (p *passage) last() sentence { return p.sentences[len(p.sentences)-1] }
+func (p *passage) isProposed(a atom) bool { return p.contextOf(a).Stance == Proposed }
 
-func (p *passage) sentenceOf(a atom) sentence {
-	return p.sentences[min(a.sentence, len(p.sentences)-1)]
-}
-
-// before returns the words of an atom's sentence up to the atom. Of many it keeps the first and the last.
-func (p *passage) before(a atom) string {
-	s := p.sentenceOf(a)
-	words := s.words[:min(len(s.words), s.openings[a.place.Start])]
-	if len(words) > 2*nearBytes {
-		words = words[:nearBytes] + " … " + words[len(words)-nearBytes:]
-	}
-	return strings.TrimSuffix(words, "[ ")
-}
-
-// after returns the words between an atom and the next.
-func (p *passage) after(i int) string {
-	if i+1 < len(p.atoms) {
-		return p.atoms[i+1].gap
-	}
-	return p.tail
-}
+// isListed reports whether an atom goes on with a list that the one before it is in.
+func (a atom) isListed() bool { return len(a.gap) > 0 && a.gap.Only(listing) }
 
 // passedOn returns the setting of the list, table or section that a passage leads to. The passage may be nil.
 func (p *passage) passedOn(inherited setting) setting {
@@ -146,19 +105,17 @@ func (p *passage) passedOn(inherited setting) setting {
 		return inherited
 	}
 	last := p.last()
-	if match := label.FindStringSubmatch(strings.TrimLeft(last.words, "-[]x ")); match != nil {
-		inherited.intent = intentOfWord(match[1])
-		// "New" and "Add" may head a list of features, and "Remove" one of things within files.
-		inherited.intentImplied = !strings.Contains(last.words, "file") && !strings.HasPrefix(match[1], "creat") && inherited.intent == New
-	} else if last.mixedLabel {
-		inherited.intent, inherited.intentImplied = New, true
+	if purpose, isLabel := purposeOfHeading(last.words); isLabel {
+		inherited.purpose = purpose
 	}
-	inherited.proposed = inherited.proposed || last.isOrder()
-	inherited.hedged = inherited.hedged || last.hedged && strings.HasSuffix(last.words, ":")
-	var files []subject
+	if last.asksForChange() {
+		inherited.stance = Proposed
+	}
+	inherited.isAside = inherited.isAside || last.words.Last().Is(lang.Colon) && last.says.Is(lang.Example|lang.Elsewhere|lang.Absent|lang.Maybe)
+	var files []int
 	for _, a := range p.atoms {
-		if a.kind == pathAtom && len(a.mentions) > 0 && len(files) < 8 {
-			files = append(files, subject{a.mentions[0]})
+		if a.isFile() && len(files) < mostFiles {
+			files = append(files, a.mentions[0])
 		}
 	}
 	if files != nil {
@@ -167,60 +124,22 @@ func (p *passage) passedOn(inherited setting) setting {
 	return inherited
 }
 
-// read finds the claims of a passage.
-func (r *reader) read(atoms []atom, whole Span, within setting) *passage {
-	p := r.split(atoms, whole)
-	if within.proposed = within.proposed || strings.HasPrefix(r.text[whole.Start:], "[ ]") ||
-		strings.HasPrefix(r.text[whole.Start:], "[x]"); len(atoms) == 0 {
-		return p
-	}
-	p.setting = within
-	r.places(p)
-	r.ties(p)
-	r.noteNames(p)
-	return p
-}
-
-// isProposed reports whether an atom's sentence tells what is to be.
-func (p *passage) isProposed(a atom) bool {
-	s := p.sentenceOf(a)
-	return s.proposed || p.setting.proposed && !s.present
-}
-
-// identifier is a word that cannot be English.
-var identifier = pattern(`[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z\d]|^[A-Z]{2,}[a-z]{2}`)
-
-// noteNames records the identifiers of a passage, and which of them it asks to add.
-func (r *reader) noteNames(p *passage) {
-	const shortest = 4
+// commits finds what may be the ids of commits.
+func (r *reader) commits(p *passage) {
 	for _, a := range p.atoms {
-		if a.form != CodeSpan || a.kind != symbolAtom && a.kind != otherCode {
-			continue
-		}
-		if before := p.before(a); introduces.MatchString(before) && !objectOfChange.MatchString(before) && !isPlaceOfChange(before) ||
-			p.setting.intent == New {
-			r.introduce(a.code)
-		}
-		if a.kind == symbolAtom && !p.sentenceOf(a).hedged && !denial.MatchString(p.before(a)) {
-			word := a.symbol.Word()
-			if len(word) >= shortest && (identifier.MatchString(word) || strings.HasSuffix(a.code, ")") || a.code != strings.ToLower(a.code) &&
-				len(a.symbol.Qualifiers) > 0) {
-				r.names = append(r.names, Name{Word: word, Line: a.place.Start})
-			}
+		if a.kind == commitAtom {
+			m := p.mentionAt(a)
+			m.Commit = a.code
+			r.add(m, []string{""}, nil)
 		}
 	}
 }
 
-var placeOfChange = pattern(`\b(?:to|in|into|inside|after|before|from|beside|next to|like|using|via|calls?|of|on)(?: the)? $`)
-
-// isPlaceOfChange reports whether the words before a name make it where a change goes, as in "add a check to save".
-func isPlaceOfChange(before string) bool {
-	return placeOfChange.MatchString(before) && !strings.Contains(before, "renam") && !strings.Contains(before, "extract")
-}
-
-// introduce notes every word of some code as the plan's own.
-func (r *reader) introduce(code string) {
-	for word := range strings.FieldsFuncSeq(code, isNotOfWord) {
-		r.claims.Introduced[word] = true
+// mentionAt returns a mention that is written where an atom is.
+func (p *passage) mentionAt(a atom) Mention {
+	return Mention{
+		Form: a.form, Place: a.place, InCode: a.inCode, InLink: a.inLink, LinkLabel: a.label, Context: p.contextOf(a),
+		Approximate: len(a.ranges) > 0 && (a.before.Trim(lang.Open|lang.In|lang.Line).Last().Is(lang.About) || a.after.First().Is(lang.About) &&
+			a.after.SkipOne().First().Is(lang.Stop|lang.Close|lang.Within|lang.Own|lang.Comma) || a.isAbout || strings.HasPrefix(a.code, "~")),
 	}
 }

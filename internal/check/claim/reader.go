@@ -2,176 +2,188 @@ package claim
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
+
+	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/check/lang"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// frontMatter is about the plan, and not part of it.
-var frontMatter = regexp.MustCompile(`\A---\r?\n\w+:(?s:.*?)\n---\r?\n`)
+// extractors each find one kind of claim in a passage. A later one may add to the mentions of an earlier one.
+var extractors = []func(*reader, *passage){(*reader).commits, (*reader).places, (*reader).arguments, (*reader).ties, (*reader).names}
+
+// mostFiles is how many files a passage or a section is taken to be about.
+const mostFiles = 6
 
 // reader reads one text, block by block.
 type reader struct {
-	claims *Claims
-	text   string
-	number int
-	site   Site
-	first  int // the index of this text's first mention
-
-	frontMatterEnd int
+	plan     *Plan
+	document *doc.Document
+	number   int
+	site     Site
+	// text is the document's without the notes of successors. In prose, the syntax of links and HTML is blanked out too.
+	text  string
+	prose []byte
 
 	sections []section
-	// lead is the passage just before the present block, if there is one.
-	lead *passage
-	// names are this text's, with offsets in place of their lines.
-	names []Name
 }
 
 // section is what a heading says of all that stands under it.
 type section struct {
 	level int
 	setting
+	// recent are mentions of the last files that were named under it, the latest first.
+	recent []int
 }
 
 // setting is what a block inherits from the headings, labels and list items above it.
 type setting struct {
-	// intent is for a path that opens a passage.
-	intent           Intent
-	intentImplied    bool
-	proposed, hedged bool
-	// files are those that the section or the item is about.
-	files []subject
+	// purpose is for a path that opens a passage.
+	purpose Purpose
+	stance  Stance
+	isAside bool
+	// files are mentions of those that the section or the item is about.
+	files []int
 }
 
-// subject is a file that later lines and code may belong to.
-type subject struct {
-	mention int
-}
-
-func (r *reader) section() *setting {
-	if len(r.sections) == 0 {
-		r.sections = []section{{}}
-	}
-	return &r.sections[len(r.sections)-1].setting
-}
+func (r *reader) section() *section { return &r.sections[len(r.sections)-1] }
 
 // within returns a setting with what it does not say itself taken from the section.
 func (r *reader) within(inner setting) setting {
-	outer := r.section()
-	if inner.intent == "" {
-		inner.intent, inner.intentImplied = outer.intent, outer.intentImplied
-	}
+	outer := r.section().setting
 	if inner.files == nil {
 		inner.files = outer.files
 	}
-	inner.proposed, inner.hedged = inner.proposed || outer.proposed, inner.hedged || outer.hedged
-	return inner
+	return setting{cmp.Or(inner.purpose, outer.purpose), cmp.Or(inner.stance, outer.stance), inner.isAside || outer.isAside, inner.files}
 }
 
 func (r *reader) blocks(parent ast.Node, inherited setting) {
+	var lead *passage // the passage just before the present block, if there is one
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		lead := r.lead
-		r.lead = nil
-		if node.Pos() < r.frontMatterEnd-1 && node.Pos() >= 0 {
-			continue
-		}
+		var read *passage
 		switch node := node.(type) {
 		case *ast.Heading:
-			r.heading(node)
-		case *ast.Paragraph, *ast.TextBlock:
-			r.lead = r.read(r.inline(node), extent(node), r.within(inherited))
-			r.noteSubjects(r.lead)
+			read = r.heading(node)
+		case *ast.Paragraph, *ast.TextBlock, *ast.LinkReferenceDefinition:
+			read = r.read(r.inline(node), doc.Extent(node), r.within(inherited))
+			r.noteSubjects(read)
 		case *ast.FencedCodeBlock:
 			r.codeBlock(node, lead, r.within(inherited))
 		case *ast.List:
 			under := lead.passedOn(inherited)
 			for item := node.FirstChild(); item != nil; item = item.NextSibling() {
-				r.lead = nil
 				r.blocks(item, under)
 			}
 		case *east.Table:
 			r.table(node, r.within(lead.passedOn(inherited)))
 		case *ast.Blockquote:
 			r.blocks(node, inherited)
-		case *ast.LinkReferenceDefinition:
-			r.read(r.inline(node), extent(node), r.within(inherited))
+		case *ast.HTMLBlock:
+			r.silenceNext(node)
+			read = lead
 		}
+		lead = read
 	}
 }
 
-func extent(block ast.Node) Span {
-	lines := block.Lines()
-	if lines.Len() == 0 {
-		return Span{}
+// read finds the claims of a paragraph, a heading or a cell.
+func (r *reader) read(atoms []atom, whole doc.Span, within setting) *passage {
+	p := r.newPassage(atoms, whole, within)
+	for _, extract := range extractors {
+		extract(r, p)
 	}
-	return Span{lines.At(0).Start, lines.At(lines.Len() - 1).Stop}
+	return p
 }
 
-func (r *reader) heading(heading *ast.Heading) {
-	for len(r.sections) > 1 && r.sections[len(r.sections)-1].level >= heading.Level {
+func (r *reader) heading(heading *ast.Heading) *passage {
+	for len(r.sections) > 1 && r.section().level >= heading.Level {
 		r.sections = r.sections[:len(r.sections)-1]
 	}
-	outer := *r.section()
+	outer, whole := r.section().setting, doc.Extent(heading)
 	outer.files = slices.Clip(outer.files)
-	r.lead = r.read(r.inline(heading), extent(heading), outer)
-	own := r.lead.passedOn(outer)
-	if title := r.lead.last().words; heading.Level > 1 {
-		isToday := sectionOfToday.MatchString(title) && !r.lead.last().isOrder()
-		own.proposed = !isToday && (outer.proposed || sectionOfChange.MatchString(r.lead.sentences[0].words) || r.lead.last().proposed)
-		own.hedged = own.hedged || sectionOfElsewhere.MatchString(title)
-	} else {
-		own = setting{intent: own.intent, intentImplied: own.intentImplied}
+	r.sections = append(r.sections, section{level: heading.Level})
+	title := r.read(r.inline(heading), whole, outer)
+	own := title.passedOn(outer)
+	isAbout := func(topic lang.Topic) bool {
+		return r.document.Lexicon().IsAbout(r.wordsAround(title.atoms, whole), topic)
 	}
-	r.sections = append(r.sections, section{heading.Level, own})
+	switch {
+	case heading.Level == 1: // a title is over everything, so it says nothing
+		own = setting{purpose: own.purpose}
+	case isAbout(lang.OfToday) && !title.last().asksForChange():
+		own.stance = Current
+	case isAbout(lang.OfChange) || title.last().isProposal:
+		own.stance = Proposed
+	}
+	own.isAside = own.isAside || heading.Level > 1 && isAbout(lang.OfAside)
+	r.section().setting = own
+	return title
+}
+
+// wordsAround returns the prose of a passage without its atoms.
+func (r *reader) wordsAround(atoms []atom, whole doc.Span) string {
+	var words []byte
+	for _, a := range atoms {
+		words = append(append(words, r.prose[min(whole.Start, a.place.Start):a.place.Start]...), ' ')
+		whole.Start = max(whole.Start, a.place.End)
+	}
+	return string(append(words, r.prose[min(whole.Start, whole.End):whole.End]...))
 }
 
 // noteSubjects adds the files that a passage labels as those to work on to its section.
 func (r *reader) noteSubjects(p *passage) {
-	const most = 8
+	own := r.section()
 	for _, a := range p.atoms {
-		if files := &r.section().files; a.kind == pathAtom && len(a.mentions) > 0 && len(*files) < most && fileLabel.MatchString(p.before(a)) {
-			*files = append(*files, subject{a.mentions[0]})
+		if a.isFile() && len(own.files) < mostFiles && isFileLabel(a.before) {
+			own.files = append(own.files, a.mentions[0])
 		}
 	}
 }
 
-// onlyFile returns a mention of the one file that some subjects are of.
-func (r *reader) onlyFile(files []subject) (Mention, bool) {
+// guess returns a mention of the file that some lines or some code are likeliest to be of. Those that are named are in order of
+// likelihood. Otherwise it is one that the item or the section is about, or else one that the section has named.
+func (r *reader) guess(named []int, within setting) (m Mention, exists bool) {
+	var files []Mention
+	favourites := 0
+	for _, group := range [][]int{named, within.files, r.section().recent} {
+		for _, index := range group {
+			file := r.plan.Mentions[index]
+			if !slices.ContainsFunc(files, func(other Mention) bool { return source.Base(other.Path) == source.Base(file.Path) }) {
+				files = append(files, file)
+			}
+		}
+		favourites = cmp.Or(favourites, len(files))
+	}
 	if len(files) == 0 {
-		return Mention{}, false
+		return m, false
 	}
-	first := r.claims.Mentions[files[0].mention]
-	return first, !slices.ContainsFunc(files, func(s subject) bool { return r.claims.Mentions[s.mention].Path != first.Path })
+	m = Mention{Path: files[0].Path, PathAt: files[0].PathAt, Style: files[0].Style, Purpose: files[0].Purpose, Naming: Guessed}
+	if favourites > 1 && len(named) == 0 {
+		m.Naming, m.Purpose = AnyOf, Purpose{}
+	}
+	for _, other := range files[1:min(len(files), mostFiles)] {
+		m.OrPaths = append(m.OrPaths, other.Path)
+	}
+	return m, true
 }
 
-// add records a mention, and returns its index.
-func (r *reader) add(m Mention) int {
-	m.Text, m.Intent = r.number, cmp.Or(m.Intent, Evidence)
-	r.claims.Mentions = append(r.claims.Mentions, m)
-	return len(r.claims.Mentions) - 1
-}
-
-// finish puts the mentions in the order of the text, and gives them and the names their lines.
-func (r *reader) finish() {
-	mentions := r.claims.Mentions[r.first:]
-	slices.SortStableFunc(mentions, func(a, b Mention) int { return cmp.Or(a.Place.Start-b.Place.Start, a.Offset()-b.Offset()) })
-	line, counted := 1, 0
-	lineAt := func(offset int) int {
-		line, counted = line+strings.Count(r.text[counted:offset], "\n"), offset
-		return line
+// add records a mention for each path and range, and returns their indexes.
+func (r *reader) add(m Mention, paths []string, ranges []numbers) (added []int) {
+	if len(ranges) == 0 {
+		ranges = []numbers{{LineRange: m.Lines, startAt: m.StartAt, endAt: m.EndAt}}
 	}
-	for i := range mentions {
-		mentions[i].Line = lineAt(mentions[i].Place.Start)
+	if len(paths) > 1 && len(paths)*len(ranges) > maxAlternatives || len(ranges)*len(paths[0]) > maxListedBytes {
+		return nil
 	}
-	line, counted = 1, 0
-	slices.SortStableFunc(r.names, func(a, b Name) int { return a.Line - b.Line })
-	for _, name := range r.names {
-		if !r.claims.named[name.Word] {
-			r.claims.named[name.Word] = true
-			r.claims.Names = append(r.claims.Names, Name{name.Word, r.number, lineAt(name.Line)})
+	m.Text, m.Line, m.Intent = r.number, r.document.LineAt(m.Place.Start), cmp.Or(m.Intent, Evidence)
+	for _, m.Path = range paths {
+		for _, n := range ranges {
+			m.Lines, m.StartAt, m.EndAt = n.LineRange, n.startAt, n.endAt
+			added, r.plan.Mentions = append(added, len(r.plan.Mentions)), append(r.plan.Mentions, m)
 		}
 	}
+	return added
 }

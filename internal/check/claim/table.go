@@ -5,99 +5,105 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
+
+	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/check/lang"
 )
 
-var (
-	linesColumn = pattern(`^(?:lines?|line numbers?|line\(s\)|line range|range|loc)$`)
-	nameColumn  = pattern(`^(?:symbols?|names?|what|item|`, things, `)(?: ?/ ?\w+)?$`)
-	// laterColumn holds what will be.
-	laterColumn = pattern(`\b(?:after|new|to|target|destination|proposed|replacement)\b`)
-	intentCell  = pattern(`^[^\w§]*(create|created|new|add|added|modify|modified|edit|update|updated|change|rewrite|delete|deleted|`,
-		`remove|removed)`,
-		`(?: (?:`, files, `))?(?:$|[.:,]| [(—–-])`)
-)
+// cell is one of a table's, before it is read as a passage.
+type cell struct {
+	whole doc.Span
+	atoms []atom
+	words lang.Words
+	// column is the words of its header.
+	column  lang.Words
+	isAside bool
+}
+
+// isOfLater reports whether the cell's column holds what will be.
+func (c cell) isOfLater() bool {
+	return c.column.Has(lang.New|lang.To|lang.Will) || c.column.Only(lang.About) && len(c.column) > 0
+}
 
 // table reads each cell as a passage. The header and the rest of its row say what a path in it is for.
 func (r *reader) table(table *east.Table, within setting) {
-	var headers []string
+	var header []cell
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-		var cells []ast.Node
-		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			cells = append(cells, cell)
+		var cells []cell
+		for node := row.FirstChild(); node != nil; node = node.NextSibling() {
+			cells = append(cells, r.cell(node, header, len(cells)))
 		}
-		if headers == nil {
-			for _, cell := range cells {
-				headers = append(headers, r.wordsOf(cell))
+		if header == nil {
+			header = cells
+		}
+		r.row(cells, within)
+	}
+}
+
+func (r *reader) cell(node ast.Node, header []cell, column int) cell {
+	c := cell{whole: doc.Extent(node), atoms: r.inline(node)}
+	if c.whole.IsEmpty() {
+		return c
+	}
+	c.words = r.newPassage(c.atoms, c.whole, setting{}).words.Head(reach)
+	if header == nil {
+		c.isAside = r.document.Lexicon().IsAbout(c.whole.In(r.text), lang.OfAside)
+	} else {
+		c.column, c.isAside = header[column].words, header[column].isAside
+	}
+	return c
+}
+
+func (r *reader) row(cells []cell, within setting) {
+	paths, file, lines, name := 0, -1, -1, -1
+	for i, c := range cells {
+		label := c.words.Until(clauseEnds)
+		switch {
+		case c.words.Skip(lang.Tag).First() == lang.Atom && c.atoms[0].kind == pathAtom:
+			paths, file = paths+1, i
+		case len(c.column) > 0 && c.column.Only(lang.Line|lang.Tag) && patterns().linesAlone.MatchString(strings.Trim(c.whole.In(r.text), "`")):
+			lines = i
+		case len(c.words) == 1 && len(c.atoms) == 1 && c.atoms[0].kind == symbolAtom && name < 0 && c.column.First().Is(lang.Thing):
+			name = i
+		case label.Has(lang.Action) && label.Only(labelWords):
+			within.purpose, within.stance = purposeOfWords(label), Proposed
+			if len(label) < len(c.words.Outside()) {
+				within.purpose.Basis = max(within.purpose.Basis, Implied)
 			}
 		}
-		r.row(cells, headers, within)
 	}
-}
-
-func (r *reader) wordsOf(cell ast.Node) string {
-	whole := extent(cell)
-	return plain(r.text[whole.Start:min(whole.End, whole.Start+nearBytes)])
-}
-
-func (r *reader) row(cells []ast.Node, headers []string, within setting) {
-	atoms := make([][]atom, len(cells))
-	paths, file, lines, name := 0, -1, -1, -1
-	for i, cell := range cells {
-		atoms[i] = r.inline(cell)
-		words := r.wordsOf(cell)
-		if words == "" {
-			continue
-		}
-		isAlone := len(atoms[i]) == 1 && atoms[i][0].place == extent(cell)
-		switch match := intentCell.FindStringSubmatch(words); {
-		case len(atoms[i]) > 0 && atoms[i][0].kind == pathAtom && atoms[i][0].place.Start <= extent(cell).Start+len("**["):
-			paths, file = paths+1, i
-		case linesColumn.MatchString(headers[i]) && continuation.MatchString(strings.Trim(words, "`")) && headers[i] != "loc":
-			lines = i
-		case isAlone && atoms[i][0].kind == symbolAtom && name < 0 && nameColumn.MatchString(headers[i]):
-			name = i
-		case match != nil:
-			within.intent, within.intentImplied = intentOfWord(match[1]), len(match[0]) < len(words) || strings.HasPrefix(match[1], "add")
-			within.proposed = true
-		case mixedLabel.MatchString(words):
-			within.intent, within.intentImplied = New, true
-		}
-	}
-	isFileOfToday := paths == 1 && !laterColumn.MatchString(headers[file]) && lines != 0
-	if isFileOfToday && lines > 0 && len(atoms[file]) == 1 && len(atoms[file][0].ranges) == 0 {
-		whole := extent(cells[lines])
+	isFileOfToday := paths == 1 && !cells[file].isOfLater()
+	if isFileOfToday && lines > file && len(cells[file].atoms) == 1 && len(cells[file].atoms[0].ranges) == 0 {
+		given := readLines(cells[lines].whole.In(r.text), cells[lines].whole.Start)
 		// A column of single numbers may count a file's lines.
-		if ranges := readRanges(r.text[whole.Start:whole.End], whole.Start); len(ranges) > 1 || !ranges[0].endAt.IsEmpty() ||
-			name >= 0 || headers[lines] != "lines" {
-			atoms[file][0].ranges, atoms[lines] = ranges, nil
+		if len(given.ranges) > 1 || !given.ranges[0].endAt.IsEmpty() || name >= 0 || !cells[lines].column.Has(lang.Vague) {
+			cells[file].atoms[0].ranges, cells[file].atoms[0].isAbout, cells[lines].atoms = given.ranges, given.isAbout, nil
 		}
 	}
-	read := make([]*passage, len(cells))
-	for i, cell := range cells {
-		if len(atoms[i]) > 0 {
-			read[i] = r.read(atoms[i], extent(cell), columnSetting(within, headers[i], i == file && paths == 1))
+	var files []int // those of the row so far, which later cells may give lines of
+	for i, c := range cells {
+		own := c.setting(within, i == file && paths == 1)
+		own.files = append(files, own.files...)
+		if len(c.atoms) > 0 {
+			files = r.read(c.atoms, c.whole, own).passedOn(setting{files: files}).files
 		}
 	}
-	if isFileOfToday && name >= 0 && read[file].atoms[0].isPlace() {
-		pair := &passage{atoms: []atom{read[name].atoms[0], read[file].atoms[0]}, sentences: read[name].sentences, setting: within}
-		r.tie(pair, 1, 0, toPlace)
+	if isFileOfToday && name >= 0 && cells[file].atoms[0].isPlace() {
+		r.tie(&passage{setting: within}, cells[file].atoms[0], cells[name].atoms[0], toPlace)
 	}
 }
 
-// columnSetting gives the row's intent only to its one file, and a column's own intent to all in it.
-func columnSetting(row setting, header string, isFileOfRow bool) setting {
-	if !isFileOfRow && row.intent != "" {
-		row.intent, row.intentImplied = New, true
+// setting gives the row's purpose only to its one file, and a column's own purpose to all in it.
+func (c cell) setting(row setting, isFileOfRow bool) setting {
+	own, isLabel := purposeOfHeading(c.column)
+	switch {
+	case isLabel && !c.column.Has(lang.Vague):
+		row.purpose = own
+	case c.isOfLater(), !isFileOfRow && row.purpose.Intent != "" && c.column.Has(lang.File):
+		row.purpose = Purpose{New, Suspected}
+	case !isFileOfRow:
+		row.purpose = Purpose{}
 	}
-	if match := label.FindStringSubmatch(header); match != nil && !strings.HasPrefix(match[1], "change") {
-		row.intent, row.intentImplied = intentOfWord(match[1]), !strings.Contains(header, "file") && intentOfWord(match[1]) == New &&
-			match[1] != "create"
-	} else if laterColumn.MatchString(header) {
-		row.intent, row.intentImplied = New, true
-	}
-	if !isFileOfRow && row.intentImplied && !laterColumn.MatchString(header) && !strings.Contains(header, "file") {
-		row.intent = ""
-	}
-	row.files, row.hedged = []subject{}, row.hedged || sectionOfElsewhere.MatchString(header)
+	row.isAside = row.isAside || c.isAside
 	return row
 }

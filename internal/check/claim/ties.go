@@ -3,175 +3,206 @@ package claim
 import (
 	"strings"
 
-	"github.com/groundplan/groundplan/internal/repo/symbol"
+	"github.com/groundplan/groundplan/internal/check/lang"
 )
 
 // maxTied is how many names of a list are tied to one place.
 const maxTied = 12
 
-func isNotOfWord(r rune) bool { return !symbol.IsWordRune(r) }
+// strength is how firmly the words between a name and a place tie them.
+type strength uint8
 
-func (a atom) isPlace() bool {
-	return (a.kind == pathAtom || a.kind == linesAtom) && len(a.mentions) > 0
-}
+const (
+	untied  strength = iota
+	loose            // the name may be there
+	toFile           // it is in the file
+	toPlace          // it is at the lines, if there are any
+)
+
+const (
+	// signs tie a name to a place without saying how, and locating are the words that say where a name is.
+	signs    = lang.Dash | lang.Colon | lang.Arrow | lang.Open
+	locating = lang.In | lang.From | lang.About | lang.See | lang.Open
+	// nameWords may stand before a name, as in "the new helper".
+	nameWords = lang.Article | lang.Thing | lang.Colon
+)
 
 // ties gives each place of a passage the names and the code that are said to be there.
 func (r *reader) ties(p *passage) {
 	tied := map[int]bool{}
 	for i, place := range p.atoms {
-		if place.isPlace() && i > 0 && p.atoms[i-1].kind == symbolAtom && place.sentence == p.atoms[i-1].sentence {
+		if place.isPlace() && i > 0 && p.atoms[i-1].kind == symbolAtom {
 			r.tieBefore(p, i, tied)
 		}
 	}
-	for i, place := range p.atoms {
-		if place.isPlace() && i+1 < len(p.atoms) && !tied[i+1] && place.sentence == p.atoms[i+1].sentence {
+	for i := range p.atoms[:max(0, len(p.atoms)-1)] {
+		switch next := p.atoms[i+1]; {
+		case !p.atoms[i].isPlace() || tied[i+1]:
+		case next.kind == symbolAtom:
 			r.tieAfter(p, i, tied)
+		case next.kind == otherCode:
+			r.tieCode(p, p.atoms[i], next)
 		}
 	}
 }
-
-// strength is how firmly the words between a name and a place tie them.
-type strength uint8
-
-const (
-	loose   strength = iota // the name may be there
-	toFile                  // it is in the file
-	toPlace                 // it is at the lines, if there are any
-)
 
 // tieBefore ties the names that stand before the place at an index: "save in a.go".
 func (r *reader) tieBefore(p *passage, i int, tied map[int]bool) {
-	place := p.atoms[i]
-	firmly := toPlace
+	place, firmly := p.atoms[i], toPlace
+	gap := place.gap
+	if gap.SkipOne().First().Is(lang.Thing) && gap.First() == lang.Other { // as in "the `save` retry logic in"
+		gap = gap.SkipOne()
+	}
+	isWorded := gap.Only(locating|lang.Thing|lang.Is|lang.Today|lang.Defined|lang.Use|lang.Article|lang.File|lang.Comma) &&
+		(!gap.Has(lang.Comma) || gap.Has(lang.Is|lang.Defined))
 	switch {
-	case nameBeforePlace.MatchString(place.gap):
-		if strings.Contains(place.gap, "see") {
-			firmly = toFile
-		}
-	case !besides.MatchString(place.gap) || strings.Contains(place.gap, ","):
+	case isWorded && gap.Has(lang.See):
+		firmly = toFile
+	case isWorded && gap.Trim(lang.Article|lang.File).Last().Is(locating):
+	case isWorded && place.after.First().Is(lang.Within) && place.after.SkipOne().First().Is(lang.Defined|lang.Use): // save は a.go にある
+	case place.sentence.isUnlisted && len(gap) == 1 && r.first(place).HasLines(): // it can hardly be another word than "in"
+	case !gap.Skip(lang.Close | lang.Thing).Only(signs | lang.Article | lang.In | lang.Today):
 		return
-	case !r.hasLines(place) || strings.Contains(place.gap, "→"):
+	case !r.first(place).HasLines() || gap.Has(lang.Arrow):
 		firmly = loose
 	}
 	tied[i-1] = true
-	r.tie(p, i, i-1, firmly)
+	r.tie(p, place, p.atoms[i-1], firmly)
 	// In "a, b and c in x.go" all three are in the file. In "a, b (x.go)" and "a, the b field in x.go" only the last need be.
-	if firmly = min(firmly, toFile); strings.Contains(place.gap, "(") || namesOneThing.MatchString(place.gap) {
+	firmly = min(firmly, toFile)
+	if gap.Has(lang.Open | lang.Thing) {
 		firmly = loose
 	}
-	for name := i - 2; name >= max(0, i-maxTied) && p.atoms[name].kind == symbolAtom && listed.MatchString(p.atoms[name+1].gap); name-- {
+	for name := i - 2; name >= max(0, i-maxTied) && p.atoms[name].kind == symbolAtom && p.atoms[name+1].isListed(); name-- {
 		tied[name] = true
-		r.tie(p, i, name, firmly)
+		r.tie(p, place, p.atoms[name], firmly)
 	}
 }
 
-// tieAfter ties the names or the code that follow the place at an index: "a.go:12 calls save".
+// tieAfter ties the names that follow the place at an index: "a.go:12 calls save".
 func (r *reader) tieAfter(p *passage, i int, tied map[int]bool) {
-	place, next := p.atoms[i], p.atoms[i+1]
-	isStated := placeBeforeName.MatchString(next.gap)
-	switch {
-	case next.kind == symbolAtom && (isStated || besides.MatchString(next.gap)):
-		firmly := toPlace
-		switch {
-		case next.gap == "," && opensWithIn.MatchString(p.before(place)) && !p.isProposed(place): // "In a.go, save writes it"
-			firmly = toFile
-		case strings.Contains(next.gap, "→") || strings.HasSuffix(next.gap, ",") || tied[i-1] && !isStated:
-			firmly = loose
-		case !r.hasLines(place) && i > 0 && p.atoms[i-1].kind == pathAtom && listed.MatchString(place.gap): // it may be of any in the list
-			firmly = loose
-		case !r.hasLines(place) && p.setting.proposed && listsContents.MatchString(next.gap) && !r.isToBeChanged(place):
-			firmly = loose // a design lists what each file will hold
-		case isStated && p.isProposed(place) && !r.hasLines(place) && !strings.Contains(next.gap, "'s"): // it may tell how it will be
-			firmly = loose
-		}
-		r.tie(p, i, i+1, firmly)
-		for name := i + 2; name < min(len(p.atoms), i+maxTied) && p.atoms[name].kind == symbolAtom && !tied[name] &&
-			listed.MatchString(p.atoms[name].gap); name++ {
-			r.tie(p, i, name, min(firmly, toFile))
-		}
-	case next.kind == otherCode && r.hasLines(place) && placeBeforeCode.MatchString(next.gap) && isStatement(next.code):
-		isOfToday := !p.isProposed(place) || wasBefore.MatchString(p.after(i+1))
-		isSaid := strings.ContainsFunc(next.gap, symbol.IsWordRune)
-		r.quote(place.mentions, Quote{Text: next.code, Asserted: isSaid && isOfToday, Likely: isOfToday})
+	firmly := r.strengthAfter(p, i, tied[i-1])
+	if firmly == untied {
+		return
+	}
+	r.tie(p, p.atoms[i], p.atoms[i+1], firmly)
+	for name := i + 2; name < min(len(p.atoms), i+maxTied) && p.atoms[name].kind == symbolAtom && !tied[name] && p.atoms[name].isListed(); name++ {
+		r.tie(p, p.atoms[i], p.atoms[name], min(firmly, toFile))
 	}
 }
 
-// isToBeChanged reports whether a place is one that the plan edits or deletes, and so takes to be there.
-func (r *reader) isToBeChanged(place atom) bool {
-	intent := r.claims.Mentions[place.mentions[0]].Intent
-	return intent == Edit || intent == Delete
+func (r *reader) strengthAfter(p *passage, i int, hasNameBefore bool) strength {
+	place, gap := p.atoms[i], p.atoms[i+1].gap.Skip(lang.Close)
+	m, verb := r.first(place), gap.Skip(signs|lang.Today|lang.Then).Trim(lang.Article|lang.Today)
+	isOwned := verb.First().Is(lang.Own)
+	isStated := verb.Has(lang.Has|lang.Use|lang.Import|lang.Is|lang.Own|lang.Within) && !verb.First().Is(lang.Order) &&
+		verb.Only(lang.Has|lang.Use|lang.Import|lang.Is|lang.Own|lang.Within|lang.Today|lang.Defined|nameWords)
+	isChanged := m.Intent == Edit || m.Intent == Delete
+	switch {
+	case !isStated && !gap.Skip(signs|lang.Comma).Only(nameWords|lang.In|lang.Today):
+		return untied
+	case gap.Only(lang.Comma) && len(gap) > 0 && place.before.Skip(opening).Only(lang.In) && place.before.Has(lang.In) && m.Stance != Proposed:
+		return toFile // "In a.go, save writes it"
+	case gap.Has(lang.Arrow|lang.Comma) || hasNameBefore && !isStated:
+		return loose
+	case m.HasLines():
+		return toPlace
+	case i > 0 && p.atoms[i-1].kind == pathAtom && place.isListed(): // it may be of any file in the list
+		return loose
+	case !isStated && p.setting.stance == Proposed && !isChanged && len(gap) > 0: // a design lists what each file will hold
+		return loose
+	case isStated && m.Stance == Proposed && !isOwned: // it may tell how it will be
+		return loose
+	}
+	return toPlace
 }
 
-// isStatement reports whether a code span can be a piece of a file. One in braces more often sums a type up.
-func isStatement(code string) bool { return strings.Contains(code, " ") && code[0] != '{' }
+// tieCode ties a piece of code to the lines before it: "a.go:12 reads `x := 1`".
+func (r *reader) tieCode(p *passage, place, code atom) {
+	// A span in braces more often sums a type up.
+	isStatement := strings.Contains(code.code, " ") && code.code[0] != '{'
+	if isStatement && r.first(place).HasLines() && code.gap.Skip(lang.Close).Only(lang.Dash|lang.Colon|lang.Today|lang.Is|lang.Has) {
+		isOfToday := !p.isProposed(place) || code.after.First().Is(lang.Arrow|lang.To|lang.With|lang.Named)
+		isSaid := code.gap.Has(lang.Today | lang.Is | lang.Has)
+		r.quote(place.mentions, Quote{Text: code.code, At: code.place.Start, Asserted: isSaid && isOfToday, Likely: isOfToday})
+	}
+}
 
-func (r *reader) hasLines(place atom) bool { return r.claims.Mentions[place.mentions[0]].HasLines() }
+func (r *reader) first(place atom) *Mention { return &r.plan.Mentions[place.mentions[0]] }
 
 // tie gives a place a name. A sentence that asks for a change still takes for granted whatever it does not bring in itself.
-func (r *reader) tie(p *passage, place, name int, firmly strength) {
-	at, named := p.atoms[place], p.atoms[name]
-	before, sentence := p.before(named), p.sentenceOf(named)
-	s := *named.symbol
+func (r *reader) tie(p *passage, place, name atom, firmly strength) {
+	s := *name.symbol
 	if len(s.Last) < 2 {
 		return
 	}
-	for _, index := range at.mentions[1:min(len(at.mentions), maxTied)] {
-		s.OrAt = append(s.OrAt, r.claims.Mentions[index].Lines)
+	for _, index := range place.mentions[1:min(len(place.mentions), maxTied)] {
+		s.OrAt = append(s.OrAt, r.plan.Mentions[index].Lines)
 	}
-	isBroughtIn := introducesNext.MatchString(before) && !isPlaceOfChange(before) || putsThere.MatchString(before) && name < place ||
-		markUnsure.MatchString(p.after(max(place, name))) || markUnsure.MatchString(p.after(name)) || isAdded.MatchString(p.after(name)) ||
-		addsUse.MatchString(before)
-	isDenied := deniesNext.MatchString(before) || denial.MatchString(at.gap) && name < place
-	s.Asserted, s.Nearby = firmly > loose && !isBroughtIn && !isDenied && !sentence.mayBeAbsent, firmly == toFile
-	s.Role = p.roleOf(name, place)
-	if sentence.proposed || p.isProposed(named) {
+	lead, isFirst := name.before.Trim(lang.Atom|listing), name.at < place.at
+	verb := lead.Trim(lang.Article).Last()
+	// "Call save in a.go" puts a use there, and so does "add a call to save".
+	isPutThere := isFirst && verb.Is(lang.Order) && !verb.Is(lang.Edit|lang.Delete|lang.Move) && lead.Trim(lang.Article).TrimOne().Last().Is(opening|clauseEnds) ||
+		lead.Tail(2).Has(lang.Use|lang.Import) && lead.Tail(5).Has(lang.Add)
+	mark, _ := markIn(place.after)
+	isDenied := lead.Tail(3).Since(lang.About).Has(lang.Not|lang.Absent|lang.Example|lang.Old) ||
+		name.sentence.says.Is(lang.Absent|lang.Maybe) && name.after.Head(6).Has(lang.Absent|lang.Maybe)
+	s.Asserted = firmly > loose && !isBroughtIn(name) && !isPutThere && mark.Intent != New && !isDenied
+	s.Nearby, s.Role = firmly == toFile, roleOf(name, place)
+	if p.isProposed(name) {
 		s.Parameters, s.Typed = nil, false // they may be those that it is to have
 	}
-	for n, index := range at.mentions {
-		m := r.claims.Mentions[index]
-		own := s
+	for n, index := range place.mentions {
+		m, own := r.plan.Mentions[index], s
 		// Of several ranges or files, any one may be the place. Only the first is held to it.
-		own.Asserted = s.Asserted && (len(at.mentions) == 1 || n == 0 && m.HasLines())
+		own.Asserted = s.Asserted && (len(place.mentions) == 1 || n == 0 && m.HasLines())
 		if m.Symbol == nil {
-			r.claims.Mentions[index].Symbol = &own
+			r.plan.Mentions[index].Symbol = &own
 		} else if n == 0 {
 			m.Symbol, m.Quote = &own, nil
-			r.add(m)
+			r.plan.Mentions = append(r.plan.Mentions, m)
 		}
 	}
 }
 
-var (
-	// These are held against the words before a name, which may be one of a list.
-	introducesNext = pattern(`\b(?:`, creates, `|`, adds, `|new|gains?|named|called|with|to|into|becomes?|as|tests? for)(?: (?:a|an|`,
-		`the|new|private|public|exported|`,
-		`unexported|small|shared|`, things, `))*:? `, listSoFar, `$|\brenam\w+ .*(?:→|->) $`)
-	putsThere  = pattern(opening, `(?:.*(?:[,;:]|and|then) )?(?:`, orders, `)(?: (?:a|an|the))? `, listSoFar, `$`)
-	deniesNext = pattern(`\b(?:no|not|never|neither|nor|without|lacks?|missing|e\.g\.?,?|for example,?|unlike|formerly|previously|old|`,
-		`former|deleted|removed|\w+n't)`,
-		`(?: [\w-]+){0,2} `, listSoFar, `$`)
-	// These are held against the words after a name or some code.
-	isAdded = pattern(`^(?:(?:`, things, `) )?(?:\(?new\b|is new|(?:is |are |gets |to be |will be )?(?:added|created|introduced|`,
-		`moved?s? here)|no longer)`)
-	opensWithIn   = pattern(opening, `in $`)
-	listsContents = pattern(`^\)? ?[—–:(|-]+$`)
-	namesOneThing = pattern(`^(?:\w+ )?(?:function|method|class|struct|type|helper|constant|variable|var|field)\b`)
-	wasBefore     = pattern(`^(?:→|->|becomes?|to|with)`)
-	// mayBeAbsent is a sentence that doubts its own names.
-	mayBeAbsent = pattern(`\b(?:if (?:it |one |they |any |§ )?(?:exists?|present|is present)|or (?:similar|equivalent|wherever)|if needed)\b`)
-)
+// isBroughtIn reports whether the words beside a name, or beside the list that it is in, say that the plan adds it.
+func isBroughtIn(name atom) bool {
+	lead := name.before.Trim(lang.Atom | listing)
+	next := name.after.Skip(lang.Atom | listing).Skip(lang.Thing | lang.Open | lang.Is | lang.Object | lang.Then)
+	isRenamed := lead.Last().Is(lang.Arrow|lang.To) && lead.Has(lang.Move)
+	return lead[len(lead.Trim(nameWords)):].Has(lang.Makes) || lead.Trim(nameWords).Last().Is(lang.Makes|lang.Named|lang.With) || isRenamed ||
+		next.First().Is(lang.Makes) && !next.SkipOne().First().Is(lang.Article|lang.Atom|lang.Other)
+}
 
-const listSoFar = `(?:§ (?:,|and|or|/|\+|, and) )*`
-
-func (r *reader) quote(mentions []int, quote Quote) {
-	m := r.claims.Mentions[mentions[0]]
-	if len(mentions) > 1 { // it may be of any of them, or of all
-		quote.Asserted = false
+// roleOf returns the role of a name at a place.
+func roleOf(name, place atom) Role {
+	between, lead := place.gap, name.before.Trim(lang.Article)
+	if place.at < name.at {
+		between = name.gap
 	}
+	noun, next := lead.Trim(lang.To|lang.Of).Last(), name.after.Skip(lang.Close|lang.Own).First()
+	switch {
+	case (noun | next | between.Union()).Is(lang.Import):
+		return Import
+	case lead.Last().Is(lang.To|lang.Of) && noun.Is(lang.Use), between.Has(lang.Use), next.Is(lang.Use) && !name.after.Head(3).Has(lang.Atom):
+		return Use
+	case lead.Last().Is(lang.In), noun.Is(lang.Part), next.Is(lang.Part), name.after.First().Is(lang.Own | lang.Within),
+		place.at < name.at && between.Trim(lang.Article).Last().Is(lang.In):
+		return Part
+	case between.Has(lang.Defined|lang.Thing) || between.Has(lang.Is) && between.Has(lang.In):
+		return Definition
+	}
+	return Unstated
+}
+
+// quote gives some code to the first of some mentions.
+func (r *reader) quote(mentions []int, quote Quote) {
+	m := r.plan.Mentions[mentions[0]]
+	quote.Asserted = quote.Asserted && len(mentions) == 1 // of several places, it may be of any or of all
 	if m.Quote == nil {
-		r.claims.Mentions[mentions[0]].Quote = &quote
+		r.plan.Mentions[mentions[0]].Quote = &quote
 	} else {
 		m.Quote = &quote
-		r.add(m)
+		r.plan.Mentions = append(r.plan.Mentions, m)
 	}
 }

@@ -28,7 +28,10 @@ func (s *server) PutDocument(c echo.Context, id api.PlanID) error {
 func (s *server) PreviewDocument(c echo.Context, id api.PlanID) error {
 	return onPlanWith(s, c, id, plan.Reading, func(h *plan.Handle, request api.PreviewRequest) (api.Preview, error) {
 		report, err := h.Preview(ctx(c), plan.Document{Body: request.Body})
-		return api.Preview{Citations: mapSlice(report.Citations, toCitation), UnknownNames: mapSlice(report.UnknownNames, toUnknownName)}, err
+		return api.Preview{
+			Citations: mapSlice(report.Citations, toCitation), UnknownNames: mapSlice(report.UnknownNames, toUnknownName),
+			Diagnostics: mapSlice(report.Diagnostics, toDiagnostic),
+		}, err
 	})
 }
 

@@ -92,7 +92,12 @@ func toPlan(p plan.Plan) api.Plan {
 		SuccessorIds: append([]plan.ID{}, p.Successors...), Progress: summary.Progress, Freshness: summary.Freshness,
 		Citations:    mapSlice(p.Citations, toCitation),
 		UnknownNames: mapSlice(p.UnknownNames, toUnknownName),
+		Diagnostics:  mapSlice(p.Diagnostics, toDiagnostic),
 	}
+}
+
+func toDiagnostic(d citation.Diagnostic) api.Diagnostic {
+	return api.Diagnostic{Rule: d.Rule, Severity: api.Severity(d.Severity), Line: d.Line, Assumption: d.Assumption, Message: d.Message}
 }
 
 func toCitation(c citation.Citation) api.Citation {
@@ -105,7 +110,7 @@ func toCitation(c citation.Citation) api.Citation {
 		Intent: api.CitationIntent(c.Intent), State: api.CitationState(c.State),
 		Checked: mapSlice(c.Checked, func(aspect citation.Aspect) api.CitationAspect { return api.CitationAspect(aspect) }),
 		Problem: c.Problem, Found: api.Place{Path: found.Path, StartLine: found.StartLine, EndLine: found.EndLine},
-		Suggestions: c.Suggestions, TotalLines: c.TotalLines, Folder: c.Folder, Glob: c.Glob,
+		Suggestions: c.Suggestions, TotalLines: c.TotalLines, Folder: c.Folder, Glob: c.Glob, Rule: c.Rule, Ignored: c.Ignored,
 	}
 }
 

@@ -6,8 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
+
+	"github.com/groundplan/groundplan/internal/check"
+	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/check/fix"
 
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
@@ -22,52 +27,52 @@ const maxFixRounds = 3
 
 // Request asks for plans to be checked against the repository that the folder Repo is in. Ref is as for Open.
 type Request struct {
-	Files     []string
-	Repo, Ref string
-	Fix       bool
+	// Paths are files, each a plan, and folders, each one plan in several files.
+	Paths        []string
+	Repo, Ref    string
+	Fix, Explain bool
 }
 
-// Check goes on past a file that cannot be checked, so it may return both results and an error.
+// Check goes on past a plan that cannot be checked, so it may return both results and an error.
 func (r Request) Check(ctx context.Context) (results []Result, failures error) {
-	checker, err := Open(ctx, r.Repo, r.Ref, r.Files)
+	checker, err := Open(ctx, r.Repo, r.Ref, r.Paths)
 	if err != nil {
 		return nil, err
 	}
 	defer checker.Close()
-	check := checker.Check
+	checker.explains = r.Explain
+	judge := checker.Check
 	if r.Fix {
-		check = checker.Fix
+		judge = checker.Fix
 	}
-	for _, name := range r.Files {
-		var result Result
-		file, err := ReadFile(name)
+	for _, name := range r.Paths {
+		var ofPlan []Result
+		files, err := readPlan(name)
 		if err == nil {
-			result, err = check(ctx, file)
+			ofPlan, err = judge(ctx, files...)
 		}
-		switch {
-		case ctx.Err() != nil:
+		if ctx.Err() != nil {
 			return results, errors.New("interrupted")
-		case err != nil:
-			failures = errors.Join(failures, err)
-		case r.Ref != "" && result.citesUnfetched: // a workflow must not pass a plan because its checkout was thin
-			results = append(results, result)
-			failures = errors.Join(failures, fmt.Errorf("%s: it cites files that this partial clone has not fetched at %s", name, r.Ref))
-		default:
-			results = append(results, result)
 		}
+		// A workflow must not pass a plan because its checkout was thin.
+		if r.Ref != "" && slices.ContainsFunc(ofPlan, func(result Result) bool { return result.citesUnfetched }) {
+			err = fmt.Errorf("%s: it cites files that this partial clone has not fetched at %s", name, r.Ref)
+		}
+		results, failures = append(results, ofPlan...), errors.Join(failures, err)
 	}
 	return results, failures
 }
 
 // Checker holds plans against one state of a clone.
 type Checker struct {
-	clone   *clone.Clone
-	site    claim.Site
-	checker citation.Checker
+	clone    *clone.Clone
+	site     claim.Site
+	checker  check.Checker
+	explains bool
 }
 
 // Open returns a checker for the repository that dir is in: at a revision or, if ref is "", as it is on disk. plans are the
-// files to be checked, whose own words must not count as the repository's.
+// files and folders to be checked, whose own words must not count as the repository's.
 func Open(ctx context.Context, dir, ref string, plans []string) (*Checker, error) {
 	redact.PreferQuickStart()
 	local, err := clone.Open(ctx, dir, ref)
@@ -75,15 +80,19 @@ func Open(ctx context.Context, dir, ref string, plans []string) (*Checker, error
 		return nil, err
 	}
 	for _, name := range plans {
-		if path, isInside := local.PathOf(name); isInside {
-			local.Unsearched[path] = true
+		files, _ := filesOf(name) // whoever reads the plan says what is wrong with it
+		for _, file := range files {
+			if path, isInside := local.PathOf(file); isInside {
+				local.Unsearched[path] = true
+			}
 		}
 	}
-	c := &Checker{clone: local, checker: citation.Checker{
-		Commit: local, Submodules: local, Parsers: symbol.NewParsers(), Repository: filepath.Base(local.Root),
+	c := &Checker{clone: local, checker: check.Checker{
+		Commit: local, Clone: local, Parsers: symbol.NewParsers(), Redactor: local.Redactor, Repository: filepath.Base(local.Root),
 	}}
 	if remote, exists := local.Remote(ctx); exists {
 		c.site = claim.Site{Host: remote.Host, Pin: source.Pin{Repository: remote.Repository, Commit: local.Head(ctx)}}
+		c.checker.Repository = remote.Repository.Name
 	}
 	return c, nil
 }
@@ -91,110 +100,102 @@ func Open(ctx context.Context, dir, ref string, plans []string) (*Checker, error
 // Close stops the parsers.
 func (c *Checker) Close() { c.checker.Parsers.Close() }
 
-// Check judges a plan.
-func (c *Checker) Check(ctx context.Context, file File) (Result, error) {
-	claims, report, err := c.judge(ctx, file)
+// Check judges the files of one plan, and returns a result for each.
+func (c *Checker) Check(ctx context.Context, files ...File) ([]Result, error) {
+	checked, err := c.judge(ctx, files)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	return c.result(file, claims, report), nil
+	return c.results(files, checked), nil
 }
 
-// Fix rewrites the citations of a file that have one certain correction, and judges what it then says.
-func (c *Checker) Fix(ctx context.Context, file File) (Result, error) {
-	fixed, corrections := file, 0
-	for round := 0; ; round++ {
-		claims, report, err := c.judge(ctx, fixed)
+// Fix rewrites the citations of a plan's files that have one certain correction, and judges what they then say.
+func (c *Checker) Fix(ctx context.Context, files ...File) ([]Result, error) {
+	fixed, corrections := slices.Clone(files), make([]int, len(files))
+	var checked check.Result
+	for round, isChanged := 0, true; isChanged; round++ {
+		var err error
+		checked, err = c.judge(ctx, fixed)
 		if err != nil {
-			return Result{}, err
+			return nil, err
 		}
-		movable, err := c.movable(ctx, claims.Mentions)
+		movable, err := c.movable(ctx, checked.Plan.Mentions)
 		if err != nil {
-			return Result{}, err
+			return nil, err
 		}
-		if text, count := citation.Fix(fixed.text, movable, report); text != fixed.text && round < maxFixRounds {
-			fixed.text, corrections = text, corrections+count
-			continue
-		}
-		if corrections > 0 {
-			if err := file.rewrite(fixed.text); err != nil {
-				return Result{}, fmt.Errorf("%s: not corrected: %w", file.Name, err)
+		isChanged = false
+		for i, file := range fixed {
+			if text, count := fix.Apply(file.text, movable[i], checked.ReportOf(i)); text != file.text && round < maxFixRounds {
+				fixed[i].text, corrections[i], isChanged = text, corrections[i]+count, true
 			}
 		}
-		result := c.result(fixed, claims, report)
-		result.Fixed = corrections
-		return result, nil
 	}
+	results := c.results(fixed, checked)
+	for i, file := range files {
+		results[i].Fixed = corrections[i]
+		if corrections[i] == 0 {
+			continue
+		}
+		if err := file.rewrite(fixed[i].text); err != nil {
+			return results[:i], fmt.Errorf("%s: not corrected: %w", file.Name, err)
+		}
+	}
+	return results, nil
 }
 
-// movable leaves out the permalinks to files with changes that are not committed: lines on disk say nothing of their commit.
-func (c *Checker) movable(ctx context.Context, mentions []claim.Mention) ([]claim.Mention, error) {
-	isPermalink := func(m claim.Mention) bool { return m.Form == claim.Permalink }
-	if c.clone.Commit != "" || !slices.ContainsFunc(mentions, isPermalink) {
-		return mentions, nil
+// movable returns the mentions of each text, without the permalinks to files with changes that are not committed: lines on disk
+// say nothing of their commit.
+func (c *Checker) movable(ctx context.Context, mentions []claim.Mention) (byText map[int][]claim.Mention, err error) {
+	var changed []string
+	if c.clone.Commit == "" && slices.ContainsFunc(mentions, func(m claim.Mention) bool { return m.Form == claim.Permalink }) {
+		changed, err = c.clone.ChangedSince(ctx, c.site.Pin.Commit)
 	}
-	changed, err := c.clone.ChangedSince(ctx, c.site.Pin.Commit)
-	return slices.DeleteFunc(slices.Clone(mentions), func(m claim.Mention) bool {
-		_, isChanged := slices.BinarySearch(changed, m.Path)
-		return isPermalink(m) && isChanged
-	}), err
+	byText = map[int][]claim.Mention{}
+	for _, m := range mentions {
+		if _, isChanged := slices.BinarySearch(changed, m.Path); !isChanged || m.Form != claim.Permalink {
+			byText[m.Text] = append(byText[m.Text], m)
+		}
+	}
+	return byText, err
 }
 
-func (c *Checker) judge(ctx context.Context, file File) (claim.Claims, citation.Report, error) {
-	var claims claim.Claims
-	if err := claims.Add(0, file.Body(), c.site); err != nil {
-		return claims, citation.Report{}, fmt.Errorf("%s: it cannot be read as Markdown, because %w", file.Name, err)
+func (c *Checker) judge(ctx context.Context, files []File) (check.Result, error) {
+	plan := &claim.Plan{Files: map[int]string{}, Own: slices.Collect(maps.Keys(c.clone.Unsearched))}
+	for i, file := range files {
+		parsed, err := doc.Parse(file.text)
+		if err != nil {
+			return check.Result{}, fmt.Errorf("%s: it cannot be read as Markdown, because %w", file.Name, err)
+		}
+		plan.Add(i, parsed, c.site)
+		if path, isInside := c.clone.PathOf(file.Name); isInside {
+			plan.Files[i] = path
+		}
 	}
-	hideCredentials(c.clone.Redactor, file.Body(), &claims)
-	report, err := c.checker.Check(ctx, claims)
+	hideCredentials(c.clone.Redactor, files, plan)
+	checked, err := c.checker.Check(ctx, plan)
 	if err != nil {
-		return claims, report, fmt.Errorf("%s: %w", file.Name, err)
+		return checked, fmt.Errorf("%s: %w", files[0].Name, err)
 	}
-	c.excusePlans(report)
-	return claims, report, nil
+	return checked, nil
 }
 
-// excusePlans takes back the alarms about the files of the plans themselves. One often names its own, which the commit that it
-// was written against does not have, and the disk has already.
-func (c *Checker) excusePlans(report citation.Report) {
-	excused := map[int]bool{}
-	for i := range report.Citations {
-		cited := &report.Citations[i]
-		if c.clone.Unsearched[cited.Path] && (cited.State == citation.Missing || cited.State == citation.Exists) {
-			cited.State, cited.Problem, cited.Suggestions = citation.New, "", nil
-			excused[i] = true
+func (c *Checker) results(files []File, checked check.Result) (results []Result) {
+	for i, file := range files {
+		report := checked.ReportOf(i)
+		result := Result{
+			File: file.Name, Citations: report.Citations, UnknownNames: report.UnknownNames, Diagnostics: report.Diagnostics,
+			UnfetchedFiles: checked.Unfetched, inRepository: checked.Plan.Files[i],
 		}
-	}
-	for i, place := range report.Places {
-		if excused[place.Citation] {
-			report.Places[i].Fix = nil
+		for j, cited := range result.Citations {
+			if cited.State == citation.Unread { // whoever has the clone can read it all
+				result.Citations[j].State = citation.Verified
+			}
+			result.citesUnfetched = result.citesUnfetched || cited.State == citation.Unchecked && !cited.Ignored && c.clone.IsUnfetched(cited.Path)
 		}
-	}
-}
-
-func (c *Checker) result(file File, claims claim.Claims, report citation.Report) Result {
-	result := Result{File: file.Name, Citations: report.Citations, UnknownNames: report.UnknownNames, lines: map[int][]int{}}
-	if result.UnknownNames == nil {
-		result.UnknownNames = []citation.UnknownName{}
-	}
-	result.inRepository, _ = c.clone.PathOf(file.Name)
-	result.hasSubmodules = c.clone.HasSubmodules()
-	for i, cited := range result.Citations {
-		switch {
-		case cited.State == citation.Unread: // whoever has the clone can read it all
-			result.Citations[i].State = citation.Verified
-		case cited.State == citation.Unchecked && c.clone.IsUnfetched(cited.Path):
-			result.Citations[i].Problem = cited.Label() + " could not be checked, since this partial clone has not fetched the file."
-			result.citesUnfetched = true
+		if c.explains {
+			result.Explanations = checked.Explain(i)
 		}
+		results = append(results, result)
 	}
-	if len(claims.Names) > 0 || result.citesUnfetched {
-		result.UnfetchedFiles = c.clone.UnfetchedFiles()
-	}
-	for _, m := range claims.Mentions {
-		for _, place := range report.PlacesOf(m) {
-			result.lines[place.Citation] = append(result.lines[place.Citation], m.Line)
-		}
-	}
-	return result
+	return results
 }

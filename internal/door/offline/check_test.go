@@ -22,7 +22,7 @@ func TestAPlanIsHeldToTheTreeThatIsAskedFor(t *testing.T) {
 	testkit.Equal(t, "at a ref", shop.about(right, "main", rightPlan), twoRight)
 	testkit.Equal(t, "in a worktree", worktree.about(right, "", rightPlan), twoRight)
 
-	own := Request{Ref: "main", Files: []string{shop.write("order/plan.md", "Read `order/plan.md:1` first.")}}
+	own := Request{Ref: "main", Paths: []string{shop.write("order/plan.md", "Read `order/plan.md:1` first.")}}
 	testkit.Equal(t, "a plan that names itself", shop.says(right, Text, own), "1 citation: 0 errors.\n")
 }
 
@@ -36,7 +36,7 @@ func TestCheckSaysWhyItCannot(t *testing.T) {
 		"huge.md: a plan may have up to 2 MiB":   shop.write("huge.md", strings.Repeat("a", MaxFileBytes+1)),
 		"deep.md: it cannot be read as Markdown": shop.write("deep.md", strings.Repeat("> ", 99)+"`main.go`"),
 	} {
-		testkit.Contains(t, shop.says(notChecked, Text, Request{Files: []string{file, plan}}), want, "plan.md:3: error")
+		testkit.Contains(t, shop.says(notChecked, Text, Request{Paths: []string{file, plan}}), want, "plan.md:3: error")
 	}
 	testkit.Contains(t, shop.about(notChecked, "nope", wrongPlan), `"nope" names no commit`)
 	testkit.Contains(t, newFolder(t).about(notChecked, "", wrongPlan), "not a git repository")
@@ -64,9 +64,9 @@ func TestFixKeepsHowAPlanWasSaved(t *testing.T) {
 	target := shop.write("docs/target.md", wrongPlan)
 	shop.must(os.Chmod(target, 0o664))
 	shop.must(os.Symlink("docs/target.md", shop.path("link.md")))
-	request := Request{Fix: true, Files: []string{shop.path("link.md")}}
+	request := Request{Fix: true, Paths: []string{shop.path("link.md")}}
 	for name, save := range editors {
-		request.Files = append(request.Files, shop.write(name, save(wrongPlan)))
+		request.Paths = append(request.Files, shop.write(name, save(wrongPlan)))
 	}
 
 	testkit.Equal(t, "printed", shop.says(right, Text, request), "Made 18 corrections. 18 citations: 0 errors.\n")
@@ -90,7 +90,7 @@ func TestFixLeavesAFileThatItCannotWriteSafely(t *testing.T) {
 	} {
 		plans := newFolder(t)
 		shop.must(os.Chmod(plans.write("plan.md", c.saved), c.mode))
-		testkit.Contains(t, shop.says(notChecked, Text, Request{Fix: true, Files: []string{plans.path("plan.md")}}), "plan.md: not corrected: "+c.why)
+		testkit.Contains(t, shop.says(notChecked, Text, Request{Fix: true, Paths: []string{plans.path("plan.md")}}), "plan.md: not corrected: "+c.why)
 		testkit.Equal(t, c.why, plans.read("plan.md"), c.saved)
 	}
 }
@@ -98,7 +98,7 @@ func TestFixLeavesAFileThatItCannotWriteSafely(t *testing.T) {
 func TestFixLeavesANameThatMayBeAnother(t *testing.T) {
 	shop := newShop(t)
 	const plan = "`Line` is in `%s`.\n\n`cart.Total` is in `main.go:11`.\n"
-	shop.says(wrong, Text, Request{Fix: true, Files: []string{shop.write("plan.md", fmt.Sprintf(plan, "main.go:3"))}})
+	shop.says(wrong, Text, Request{Fix: true, Paths: []string{shop.write("plan.md", fmt.Sprintf(plan, "main.go:3"))}})
 	testkit.Equal(t, "plan", shop.read("plan.md"), fmt.Sprintf(plan, "order/order.go:4"))
 }
 
@@ -109,7 +109,7 @@ func TestAPermalinkIsCheckedButNotMovedToUncommittedLines(t *testing.T) {
 	testkit.Contains(t, shop.about(wrong, "", strings.Replace(permalink, "L20", "L900", 1)), "[out-of-range]")
 
 	shop.write("order/order.go", strings.Repeat("\n", 50)+shop.read("order/order.go"))
-	shop.says(wrong, Text, Request{Fix: true, Files: []string{shop.write("plan.md", permalink)}})
+	shop.says(wrong, Text, Request{Fix: true, Paths: []string{shop.write("plan.md", permalink)}})
 	testkit.Equal(t, "plan", shop.read("plan.md"), permalink)
 }
 
@@ -123,7 +123,7 @@ func TestNoCredentialIsPrinted(t *testing.T) {
 		"The current code in `auth.py:1-2`:\n\n```python\nconnect(\"" + strings.Repeat("a ", 35) + plansOwn + "\")\n```\n\nToday `" + plansOwn + "` is set.\n"
 	answers := []string{shop.propose(plan), shop.about(wrong, "HEAD", plan)}
 	for _, format := range []Format{Text, JSON, GitHub} {
-		answers = append(answers, shop.says(wrong, format, Request{Files: []string{newFolder(t).write("plan.md", plan)}}))
+		answers = append(answers, shop.says(wrong, format, Request{Paths: []string{newFolder(t).write("plan.md", plan)}}))
 	}
 	for _, answer := range answers {
 		testkit.Contains(t, answer, "other parameters than it has", "[REDACTED]", "is not in the file")

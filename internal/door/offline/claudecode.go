@@ -15,6 +15,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/base/task"
+	"github.com/groundplan/groundplan/internal/check/citation"
 )
 
 const (
@@ -108,15 +109,15 @@ func answerHook(ctx context.Context, input io.Reader) (HookAnswer, error) {
 	history := denialsOf(event.Session)
 	if !result.IsWrong() {
 		history.forget()
-		return HookAnswer{ToUser: "Groundplan checked " + summary([]Result{result})}, nil
+		return HookAnswer{ToUser: strings.TrimSpace("Groundplan checked " + summary([]Result{result}) + " " + citation.WhatWasChecked(result.Citations))}, nil
 	}
-	all := result.diagnostics()
-	wrong := slices.DeleteFunc(slices.Clone(all), func(d diagnostic) bool { return d.severity != severityError })
+	all := result.Diagnostics
+	wrong := slices.DeleteFunc(slices.Clone(all), func(d citation.Diagnostic) bool { return d.Severity != citation.Error })
 	if !history.allowAnother(wrong) {
 		history.forget()
 		return HookAnswer{ToUser: "Groundplan found errors that are still in this plan:\n" + listed(wrong)}, nil
 	}
-	doubts := slices.DeleteFunc(all, func(d diagnostic) bool { return d.severity == severityError })
+	doubts := slices.DeleteFunc(all, func(d citation.Diagnostic) bool { return d.Severity == citation.Error })
 	return HookAnswer{Denial: deny(event.Name, "Groundplan checked the plan against the repository, and some of its citations are wrong. "+
 		"Read the code, correct each error in the plan along with whatever rested on it, and call ExitPlanMode again. "+
 		"A similar path or another place that an error names is only a lead: take it if it is what the plan meant. "+
@@ -138,7 +139,11 @@ func (e hookEvent) check(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	defer checker.Close()
-	return checker.Check(ctx, file)
+	results, err := checker.Check(ctx, file)
+	if err != nil {
+		return Result{}, err
+	}
+	return results[0], nil
 }
 
 // newestPlan reads the plan's file. The text in the event lacks the edits that the agent made in the same message, so that is
@@ -154,12 +159,12 @@ func newestPlan(path, inEvent string) (File, error) {
 	return file, err
 }
 
-func listed(diagnostics []diagnostic) string {
+func listed(diagnostics []citation.Diagnostic) string {
 	var text strings.Builder
 	for i, d := range diagnostics {
-		line := inert.Line(fmt.Sprintf("%s: %s", d.severity, d.message)) + "\n"
-		if d.line > 0 {
-			line = fmt.Sprintf("line %d: %s", d.line, line)
+		line := inert.Line(fmt.Sprintf("%s: %s [%s]", d.Severity, d.Message, d.Rule)) + "\n"
+		if d.Line > 0 {
+			line = fmt.Sprintf("line %d: %s", d.Line, line)
 		}
 		if text.Len()+len(line) > maxListedBytes {
 			fmt.Fprintf(&text, "and %d more, which `groundplan check` lists.", len(diagnostics)-i)

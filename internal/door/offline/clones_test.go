@@ -73,7 +73,7 @@ func TestCheckInACloneThatIsNotCheckedOut(t *testing.T) {
 	origin := newShop(t)
 	origin.commit()
 	empty := origin.clone("--no-checkout")
-	request := Request{Files: []string{empty.write("plan.md", rightPlan)}}
+	request := Request{Paths: []string{empty.write("plan.md", rightPlan)}}
 	testkit.Contains(t, empty.says(notChecked, Text, request), "no file is checked out", "--ref HEAD")
 	request.Ref = "HEAD"
 	empty.says(right, Text, request)

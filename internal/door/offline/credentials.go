@@ -7,23 +7,19 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/redact"
 )
 
-// hideCredentials takes a plan's own credentials out of its claims, which messages repeat and may cut short. What is hidden of a
-// quote counts as left out, so the quote still matches its file.
-func hideCredentials(redactor *redact.Redactor, plan string, claims *claim.Claims) {
+// hideCredentials takes a plan's own credentials out of its claims, since messages repeat those and may be printed to a log.
+func hideCredentials(redactor *redact.Redactor, files []File, plan *claim.Plan) {
 	secrets := map[string]bool{}
-	for _, span := range redactor.Scan("", []byte(plan)) {
-		secrets[plan[span.Start:span.End]] = true
-	}
-	if len(secrets) == 0 {
-		return
-	}
-	claims.Names = slices.DeleteFunc(claims.Names, func(name claim.Name) bool { return secrets[name.Word] })
-	for i, m := range claims.Mentions {
-		if m.Symbol != nil && secrets[m.Symbol.Word()] {
-			claims.Mentions[i].Symbol = nil
+	for _, file := range files {
+		for _, span := range redactor.Scan("", []byte(file.text)) {
+			secrets[file.text[span.Start:span.End]] = true
 		}
-		if m.Quote != nil {
-			m.Quote.Text = redactor.Redact(m.Quote.Text)
+	}
+	plan.Names = slices.DeleteFunc(plan.Names, func(name claim.Name) bool { return secrets[name.Word] })
+	plan.Mentions = slices.DeleteFunc(plan.Mentions, func(m claim.Mention) bool { return secrets[m.Path] || secrets[m.Commit] })
+	for i, m := range plan.Mentions {
+		if m.Symbol != nil && secrets[m.Symbol.Word()] {
+			plan.Mentions[i].Symbol = nil
 		}
 	}
 }

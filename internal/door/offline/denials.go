@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/groundplan/groundplan/internal/check/citation"
 )
 
 const (
@@ -32,13 +34,13 @@ func hashOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(
 
 // allowAnother reports whether a plan with these errors may be sent back, and if so records that it was. It may not if the agent
 // has been told of just these before, has had all its tries, or if nothing can be recorded.
-func (d denials) allowAnother(errors []diagnostic) bool {
+func (d denials) allowAnother(errors []citation.Diagnostic) bool {
 	if d == "" {
 		return false
 	}
 	messages := make([]string, len(errors))
 	for i, e := range errors {
-		messages[i] = e.message
+		messages[i] = e.Message
 	}
 	slices.Sort(messages)
 	hash := hashOf(strings.Join(messages, "\n"))

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/check/doc"
+
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -74,19 +76,8 @@ func newFile(name string, saved []byte) (File, error) {
 	return File{Name: name, saved: saved, decoded: decoded, text: lineEnd.ReplaceAllString(string(decoded.Text), "\n")}, nil
 }
 
-// frontMatter matches YAML or TOML at the top of a text, and captures its closing mark.
-var frontMatter = regexp.MustCompile(`\A(?:---|\+\+\+)[ \t]*\n(?:#.*\n|\n)*[\w"'-]+[ \t]*[:=].*\n` +
-	`(?:.*\n)*?(---|\+\+\+|\.\.\.)[ \t]*(?:\n|\z)`)
-
-// Body is the plan as Markdown. Front matter would read as a heading, so it becomes a block of code. No byte moves.
-func (f File) Body() string {
-	const fence = "~~~"
-	at := frontMatter.FindStringSubmatchIndex(f.text)
-	if at == nil {
-		return f.text
-	}
-	return fence + f.text[len(fence):at[2]] + fence + f.text[at[3]:]
-}
+// Body is the plan as Markdown, with its front matter as a block of code. No byte moves.
+func (f File) Body() string { return doc.FenceFrontMatter(f.text) }
 
 var heading = regexp.MustCompile(`\A\s*(?:~~~(?s:.*?)\n~~~\s*)?(?:<!--(?s:.*?)-->\s*)?#{1,6}[ \t]+(\S.*?)[ \t#]*(?:\n|\z)`)
 

@@ -113,5 +113,5 @@ func (f folder) says(want outcome, format Format, request Request) string {
 // about checks a plan that lies outside the folder.
 func (f folder) about(want outcome, ref, plan string) string {
 	f.t.Helper()
-	return f.says(want, Text, Request{Ref: ref, Files: []string{newFolder(f.t).write("plan.md", plan)}})
+	return f.says(want, Text, Request{Ref: ref, Paths: []string{newFolder(f.t).write("plan.md", plan)}})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/inert"
+	"github.com/groundplan/groundplan/internal/check/citation"
 )
 
 // Format is a way to print results.
@@ -19,6 +20,7 @@ const (
 	Text   Format = "text"   // as a compiler does
 	JSON   Format = "json"   // every citation, right or wrong
 	GitHub Format = "github" // as annotations of GitHub Actions
+	SARIF  Format = "sarif"  // for code scanning
 )
 
 // Print writes results in the format.
@@ -28,18 +30,29 @@ func (f Format) Print(to io.Writer, results []Result) error {
 			Files []Result `json:"files"`
 		}{append([]Result{}, results...)})
 	}
+	if f == SARIF && len(results) > 0 {
+		return PrintJSON(to, sarifOf(results))
+	}
 	if len(results) == 0 { // "0 errors" would mislead
 		return nil
 	}
 	var text strings.Builder
+	var citations []citation.Citation
 	for _, result := range results {
-		for _, d := range result.diagnostics() {
+		for _, e := range result.Explanations {
+			text.WriteString(inert.Line(placeOf(result.File, e.Line)+": explain: "+e.String()) + "\n")
+		}
+		for _, d := range result.Diagnostics {
 			if f == GitHub {
-				text.WriteString(d.annotation(cmp.Or(result.inRepository, result.File)) + "\n")
+				text.WriteString(annotation(d, cmp.Or(result.inRepository, result.File)) + "\n")
 			} else {
-				text.WriteString(d.compilerLine(result.File) + "\n")
+				text.WriteString(compilerLine(d, result.File) + "\n")
 			}
 		}
+		citations = append(citations, result.Citations...)
+	}
+	if checked := citation.WhatWasChecked(citations); checked != "" {
+		text.WriteString(checked + "\n")
 	}
 	_, err := fmt.Fprintln(to, text.String()+summary(results))
 	return err
@@ -58,14 +71,18 @@ func PrintJSON(to io.Writer, value any) error {
 	return err
 }
 
-func (d diagnostic) compilerLine(file string) string {
+func placeOf(file string, line int) string {
 	if file == StandardInput {
 		file = "<stdin>"
 	}
-	if d.line > 0 {
-		file = fmt.Sprintf("%s:%d", file, d.line)
+	if line > 0 {
+		return fmt.Sprintf("%s:%d", file, line)
 	}
-	return inert.Line(fmt.Sprintf("%s: %s: %s [%s]", file, d.severity, d.message, d.kind))
+	return file
+}
+
+func compilerLine(d citation.Diagnostic, file string) string {
+	return inert.Line(fmt.Sprintf("%s: %s: %s [%s]", placeOf(file, d.Line), d.Severity, d.Message, d.Rule))
 }
 
 // Remark is something to say of a change, perhaps at one of its files.
@@ -100,13 +117,13 @@ func workflowCommand(name, place, title, message string) string {
 	return "::" + inert.Line(fmt.Sprintf("%s %stitle=%s::%s", name, place, annotationProperty.Replace(title), annotationMessage.Replace(message)))
 }
 
-func (d diagnostic) annotation(file string) string {
-	command, place := string(d.severity), ""
-	if d.severity == severityNote {
+func annotation(d citation.Diagnostic, file string) string {
+	command, place := string(d.Severity), ""
+	if d.Severity == citation.Note {
 		command = "notice"
 	}
 	if file != StandardInput {
-		place = fmt.Sprintf("file=%s,line=%d,", annotationProperty.Replace(file), max(d.line, 1))
+		place = fmt.Sprintf("file=%s,line=%d,", annotationProperty.Replace(file), max(d.Line, 1))
 	}
-	return workflowCommand(command, place, d.kind, d.message)
+	return workflowCommand(command, place, d.Rule, d.Message)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/check/doc"
+
 	"github.com/google/uuid"
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
@@ -39,7 +41,7 @@ type front struct {
 }
 
 func (f File) front() front {
-	at := frontMatter.FindStringSubmatchIndex(f.text)
+	at := doc.FrontMatter.FindStringSubmatchIndex(f.text)
 	if at == nil {
 		return front{}
 	}
@@ -107,6 +109,9 @@ func (f File) Locate(result Result) Result {
 	}
 	for i, name := range result.UnknownNames {
 		result.UnknownNames[i].Line = inFile(name.Line)
+	}
+	for i, d := range result.Diagnostics {
+		result.Diagnostics[i].Line = inFile(d.Line)
 	}
 	return result
 }

@@ -15,7 +15,7 @@ import (
 	table "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/renderer"
 
-	"github.com/groundplan/groundplan/internal/base/markdown"
+	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -43,7 +43,7 @@ type blockRenderer struct {
 var alertMarker = regexp.MustCompile(`(?i)^\[!(note|tip|important|warning|caution)\]\s*$`)
 
 // prepare takes the markers of tasks and alerts out of the text, and notes what to draw in their place.
-func (b *blockRenderer) prepare(document markdown.Document) {
+func (b *blockRenderer) prepare(document *doc.Document) {
 	b.openings, b.ids = map[ast.Node]string{}, map[string]int{}
 	_ = ast.Walk(document.Root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		first := node.FirstChild()
@@ -52,7 +52,7 @@ func (b *blockRenderer) prepare(document markdown.Document) {
 		}
 		line := first.Lines().At(0)
 		text := line.Value(document.Source)
-		if box, hasBox := step.BoxAt(string(text)); hasBox && node.Kind() == ast.KindListItem && dropUpTo(first, line.Start+len("[ ]")) {
+		if box, hasBox := doc.BoxAt(string(text)); hasBox && node.Kind() == ast.KindListItem && dropUpTo(first, line.Start+len("[ ]")) {
 			b.openings[node] = b.taskOpening(line.Start, box.IsTicked)
 		} else if status := b.stepAt(line.Start); node.Kind() == ast.KindListItem && status != "" && status != step.Todo {
 			b.openings[node] = fmt.Sprintf(`<li class="numbered"><span class="box %s" role="img" aria-label="%[1]s"></span>`, status)

@@ -12,9 +12,9 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
-	"github.com/groundplan/groundplan/internal/base/markdown"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -59,12 +59,12 @@ type markedPlace struct {
 }
 
 // markCitations makes each citation a link to its lines, and puts its problem, if any, beside it. The text stays as it was written.
-func markCitations(document markdown.Document, site claim.Site, id plan.ID, number int, report citation.Report) {
+func markCitations(document *doc.Document, site claim.Site, id plan.ID, number int, report citation.Report) {
 	if len(report.Citations) == 0 {
 		return
 	}
-	var claims claim.Claims
-	claims.AddParsed(number, document, site)
+	var claims claim.Plan
+	claims.Add(number, document, site)
 	var places []markedPlace
 	anchors := anchorsOf(document.Root)
 	for _, m := range claims.Mentions[:min(len(claims.Mentions), claim.MostLinked(len(document.Source)))] {

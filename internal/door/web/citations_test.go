@@ -22,7 +22,7 @@ func TestEveryFormIsMarkedAndKeepsItsText(t *testing.T) {
 		"【F:a.go†L3】 is":                 "[【F:a.go†L3】]Wrong. is",
 		"```3:3:a.go\nx\n```":            " [a.go:3]Wrong.x\n",
 	} {
-		mentions := mentionsOf(text, claim.Site{})
+		mentions := claim.MentionsIn(0, text, claim.Site{})
 		var report citation.Report
 		for i, m := range mentions {
 			target := citation.Target{Path: m.Path, StartLine: m.Lines.Start, EndLine: m.Lines.End}
@@ -56,10 +56,4 @@ func TestMessagesAreInAPersonsWords(t *testing.T) {
 	} {
 		testkit.Equal(t, failure.Message, inWords(failure), want)
 	}
-}
-
-func mentionsOf(text string, site claim.Site) []claim.Mention {
-	var claims claim.Claims
-	_ = claims.Add(0, text, site) // a text that is past a limit has none
-	return claims.Mentions
 }

@@ -37,7 +37,7 @@ func FuzzMarkdown(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		site, report := claim.Site{Host: "github.com"}, citation.Report{Citations: citations}
-		for i, m := range mentionsOf(text, site) {
+		for i, m := range claim.MentionsIn(0, text, site) {
 			report.Places = append(report.Places, citation.Place{Offset: m.Offset(), Citation: i % len(citations)})
 		}
 		page := string(prose{text: text, report: report, isDocument: true, earlier: new("<b>" + text[len(text)/2:])}.render(site, plan.ID{}).HTML)

@@ -14,9 +14,9 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/groundplan/groundplan/internal/base/markdown"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/step"
 )
@@ -56,7 +56,8 @@ func (v visit) remark(text string) template.HTML { return v.markdown(prose{text:
 
 func (p prose) render(site claim.Site, id plan.ID) (page rendered) {
 	var out strings.Builder
-	if document, err := markdown.Parse(p.text); err != nil {
+	// Marks are put into the tree, so it is the page's own.
+	if document, err := doc.Parse(p.text); err != nil {
 		fmt.Fprintf(&out, `<p class="notice">This is shown as plain text, because %s.</p><pre class="plain">%s</pre>`,
 			escaped(err.Error()), escaped(p.text))
 	} else {

@@ -2,50 +2,39 @@ package coverage_test
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/groundplan/groundplan/internal/check"
+	"github.com/groundplan/groundplan/internal/check/doc"
 
 	"github.com/groundplan/groundplan/internal/check/citation"
-	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/plan/coverage"
-	"github.com/groundplan/groundplan/internal/plan/step"
-	"github.com/groundplan/groundplan/internal/repo/clone"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/source"
-	"github.com/groundplan/groundplan/internal/repo/symbol"
+	"github.com/groundplan/groundplan/internal/testing/checktest"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // newShop returns a checker of a repository in which all files have the same two functions. Total is at lines 7-9.
-func newShop(t *testing.T) citation.Checker {
-	dir, files := t.TempDir(), fstest.MapFS{}
+func newShop(t *testing.T) check.Checker {
+	shop := &txtar.Archive{}
 	for name := range strings.FieldsSeq("README.md go.mod go.sum cart/cart.go cart/legacy.go cart/old.go tax/tax.go tax/rate.go " +
 		"docs/a.md docs/b.md lib/docs/c.md") {
-		files[name] = &fstest.MapFile{Data: []byte("package cart\n\nfunc Add() int {\n\treturn 1\n}\n\nfunc Total() int {\n\treturn 2\n}\n")}
+		const text = "package cart\n\nfunc Add() int {\n\treturn 1\n}\n\nfunc Total() int {\n\treturn 2\n}\n"
+		shop.Files = append(shop.Files, txtar.File{Name: name, Data: []byte(text)})
 	}
-	must(t, os.CopyFS(dir, files))
-	testkit.Git(t, dir, "init", "--quiet")
-	shop, err := clone.Open(t.Context(), dir, "")
-	must(t, err)
-	parsers := symbol.NewParsers()
-	t.Cleanup(parsers.Close)
-	return citation.Checker{Commit: shop, Parsers: parsers}
+	return checktest.Checker(t, shop)
 }
 
 // stepsOf finds a plan's steps. One that is ticked is done.
 func stepsOf(body string) (steps []coverage.Step) {
-	for i, written := range step.Find(body) {
+	parsed, _ := doc.Parse(body) // none is past a limit
+	for i, written := range parsed.Steps() {
 		steps = append(steps, coverage.Step{ID: fmt.Sprint("s", i+1), Title: written.Title, Start: written.Start, End: written.End, IsDone: written.Ticked})
 	}
 	return steps
@@ -53,11 +42,8 @@ func stepsOf(body string) (steps []coverage.Step) {
 
 // judge holds work against a plan. Each word of work is +added, -deleted, an edited file, or @ and the name or first line of a place
 // that changed.
-func judge(t *testing.T, shop citation.Checker, body, work string) coverage.Report {
-	var claims claim.Claims
-	must(t, claims.Add(0, body, claim.Site{}))
-	report, err := shop.Check(t.Context(), claims)
-	must(t, err)
+func judge(t *testing.T, shop check.Checker, body, work string) coverage.Report {
+	report := checktest.Check(t, shop, body).Report()
 	in, done := coverage.Intended(report, stepsOf(body)), strings.Fields(work)
 
 	facts, after := coverage.Facts{Remaining: map[string]bool{}}, slices.Clone(shop.Commit.Tree())

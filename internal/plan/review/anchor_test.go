@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/groundplan/groundplan/internal/check/doc"
+
 	"pgregory.net/rapid"
 
 	"github.com/groundplan/groundplan/internal/testing/testkit"
@@ -31,11 +33,11 @@ func TestFindTakesAQuoteOfTheMarkdownOrOfThePage(t *testing.T) {
 		{"Test it", "text that is gone", "Ship. «Test it». Pay. Test it."},
 	} {
 		text := strings.NewReplacer("«", "", "»", "").Replace(c.want)
-		at, _ := NewText(text).Find(c.quote, c.before)
+		at, _ := NewText(doc.Parse, text).Find(c.quote, c.before)
 		testkit.Equal(t, c.quote, marked(text, at), c.want)
 	}
 	for _, quote := range []string{"**", "absent"} {
-		_, isFound := NewText("**a**").Find(quote, "")
+		_, isFound := NewText(doc.Parse, "**a**").Find(quote, "")
 		testkit.Equal(t, quote, isFound, false)
 	}
 }
@@ -58,8 +60,8 @@ func TestAThreadFollowsItsPassage(t *testing.T) {
 		"only its twin is left":  {twins, "First ship it to them. Run the tests. Wait a day or so.", "gone"},
 	} {
 		start, end := strings.Index(c.before, "«"), strings.Index(c.before, "»")-len("«")
-		anchor := NewText(strings.NewReplacer("«", "", "»", "").Replace(c.before)).AnchorAt(Span{start, end})
-		testkit.Equal(t, name, marked(c.after, NewText(c.after).Locate(anchor)), c.want)
+		anchor := NewText(doc.Parse, strings.NewReplacer("«", "", "»", "").Replace(c.before)).AnchorAt(Span{start, end})
+		testkit.Equal(t, name, marked(c.after, NewText(doc.Parse, c.after).Locate(anchor)), c.want)
 	}
 }
 
@@ -70,7 +72,7 @@ func TestAnUnchangedTextKeepsEveryPassage(t *testing.T) {
 		from := rapid.IntRange(0, len(words)-1).Draw(t, "from")
 		quote := strings.Join(words[from:rapid.IntRange(from+1, len(words)).Draw(t, "to")], "")
 		source, start := strings.Join(words, ""), len(strings.Join(words[:from], ""))
-		text := NewText(source)
+		text := NewText(doc.Parse, source)
 		at := text.Locate(text.AnchorAt(Span{start, start + len(quote)}))
 		if got := source[at.Start:at.End]; looseText(got) != looseText(quote) {
 			t.Fatalf("%q became %q", quote, got)

@@ -4,13 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/doc"
+
 	"github.com/groundplan/groundplan/internal/plan"
 )
 
 // Carry prepares what a successor gets: the open threads, the requests for changes that stand, and who wrote its text. The
 // replacements, in order and in the text on which threads hang, have made its document from the predecessor's.
-func (s *Service) Carry(ctx context.Context, h *plan.Handle, before, after plan.Document, made []claim.Replacement) (plan.Carry, error) {
+func (s *Service) Carry(ctx context.Context, h *plan.Handle, before, after plan.Document, made []doc.Replacement) (plan.Carry, error) {
 	ref, err := h.For(plan.Succeeding)
 	if err != nil {
 		return nil, err
@@ -25,7 +26,7 @@ func (s *Service) Carry(ctx context.Context, h *plan.Handle, before, after plan.
 		if err != nil {
 			return nil, err
 		}
-		if moved, err = moveThreads(ctx, h, threads, textOf(before), textOf(after), made); err != nil {
+		if moved, err = moveThreads(ctx, h, threads, textOf(h, before), textOf(h, after), made); err != nil {
 			return nil, err
 		}
 	}
@@ -45,7 +46,7 @@ func (s *Service) Carry(ctx context.Context, h *plan.Handle, before, after plan.
 }
 
 // moveThreads returns those threads that have a passage, anchored anew.
-func moveThreads(ctx context.Context, h *plan.Handle, threads []Thread, before, after Text, made []claim.Replacement) (moved []Thread, err error) {
+func moveThreads(ctx context.Context, h *plan.Handle, threads []Thread, before, after Text, made []doc.Replacement) (moved []Thread, err error) {
 	for some := range slices.Chunk(threads, plan.PageSize) {
 		err := h.Share().Run(ctx, func() error {
 			before.Place(some)
@@ -63,7 +64,7 @@ func moveThreads(ctx context.Context, h *plan.Handle, threads []Thread, before, 
 	return moved, nil
 }
 
-func movedThread(thread Thread, made []claim.Replacement, after Text) Thread {
+func movedThread(thread Thread, made []doc.Replacement, after Text) Thread {
 	was, now, isChanged := thread.At, thread.At, false
 	for _, r := range made {
 		growth := len(r.Text) - (r.End - r.Start)

@@ -10,7 +10,9 @@ import (
 )
 
 // textOf returns the text on which threads hang: the body, and then each assumption.
-func textOf(document plan.Document) Text { return NewText(document.Body, document.Texts()[1:]...) }
+func textOf(h *plan.Handle, document plan.Document) Text {
+	return NewText(h.Parse, document.Texts()...)
+}
 
 // OffsetOf returns where one of a document's texts starts in the text on which threads hang.
 func OffsetOf(document plan.Document, number int) (offset int) {
@@ -37,7 +39,7 @@ func threadOn(ctx context.Context, h *plan.Handle, quote, before string) (Thread
 	var text Text
 	var isFound bool
 	err = h.Share().Run(ctx, func() error {
-		text = textOf(document)
+		text = textOf(h, document)
 		thread.At, isFound = text.Find(quote, before)
 		return nil
 	})
@@ -111,7 +113,7 @@ func place(ctx context.Context, h *plan.Handle, threads []Thread) error {
 		return err
 	}
 	return h.Share().Run(ctx, func() error {
-		textOf(document).Place(threads)
+		textOf(h, document).Place(threads)
 		for i, thread := range threads {
 			if thread.At.Start >= len(document.Body) { // it is on an assumption
 				threads[i].Line = 0

@@ -11,7 +11,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"github.com/groundplan/groundplan/internal/base/markdown"
+	"github.com/groundplan/groundplan/internal/check/doc"
 )
 
 // Span is a half-open range of bytes in a text.
@@ -72,6 +72,8 @@ type Text struct {
 	loose  loose
 	// sections are in order. The text is parsed for them when they are first needed.
 	sections func() []section
+	// shown is the loose form of what the page shows.
+	shown func() loose
 }
 
 type section struct {
@@ -82,24 +84,36 @@ type section struct {
 // Break stands between a plan's body and each of its assumptions, in the one text on which threads hang.
 const Break = "\n\n"
 
-// NewText prepares the text of a plan's body and its assumptions.
-func NewText(body string, assumptions ...string) Text {
-	source := strings.Join(append([]string{body}, assumptions...), Break)
-	sections := sync.OnceValue(func() []section { return append(sectionsOf(body), section{len(body), "assumptions"}) })
-	return Text{source, loosen(source, part{Span: Span{0, len(source)}}), sections}
+// NewText prepares a plan's texts: its body, and then its assumptions.
+func NewText(parse func(string) (*doc.Document, error), texts ...string) Text {
+	source := strings.Join(texts, Break)
+	sections := sync.OnceValue(func() (found []section) {
+		if body, err := parse(texts[0]); err == nil {
+			found = sectionsOf(body)
+		}
+		return append(found, section{len(texts[0]), "assumptions"})
+	})
+	shown := sync.OnceValue(func() loose {
+		var parts []part
+		offset := 0
+		for _, text := range texts {
+			if document, err := parse(text); err == nil {
+				parts = append(parts, shownParts(document, offset)...)
+			}
+			offset += len(text) + len(Break)
+		}
+		return loosen(source, parts...)
+	})
+	return Text{source, loosen(source, part{Span: Span{0, len(source)}}), sections, shown}
 }
 
 // sectionsOf returns those of a body. A title that opens it begins none, since it is over everything.
-func sectionsOf(body string) (sections []section) {
-	document, err := markdown.Parse(body)
-	if err != nil {
-		return nil
-	}
+func sectionsOf(document *doc.Document) (sections []section) {
 	for block := document.Root.FirstChild(); block != nil; block = block.NextSibling() {
 		heading, isHeading := block.(*ast.Heading)
 		if isHeading && heading.Lines().Len() > 0 && (heading.Level > 1 || heading.PreviousSibling() != nil) {
 			line := heading.Lines().At(0)
-			sections = append(sections, section{line.Start, "#" + head(looseText(body[line.Start:line.Stop]), wide)})
+			sections = append(sections, section{line.Start, "#" + head(looseText(document.Text[line.Start:line.Stop]), wide)})
 		}
 	}
 	return sections
@@ -158,7 +172,7 @@ func (t Text) Find(quote, before string) (Span, bool) {
 			}
 		}
 	}
-	forms := []loose{loosen(t.source, shownParts(t.source)...), t.loose}
+	forms := []loose{t.shown(), t.loose}
 	for _, form := range forms {
 		if at := strings.Index(form.text, before+looseQuote); at >= 0 && len(before) > wide {
 			return t.spanOf(form, at+len(before), len(looseQuote)), true
@@ -191,20 +205,17 @@ func sharedEnd(a, b string) (count int) {
 	return count
 }
 
-// shownParts returns the bytes of some Markdown that its page shows as text.
-func shownParts(source string) (parts []part) {
-	document, err := markdown.Parse(source)
-	if err != nil {
-		return nil
-	}
-	verbatim := func(start, end int) { parts = append(parts, part{Span: Span{start, end}}) }
+// shownParts returns the bytes that a page shows as text, of some Markdown that stands at an offset.
+func shownParts(document *doc.Document, offset int) (parts []part) {
+	source := document.Text
+	verbatim := func(start, end int) { parts = append(parts, part{Span: Span{offset + start, offset + end}}) }
 	_ = ast.Walk(document.Root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}
 		switch node := node.(type) {
 		case *ast.Text:
-			parts = append(parts, part{Span{node.Segment.Start, node.Segment.Stop}, !node.IsRaw()})
+			parts = append(parts, part{Span{offset + node.Segment.Start, offset + node.Segment.Stop}, !node.IsRaw()})
 		case *ast.AutoLink:
 			label, from := string(node.Label(document.Source)), max(0, node.Pos())
 			if at := strings.Index(source[from:min(len(source), from+len(label)+2)], label); at >= 0 {

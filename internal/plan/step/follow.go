@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/groundplan/groundplan/internal/check/doc"
+
 	"github.com/groundplan/groundplan/internal/account"
 )
 
 // findVersion goes up whenever Find comes to read the same text differently, so that stored lists are read again.
-const findVersion = 1
+const findVersion = 2
 
 // IsOutdated reports whether the list's steps were found by earlier rules. Reread mends that.
 func (l List) IsOutdated() bool { return l.Revision > 0 && l.FindVersion < findVersion }
@@ -58,7 +60,7 @@ func (l *List) replace(revision int, written []Written, origins []int) {
 		}
 	}
 	for i, step := range earlier {
-		if !isKept[i] && len(l.Retired) < MaxSteps {
+		if !isKept[i] && len(l.Retired) < doc.MaxSteps {
 			l.Retired = append(l.Retired, step)
 		}
 	}

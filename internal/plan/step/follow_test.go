@@ -12,11 +12,11 @@ import (
 // doneAfter marks some steps of a body as done, saves another body, and returns its steps with an x for each that is done.
 func doneAfter(before, after string, done ...string) string {
 	var list List
-	list.Follow(1, Find(before))
+	list.Follow(1, find(before))
 	for _, id := range done {
 		_, _ = list.Apply(id, Change{Status: Done, By: person("ada")})
 	}
-	list.Follow(2, Find(after))
+	list.Follow(2, find(after))
 	var marks strings.Builder
 	for _, step := range list.Steps {
 		marks.WriteString(map[bool]string{true: "x", false: "-"}[step.Status == Done])
@@ -108,7 +108,7 @@ func TestNoOpenBoxIsLost(t *testing.T) {
 		"- [a] is a name\n- [1] is a note\n":                             {},
 	} {
 		var list List
-		list.Follow(1, Find(body))
+		list.Follow(1, find(body))
 		testkit.Equal(t, body, list.Progress(), want)
 	}
 	testkit.Equal(t, "titles", titles("- [ ]* 2. Test it\n- [/] Show it\n"), "2. Test it | Show it")

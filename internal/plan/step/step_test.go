@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/groundplan/groundplan/internal/check/doc"
+
 	"github.com/google/uuid"
 
 	"github.com/groundplan/groundplan/internal/account"
@@ -14,7 +16,7 @@ import (
 
 func titles(body string) string {
 	var all []string
-	for _, step := range Find(body) {
+	for _, step := range find(body) {
 		if step.Ticked {
 			step.Title += " ✓"
 		}
@@ -52,7 +54,7 @@ func TestStepsAreWhatAPlanAlreadyHas(t *testing.T) {
 	} {
 		testkit.Equal(t, body, titles(body), want)
 	}
-	testkit.Equal(t, "steps past the limit", len(Find(strings.Repeat("- [ ] a\n", 2*MaxSteps))), MaxSteps)
+	testkit.Equal(t, "steps past the limit", len(find(strings.Repeat("- [ ] a\n", 2*doc.MaxSteps))), doc.MaxSteps)
 }
 
 func TestAStepHasAllOfItsTextAndNoMore(t *testing.T) {
@@ -61,7 +63,7 @@ func TestAStepHasAllOfItsTextAndNoMore(t *testing.T) {
 		"**Step 1: One**\n\n- its part\n\n## Risks\n":            "**Step 1: One**\n\n- its part\n\n",
 		"- Backend\n  - [ ] One\n    - its part\n- Pages\n":      "  - [ ] One\n    - its part\n",
 	} {
-		first := Find(body)[0]
+		first := find(body)[0]
 		testkit.Equal(t, body, body[first.Start:first.End], want)
 	}
 }
@@ -71,7 +73,7 @@ func FuzzStepsLieInOrderWithinTheBody(f *testing.F) {
 	f.Add("\ufeff## Steps\n1. a\n- b\n  - [ ] c\n\n  d\n2. e\n\nf\n\n3. g\n")
 	f.Fuzz(func(t *testing.T, body string) {
 		end := 0
-		for _, step := range Find(body) {
+		for _, step := range find(body) {
 			if step.Start < end || step.End < step.Start || step.End > len(body) || step.Line != 1+strings.Count(body[:step.Start], "\n") {
 				t.Fatalf("%+v, after byte %d", step, end)
 			}
@@ -82,7 +84,7 @@ func FuzzStepsLieInOrderWithinTheBody(f *testing.F) {
 
 // follow gives the list a task list of some items, and returns its ids and statuses.
 func follow(list *List, items ...string) string {
-	list.Follow(list.Revision+1, Find("- "+strings.Join(items, "\n- ")))
+	list.Follow(list.Revision+1, find("- "+strings.Join(items, "\n- ")))
 	var all []string
 	for _, step := range list.Steps {
 		all = append(all, fmt.Sprint(step.ID, ":", step.Status))
@@ -155,4 +157,12 @@ func TestATakenStepIsItsTakers(t *testing.T) {
 	}
 	list.Forget(ada.For.Account)
 	testkit.Equal(t, "a deleted account's step", list.Steps[1].Status, Todo)
+}
+
+func find(body string) []Written {
+	parsed, err := doc.Parse(body)
+	if err != nil {
+		return nil
+	}
+	return Find(parsed)
 }

@@ -57,7 +57,9 @@ func (s *Service) reread(ctx context.Context, h *plan.Handle, ref plan.Ref, p *p
 // findFor is Find within the caller's share of the processor.
 func findFor(ctx context.Context, h *plan.Handle, body string) (written []Written, err error) {
 	err = h.Share().Run(ctx, func() error {
-		written = Find(body)
+		if parsed, err := h.Parse(body); err == nil { // plain text has no steps
+			written = Find(parsed)
+		}
 		return nil
 	})
 	return written, err

@@ -6,8 +6,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hbollon/go-edlib"
+
+	"github.com/groundplan/groundplan/internal/check/lang"
 )
 
 const maxWords = 48
@@ -17,7 +20,10 @@ var (
 	fileName = regexp.MustCompile(`^[\w-]{2,}(?:\.[a-z]\w*)+$`)
 	// titleWord also takes numbers, single letters, signs such as < and ++, what parts phrases, and each Chinese character by itself.
 	titleWord = regexp.MustCompile(`[<>=≤≥≠+#]+|!=|[,;:(—–，（]|\p{Han}|[^\p{Han}\PL]+'t\b|(?:[^\p{Han}\PL]|[\pN_])(?:[./-]*(?:[^\p{Han}\PL]|[\pN_]))*`)
-	numbering = regexp.MustCompile(`^\W*(?:(?i:step|task|phase|stage|milestone)` + numberPattern + `|T\d+\b|\d+(?:\.\d+)*[.):]?\s)[^\pL\pN]*`)
+	numbering = sync.OnceValue(func() *regexp.Regexp {
+		named := lang.StepNumber().String() + `|` + lang.PhaseNumber().String()
+		return regexp.MustCompile(`(?:` + named + `|^[^\pL\pN]*(?:T\d+\b|\d+(?:\.\d+)*[.):]?\s))[^\pL\pN]*`)
+	})
 	// asides say where in a file the work is, or repeat its verb. Correcting them does not change the work.
 	asides = regexp.MustCompile(`(?:\b:|#l|\blines? )~?\d+(?:[-–]l?\d+)?|\((?:new|edit|delete)\)`)
 
@@ -82,7 +88,7 @@ type gist struct {
 
 // gistOf reads a title. A path gives its last name first, so that naming more of its folders only adds words after it.
 func gistOf(title string) (g gist) {
-	title = asides.ReplaceAllString(strings.ToLower(numbering.ReplaceAllString(title, "")), "")
+	title = asides.ReplaceAllString(strings.ToLower(numbering().ReplaceAllString(title, "")), "")
 	isOpen := false
 	for _, found := range titleWord.FindAllString(title, -1) {
 		parts := strings.Split(found, "/")
@@ -201,7 +207,7 @@ var listWords = strings.Fields("steps tasks todo todos to-do implementation plan
 func sectionOf(titles []string) []string {
 	var text strings.Builder
 	for _, title := range slices.Backward(titles) { // the nearest first, should there be too many words
-		said := numbering.ReplaceAllString(title, "")
+		said := numbering().ReplaceAllString(title, "")
 		if !word.MatchString(said) {
 			said = strings.Join(strings.Fields(title), "-")
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/check/doc"
+
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/drift"
@@ -72,6 +74,7 @@ func (c carrier) carried(text string, m claim.Mention) carried {
 	}
 	// A mention has one note. An earlier one stays, since it names the last commit at which the plan was known to hold.
 	switch {
+	case m.Form == claim.InCommand: // which must still run
 	case next.drifted.Change == drift.Deleted, next.drifted.Stale() && !strings.Contains(earlier, "edited"):
 		next.note = fmt.Sprintf(" (%s since %s)", next.drifted.Change, since)
 	case earlier != "":
@@ -90,10 +93,10 @@ func (m carried) keepsCommit() bool {
 }
 
 // carry returns the replacements that rewrite a text for the drift's head.
-func (c carrier) carry(text string, mentions []claim.Mention) (replacements []claim.Replacement) {
+func (c carrier) carry(text string, mentions []claim.Mention) (replacements []doc.Replacement) {
 	var places [][]carried
 	// The mentions that share a written path have parted if they are now in different files.
-	destinations, parted := map[claim.Span]string{}, map[claim.Span]bool{}
+	destinations, parted := map[doc.Span]string{}, map[doc.Span]bool{}
 	for run := range claim.ByPlace(mentions) {
 		var place []carried
 		for i, m := range run {
@@ -114,7 +117,7 @@ func (c carrier) carry(text string, mentions []claim.Mention) (replacements []cl
 		}
 	}
 	// A link's text and its target share what follows them.
-	notes, tails := map[claim.Span]string{}, map[claim.Span]string{}
+	notes, tails := map[doc.Span]string{}, map[doc.Span]string{}
 	for _, place := range places {
 		changes, rest := c.rewritePlace(text, place, parted[place[0].PathAt])
 		replacements = append(replacements, changes...)
@@ -128,14 +131,14 @@ func (c carrier) carry(text string, mentions []claim.Mention) (replacements []cl
 		}
 	}
 	for at, note := range notes {
-		replacements = append(replacements, claim.Replacement{Span: at, Text: note + tails[at]})
+		replacements = append(replacements, doc.Replacement{Span: at, Text: note + tails[at]})
 	}
 	return replacements
 }
 
 // rewritePlace rewrites the mentions of one place, but for their note. Where they no longer have one file and one note, only the
 // first stays, and the rest are returned to be written after it.
-func (c carrier) rewritePlace(text string, place []carried, hasParted bool) (changes []claim.Replacement, rest []carried) {
+func (c carrier) rewritePlace(text string, place []carried, hasParted bool) (changes []doc.Replacement, rest []carried) {
 	first, last := place[0], place[len(place)-1]
 	changesText := func(m carried) bool { return m.note != first.note || m.rewritesPath || m.to.Lines() != m.Lines }
 	isLeftAlone := !slices.ContainsFunc(place, changesText) && !hasParted && first.drifted.Change != drift.Deleted
@@ -146,11 +149,11 @@ func (c carrier) rewritePlace(text string, place []carried, hasParted bool) (cha
 		place, rest = place[:1], place[1:]
 	}
 	if first.drifted.Change == drift.Deleted && first.IsAddress(text) { // it goes on leading to the lines that it meant
-		return []claim.Replacement{{Span: first.Place, Text: citation.Permalink(c.web, c.Plan.Pin, first.drifted.Target)}}, rest
+		return []doc.Replacement{{Span: first.Place, Text: citation.Permalink(c.web, c.Plan.Pin, first.drifted.Target)}}, rest
 	}
 	move, canMove := first.MovePath(c.pathAsWritten(first))
 	hasOwnPath := first.Place.Holds(first.PathAt)
-	if first.Form == claim.InBlock { // a block has no room for a second citation
+	if first.Form == claim.InBlock || first.Form == claim.InCommand { // code has no room for a second citation
 		rest = nil
 	}
 	if hasParted && !hasOwnPath || hasOwnPath && !canMove && (first.rewritesPath || len(rest) > 0 && first.PathAt.IsEmpty()) {
@@ -166,7 +169,7 @@ func (c carrier) rewritePlace(text string, place []carried, hasParted bool) (cha
 		changes = append(changes, m.MoveLines(text, m.to.Lines())...)
 	}
 	if kept := place[len(place)-1].Numbers(); kept != last.Numbers() {
-		changes = append(changes, claim.Replacement{Span: claim.Span{Start: kept.End, End: last.Numbers().End}})
+		changes = append(changes, doc.Replacement{Span: doc.Span{Start: kept.End, End: last.Numbers().End}})
 	}
 	return changes, rest
 }
@@ -183,14 +186,14 @@ func (c carrier) pathAsWritten(m carried) string {
 }
 
 // replacePlace writes mentions in full, in the place of all that was written of them up to the last one.
-func (c carrier) replacePlace(place []carried, last carried) []claim.Replacement {
+func (c carrier) replacePlace(place []carried, last carried) []doc.Replacement {
 	first := place[0]
-	whole := claim.Span{Start: first.Place.Start, End: first.Place.End}
+	whole := doc.Span{Start: first.Place.Start, End: first.Place.End}
 	switch numbers := last.Numbers(); {
-	case first.Form == claim.InBlock:
-		return []claim.Replacement{{Span: first.PathAt, Text: strings.ReplaceAll(first.to.Path, "`", "")}}
-	case first.Form == claim.LinkTarget && first.Node == nil, first.Form == claim.Permalink:
-		return []claim.Replacement{{Span: whole, Text: citation.Permalink(c.web, c.Head.Pin, first.to)}}
+	case first.Form == claim.InBlock || first.Form == claim.InCommand:
+		return []doc.Replacement{{Span: first.PathAt, Text: strings.ReplaceAll(first.to.Path, "`", "")}}
+	case first.Form == claim.LinkTarget && !first.InCode, first.Form == claim.Permalink:
+		return []doc.Replacement{{Span: whole, Text: citation.Permalink(c.web, c.Head.Pin, first.to)}}
 	case numbers.End > whole.End:
 		whole.End = first.Note.Start
 	case !numbers.IsEmpty() && first.StartAt.Start < whole.Start:
@@ -198,7 +201,7 @@ func (c carrier) replacePlace(place []carried, last carried) []claim.Replacement
 	}
 	unnoted := slices.Clone(place)
 	unnoted[len(unnoted)-1].note = "" // that one is written where the place's note goes
-	return []claim.Replacement{{Span: whole, Text: spelledOut(unnoted)}}
+	return []doc.Replacement{{Span: whole, Text: spelledOut(unnoted)}}
 }
 
 // spelledOut writes each mention as a code span with its whole path, and its note.

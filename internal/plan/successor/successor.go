@@ -4,6 +4,8 @@ package successor
 import (
 	"context"
 
+	"github.com/groundplan/groundplan/internal/check/doc"
+
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/review"
@@ -48,12 +50,12 @@ func (s *Service) inheritance(ctx context.Context, h *plan.Handle) (plan.Inherit
 }
 
 // rewrite returns the successor's document, and the replacements that made it, in the text on which threads hang.
-func (s *Service) rewrite(ctx context.Context, h *plan.Handle, d watch.Drift) (document plan.Document, made []claim.Replacement, err error) {
+func (s *Service) rewrite(ctx context.Context, h *plan.Handle, d watch.Drift) (document plan.Document, made []doc.Replacement, err error) {
 	carrier, offset := newCarrier(d, s.Plans.GitHubWeb), 0
-	document, err = h.Rewrite(ctx, d.Plan.Document, func(text string, mentions []claim.Mention) []claim.Replacement {
-		replacements := claim.Settled(carrier.carry(text, mentions))
+	document, err = h.Rewrite(ctx, d.Plan.Document, func(text string, mentions []claim.Mention) []doc.Replacement {
+		replacements := doc.Settled(carrier.carry(text, mentions))
 		for _, r := range replacements {
-			made = append(made, claim.Replacement{Span: claim.Span{Start: offset + r.Start, End: offset + r.End}, Text: r.Text})
+			made = append(made, doc.Replacement{Span: doc.Span{Start: offset + r.Start, End: offset + r.End}, Text: r.Text})
 		}
 		offset += len(text) + len(review.Break)
 		return replacements

@@ -45,6 +45,7 @@ type Saved struct {
 	Revision     int                    `json:"revision"`
 	Citations    []citation.Citation    `json:"citations"`
 	UnknownNames []citation.UnknownName `json:"unknownNames"`
+	Diagnostics  []citation.Diagnostic  `json:"diagnostics"`
 	Advice       string                 `json:"message,omitempty"`
 	PlainText    string                 `json:"plainText,omitempty"`
 
@@ -61,7 +62,7 @@ func saved(revised plan.Plan) Saved {
 	}
 	return Saved{
 		Status: "saved", Revision: revised.Revision, Citations: revised.Citations, UnknownNames: revised.UnknownNames,
-		Advice: strings.Join(advice, " "), PlainText: revised.PlainText, report: revised.Report,
+		Diagnostics: revised.Diagnostics, Advice: strings.Join(advice, " "), PlainText: revised.PlainText, report: revised.Report,
 	}
 }
 

@@ -68,9 +68,7 @@ func (s *Service) Compare(ctx context.Context, h *plan.Handle, head source.Head,
 	}
 	err = h.Share().Run(ctx, func() error {
 		for i, assumption := range p.Document.Assumptions {
-			var claims claim.Claims
-			_ = claims.Add(i+1, assumption.Text, h.Site())
-			if slices.ContainsFunc(claims.Mentions, func(m claim.Mention) bool { return d.Of(m).Stale() }) {
+			if slices.ContainsFunc(claim.MentionsIn(i+1, assumption.Text, h.Site()), func(m claim.Mention) bool { return d.Of(m).Stale() }) {
 				d.Shaken = append(d.Shaken, ShakenAssumption{i, assumption.Text})
 			}
 		}

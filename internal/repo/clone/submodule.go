@@ -20,13 +20,3 @@ func (c *Clone) SubmoduleTree(ctx context.Context, submodule source.Entry) (sour
 	}
 	return inner.tree, true
 }
-
-// HasSubmodules reports whether part of the repository's code lies in others, which are not searched.
-func (c *Clone) HasSubmodules() bool {
-	for _, entry := range c.tree {
-		if entry.Type == source.TypeSubmodule && !c.strangers[entry.Path] {
-			return true
-		}
-	}
-	return false
-}

@@ -77,6 +77,14 @@ type LineRange struct {
 	End   int `json:"endLine"`
 }
 
+// Length returns how many lines the range has.
+func (r LineRange) Length() int { return r.End - r.Start + 1 }
+
+// Overlaps reports whether two ranges have a line in common.
+func (r LineRange) Overlaps(other LineRange) bool {
+	return r.Start <= other.End && other.Start <= r.End
+}
+
 // Excerpt says which part of a path a read returned. A folder has no blob and no lines.
 type Excerpt struct {
 	Path  string

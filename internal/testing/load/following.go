@@ -10,8 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/groundplan/groundplan/internal/check/doc"
+
 	"github.com/groundplan/groundplan/api"
-	"github.com/groundplan/groundplan/internal/plan/step"
 )
 
 // worklist is a plan of a user's whose text never changes, and whose steps are done one after another.
@@ -25,14 +26,14 @@ type worklist struct {
 func (u *user) startWorklist(p *replica) {
 	u.worklist.plan = decode[api.PlanAnswer](p.want(u.start(u.name, sampleName))).Plan.ID
 	body := ""
-	for i := range step.MaxSteps {
+	for i := range doc.MaxSteps {
 		body += fmt.Sprintf("- [ ] Part%d\n", i)
 	}
 	p.want(u.save(u.worklist.plan, 0, body))
 }
 
 func (u *user) doStep(p *replica) {
-	if u.worklist.tried == step.MaxSteps {
+	if u.worklist.tried == doc.MaxSteps {
 		return
 	}
 	u.worklist.tried++

@@ -19,8 +19,8 @@ import (
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/base/secret"
-	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/drift"
+	"github.com/groundplan/groundplan/internal/check/hosted"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/planning"
 	"github.com/groundplan/groundplan/internal/plan/tool"
@@ -152,7 +152,7 @@ func NewPlanning(t *testing.T, content githubfake.Source) Planning {
 	parsers := symbol.NewParsers()
 	t.Cleanup(parsers.Close)
 	commits := history.NewService(client, data, redactor, keyring, processor)
-	citations := citation.NewService(citation.Sources{Data: data, History: commits, Redactor: redactor, Parsers: parsers, Processor: processor})
+	citations := hosted.NewService(hosted.Sources{Data: data, History: commits, Redactor: redactor, Parsers: parsers, Processor: processor})
 	plans := &plan.Service{
 		Store: p.DB, GitHub: client, Tokens: p.connections, Citations: citations, Repositories: p.connections.AllRepositories,
 		Listener: p.DB.NewListener(), Processor: processor, GitHubWeb: host.Web, PerAccount: 10, Deleted: func() {},

@@ -1,0 +1,196 @@
+// Package hosted runs the check on a commit that is on GitHub, from its snapshot or from the few files that a plan cites.
+package hosted
+
+import (
+	"bytes"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/groundplan/groundplan/internal/base/cache"
+	"github.com/groundplan/groundplan/internal/base/limit"
+	"github.com/groundplan/groundplan/internal/check"
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/repo/gitdata"
+	"github.com/groundplan/groundplan/internal/repo/history"
+	"github.com/groundplan/groundplan/internal/repo/redact"
+	"github.com/groundplan/groundplan/internal/repo/search"
+	"github.com/groundplan/groundplan/internal/repo/snapshot"
+	"github.com/groundplan/groundplan/internal/repo/source"
+	"github.com/groundplan/groundplan/internal/repo/symbol"
+)
+
+const (
+	// Without a snapshot, one check fetches at most this much that it has not fetched before. The next goes on from there.
+	maxFilesFetched = 200
+	maxBytesFetched = 32 << 20
+	// snapshotPatience is how long a check that has names to look for waits for a snapshot that is being made.
+	snapshotPatience = 3 * time.Second
+)
+
+// Service checks plans on GitHub.
+type Service struct {
+	Sources
+	fetched *cache.Cache[source.ObjectID, bool]
+}
+
+// Sources are what a Service reads commits with.
+type Sources struct {
+	Data      *gitdata.Store
+	Snapshots *snapshot.Store // nil when they are off
+	History   *history.Service
+	Redactor  *redact.Redactor
+	Parsers   *symbol.Parsers
+	Processor *limit.Processor
+}
+
+// NewService returns a service.
+func NewService(sources Sources) *Service {
+	return &Service{
+		Sources: sources, fetched: cache.New[source.ObjectID, bool](16 << 20),
+	}
+}
+
+// Check holds claims against the access's commit, from its snapshot if that can be had soon. Without one, short names and
+// definitions are still checked, but nothing is looked for in other files.
+func (s *Service) Check(ctx context.Context, access source.Access, claims *claim.Plan) (citation.Report, error) {
+	checker := check.Checker{Parsers: s.Parsers, Redactor: s.Redactor, Share: s.Processor.For(access.Credential.Holder), Repository: access.Repository.Name}
+	commits := onGitHub{s, access}
+	if s.Snapshots != nil && (s.Snapshots.Ready(access.Pin) || len(claims.Names) > 0 && s.awaitSnapshot(ctx, access)) {
+		return snapshot.Read(ctx, s.Snapshots, access, func(ctx context.Context, in *snapshot.Snapshot) (citation.Report, error) {
+			checker.Commit = inSnapshot{commits, search.Reader{Snapshot: in, Share: checker.Share}}
+			return reportOf(checker.Check(ctx, claims))
+		})
+	}
+	view := s.Data.View(access)
+	tree, err := treeFor(ctx, view, access.Commit, claims.Mentions)
+	if err != nil {
+		return citation.Report{}, err
+	}
+	piecemeal := &fetchedPiecemeal{onGitHub: commits, view: view, tree: tree}
+	checker.Commit = piecemeal
+	report, err := reportOf(checker.Check(ctx, claims))
+	report.Final = report.Final && (s.Snapshots == nil || !piecemeal.wasAskedToSearch)
+	return report, err
+}
+
+func reportOf(result check.Result, err error) (citation.Report, error) {
+	if err != nil {
+		return citation.Report{}, err
+	}
+	return result.Report(), nil
+}
+
+func (s *Service) awaitSnapshot(ctx context.Context, access source.Access) bool {
+	ctx, cancel := context.WithTimeout(ctx, snapshotPatience)
+	defer cancel()
+	ready, _ := snapshot.Read(ctx, s.Snapshots, access, func(context.Context, *snapshot.Snapshot) (bool, error) { return true, nil })
+	return ready
+}
+
+// onGitHub is the part of a Commit that only GitHub can answer.
+type onGitHub struct {
+	service *Service
+	access  source.Access
+}
+
+func (g onGitHub) HasCommit(ctx context.Context, id string) (bool, error) {
+	if strings.HasPrefix(string(g.access.Commit), id) {
+		return true, nil
+	}
+	_, err := g.service.History.Resolve(ctx, g.access, "commit", id)
+	if reason := source.ReasonOf(err); reason == source.NotFound || reason == source.InvalidArguments {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+type inSnapshot struct {
+	onGitHub
+	search.Reader
+}
+
+func (s inSnapshot) Tree() source.Tree { return s.Snapshot.Tree }
+
+func (s inSnapshot) Texts(_ context.Context, files []source.Entry) (map[string][]byte, error) {
+	texts := map[string][]byte{}
+	for _, entry := range files {
+		texts[entry.Path] = bytes.Clone(s.Snapshot.Checked(s.Snapshot.Tree.Seek(entry.Path)))
+	}
+	return texts, nil
+}
+
+// fetchedPiecemeal is a commit of which only the cited files are fetched.
+type fetchedPiecemeal struct {
+	onGitHub
+	view             *gitdata.View
+	tree             source.Tree
+	files            int
+	bytes            int64
+	wasAskedToSearch bool
+}
+
+func (p *fetchedPiecemeal) Tree() source.Tree { return p.tree }
+
+func (p *fetchedPiecemeal) Sightings(context.Context, []symbol.Sought) (map[string]symbol.Sighting, error) {
+	p.wasAskedToSearch = true
+	return nil, nil
+}
+
+func (p *fetchedPiecemeal) Texts(ctx context.Context, files []source.Entry) (map[string][]byte, error) {
+	var wanted []source.Entry
+	for _, entry := range files {
+		if _, known := p.service.fetched.Get(entry.ID); !known {
+			p.files, p.bytes = p.files+1, p.bytes+entry.Bytes()
+			if p.files > maxFilesFetched || p.bytes > maxBytesFetched {
+				continue
+			}
+		}
+		wanted = append(wanted, entry)
+	}
+	blobs, err := p.view.Blobs(ctx, wanted)
+	if err != nil {
+		return nil, err
+	}
+	texts, share := map[string][]byte{}, p.service.Processor.For(p.access.Credential.Holder)
+	for _, entry := range wanted {
+		p.service.fetched.Put(entry.ID, true, 0)
+		err := share.Run(ctx, func() error {
+			texts[entry.Path], _ = gitdata.Text(p.service.Redactor, entry, blobs) // what is refused is not text
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return texts, nil
+}
+
+// treeFor returns a commit's tree or, if GitHub cannot list it whole, as much as settles the mentions.
+func treeFor(ctx context.Context, view *gitdata.View, commit source.ObjectID, mentions []claim.Mention) (source.Tree, error) {
+	tree, complete, err := view.Whole(ctx, commit)
+	if err != nil || complete {
+		return tree, err
+	}
+	entries, added := append([]source.Entry{}, tree...), map[string]bool{}
+	for _, m := range mentions[:min(len(mentions), citation.MaxChecked)] {
+		if m.Naming != claim.Named || m.Commit != "" || m.Absolute {
+			continue
+		}
+		for _, path := range []string{m.Path, source.Parent(m.Path)} {
+			if _, listed := tree.Find(path); listed || added[path] || path == "" {
+				continue
+			}
+			entry, err := view.Lookup(ctx, commit, path)
+			added[path] = true
+			if source.FromGitHub(err) {
+				return nil, err
+			} else if _, listed := tree.Find(entry.Path); err == nil && !listed && (entry.Path == path || !added[entry.Path]) {
+				added[entry.Path] = true
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return source.NewTree(entries), nil
+}

@@ -1,0 +1,84 @@
+package lang
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Topic is what a heading may be about. It is the name of a list.
+type Topic string
+
+// The topics.
+const (
+	OfToday   Topic = "heading-today"     // the code as it is
+	OfChange  Topic = "heading-change"    // the code as it will be
+	OfAside   Topic = "heading-aside"     // what is gone, only thought of, or not in the repository
+	OfSteps   Topic = "heading-steps"     // the plan's steps
+	OfNoSteps Topic = "heading-not-steps" // lists that only look like steps
+)
+
+// IsAbout reports whether a heading has one of the words of a topic.
+func (l Lexicon) IsAbout(heading string, topic Topic) bool {
+	isBetweenWords := func(r rune) bool { return !unicode.IsLetter(r) && r != '&' }
+	// Padded so, a whole word, the start and the end of the heading are all found as substrings.
+	padded := "^ " + strings.Join(strings.FieldsFunc(strings.ToLower(heading), isBetweenWords), " ") + " $"
+	isIn := func(word string) bool {
+		stem, isStem := strings.CutSuffix(word, "*")
+		if first, _ := utf8.DecodeRuneInString(word); IsUnspaced(first) || first == '^' || !strings.Contains(padded, stem) {
+			return strings.Contains(padded, stem)
+		}
+		return strings.Contains(padded+" ", " "+stem+" ") || isStem && strings.Contains(padded, " "+stem)
+	}
+	for i, language := range l.languages {
+		if l.weights[i] > 0 && slices.ContainsFunc(language.lists[string(topic)], isIn) {
+			return true
+		}
+	}
+	return false
+}
+
+// numbered returns the pattern of titles that start as a list's entries do, each with # for its number.
+func numbered(list string) func() *regexp.Regexp {
+	const number = `\s*#?(?:[A-Z]?\d+(?:\.\d+)*[a-z]?\b|[一二三四五六七八九十]+|[A-Z]\s*(?:[:：.)—–-]|$))\s*`
+	return sync.OnceValue(func() *regexp.Regexp {
+		var forms []string
+		for _, form := range List(list) {
+			before, after, _ := strings.Cut(form, "#")
+			forms = append(forms, "(?i:"+before+")"+number+"(?i:"+after+")")
+		}
+		return regexp.MustCompile(`^[^\pL\pN]*(?:\d+[.)]\s*)?(?:` + strings.Join(forms, "|") + `)`)
+	})
+}
+
+// StepNumber matches the start of a title such as "Step 2" or "第二步", in any language, and PhaseNumber that of "Phase 2".
+var StepNumber, PhaseNumber = numbered("numbered-step"), numbered("numbered-phase")
+
+var lineForms = sync.OnceValue(func() []string { return List("numbered-lines") })
+
+// LineWords reports whether the words around some numbers make them lines of a file, as in "lines 9-12" or "第 9 行". It returns how
+// many bytes those words take on each side.
+func LineWords(before, after string, isRange bool) (lead, trail int, areLines bool) {
+	left, right := strings.TrimRight(before, " \n*~:："), strings.TrimLeft(after, " ")
+	for _, form := range lineForms() {
+		if isRange {
+			form = strings.Replace(form, "#-#", "#", 1)
+		}
+		prefix, suffix, _ := strings.Cut(form, "#")
+		start := len(left) - len(prefix)
+		if start < 0 || !strings.EqualFold(left[start:], prefix) || !strings.HasPrefix(right, suffix) || prefix != "" && !endsWord(left, start) {
+			continue
+		}
+		if prefix != "" {
+			lead = len(before) - start
+		}
+		if suffix != "" {
+			trail = len(after) - len(right) + len(suffix)
+		}
+		return lead, trail, true
+	}
+	return 0, 0, false
+}

@@ -1,0 +1,165 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/evidence"
+	"github.com/groundplan/groundplan/internal/check/lang"
+	"github.com/groundplan/groundplan/internal/check/resolve"
+	"github.com/groundplan/groundplan/internal/repo/source"
+)
+
+// Reason is one for which some rules keep quiet.
+type Reason struct {
+	ID    string
+	Rules []string
+	// Disowns says that the mention is then no citation at all. Otherwise a later rule may still speak.
+	Disowns bool
+	// Doc ends a sentence that starts "It keeps quiet, because".
+	Doc     string
+	applies func(*Pass, *Subject) bool
+}
+
+var (
+	ofAbsence = []string{"unchecked", "language", "missing", "unmarked"}
+	ofText    = []string{"unchecked", "language", "ambiguous", "out-of-range", "mismatch", "signature-mismatch", "quote-mismatch", "nearly"}
+	ofNames   = []string{"language", "mismatch", "signature-mismatch"}
+)
+
+const disowns, keeps = true, false
+
+// Reasons are tried in order, and the first that applies counts.
+var Reasons = []*Reason{
+	{"not-a-path", ofAbsence, disowns, "it is written as a name, the ending of names, a route, a branch or a path outside the repository",
+		unlessEvident(func(p *Pass, s *Subject) bool { return !p.Paths.SeemsOurs(s.Mention, s.Meant.Path) })},
+	{"named-elsewhere", ofAbsence, disowns, "only lines or code are written here, and the file is judged where it is named",
+		func(_ *Pass, s *Subject) bool { return isAbsent(s) && s.Naming != claim.Named }},
+	{"link-text", ofAbsence, disowns, "it is the text of a link, whose target says where it leads",
+		func(_ *Pass, s *Subject) bool {
+			return isAbsent(s) && !s.LinkLabel.IsEmpty() && s.LinkLabel.Holds(s.Place)
+		}},
+	{"placeholder", ofAbsence, disowns, "part of it stands for any name",
+		unlessEvident(func(_ *Pass, s *Subject) bool {
+			return resolve.IsPlaceholder(s.Meant.Path)
+		})},
+	{"import", ofAbsence, disowns, "it is written as a program imports it",
+		unlessEvident(func(p *Pass, s *Subject) bool { return p.Paths.IsImport(s.Mention, s.Meant.Path) })},
+	{"gitignored", ofAbsence, disowns, "`.gitignore` covers it, so no commit has it",
+		unlessEvident(func(p *Pass, s *Subject) bool { return p.Paths.IsIgnored(s.Meant.Path) })},
+	{"denied", ofAbsence, disowns, "the plan says that it is not there, or strikes it out", unlessEvident(func(_ *Pass, s *Subject) bool {
+		lead := s.Before.Trim(lang.Atom | lang.Comma | lang.And | lang.Or).Trim(lang.Article | lang.Of | lang.File | lang.Today | lang.Action | lang.Has)
+		isSaid := lead.Last().Is(lang.Not|lang.Absent) || s.After.Skip(lang.Atom|lang.Comma|lang.And|lang.Or).Head(5).Has(lang.Absent)
+		return isSaid && !s.HasLines() || s.Before.Has(lang.Strike) && s.After.Has(lang.Strike)
+	})},
+	{"example", ofAbsence, disowns, "it is given as an example", unlessEvident(func(_ *Pass, s *Subject) bool {
+		return !s.HasLines() && !s.States(claim.Edit, claim.Delete) && (s.Before.Since(lang.Close).Has(lang.Example) || s.After.Head(2).Has(lang.Example))
+	})},
+	{"run-time", ofAbsence, disowns, "it is a file that a program writes or is given", unlessEvident(func(p *Pass, s *Subject) bool {
+		file := s.Meant.Path
+		isData := !claim.IsProgram(file) && !claim.IsWellKnown(file) && !s.AssertsText() && !s.States(claim.Edit, claim.Delete)
+		isPlaced := p.Paths.IsFolder(source.Parent(file))
+		return isData && !isPlaced && (s.Sentence.Is(lang.Runtime) || s.Form == claim.InCommand || slices.Contains(writtenByPrograms, claim.Extension(file)))
+	})},
+	{"elsewhere", slices.Concat(ofAbsence, ofText), disowns, "its sentence speaks of a dependency or of another repository",
+		func(p *Pass, s *Subject) bool {
+			isOursInFull := s.Meant.Path == s.Path && p.Paths.IsFolder(source.Parent(s.Path))
+			return s.Sentence.Is(lang.Elsewhere) && s.Commit == "" && !isOursInFull && !p.isEvident(s) && s.Facts.Fit(s.Mention) != evidence.FitsFile
+		}},
+
+	{"may-be-new", []string{"missing"}, keeps, "it stands where a new file might, and nothing says that it is there today",
+		unlessEvident(func(p *Pass, s *Subject) bool {
+			isTakenAsThere := s.HasLines() || s.States(claim.Edit, claim.Delete) || s.Before.Tail(3).Has(lang.Today)
+			return !isTakenAsThere && (s.Stance == claim.Proposed || s.Intent == claim.New || s.Form == claim.InCommand)
+		})},
+	{"doubted", []string{"missing"}, keeps, "the plan is unsure of it, or names it among what is gone or not planned",
+		unlessEvident(func(_ *Pass, s *Subject) bool {
+			isDoubted := s.IsAside || s.Sentence.Is(lang.Maybe|lang.Example|lang.Runtime|lang.Absent|lang.Old|lang.Elsewhere) || s.Before.Last().Is(lang.Or) ||
+				s.After.First().Is(lang.Or)
+			return isDoubted && !s.HasLines() && !s.States(claim.Edit, claim.Delete)
+		})},
+	{"another-tree", []string{"missing"}, keeps, "the plan has three or more paths in no folder of this repository, so it speaks of another tree",
+		unlessEvident(func(p *Pass, s *Subject) bool { return p.strangers >= 3 && p.isStranger(s) })},
+	{"new-folder-nearby", []string{"exists"}, keeps, "it is a bare name, which may be of a file in a folder that the plan makes",
+		func(p *Pass, s *Subject) bool { return !strings.Contains(s.Path, "/") && p.Paths.MakesFolder }},
+
+	{"hash", []string{"unchecked"}, disowns, "nothing says that it is a commit, and it may be a hash of anything",
+		func(_ *Pass, s *Subject) bool {
+			return s.Commit != "" && (!s.Before.Trim(lang.Colon|lang.Open).Last().Is(lang.Commit) || s.Sentence.Is(lang.Elsewhere|lang.Example))
+		}},
+	{"port", ofText, disowns, "a number after a colon is more likely a port here", func(_ *Pass, s *Subject) bool {
+		const lowestUsual = 3000
+		isPort := s.Sentence.Is(lang.Port) || s.Lines.Start >= max(lowestUsual, 2*s.Facts.TotalLines)
+		return s.Naming != claim.Named && s.Facts.Range == evidence.Lost && s.EndAt.IsEmpty() && isPort
+	}},
+	{"guessed-file", ofText, disowns, "its file is only guessed, and nothing bears the guess out", func(_ *Pass, s *Subject) bool {
+		name, code := s.Facts.Name, s.Facts.Code
+		isNowhere := name.Elsewhere != nil && len(name.Elsewhere.Files) == 0 && s.HasLines() && s.Facts.Range != evidence.Lost ||
+			code.Verdict == evidence.Lost && code.At == nil
+		isBorneOut := s.Facts.Fit(s.Mention) == evidence.FitsFile || s.Facts.Fit(s.Mention) == evidence.FitsClaim || isNowhere && s.Naming == claim.Guessed
+		return s.IsGuess() && (!isBorneOut || len(s.Alike) > 0)
+	}},
+	{"lines-of-the-name", ofText, disowns, "the lines stand apart from any path, and are right for the file that has the name",
+		func(_ *Pass, s *Subject) bool {
+			at := s.Facts.Name.At
+			return s.Naming == claim.Earlier && at != nil && at.Path != s.Facts.Path && at.Lines().Overlaps(s.Lines)
+		}},
+	{"kind-of-file", []string{"ambiguous"}, keeps, "nothing is claimed of the text, and the name is that of a kind of file, as `index.ts` is",
+		func(p *Pass, s *Subject) bool {
+			const mostMeant = 4
+			return !s.AssertsText() && (len(s.Alike) > mostMeant || s.Form != claim.CodeSpan || !claim.IsProgram(s.Path) || !s.States(claim.Edit, claim.Delete))
+		}},
+	{"not-asserted", ofNames, keeps, "the name is denied, only stands near the place, or is what the change will put there",
+		func(_ *Pass, s *Subject) bool { return hasWrongName(s) && !s.Symbol.Asserted }},
+	{"introduced", ofNames, keeps, "the plan brings the name in itself", func(p *Pass, s *Subject) bool {
+		return s.Facts.Name.Verdict == evidence.Lost && p.Plan.Introduced[s.Symbol.Word()] && s.Stance == claim.Proposed && !s.HasLines()
+	}},
+	{"in-comment", ofNames, keeps, "the file has the word in a comment, and no other file defines it",
+		func(_ *Pass, s *Subject) bool {
+			return s.Facts.Name.InComment && s.Facts.Name.At == nil && s.Symbol.Role != claim.Definition
+		}},
+}
+
+// writtenByPrograms are the extensions of files that a path more often means at run time than in a commit.
+var writtenByPrograms = []string{"json", "jsonl", "env", "lock", "txt", "csv", "png", "pdf", "svg", "html"}
+
+func (p *Pass) reasonFor(s *Subject) *Reason {
+	for _, reason := range Reasons {
+		if slices.Contains(reason.Rules, p.rule.ID) && reason.applies(p, s) {
+			return reason
+		}
+	}
+	return nil
+}
+
+func isAbsent(s *Subject) bool { return s.Meant.Standing == resolve.Absent && s.Commit == "" }
+
+func hasWrongName(s *Subject) bool { return s.Facts.Name.Verdict.IsWrong() || s.Facts.Signature != "" }
+
+// unlessEvident limits a reason to the absent paths that are not evidently wrong.
+func unlessEvident(applies func(*Pass, *Subject) bool) func(*Pass, *Subject) bool {
+	return func(p *Pass, s *Subject) bool { return isAbsent(s) && applies(p, s) && !p.isEvident(s) }
+}
+
+// isEvident reports whether an absent path is wrong whatever its sentence says: a tool wrote it as a citation, it was one in an
+// earlier plan, or it is a letter away from a file that is there.
+func (p *Pass) isEvident(s *Subject) bool {
+	return isAbsent(s) && s.Naming == claim.Named && s.Meant.Path != "" &&
+		(s.Form == claim.Permalink || s.Form == claim.Marker || !s.Note.IsEmpty() || p.Paths.Misspelt(s.Meant.Path) != "")
+}
+
+func (p *Pass) isStranger(s *Subject) bool {
+	dir := source.Parent(s.Meant.Path)
+	return isAbsent(s) && !s.Meant.IsGlob && !p.Paths.IsFolder(dir) && p.Paths.SeemsOurs(s.Mention, s.Meant.Path) && (dir != "" || claim.IsProgram(s.Path))
+}
+
+func (p *Pass) countStrangers() int {
+	paths := map[string]bool{}
+	for i, s := range p.Subjects {
+		if p.isStranger(&p.Subjects[i]) && !p.isEvident(&p.Subjects[i]) {
+			paths[s.Meant.Path] = true
+		}
+	}
+	return len(paths)
+}

@@ -1,0 +1,261 @@
+package survey
+
+import (
+	"context"
+	"hash/fnv"
+	"math/rand/v2"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/repo/source"
+	"github.com/groundplan/groundplan/internal/repo/symbol"
+	"github.com/groundplan/groundplan/internal/repo/syntax"
+)
+
+// plantedOfAKind is how many errors of each kind are planted in one plan, one at a time.
+const plantedOfAKind = 2
+
+const inventedFile = "the file is invented"
+
+// truth is a citation that holds, as it is written in a text and with the text of its file.
+type truth struct {
+	claim.Mention
+	cited      citation.Citation
+	text, file string
+	tree       source.Tree
+	read       func(path string) string
+	random     *rand.Rand
+}
+
+// plantings make a truth false, or return nil if it has no such claim. A claim counts whenever it was found to hold, whether or
+// not its sentence would let the checker raise an alarm.
+var plantings = []struct {
+	kind     string
+	isOfText bool
+	plant    func(truth) []doc.Replacement
+}{
+	{"the name is nowhere", true, func(t truth) []doc.Replacement { return t.rename(t.word() + "Registry") }},
+	{"the name is from another file", true, func(t truth) []doc.Replacement { return t.rename(t.foreignName()) }},
+	{inventedFile, false, truth.inventFile},
+	{"the file's name is misspelt", false, truth.misspellFile},
+	{"another file is named", true, truth.swapFile},
+	{"other lines are named", true, truth.shiftLines},
+	{"the lines are past the end", true, func(t truth) []doc.Replacement {
+		past := strings.Count(t.file, "\n") + 50
+		return t.MoveLines(t.text, source.LineRange{Start: past, End: past + t.Lines.End - t.Lines.Start})
+	}},
+	{"the quoted code is changed", true, truth.changeQuote},
+}
+
+// planted is a plan with one error in it.
+type planted struct {
+	kind  string
+	texts []*doc.Document
+	// place and around say where the error is.
+	place, around string
+}
+
+// plantErrors counts an error as caught if it raises an alarm. An invented file reads just like a new one that is not marked, so
+// for that a warning is enough.
+func (p *realPlan) plantErrors(ctx context.Context, t *tally) error {
+	all := p.planted(ctx)
+	p.commit.isCollecting = true
+	for _, each := range all {
+		if _, err := p.check(ctx, each.texts); err != nil {
+			return err
+		}
+	}
+	p.commit.isCollecting = false
+	isWarning := func(c citation.Citation) bool { return c.Rule == "unmarked" }
+	for _, each := range all {
+		after, err := p.check(ctx, each.texts)
+		if err != nil {
+			return err
+		}
+		isAlarmed := after.count(isAlarm) > p.checked.count(isAlarm)
+		isWarned := !isAlarmed && each.kind == inventedFile && after.count(isWarning) > p.checked.count(isWarning)
+		t.byKind[each.kind] = t.byKind[each.kind].plus(plantedTally{1, count(isAlarmed || isWarned), count(isWarned)})
+		if !isAlarmed && !isWarned {
+			t.detail("missed", each.place, each.kind, each.around)
+		}
+	}
+	return nil
+}
+
+func (c checked) count(counts func(citation.Citation) bool) (n int) {
+	for _, report := range c.reports {
+		for _, cited := range report.Citations {
+			n += count(counts(cited))
+		}
+	}
+	return n
+}
+
+func (p *realPlan) planted(ctx context.Context) (all []planted) {
+	seed := fnv.New64()
+	_, _ = seed.Write([]byte(p.listed.commit + p.path))
+	random := rand.New(rand.NewPCG(seed.Sum64(), 1))
+	read := func(path string) string {
+		entry, _ := p.commit.Tree().Find(path)
+		texts, _ := p.commit.Texts(ctx, []source.Entry{entry}) // the check would fail too, and say why
+		return string(texts[path])
+	}
+	var truths []truth
+	for _, m := range p.checked.Mentions {
+		if c, isCited := p.checked.reports[m.Text].Of(m); isCited && c.Holds() && c.IsPlace() && !c.Folder && m.Naming != claim.Word {
+			truths = append(truths, truth{Mention: m, cited: c, text: p.texts[m.Text].Text, tree: p.commit.Tree(), read: read, random: random})
+		}
+	}
+	for _, planting := range plantings {
+		wanted := len(all) + plantedOfAKind
+		for _, i := range random.Perm(len(truths)) {
+			t := truths[i]
+			if len(all) == wanted || planting.isOfText && !t.ClaimsText() {
+				continue
+			}
+			if planting.isOfText {
+				t.file = read(t.cited.Path)
+			}
+			replacements := planting.plant(t)
+			if len(replacements) == 0 {
+				continue
+			}
+			text, texts := doc.Apply(t.text, replacements), slices.Clone(p.texts)
+			texts[t.Text], _ = doc.Parse(text) // it was within the limits before
+			around := text[max(0, min(replacements[0].Start, t.Place.Start)-110):min(len(text), t.Place.End+90)]
+			all = append(all, planted{planting.kind, texts, p.where(t.Text, t.Line), strings.Join(strings.Fields(strings.ToValidUTF8(around, "")), " ")})
+		}
+	}
+	return all
+}
+
+func has(text, word string) bool { return symbol.Occurs([]byte(text), word) }
+
+// word returns the name that is tied to the place and is in its file, or "".
+func (t truth) word() string {
+	if t.Symbol == nil || t.cited.Symbol != t.Symbol.String() || !slices.Contains(t.cited.Checked, citation.OfSymbol) {
+		return ""
+	}
+	return t.Symbol.Word()
+}
+
+func (t truth) isQuoted() bool {
+	return t.Quote != nil && slices.Contains(t.cited.Checked, citation.OfQuote)
+}
+
+func (t truth) rename(to string) []doc.Replacement {
+	nearest := -1
+	away := func(at int) int { return max(t.Place.Start-at, at-t.Place.End) }
+	for at := range symbol.Occurrences([]byte(t.text), t.word()) {
+		isInPath := t.PathAt.Start <= at && at < t.PathAt.End
+		if !isInPath && (nearest < 0 || away(at) < away(nearest)) {
+			nearest = at
+		}
+	}
+	if nearest < 0 || to == "" || has(t.file, to) {
+		return nil
+	}
+	return []doc.Replacement{doc.Between(nearest, nearest+len(t.word())).To(to)}
+}
+
+// otherFile returns a file of the same language that the plan does not name.
+func (t truth) otherFile() string {
+	others := slices.DeleteFunc(slices.Clone(t.tree), func(e source.Entry) bool {
+		return e.Type != source.TypeFile || path.Ext(e.Path) != path.Ext(t.cited.Path) || strings.Contains(e.Path, "vendor/") ||
+			strings.Contains(t.text, source.Base(e.Path))
+	})
+	if len(others) == 0 {
+		return ""
+	}
+	return others[t.random.IntN(len(others))].Path
+}
+
+func (t truth) foreignName() string {
+	other := t.otherFile()
+	if other == "" || t.word() == "" {
+		return ""
+	}
+	for line := range strings.Lines(t.read(other)) {
+		if name := string(syntax.GuessDefined([]byte(line))); len(name) > 5 && !has(t.text, name) && !has(t.file, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (t truth) move(to string) []doc.Replacement {
+	if move, isPossible := t.MovePath(to); isPossible && !t.IsGuess() && t.text[t.PathAt.Start:t.PathAt.End] == t.Path {
+		return []doc.Replacement{move}
+	}
+	return nil
+}
+
+func (t truth) inventFile() []doc.Replacement {
+	dir, name := path.Split(t.Path)
+	if !strings.Contains(strings.TrimPrefix(name, "."), ".") {
+		return nil
+	}
+	return t.move(dir + "core" + strings.TrimPrefix(name, "."))
+}
+
+func (t truth) misspellFile() []doc.Replacement {
+	dir, name := path.Split(t.Path)
+	stem, extension, _ := strings.Cut(name, ".")
+	if len(stem) < 3 || extension == "" {
+		return nil
+	}
+	return t.move(dir + stem[:len(stem)-1] + "." + extension)
+}
+
+func (t truth) swapFile() []doc.Replacement {
+	other := t.otherFile()
+	if other == "" || t.word() == "" && !t.isQuoted() || t.word() != "" && has(t.read(other), t.word()) {
+		return nil
+	}
+	return t.move(other)
+}
+
+// shiftLines moves a name's or a quote's lines to a part of the file that neither has the name nor is within its definition.
+func (t truth) shiftLines() []doc.Replacement {
+	lines, length := strings.Split(t.file, "\n"), t.Lines.End-t.Lines.Start
+	if !t.HasLines() || t.word() == "" && !t.isQuoted() || len(lines) < 2*length+200 {
+		return nil
+	}
+	start := 1 + t.random.IntN(len(lines)-length-1)
+	var parsed *syntax.File
+	if language := syntax.LanguageOf(t.cited.Path); language != "" {
+		parsed, _ = syntax.Parse(language, []byte(t.file))
+	}
+	isWithin := parsed != nil && slices.ContainsFunc(parsed.Symbols, func(s syntax.Symbol) bool {
+		return s.Name == t.word() && s.StartLine <= start+length && start <= s.EndLine
+	})
+	if max(start-t.Lines.Start, t.Lines.Start-start) < length+40 || isWithin || t.word() != "" &&
+		has(strings.Join(lines[start-1:start+length], "\n"), t.word()) {
+		return nil
+	}
+	return t.MoveLines(t.text, source.LineRange{Start: start, End: start + length})
+}
+
+var codeWord = regexp.MustCompile(`(?m)^[^/#*\n]*?\b([A-Za-z]\w{4,})`)
+
+func (t truth) changeQuote() []doc.Replacement {
+	if !t.isQuoted() {
+		return nil
+	}
+	words := codeWord.FindAllStringSubmatch(t.Quote.Text, -1)
+	if len(words) == 0 {
+		return nil
+	}
+	chosen := words[t.random.IntN(len(words))]
+	at := strings.Index(t.text[t.Place.End:], strings.TrimSpace(chosen[0]))
+	if at < 0 || !has(t.file, chosen[1]) {
+		return nil
+	}
+	end := t.Place.End + at + len(strings.TrimSpace(chosen[0]))
+	return []doc.Replacement{doc.Between(end, end).To("Else")}
+}
