@@ -36,6 +36,9 @@ func parseWithGrammar(language Language, text []byte) (*found, error) {
 		return nil, err
 	}
 	input := append(slices.Clip(withoutMacros(language, text)), '\n') // Kotlin's grammar can hang on a last line that has no end
+	if language == CSharp {
+		rewriteNewCSharp(input)
+	}
 	tree := parser.ParseWithOptions(func(at int, _ sitter.Point) []byte {
 		return input[min(at, len(input)):min(at+chunkBytes, len(input))]
 	}, nil, nil)
@@ -180,6 +183,9 @@ func (c *collector) setExtent(d *definition, node, body *sitter.Node) {
 	}
 	if c.language == Python {
 		d.end = int(c.span(lastToken(node)).End)
+	}
+	if node.Kind() == "file_scoped_namespace_declaration" {
+		d.end = len(c.text)
 	}
 	for parent := node.Parent(); parent != nil && wraps(parent); parent = node.Parent() {
 		if node = parent; c.language != Python {

@@ -16,6 +16,7 @@ import (
 
 	kotlin "github.com/tree-sitter-grammars/tree-sitter-kotlin/bindings/go"
 	sitter "github.com/tree-sitter/go-tree-sitter"
+	csharp "github.com/tree-sitter/tree-sitter-c-sharp/bindings/go"
 	clang "github.com/tree-sitter/tree-sitter-c/bindings/go"
 	cpp "github.com/tree-sitter/tree-sitter-cpp/bindings/go"
 	java "github.com/tree-sitter/tree-sitter-java/bindings/go"
@@ -49,6 +50,7 @@ var grammars = map[Language]func() (grammar, error){
 	TSX:        compiled(typescript.LanguageTSX, "ecmascript", "typescript", "jsx"),
 	Java:       compiled(java.Language, "java"),
 	Kotlin:     compiled(kotlin.Language, "kotlin"),
+	CSharp:     compiled(csharp.Language, "csharp"),
 	Rust:       compiled(rust.Language, "rust"),
 	Ruby:       compiled(ruby.Language, "ruby"),
 	PHP:        compiled(php.LanguagePHP, "php"),

@@ -18,6 +18,7 @@ const (
 	TSX        Language = "TSX"
 	Java       Language = "Java"
 	Kotlin     Language = "Kotlin"
+	CSharp     Language = "C#"
 	Rust       Language = "Rust"
 	Ruby       Language = "Ruby"
 	PHP        Language = "PHP"
@@ -31,7 +32,7 @@ var byEnding = map[string]Language{
 	".py": Python, ".pyi": Python, ".pyw": Python,
 	".js": JavaScript, ".jsx": JavaScript, ".mjs": JavaScript, ".cjs": JavaScript,
 	".ts": TypeScript, ".mts": TypeScript, ".cts": TypeScript, ".tsx": TSX,
-	".java": Java, ".kt": Kotlin, ".kts": Kotlin, ".rs": Rust, ".php": PHP,
+	".java": Java, ".kt": Kotlin, ".kts": Kotlin, ".cs": CSharp, ".csx": CSharp, ".rs": Rust, ".php": PHP,
 	".rb": Ruby, ".rake": Ruby, ".gemspec": Ruby, "rakefile": Ruby,
 	".c": PlainC, ".h": CPP, ".cc": CPP, ".cpp": CPP, ".cxx": CPP, ".c++": CPP,
 	".hh": CPP, ".hpp": CPP, ".hxx": CPP, ".h++": CPP, ".inl": CPP, ".ipp": CPP,
@@ -52,7 +53,7 @@ func LanguageOf(file string) Language {
 // Parsed names the languages that this build parses, for a sentence.
 func Parsed() string {
 	if HasGrammars {
-		return "Go, Python, JavaScript, TypeScript, Java, Kotlin, Rust, Ruby, PHP, C, C++ and Markdown"
+		return "Go, Python, JavaScript, TypeScript, Java, Kotlin, C#, Rust, Ruby, PHP, C, C++ and Markdown"
 	}
 	return "Go and Markdown"
 }
