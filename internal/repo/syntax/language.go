@@ -16,6 +16,8 @@ const (
 	JavaScript Language = "JavaScript"
 	TypeScript Language = "TypeScript"
 	TSX        Language = "TSX"
+	Vue        Language = "Vue"
+	Svelte     Language = "Svelte"
 	Java       Language = "Java"
 	Kotlin     Language = "Kotlin"
 	CSharp     Language = "C#"
@@ -31,7 +33,7 @@ var byEnding = map[string]Language{
 	".go": Go, ".md": Markdown, ".markdown": Markdown, ".mdx": Markdown,
 	".py": Python, ".pyi": Python, ".pyw": Python,
 	".js": JavaScript, ".jsx": JavaScript, ".mjs": JavaScript, ".cjs": JavaScript,
-	".ts": TypeScript, ".mts": TypeScript, ".cts": TypeScript, ".tsx": TSX,
+	".ts": TypeScript, ".mts": TypeScript, ".cts": TypeScript, ".tsx": TSX, ".vue": Vue, ".svelte": Svelte,
 	".java": Java, ".kt": Kotlin, ".kts": Kotlin, ".cs": CSharp, ".csx": CSharp, ".rs": Rust, ".php": PHP,
 	".rb": Ruby, ".rake": Ruby, ".gemspec": Ruby, "rakefile": Ruby,
 	".c": PlainC, ".h": CPP, ".cc": CPP, ".cpp": CPP, ".cxx": CPP, ".c++": CPP,
@@ -53,7 +55,7 @@ func LanguageOf(file string) Language {
 // Parsed names the languages that this build parses, for a sentence.
 func Parsed() string {
 	if HasGrammars {
-		return "Go, Python, JavaScript, TypeScript, Java, Kotlin, C#, Rust, Ruby, PHP, C, C++ and Markdown"
+		return "Go, Python, JavaScript, TypeScript, Vue, Svelte, Java, Kotlin, C#, Rust, Ruby, PHP, C, C++ and Markdown"
 	}
 	return "Go and Markdown"
 }

@@ -49,6 +49,8 @@ func Parse(language Language, text []byte) (*File, error) {
 		result, err = parseGo(text)
 	case Markdown:
 		result, err = parseMarkdown(text)
+	case Vue, Svelte:
+		result, err = parseComponent(text)
 	default:
 		result, err = parseWithGrammar(language, text)
 	}
