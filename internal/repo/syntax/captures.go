@@ -81,8 +81,8 @@ func (c *collector) textOf(node *sitter.Node) string {
 
 func (c *collector) take(match *sitter.QueryMatch) {
 	var (
-		d                 definition
-		whole, name, body *sitter.Node
+		d                          definition
+		whole, name, body, wrapped *sitter.Node
 	)
 	for _, capture := range match.Captures {
 		switch node, label := &capture.Node, c.captureNames[capture.Index]; label {
@@ -100,10 +100,23 @@ func (c *collector) take(match *sitter.QueryMatch) {
 			d.qualifier = strings.TrimSuffix(plainName(c.textOf(node)), ".prototype")
 		case "value":
 			body = node.ChildByFieldName("body")
+		case "wrapped":
+			wrapped = node
 		default:
 			if !strings.HasPrefix(label, "_") {
 				whole, d.kind = node, Kind(label)
 			}
+		}
+	}
+	if wrapped != nil {
+		function := c.wrappedFunction(wrapped, name)
+		if function == nil {
+			return
+		}
+		body = function.ChildByFieldName("body")
+		ownName := function.ChildByFieldName("name")
+		if ownName != nil && name.Kind() == "default" {
+			whole, name = function, ownName
 		}
 	}
 	if whole == nil || name == nil || !c.setName(&d, name) {

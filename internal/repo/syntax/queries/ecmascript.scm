@@ -10,6 +10,8 @@
   right: [(arrow_function) (function_expression)] @value) @function
 (export_statement "default" @name value: [(arrow_function) (function_expression)] @value) @function
 (export_statement "default" @name value: (class) @value) @class
+(variable_declarator name: (identifier) @name value: (_) @wrapped) @function
+(export_statement "default" @name value: (_) @wrapped) @function
 
 (program (lexical_declaration "const" (variable_declarator name: (identifier) @name) @constant))
 (export_statement (lexical_declaration "const" (variable_declarator name: (identifier) @name) @constant))
