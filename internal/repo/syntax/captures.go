@@ -100,6 +100,8 @@ func (c *collector) take(match *sitter.QueryMatch) {
 			d.qualifier = strings.TrimSuffix(plainName(c.textOf(node)), ".prototype")
 		case "value":
 			body = node.ChildByFieldName("body")
+		case "stub":
+			d.isStub = true
 		case "wrapped":
 			wrapped = node
 		default:

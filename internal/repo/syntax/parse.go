@@ -23,8 +23,9 @@ var ErrTooComplex = errors.New("the file is too complex to parse")
 
 // definition is a symbol as a parser finds it, in offsets.
 type definition struct {
-	kind Kind
-	name string
+	kind   Kind
+	name   string
+	isStub bool
 	// qualifier is a container that the definition names itself: a receiver, or the A of A::f.
 	qualifier           string
 	nameEnd             int
@@ -106,7 +107,7 @@ func symbolsOf(definitions []definition, text []byte) []Symbol {
 			last := d.start + len(bytes.TrimRight(text[d.start:d.end], " \t\r\n")) - 1
 			symbols = append(symbols, Symbol{
 				Name: d.name, Kind: d.kind, Container: container, StartLine: lineOf(d.start), EndLine: lineOf(max(d.start, last)),
-				Signature: signatureOf(d, text), NameEnd: d.nameEnd, Parent: outer.index,
+				Signature: signatureOf(d, text), IsStub: d.isStub, NameEnd: d.nameEnd, Parent: outer.index,
 			})
 		}
 		open = append(open, inner)

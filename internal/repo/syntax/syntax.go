@@ -48,6 +48,8 @@ type Symbol struct {
 	// Signature is the definition up to its body, on one line.
 	Signature string `json:"signature"`
 
+	// IsStub marks a signature that has no code of its own: an @overload of Python, or one without a body in TypeScript.
+	IsStub bool `json:"-"`
 	// NameEnd is the offset in the text just after the name.
 	NameEnd int `json:"-"`
 	// Parent is the index of the symbol within whose text this one stands, or -1.
@@ -138,7 +140,7 @@ func (f *File) RoleAt(end int) Role {
 
 // Bytes is about how much memory the file takes.
 func (f *File) Bytes() int {
-	const perSymbol = 112
+	const perSymbol = 120
 	total := 8*(len(f.Prose)+len(f.Imports)) + 4*(len(f.Defined)+len(f.Called)+len(f.Extended))
 	for _, symbol := range f.Symbols {
 		total += perSymbol + len(symbol.Name) + len(symbol.Container) + len(symbol.Signature)

@@ -1,3 +1,7 @@
+((decorated_definition
+  (decorator [(identifier) @_decorator (attribute attribute: (_) @_decorator)])
+  definition: (function_definition name: (_) @name) @function @stub)
+  (#eq? @_decorator "overload"))
 (function_definition name: (_) @name) @function
 (class_definition name: (_) @name) @class
 (assignment right: (assignment left: (identifier) @name)) @variable

@@ -4,8 +4,8 @@
 (enum_declaration name: (_) @name) @enum
 (internal_module name: (_) @name) @module
 (module name: (_) @name) @module
-(function_signature name: (_) @name) @function
-(method_signature name: (_) @name) @method
+(function_signature name: (_) @name) @function @stub
+(method_signature name: (_) @name) @method @stub
 (abstract_method_signature name: (_) @name) @method
 (public_field_definition name: (_) @name value: [(arrow_function) (function_expression)] @value) @method
 (public_field_definition name: (_) @name) @field
