@@ -80,6 +80,9 @@ func (f *follower) follow(ctx context.Context, citations []citation.Citation, se
 	if err := f.followSymbols(ctx, citations, drift.Citations); err != nil {
 		return drift, err
 	}
+	for i, c := range citations {
+		drift.Citations[i].Symbol = c.Symbol
+	}
 	for _, excerpt := range served {
 		err := f.share.Run(ctx, func() error {
 			if carried, survives := f.carry(excerpt); survives {

@@ -19,15 +19,32 @@ const (
 	maxDestinationBytes = 8 << 20
 )
 
+// families are the extensions of files that can hold the same code.
+var families = [][]string{
+	{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte"},
+	{".c", ".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp"},
+	{".kt", ".kts"}, {".rb", ".rake"}, {".yml", ".yaml"}, {".md", ".mdx", ".markdown"}, {".css", ".scss", ".less"},
+}
+
+// familyOf returns the first extension of a file's family, or its own if it has no family.
+func familyOf(file string) string {
+	for _, family := range families {
+		if slices.Contains(family, path.Ext(file)) {
+			return family[0]
+		}
+	}
+	return path.Ext(file)
+}
+
 // destinations fetches the changed files that code from some paths is likeliest to have gone to, and those paths' old texts.
-// They have the same extension. The nearest come first, and of those the new ones.
+// They are of the same family. The nearest come first, and of those the new ones.
 func (f *follower) destinations(ctx context.Context, from map[string]bool) (chosen []gitdata.Change, err error) {
 	if err := f.lookAround(ctx, slices.Collect(maps.Keys(from))); err != nil {
 		return nil, err
 	}
 	extensions, folders := map[string]bool{}, map[string]bool{}
 	for file := range from {
-		extensions[path.Ext(file)] = true
+		extensions[familyOf(file)] = true
 		for dir := source.Parent(file); dir != ""; dir = source.Parent(dir) {
 			folders[dir] = true
 		}
@@ -38,7 +55,7 @@ func (f *follower) destinations(ctx context.Context, from map[string]bool) (chos
 	}
 	var candidates []candidate
 	for _, change := range f.changes {
-		if !change.New.IsReadable() || change.IsSecret() || change.Old.ID == change.New.ID || !extensions[path.Ext(change.New.Path)] {
+		if !change.New.IsReadable() || change.IsSecret() || change.Old.ID == change.New.ID || !extensions[familyOf(change.New.Path)] {
 			continue
 		}
 		distance := 0

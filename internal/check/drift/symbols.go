@@ -26,13 +26,8 @@ type namedPlace struct {
 }
 
 // followSymbols follows each stale citation of a definition to where that is now: in its own file, or else in the one changed
-// file that has gained it.
+// file that has gained it, or else under another name where its lines have led.
 func (f *follower) followSymbols(ctx context.Context, citations []citation.Citation, all []Drifted) error {
-	defer func() {
-		for i, c := range citations {
-			all[i].Symbol = c.Symbol
-		}
-	}()
 	outlines := map[source.Entry]*outline{}
 	places, err := f.namedPlaces(ctx, citations, all, outlines)
 	if err != nil {
@@ -46,9 +41,12 @@ func (f *follower) followSymbols(ctx context.Context, citations []citation.Citat
 		if err != nil {
 			return err
 		}
-		if same := now.definitionsLike(place.definition); len(same) == 0 {
+		same := now.definitionsLike(place.definition)
+		if len(same) == 0 {
 			gone, from[drifted.Path] = append(gone, place), true
-		} else if drifted.HasLines() {
+			same = place.renamedIn(now, drifted)
+		}
+		if len(same) > 0 && drifted.HasLines() {
 			place.moveTo(drifted, now, same)
 		}
 	}
@@ -81,7 +79,7 @@ func (f *follower) followSymbols(ctx context.Context, citations []citation.Citat
 	return nil
 }
 
-// namedPlaces returns the stale citations whose symbol is defined in their file, and starts within their lines if they have any.
+// namedPlaces returns the stale citations whose symbol is defined in their file. A name means code rather than its stubs.
 func (f *follower) namedPlaces(
 	ctx context.Context, citations []citation.Citation, all []Drifted, outlines map[source.Entry]*outline,
 ) (places []namedPlace, err error) {
@@ -101,12 +99,10 @@ func (f *follower) namedPlaces(
 		if err != nil {
 			return nil, err
 		}
-		name, _ := symbol.ParseName(c.Symbol)
-		at := slices.IndexFunc(old.symbols, func(s syntax.Symbol) bool {
-			return name.Means(c.Path, s) && (!c.HasLines() || c.StartLine <= s.StartLine && s.StartLine <= c.EndLine)
-		})
-		if at >= 0 && c.EndLine <= len(old.text.actual) {
-			places = append(places, namedPlace{i, old, old.symbols[at]})
+		cited := old.definitionsCited(c.Symbol, c.Target)
+		if len(cited) > 0 && c.EndLine <= len(old.text.actual) {
+			implementation := slices.IndexFunc(cited, func(s syntax.Symbol) bool { return !isDeclaration(s) })
+			places = append(places, namedPlace{i, old, cited[max(implementation, 0)]})
 		}
 	}
 	return places, nil
@@ -135,27 +131,60 @@ func (f *follower) outline(ctx context.Context, entry source.Entry, known map[so
 	return found, err
 }
 
-func (o *outline) definitionsLike(definition syntax.Symbol) (same []syntax.Symbol) {
+func (o *outline) where(holds func(syntax.Symbol) bool) []syntax.Symbol {
+	var found []syntax.Symbol
 	for _, s := range o.symbols {
-		isNamesake := s.Name == definition.Name && s.Container == definition.Container
-		if isNamesake && (s.Kind == syntax.Prototype) == (definition.Kind == syntax.Prototype) && s.EndLine <= len(o.text.actual) {
-			same = append(same, s)
+		if s.EndLine <= len(o.text.actual) && holds(s) {
+			found = append(found, s)
 		}
 	}
-	return same
+	return found
 }
 
-// moveTo sends a citation to one of the definitions in a file that have its name.
-func (p namedPlace) moveTo(drifted *Drifted, in *outline, same []syntax.Symbol) {
-	target, now := drifted.Target, same[0]
-	isFollowed := func(s syntax.Symbol) bool {
-		return drifted.Now != nil && drifted.Now.Path == in.path && drifted.Now.StartLine <= s.StartLine && s.StartLine <= drifted.Now.EndLine
+// definitionsCited returns the definitions of a name that start within a target's lines, or anywhere if it has none.
+func (o *outline) definitionsCited(written string, target citation.Target) []syntax.Symbol {
+	name, _ := symbol.ParseName(written)
+	return o.where(func(s syntax.Symbol) bool {
+		return name.Means(target.Path, s) && (!target.HasLines() || target.StartLine <= s.StartLine && s.StartLine <= target.EndLine)
+	})
+}
+
+func (o *outline) definitionsLike(definition syntax.Symbol) []syntax.Symbol {
+	return o.where(func(s syntax.Symbol) bool {
+		return s.Name == definition.Name && s.Container == definition.Container && isDeclaration(s) == isDeclaration(definition)
+	})
+}
+
+// sharedLines counts the lines of one of the file's definitions that a target has. The target may be nil.
+func (o *outline) sharedLines(s syntax.Symbol, target *citation.Target) int {
+	if target == nil || target.Path != o.path {
+		return 0
 	}
-	if len(same) > 1 { // of overloads, the one that the lines led to, or else the one with the same signature
-		at := slices.IndexFunc(same, isFollowed)
-		if at < 0 {
-			at = slices.IndexFunc(same, func(s syntax.Symbol) bool { return s.Signature == p.definition.Signature })
-		}
+	return max(0, min(s.EndLine, target.EndLine)-max(s.StartLine, target.StartLine)+1)
+}
+
+func isDeclaration(s syntax.Symbol) bool { return s.Kind == syntax.Prototype || s.IsStub }
+
+func (p namedPlace) isWhole(target citation.Target) bool {
+	return target.StartLine == p.definition.StartLine && target.EndLine == p.definition.EndLine
+}
+
+// renamedIn returns the definitions at a citation's new lines that may be the cited one, with another container or name.
+func (p namedPlace) renamedIn(in *outline, drifted *Drifted) []syntax.Symbol {
+	return in.where(func(s syntax.Symbol) bool {
+		shared, old := in.sharedLines(s, drifted.Now), p.definition
+		isRenamed := p.isWhole(drifted.Target) && s.Container == old.Container && s.Kind == old.Kind && 2*shared > s.EndLine-s.StartLine
+		return shared > 0 && (s.Name == old.Name || isRenamed) && isDeclaration(s) == isDeclaration(old)
+	})
+}
+
+// moveTo sends a citation to one of some definitions in a file: the one that its lines led to, or else the one with the
+// same signature. There must be at least one.
+func (p namedPlace) moveTo(drifted *Drifted, in *outline, same []syntax.Symbol) {
+	target, led := drifted.Target, drifted.Now
+	now := slices.MaxFunc(same, func(a, b syntax.Symbol) int { return in.sharedLines(a, led) - in.sharedLines(b, led) })
+	if len(same) > 1 && in.sharedLines(now, led) == 0 {
+		at := slices.IndexFunc(same, func(s syntax.Symbol) bool { return s.Signature == p.definition.Signature })
 		if at < 0 {
 			return
 		}
@@ -164,17 +193,18 @@ func (p namedPlace) moveTo(drifted *Drifted, in *outline, same []syntax.Symbol) 
 	whole := citation.Target{Path: in.path, StartLine: now.StartLine, EndLine: now.EndLine}
 	switch {
 	case !target.HasLines():
-		last := min(p.definition.EndLine, len(p.in.text.actual))
-		ofFile, before := *drifted, citation.Target{Path: target.Path, StartLine: p.definition.StartLine, EndLine: last}
+		ofFile, before := *drifted, citation.Target{Path: target.Path, StartLine: p.definition.StartLine, EndLine: p.definition.EndLine}
 		*drifted = across(p.in.text, before, in.text, whole)
 		drifted.Target, drifted.Now, drifted.OfFile = target, &citation.Target{Path: in.path}, &ofFile
-	case target.Lines() == (source.LineRange{Start: p.definition.StartLine, End: p.definition.EndLine}):
-		if drifted.Now == nil || *drifted.Now != whole {
+	case p.isWhole(target):
+		if led == nil || *led != whole {
 			*drifted = across(p.in.text, target, in.text, whole)
 		}
-	case !isFollowed(now):
+	case in.sharedLines(now, led) == 0 || led.StartLine > now.StartLine:
 		shift := now.StartLine - p.definition.StartLine
 		shifted := citation.Target{Path: in.path, StartLine: max(1, target.StartLine+shift), EndLine: min(now.EndLine, target.EndLine+shift)}
 		*drifted = across(p.in.text, target, in.text, shifted)
+	case target.StartLine == p.definition.StartLine && led.StartLine < now.StartLine:
+		*drifted = across(p.in.text, target, in.text, citation.Target{Path: in.path, StartLine: now.StartLine, EndLine: led.EndLine})
 	}
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
-	"github.com/groundplan/groundplan/internal/repo/symbol"
-	"github.com/groundplan/groundplan/internal/repo/syntax"
 )
 
 // Outcome says whether some work changed a place.
@@ -93,11 +91,9 @@ func (f *follower) outcomeAt(ctx context.Context, target citation.Target, name s
 		if err != nil {
 			return "", err
 		}
-		meant, _ := symbol.ParseName(name)
-		definitions := slices.DeleteFunc(slices.Clone(old.symbols), func(s syntax.Symbol) bool {
-			return !meant.Means(target.Path, s) || target.HasLines() && (s.StartLine < target.StartLine || s.StartLine > target.EndLine)
-		})
-		if isWholeDefinition = len(definitions) == 1; isWholeDefinition {
+		definitions := old.definitionsCited(name, target)
+		isWholeDefinition = len(definitions) == 1
+		if isWholeDefinition {
 			target.StartLine, target.EndLine = definitions[0].StartLine, max(definitions[0].EndLine, target.EndLine)
 		}
 	}
