@@ -13,6 +13,7 @@ import (
 	"github.com/wlynxg/chardet/consts"
 	"github.com/wlynxg/chardet/lookup"
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -27,6 +28,8 @@ const (
 	wideGuessBytes = 512
 
 	byteOrderMark = "\ufeff"
+	// shiftToKanji is the escape with which Japanese text starts in ISO-2022-JP.
+	shiftToKanji = "\x1b$B"
 )
 
 // Encoding names how a file's bytes were read as text: a character set in lower case, such as
@@ -76,7 +79,14 @@ func Decode(path string, blob []byte) (Decoded, error) {
 
 func decode(blob []byte) (d Decoded, isText bool) {
 	d = Decoded{Text: blob, blob: blob}
-	if hasNUL := startsWithNUL(blob); hasNUL || !utf8.Valid(blob) {
+	hasNUL := startsWithNUL(blob)
+	if !hasNUL && bytes.Contains(blob, []byte(shiftToKanji)) { // such a file is valid UTF-8 too
+		text, isClean := decodeCleanly(japanese.ISO2022JP, blob)
+		if isClean {
+			return Decoded{Text: text, Encoding: "iso-2022-jp", blob: blob, charset: japanese.ISO2022JP}, true
+		}
+	}
+	if hasNUL || !utf8.Valid(blob) {
 		d.Encoding, d.charset = guess(sample(blob, hasNUL))
 		if hasNUL && !d.Encoding.isWide() {
 			return d, false
@@ -132,11 +142,26 @@ func guess(data []byte) (Encoding, encoding.Encoding) {
 	detector.Feed(data)
 	name := strings.ToLower(detector.GetResult().Charset)
 	name = cmp.Or(decoderNames[name], name)
+	if name == "windows-1252" && isKanaInShiftJIS(data) { // its answer when there is too little to go on
+		name = "shift_jis"
+	}
 	charset, _ := lookup.LookupEncoding(name)
 	if charset == nil || name == "utf-8" { // the file as a whole is known not to be
 		return Unknown, unicode.UTF8
 	}
 	return Encoding(name), charset
+}
+
+// isKanaInShiftJIS reports whether some bytes are valid Shift_JIS and have kana. As Western text each would start with ‚ or ƒ.
+func isKanaInShiftJIS(data []byte) bool {
+	text, isClean := decodeCleanly(japanese.ShiftJIS, data)
+	return isClean && bytes.ContainsFunc(text, func(r rune) bool { return 'ぁ' <= r && r <= 'ヶ' })
+}
+
+// decodeCleanly reports false if the character set has no meaning for some of the bytes.
+func decodeCleanly(charset encoding.Encoding, data []byte) (text []byte, isClean bool) {
+	text, err := charset.NewDecoder().Bytes(data)
+	return text, err == nil && !bytes.ContainsRune(text, utf8.RuneError)
 }
 
 // isWide reports whether the encoding writes plain text with NUL bytes.

@@ -16,6 +16,10 @@ func TestDecode(t *testing.T) {
 		"caf\xe9 \x93q\x94":             {"café “q”", "windows-1252"},
 		"caf\xe9 cr\xe8me":              {"café crème", "windows-1252"},
 		"\xef\xbb\xbfüber \xa9":         {"über \ufffd", "unknown"},
+		"\x83p\x83b\x83` `a.go:9`":      {"パッチ `a.go:9`", "shift_jis"},
+		"\x82Wort\x91 caf\xe9":          {"‚Wort‘ café", "windows-1252"},
+		"\x1b$B%A!<%`\x1b(B `a.go:9`":   {"チーム `a.go:9`", "iso-2022-jp"},
+		"é is not \x1b$B":               {"é is not \x1b$B", ""},
 		"\xfe\xff\x00h\x00i":            {"hi", "utf-16be"},
 		"t\x00e\x00x\x00t\x00":          {"text", "utf-16le"},
 		"\xff\xfe\x00\x00a\x00\x00\x00": {"a", "utf-32le"},
@@ -37,6 +41,7 @@ func TestCommentsInLegacyEncodings(t *testing.T) {
 	for _, c := range []struct{ name, comment string }{
 		{"shift_jis", "/* 注文の合計金額を計算します。カートのアイテムをファイルからロードします */"},
 		{"shift_jis", "/* ① ファイルをオープンしてリストをロードする */"},
+		{"iso-2022-jp", "/* 注文の合計金額を計算します */"},
 		{"euc-jp", "/* 注文の合計金額を計算します */"},
 		{"gb2312", "/* 计算订单的总金额并返回结果 */"},
 		{"big5", "/* 計算訂單的總金額並返回結果 */"},
@@ -66,6 +71,7 @@ func TestTextIsWrittenBackAsItWasReadOrNotAtAll(t *testing.T) {
 		{"UTF-32LE", "\xff\xfe\x00\x00a\x00\x00\x00", "é", "\xff\xfe\x00\x00a\x00\x00\x00\xe9\x00\x00\x00"},
 		{"UTF-32BE", "\x00\x00\xfe\xff\x00\x00\x00a", "é", "\x00\x00\xfe\xff\x00\x00\x00a\x00\x00\x00\xe9"},
 		{"Windows-1252", "caf\xe9 cr\xe8me", "’", "caf\xe9 cr\xe8me\x92"},
+		{"ISO-2022-JP", "\x1b$B%A\x1b(B ", "ム", "\x1b$B%A\x1b(B \x1b$B%`\x1b(B"},
 		{"a character that the set lacks", "caf\xe9 cr\xe8me", "注", ""},
 		{"a byte that was not understood", "\ufeffüber \xa9", "a", ""},
 	} {
