@@ -39,7 +39,7 @@ func (c Cart) Save() {
 }
 `),
 		githubfake.Text("a/fake_test.go", "package a\n\nfunc Save() {}\n"),
-		githubfake.Text("Store.cs", "class Store { void Save() {} }\n"),
+		githubfake.Text("Store.swift", "class Store { func Save() {} }\n"),
 		githubfake.Text(".env", "Save=1\n"),
 	)
 )
@@ -67,7 +67,7 @@ func TestOutlineNeedsNoSnapshotAndVerifiesNothing(t *testing.T) {
 	testkit.Equal(t, "state", string(saved.Citations[0].State), "unread")
 
 	for path, outcome := range map[string]string{
-		"Store.cs": "unsupported", "store": "invalid-arguments", "store/stor.go": "not-found", ".env": "secret-path",
+		"Store.swift": "unsupported", "store": "invalid-arguments", "store/stor.go": "not-found", ".env": "secret-path",
 	} {
 		s.plan.Want(outcome, "get_outline", args{"path": path})
 	}
