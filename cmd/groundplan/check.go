@@ -51,6 +51,9 @@ func (c checkCommand) Run(ctx context.Context) error {
 		printError(err)
 		return exitStatus(exitNotChecked)
 	}
+	if checked := offline.WhatWasChecked(results); checked != "" && c.Format == offline.Text {
+		tell("%s\n", checked)
+	}
 	if slices.ContainsFunc(results, offline.Result.IsWrong) {
 		return exitStatus(exitWrong)
 	}

@@ -131,7 +131,7 @@ func examine(ctx context.Context, s *rule.Subject, reader *evidence.Reader) {
 	for i, path := range s.Meant.Rivals {
 		facts := reader.Examine(ctx, s.Mention, path)
 		switch fit := facts.Fit(s.Mention); {
-		case fit > best && (i == 0 || isOpen || fit == evidence.FitsClaim || best == evidence.FitsNothing && !s.IsGuess()):
+		case fit > best && (i == 0 || isOpen || fit == evidence.FitsClaim || best == evidence.FitsNothing):
 			s.Facts, s.Alike, best = facts, []string{path}, fit
 		case fit == best && isOpen && !slices.Contains(s.Alike, path):
 			s.Alike = append(s.Alike, path)
@@ -151,7 +151,7 @@ func lookElsewhere(ctx context.Context, pass *rule.Pass, reader *evidence.Reader
 	var lost []*rule.Subject
 	held := map[string]bool{} // most names are borne out by their citations
 	for i, s := range pass.Subjects {
-		if word := s.Facts.LostWord(s.Mention); word != "" && len(lost) < maxLocated {
+		if word := s.Facts.LostWord(s.Mention); word != "" && len(lost) < maxLocated && !pass.Introduces(&pass.Subjects[i]) {
 			lost, sought = append(lost, &pass.Subjects[i]), append(sought, symbol.Sought{Word: word, Files: evidence.FilesTried})
 		} else if s.Facts.Name.Verdict > evidence.Lost {
 			held[s.Symbol.Word()] = true

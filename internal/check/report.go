@@ -78,7 +78,7 @@ func (r Result) citationOf(i int) (c citation.Citation, isCited bool) {
 	if source.Composed(c.Path) != source.Composed(s.Path) {
 		c.Written = s.Path
 	}
-	isOfName := facts.Name.Verdict >= evidence.Near || facts.Name.Verdict.IsWrong() && finding != nil && s.Symbol.Asserted
+	isOfName := facts.Name.Verdict >= evidence.Near || facts.Name.Verdict.IsWrong() && finding != nil && (s.Symbol.Asserted || facts.HasLostName(s.Mention))
 	for aspect, isChecked := range []bool{s.Commit == "", facts.Range != 0, isOfName, facts.Code.Verdict != 0, s.Commit != ""} {
 		if isChecked {
 			c.Checked = append(c.Checked, citation.Aspects[aspect])

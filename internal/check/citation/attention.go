@@ -77,17 +77,24 @@ func (r Report) attention(isWanted func(Citation) bool) (sentences []string) {
 
 // WhatWasChecked says what was held against the commit, since "verified" is easily taken for "true". It is "" if nothing was.
 func WhatWasChecked(citations []Citation) string {
-	counts := map[Aspect]int{}
-	for _, c := range citations {
-		for _, aspect := range c.Checked {
-			counts[aspect]++
+	var counts []string
+	for i, noun := range []string{"path", "line range", "name", "quote", "commit"} {
+		if checked := slices.DeleteFunc(slices.Clone(citations), func(c Citation) bool { return !slices.Contains(c.Checked, Aspects[i]) }); len(checked) > 0 {
+			counts = append(counts, Counted(len(checked), noun))
 		}
 	}
-	if counts[OfPath] == 0 {
+	if counts == nil {
 		return ""
 	}
-	return fmt.Sprintf("Checked that these are there: paths %d, line ranges %d, names %d, quotes %d. What the plan says of them is not checked.",
-		counts[OfPath], counts[OfLines], counts[OfSymbol], counts[OfQuote])
+	return "The check looked for what is cited (" + strings.Join(counts, ", ") + "), not at whether the plan is right about it."
+}
+
+// Counted returns a number with its noun.
+func Counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // UnknownNamesHeading says what a list of unknown names is.

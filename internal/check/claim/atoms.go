@@ -189,16 +189,16 @@ func (r *reader) readCode(code string, at int) atom {
 // isCommand reports whether what could be a path with spaces starts with a word that is no folder, or has a second path or an option.
 func isCommand(path string) bool {
 	first, rest, hasSpace := strings.Cut(path, " ")
-	return hasSpace && (!strings.Contains(first, "/") && (strings.Contains(rest, "/") || first == strings.ToLower(first)) ||
-		IsFileName(first) || strings.Contains(path, " -") || strings.ContainsAny(path, `"'=|&;`))
+	return strings.ContainsAny(path, `"'→`) || hasSpace && (!strings.Contains(first, "/") && (strings.Contains(rest, "/") || first == strings.ToLower(first)) ||
+		IsFileName(first) || strings.Contains(path, " -") || strings.ContainsAny(path, `=|&;`))
 }
 
-var argument = regexp.MustCompile(`[^\s"'=,;|&<>()]+`)
+var argument = regexp.MustCompile(`[^\s"'=,;|&<>()→]*[^\s"'=,;|&<>()→\]]`)
 
 // arguments finds the files that the commands and expressions of a passage name.
 func (r *reader) arguments(p *passage) {
 	for _, a := range p.atoms {
-		if !a.inCode || a.kind == pathAtom || !strings.ContainsAny(a.code, ` "'=`) {
+		if !a.inCode || a.kind == pathAtom || !strings.ContainsAny(a.code, ` "'=→`) {
 			continue
 		}
 		at := a.place.Start + len(a.place.In(r.text)) - len(strings.TrimLeft(a.place.In(r.text), "` "))

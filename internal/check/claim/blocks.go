@@ -55,10 +55,11 @@ func (r *reader) codeBlock(block *ast.FencedCodeBlock, lead *passage, within set
 	}
 	place := r.plan.Mentions[places[0]]
 	isDescribed := place.Intent != Edit && within.stance != Proposed && !intro.leadsToChange() && !intro.asksForChange()
-	isStated := isDescribed && language != "" && (place.HasLines() && place.Stance != Proposed || intro.leadsToCode())
+	isStated := isDescribed && language != "" && (place.HasLines() && place.Stance != Proposed || intro.leadsToCode()) ||
+		place.Form == InBlock && place.HasLines() && place.Sentence.Is(lang.See|lang.From) // "SOURCE: a.go:3-9"
 	// A block with no language may show what is printed.
 	isOfToday = isOfToday && (language != "" || shown.isLabelled || !intro.says.Is(lang.Sketch) && !strings.ContainsAny(shown.code, "→│┌"))
-	isLikely := isDescribed || intro.speaksOfToday() || place.HasLines() && intro.mayAskToFind()
+	isLikely := intro.speaksOfToday() || place.HasLines() && (isDescribed || intro.mayAskToFind())
 	quote := Quote{
 		Text: shown.code, At: doc.Extent(block).Start,
 		Asserted: isCited || (isOfToday || isStated) && !shown.isChanged, Likely: isLikely && !shown.isChanged,
@@ -83,7 +84,8 @@ func (p *passage) intro() intro {
 
 // leadsToChange reports whether the words announce code that is to be, or only a sketch.
 func (in intro) leadsToChange() bool {
-	return in.says.Is(lang.To|lang.With|lang.Will|lang.Named|lang.Makes|lang.Edit|lang.Example|lang.Sketch|lang.Like|lang.Arrow) ||
+	return in.says.Is(lang.To|lang.With|lang.Will|lang.Named|lang.Makes|lang.Edit|lang.Example|lang.Sketch|lang.Arrow) ||
+		in.says.Is(lang.Like) && in.words.Last().Is(lang.Colon) ||
 		in.words.Skip(opening).First().Is(lang.About)
 }
 
@@ -93,7 +95,8 @@ func (in intro) speaksOfToday() bool {
 	if len(words) < 4 { // as in "a.go (current)"
 		words = in.words
 	}
-	return words.Has(lang.Today|lang.Old) && !in.says.Is(lang.Makes|lang.Like) && !words.Since(lang.Today|lang.Old).Has(lang.With|lang.To|lang.Named)
+	return words.Has(lang.Today|lang.Old) && !in.says.Is(lang.Makes|lang.Like) &&
+		!words.Since(lang.Today|lang.Old).Has(lang.With|lang.To|lang.Named|lang.About)
 }
 
 // showsToday reports whether the words say that the block is the code as it stands: "currently:", "find this:", "… replace:".
@@ -139,7 +142,7 @@ func (r *reader) readComments(code string) shownCode {
 		case shown.isLabelled && at[0] >= start && first.Is(lang.About|lang.Will|lang.To|lang.With|lang.Edit|lang.Named):
 			shown.code, shown.proposed = code[start:at[0]], code[at[0]:]
 			return shown
-		case first.Is(lang.Action):
+		case first.Is(lang.Action) && !words.Has(lang.Article): // "Extend this pattern" marks no line
 			shown.isChanged = true
 		}
 	}
@@ -175,7 +178,7 @@ func (r *reader) ownPlace(block *ast.FencedCodeBlock, info doc.Span, within sett
 	}
 	m.PathAt, m.Style = ref.pathAt, ref.Style
 	if len(ref.ranges) == 0 {
-		m.Purpose = Purpose{New, Implied} // a plan heads the code for a new file so
+		m.Purpose = Purpose{New, Suspected} // a plan heads the code for a new file so
 	}
 	return r.add(m, ref.paths, ref.ranges), isCited
 }

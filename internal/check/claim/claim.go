@@ -190,8 +190,9 @@ type Symbol struct {
 	// Addressed says that it is written as path::Name, and so stands for its definition's lines.
 	Addressed bool
 	Role      Role
-	// Asserted says that the plan states it as a fact. Otherwise it may be what the change will put there.
-	Asserted bool
+	// Asserted says that the plan states it as a fact. Likely says that it stands beside the place with nothing against it, which counts
+	// if the file lacks it altogether. With neither it may be what the change will put there.
+	Asserted, Likely bool
 	// OrAt are the other ranges of a list, at any of which it may stand.
 	OrAt []source.LineRange
 	// Nearby says that it is claimed only of the file, as after "see" or in a list, and not of these very lines.

@@ -10,15 +10,16 @@ import (
 
 var (
 	// programExtensions are those of source code.
-	programExtensions = set(`astro bash c cc cjs clj cpp cs cshtml cts cxx dart erb erl ex exs go h haml hpp hs java js jsx kt kts lua m
-		mjs ml mm mts php pl proto ps1 py pyi r rake razor rb rs scala sh sql svelte swift ts tsx vue zig zsh`)
+	programExtensions = set(`astro bash c cc cjs clj cpp cs cshtml cts cxx dart elm erb erl ex exs fs gd go groovy h haml hpp hs java jl js jsx kt kts lua m
+		mjs ml mm mts php pl proto ps1 py pyi r rake razor rb rs scala sh sol sql svelte swift ts tsx vue zig zsh`)
 
 	otherExtensions = set(`adoc bat bzl cfg cmake conf csproj css csv env example gemspec gif golden gql gradle graphql hcl htm html
 		ini ipynb jpeg jpg json jsonc jsonl less lock md mdx mk mod nix pdf png prisma properties props rst ru s sass scss sln snap sum svg
-		tf tmpl toml tpl txt xaml xml yaml yml`)
+		tf tmpl toml tpl txt templ typ tex hurl heex hbs ejs njk j2 jinja liquid twig plist xcconfig resx ftl arb glsl wgsl webp ico
+		xaml xml yaml yml`)
 
 	// memberNames are extensions that more often end a member, as in process.env and r.cfg.
-	memberNames = set(`c cfg conf env example h less lock m mod properties props r s sum`)
+	memberNames = set(`c cfg conf env example fs h less lock m mod properties props r s sum`)
 
 	wellKnown = set(`.dockerignore .editorconfig .gitattributes .gitignore CODEOWNERS Containerfile Dockerfile
 		Gemfile Jenkinsfile Justfile LICENSE Makefile Procfile Rakefile go.mod go.sum Cargo.lock Cargo.toml

@@ -34,6 +34,9 @@ func (p *passage) purposeAt(i int, earlier []Mention) Purpose {
 	case isKnown:
 	case previous >= 0 && earlier[previous].Intent != "":
 		purpose = earlier[previous].Purpose
+		if _, isMarked := markIn(p.atoms[previous].after); isMarked || p.atoms[previous].before.Last().Is(lang.New) { // that may be of one alone
+			purpose.Basis = max(purpose.Basis, Implied)
+		}
 	case a.sentence == p.sentences[0] && a.before.Only(opening) && p.setting.purpose.Intent != "":
 		purpose = p.setting.purpose
 	default:
@@ -70,7 +73,7 @@ func purposeOfWords(words lang.Words) Purpose {
 	case says.Is(lang.Makes) && says.Is(lang.Edit|lang.Delete), says.Is(lang.Edit) && says.Is(lang.Delete):
 		return Purpose{New, Suspected}
 	case says.Is(lang.Makes) && says.Is(lang.Test) && !says.Is(lang.File): // new tests may go into an old file
-		return Purpose{New, Implied}
+		return Purpose{New, Suspected}
 	case says.Is(lang.Create | lang.New):
 		return Purpose{New, Stated}
 	case says.Is(lang.Add):
@@ -86,7 +89,8 @@ func markIn(after lang.Words) (purpose Purpose, isMarked bool) {
 	after = after.Skip(lang.Close)
 	mark := after.SkipOne().Until(clauseEnds)
 	switch {
-	case after.First().Is(lang.Open|lang.Dash|lang.Colon) && mark.Has(lang.Action) && mark.Only(labelWords):
+	case after.First().Is(lang.Open|lang.Dash|lang.Colon) && mark.Has(lang.Action) && mark.Only(labelWords) &&
+		(!mark.First().Is(lang.Add) || mark.SkipOne().Only(lang.Where|lang.Action|listing)): // "add a new page" puts one into the file
 		return purposeOfWords(mark), true
 	case after.First().Is(lang.Open) && after.Until(lang.Close).Has(lang.Create|lang.New) && !after.Until(lang.Close).Has(lang.Atom|lang.Thing):
 		return Purpose{New, Implied}, true // (new, about 40 lines)

@@ -60,6 +60,9 @@ func (s *scanner) proseAtom(from, at, to int) (found atom, next int) {
 	return found, at + max(size, len(word))
 }
 
+// dottedWord may be a file of a kind that is not known, and is no abbreviation.
+var dottedWord = regexp.MustCompile(`^[A-Za-z][\w.-]{2,}\.[a-z]{2,}$`)
+
 // barePathIn reads the path with which a word starts.
 func barePathIn(word string, at, firstSize int) (found atom, next int) {
 	written := barePath.FindString(word)
@@ -75,8 +78,11 @@ func barePathIn(word string, at, firstSize int) (found atom, next int) {
 		trimmed = written
 	}
 	at += len(written) - len(trimmed)
-	if ref, isPath := readReference(trimmed, at); isPath && (strings.Contains(trimmed, "/") || IsFileName(ref.paths[0])) {
+	switch ref, isPath := readReference(trimmed, at); {
+	case isPath && (strings.Contains(trimmed, "/") || IsFileName(ref.paths[0])):
 		found = atom{kind: pathAtom, form: Prose, reference: ref, place: doc.Between(at, at+len(trimmed))}
+	case isPath && dottedWord.MatchString(trimmed):
+		found = atom{form: Prose, code: trimmed, reference: ref, place: doc.Between(at, at+len(trimmed))}
 	}
 	return found, next
 }

@@ -147,8 +147,11 @@ func (r *reader) noteSubjects(p *passage) {
 // likelihood. Otherwise it is one that the item or the section is about, or else one that the section has named.
 func (r *reader) guess(named []int, within setting) (m Mention, exists bool) {
 	var files []Mention
-	favourites := 0
-	for _, group := range [][]int{named, within.files, r.section().recent} {
+	recent, favourites := r.section().recent, 0
+	if len(named) == 0 && len(within.files) > 1 && len(recent) > 0 && recent[0] > slices.Max(within.files) {
+		named = recent[:1] // a step has turned to one of its task's files
+	}
+	for _, group := range [][]int{named, within.files, recent} {
 		for _, index := range group {
 			file := r.plan.Mentions[index]
 			if !slices.ContainsFunc(files, func(other Mention) bool { return source.Base(other.Path) == source.Base(file.Path) }) {

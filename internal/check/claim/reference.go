@@ -58,7 +58,7 @@ var patterns = sync.OnceValue(func() linePatterns {
 	oneRange := number + `(?:` + anyOf("through") + number + `)?\+?`
 	list := oneRange + `(?:,?` + anyOf("list-and") + `:?` + oneRange + `)*`
 	return linePatterns{
-		regexp.MustCompile(oneRange), regexp.MustCompile(`^(?::|#|[Ll]ines? )?` + list + `$`), regexp.MustCompile(`^:?` + list),
+		regexp.MustCompile(oneRange), regexp.MustCompile(`^(?::|#L|[Ll]ines? )?` + list + `$`), regexp.MustCompile(`^:?` + list),
 		regexp.MustCompile(`^(.+?)(?:[:：]\s?|#|,?\s+\(?[Ll]ines?\s+|\s+\(?L)(` + list + `)\)?(?:(?::|::|\s+)\(?([A-Za-z_$][\w$.:]*(?:\(\))?)\)?)?:?$`),
 	}
 })

@@ -14,7 +14,8 @@ type strength uint8
 
 const (
 	untied  strength = iota
-	loose            // the name may be there
+	faint            // the name may be there
+	loose            // it is likely to be
 	toFile           // it is in the file
 	toPlace          // it is at the lines, if there are any
 )
@@ -71,7 +72,7 @@ func (r *reader) tieBefore(p *passage, i int, tied map[int]bool) {
 	// In "a, b and c in x.go" all three are in the file. In "a, b (x.go)" and "a, the b field in x.go" only the last need be.
 	firmly = min(firmly, toFile)
 	if gap.Has(lang.Open | lang.Thing) {
-		firmly = loose
+		firmly = faint
 	}
 	for name := i - 2; name >= max(0, i-maxTied) && p.atoms[name].kind == symbolAtom && p.atoms[name+1].isListed(); name-- {
 		tied[name] = true
@@ -103,12 +104,14 @@ func (r *reader) strengthAfter(p *passage, i int, hasNameBefore bool) strength {
 		return untied
 	case gap.Only(lang.Comma) && len(gap) > 0 && place.before.Skip(opening).Only(lang.In) && place.before.Has(lang.In) && m.Stance != Proposed:
 		return toFile // "In a.go, save writes it"
-	case gap.Has(lang.Arrow|lang.Comma) || hasNameBefore && !isStated:
+	case gap.Has(lang.Comma) || hasNameBefore && !isStated:
+		return faint
+	case gap.Has(lang.Arrow):
 		return loose
 	case m.HasLines():
 		return toPlace
 	case i > 0 && p.atoms[i-1].kind == pathAtom && place.isListed(): // it may be of any file in the list
-		return loose
+		return faint
 	case !isStated && p.setting.stance == Proposed && !isChanged && len(gap) > 0: // a design lists what each file will hold
 		return loose
 	case isStated && m.Stance == Proposed && !isOwned: // it may tell how it will be
@@ -139,15 +142,11 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 	for _, index := range place.mentions[1:min(len(place.mentions), maxTied)] {
 		s.OrAt = append(s.OrAt, r.plan.Mentions[index].Lines)
 	}
-	lead, isFirst := name.before.Trim(lang.Atom|listing), name.at < place.at
-	verb := lead.Trim(lang.Article).Last()
-	// "Call save in a.go" puts a use there, and so does "add a call to save".
-	isPutThere := isFirst && verb.Is(lang.Order) && !verb.Is(lang.Edit|lang.Delete|lang.Move) && lead.Trim(lang.Article).TrimOne().Last().Is(opening|clauseEnds) ||
-		lead.Tail(2).Has(lang.Use|lang.Import) && lead.Tail(5).Has(lang.Add)
 	mark, _ := markIn(place.after)
-	isDenied := lead.Tail(3).Since(lang.About).Has(lang.Not|lang.Absent|lang.Example|lang.Old) ||
-		name.sentence.says.Is(lang.Absent|lang.Maybe) && name.after.Head(6).Has(lang.Absent|lang.Maybe)
-	s.Asserted = firmly > loose && !isBroughtIn(name) && !isPutThere && mark.Intent != New && !isDenied
+	isThere := !isBroughtIn(name) && !isPutThere(name, place) && !isDenied(name)
+	// Lines in brackets right after a name say where it is, whatever the sentence does with it.
+	isThere = mark.Intent != New && (isThere || name.at < place.at && place.gap.First().Is(lang.Open) && r.first(place).HasLines() && !isBroughtIn(name))
+	s.Asserted, s.Likely = isThere && firmly > loose, isThere && firmly > faint && r.first(place).Intent != New
 	s.Nearby, s.Role = firmly == toFile, roleOf(name, place)
 	if p.isProposed(name) {
 		s.Parameters, s.Typed = nil, false // they may be those that it is to have
@@ -155,7 +154,8 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 	for n, index := range place.mentions {
 		m, own := r.plan.Mentions[index], s
 		// Of several ranges or files, any one may be the place. Only the first is held to it.
-		own.Asserted = s.Asserted && (len(place.mentions) == 1 || n == 0 && m.HasLines())
+		isHeld := len(place.mentions) == 1 || n == 0 && m.HasLines()
+		own.Asserted, own.Likely = s.Asserted && isHeld, s.Likely && isHeld
 		if m.Symbol == nil {
 			r.plan.Mentions[index].Symbol = &own
 		} else if n == 0 {
@@ -163,6 +163,20 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 			r.plan.Mentions = append(r.plan.Mentions, m)
 		}
 	}
+}
+
+// isPutThere reports whether a sentence asks for a use of a name at a place, as "call save in a.go" and "add a call to save" do.
+func isPutThere(name, place atom) bool {
+	lead := name.before.Trim(lang.Atom | listing).Trim(lang.Article)
+	isOrdered := lead.Last().Is(lang.Order) && !lead.Last().Is(lang.Edit|lang.Delete|lang.Move) && lead.TrimOne().Last().Is(opening|clauseEnds)
+	isAimedAt := lead.TrimOne().Last().Is(lang.To) // as in "change it to use save in a.go"
+	return name.at < place.at && (isOrdered || isAimedAt) || lead.Tail(2).Has(lang.Use|lang.Import) && lead.Tail(5).Has(lang.Add)
+}
+
+// isDenied reports whether the words beside a name doubt that it is there, or say that it was.
+func isDenied(name atom) bool {
+	return name.before.Trim(lang.Atom|listing).Tail(3).Since(lang.About).Has(lang.Not|lang.Absent|lang.Example|lang.Old) ||
+		name.after.Head(6).Has(lang.Absent|lang.Maybe)
 }
 
 // isBroughtIn reports whether the words beside a name, or beside the list that it is in, say that the plan adds it.

@@ -111,7 +111,7 @@ const (
 // Fit says how well the file bears a mention out. A name that only may be there counts only in its favour.
 func (f Facts) Fit(m claim.Mention) int {
 	verdicts := []Verdict{f.Code.Verdict}
-	if m.Symbol != nil && (m.Symbol.Asserted || !f.Name.Verdict.IsWrong()) {
+	if m.Symbol != nil && (m.Symbol.Asserted || !f.Name.Verdict.IsWrong() || m.IsGuess()) {
 		verdicts = append(verdicts, f.Name.Verdict)
 	}
 	switch {
@@ -127,10 +127,15 @@ func (f Facts) Fit(m claim.Mention) int {
 	return FitsPlace
 }
 
+// HasLostName reports whether the file lacks a name that the plan says or suggests that it has.
+func (f Facts) HasLostName(m claim.Mention) bool {
+	return f.Name.Verdict == Lost && (m.Symbol.Asserted || m.Symbol.Likely)
+}
+
 // LostWord returns the word by which to look for a lost name or quote in other files, or "".
 func (f Facts) LostWord(m claim.Mention) string {
 	switch {
-	case f.Name.Verdict == Lost && m.Symbol.Asserted:
+	case f.HasLostName(m):
 		return m.Symbol.Word()
 	case f.Code.Verdict == Lost:
 		return newQuote(m.Quote.Text).longestWord()
@@ -140,7 +145,7 @@ func (f Facts) LostWord(m claim.Mention) string {
 
 // Locate returns the facts with where a lost name or quote really is, given the files that have its word.
 func (r *Reader) Locate(ctx context.Context, m claim.Mention, facts Facts, sighting symbol.Sighting) Facts {
-	lost, isName := &facts.Code, facts.Name.Verdict == Lost && m.Symbol.Asserted
+	lost, isName := &facts.Code, facts.HasLostName(m)
 	if isName {
 		lost = &facts.Name
 	}
@@ -150,10 +155,10 @@ func (r *Reader) Locate(ctx context.Context, m claim.Mention, facts Facts, sight
 		in := r.files[path]
 		switch {
 		case in == nil || path == facts.Path || claim.IsDocument(path) && !claim.IsDocument(facts.Path): // a document only quotes the code
-		case strings.HasSuffix(path, "/"+m.Path) && m.Path != facts.Path: // a short name may mean a file that was not tried
-			if again := r.Examine(ctx, m, path); again.Fit(m) >= FitsFile {
-				return again
-			}
+		// A short name may mean a file that was not tried, and lines that stand apart may be of the file that has the name there.
+		case strings.HasSuffix(path, "/"+m.Path) && m.Path != facts.Path && r.Examine(ctx, m, path).Fit(m) >= FitsFile,
+			m.Naming != claim.Named && m.HasLines() && r.Examine(ctx, m, path).Fit(m) == FitsClaim:
+			return r.Examine(ctx, m, path)
 		case isName:
 			places = append(places, r.DefinitionsIn(ctx, m.Symbol.Name, path)...)
 		default:

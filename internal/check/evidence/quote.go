@@ -31,7 +31,7 @@ var (
 	// elisionLine is a line that only says that something is left out.
 	elisionLine = regexp.MustCompile(`^\s*(?:(?://|#|--|/\*|\{/\*|<!--|\*).*(?:\.\.\.|…|(?i:\b(?:rest of|omitted|unchanged|snip|etc)\b)).*|` +
 		`[(\[]?(?:\.\.\.|…)(?:\s.*|[)\],;]*))\s*$`)
-	elision    = regexp.MustCompile(`/\*[^*]*(?:\.\.\.|…)[^*]*\*/|\.\.\.|…|` + regexp.QuoteMeta(source.Marker))
+	elision    = regexp.MustCompile(`/\*[^*]*(?:\.\.\.|…)[^*]*\*/|\[\.\.\.\]|\.\.\.|…|` + regexp.QuoteMeta(source.Marker))
 	lineNumber = regexp.MustCompile(`^\s*\d+(?:\s*[:|→]|\t| {2})`)
 )
 
@@ -188,10 +188,11 @@ func (r *Reader) examineQuote(m claim.Mention, in *file, sought source.LineRange
 	// A short quote may stand in many places, and may start a little before the lines that are meant.
 	case isThere(anywhere), len(anywhere) > 1 && (isThere(r.placesOf(q, in, sought.Start-len(q.lines))) || isThere(r.placesOf(q, in, sought.Start))):
 		return Fact{Verdict: Holds}
+	// Several lines that the file has word for word are today's code, whatever the sentence says.
+	case len(anywhere) > 0 && (m.Quote.Asserted || m.Quote.Likely || anywhere[0].Lines().Length() > 2 && m.Intent != claim.New):
+		return Fact{Verdict: Misplaced, At: &anywhere[0], How: "is", IsOnly: len(anywhere) == 1}
 	case !m.Quote.Asserted && !m.Quote.Likely:
 		return Fact{}
-	case len(anywhere) > 0:
-		return Fact{Verdict: Misplaced, At: &anywhere[0], How: "is", IsOnly: len(anywhere) == 1}
 	}
 	found, strange := r.compareLines(q, in)
 	switch {

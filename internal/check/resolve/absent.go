@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/hbollon/go-edlib"
 
 	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/lang"
 	"github.com/groundplan/groundplan/internal/repo/filekind"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -46,7 +48,7 @@ func (r *Resolver) Suggest(file string) []string {
 // Misspelt returns the file whose name is one letter from that of a path, in the same folder or, for a short path, in any that
 // ends so. It returns "" if there is none.
 func (r *Resolver) Misspelt(file string) string {
-	const shortest = 6
+	const shortest = 5
 	name, dir := source.Base(file), source.Parent(file)
 	meant, isKnown := r.misspellings[file]
 	if isKnown || len(r.misspellings) == maxMisspelt || len(name) < shortest || !claim.IsFileName(file) || r.plan.Drawn[file] ||
@@ -59,7 +61,7 @@ func (r *Resolver) Misspelt(file string) string {
 	}
 	for _, entry := range within {
 		other, otherDir := source.Base(entry.Path), source.Parent(entry.Path)
-		if len(other) > len(name)+1 || len(other) < len(name)-1 || claim.Extension(other) != claim.Extension(name) || !IsTypoOf(name, other) {
+		if max(len(other)-len(name), len(name)-len(other)) > utf8.UTFMax || claim.Extension(other) != claim.Extension(name) || !IsTypoOf(name, other) {
 			continue
 		}
 		isShortFor := (dir == "" || strings.HasSuffix(otherDir, "/"+dir)) && filekind.OfPath(entry.Path) != filekind.Derived
@@ -93,21 +95,23 @@ func (r *Resolver) FolderMeant(file string) string {
 	return meant + file[len(firstNew):]
 }
 
-// IsTypoOf reports whether two names are one letter apart, or differ in case. Those that differ in a digit are meant to.
+// IsTypoOf reports whether two names are one letter apart, or differ in case. Those that differ in a digit or a sign are meant to.
 func IsTypoOf(name, other string) bool {
 	const shortest, longest = 3, 100
-	withoutDigits := func(s string) string { return strings.Join(strings.FieldsFunc(s, unicode.IsDigit), "") }
+	letters := func(s string) string {
+		return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) }), "")
+	}
 	if min(len(name), len(other)) < shortest || max(len(name), len(other)) > longest || !strings.ContainsAny(name[:2], other[:2]) {
 		return false // one slip leaves one of the first two letters, which is quicker to see
 	}
-	return (strings.EqualFold(name, other) || edlib.OSADamerauLevenshteinDistance(name, other) == 1) && withoutDigits(name) != withoutDigits(other)
+	return (strings.EqualFold(name, other) || edlib.OSADamerauLevenshteinDistance(name, other) == 1) && letters(name) != letters(other)
 }
 
 func asTypeScript(name string) string { return strings.TrimSuffix(name, ".js") + ".ts" }
 
 // IsImport reports whether a path is as a program imports it: from a package of npm, or as the JavaScript that TypeScript becomes.
 func (r *Resolver) IsImport(m claim.Mention, file string) bool {
-	isPackage := strings.HasPrefix(m.Path, "@") && m.InCode && !r.IsFolder(Top(file))
+	isPackage := strings.HasPrefix(m.Path, "@") && m.InCode && (!r.IsFolder(Top(file)) || !claim.IsFileName(file))
 	compiled := asTypeScript(source.Base(file))
 	return isPackage || claim.Extension(file) == "js" && !m.HasLines() && (len(r.byName[compiled]) > 0 || r.createdNames[compiled])
 }
@@ -132,6 +136,8 @@ func (r *Resolver) SeemsOurs(m claim.Mention, file string) bool {
 	isSpecific := m.HasLines() || m.Intent != claim.Evidence && m.Basis == claim.Stated
 	isOurKind := r.extensions[extension] && extension != "" || claim.IsWellKnown(file)
 	switch m.Path = file; {
+	case m.Form == claim.Prose && !isNested && m.After.First() == lang.Tag && !m.HasLines(): // a library and its version
+		return false
 	case m.Naming == claim.Word || file == "" || m.Up > 0 && m.Form != claim.LinkTarget:
 		return false
 	case strings.Contains(file, "*"):

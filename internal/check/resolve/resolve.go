@@ -78,7 +78,7 @@ func New(tree source.Tree, plan *claim.Plan, repository, gitignore string) *Reso
 		suggested: map[string][]string{}, misspellings: map[string]string{}, globs: map[string]bool{},
 	}
 	for _, m := range plan.Mentions {
-		if name := source.Base(m.Path); m.Naming != claim.Word {
+		if name := source.Base(m.Path); m.Naming != claim.Word || strings.Contains(name, ".") {
 			r.byName[name], r.byName[source.Base(source.Parent(m.Path))], r.byName[asTypeScript(name)] = nil, nil, nil
 		}
 	}
@@ -204,9 +204,11 @@ func (r *Resolver) resolve(index int, m claim.Mention, file string) Place {
 		entry, exists = r.Tree.Resolve(file + ".md")
 	}
 	switch {
-	case m.Naming == claim.Word: // a word such as "test" may match by chance; "Makefile" does not
+	case m.Naming == claim.Word: // a word such as "test" may match by chance; "Makefile" and "grammar.pest" do not
 		if exists && entry.Type != source.TypeDir && (file != strings.ToLower(file) || strings.Contains(file, ".")) {
 			return present(entry.Path)
+		} else if meant := r.endingIn(file); len(meant) == 1 && strings.Contains(file[1:], ".") && !r.IsFolder(meant[0]) {
+			return Place{Path: meant[0], Standing: Present, Rivals: meant}
 		}
 		return Place{Path: file}
 	case strings.Contains(file, "*") && !exists:

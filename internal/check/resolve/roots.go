@@ -78,7 +78,7 @@ func (r *Resolver) cloneIn(m claim.Mention, repository string) (clone string) {
 		return ""
 	}
 	segments := strings.Split(m.Path, "/")
-	isHome := len(segments) > 3 && (segments[0] == "Users" || segments[0] == "home") && !strings.HasPrefix(segments[2], ".")
+	isHome := 3 < len(segments) && len(segments) < 7 && (segments[0] == "Users" || segments[0] == "home") && !strings.HasPrefix(segments[2], ".")
 	const deepest = 16
 	for i := 1; i < min(len(segments), deepest); i++ {
 		entry, exists := r.Tree.Resolve(strings.Join(segments[i:], "/"))

@@ -12,8 +12,8 @@ var partialClone = &Rule{
 	Doc: "A partial clone lacks some files, so lines and names in them are not checked, and unknown names are not reported.",
 	Run: func(pass *Pass) {
 		if pass.Unfetched > 0 {
-			pass.Remark(Remark{Message: fmt.Sprintf("This partial clone has not fetched %d of its files, so unknown names are not reported. %s",
-				pass.Unfetched, clone.HowToFetchAll)})
+			pass.Remark(Remark{Message: fmt.Sprintf("This partial clone has not fetched %s, so unknown names are not reported. %s",
+				citation.Counted(pass.Unfetched, "file"), clone.HowToFetchAll)})
 		}
 	},
 }

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,7 +29,10 @@ var (
 	ofNames   = []string{"language", "mismatch", "signature-mismatch"}
 )
 
-const disowns, keeps = true, false
+const (
+	disowns, keeps = true, false
+	many           = 3
+)
 
 // Reasons are tried in order, and the first that applies counts.
 var Reasons = []*Reason{
@@ -37,8 +41,8 @@ var Reasons = []*Reason{
 	{"named-elsewhere", ofAbsence, disowns, "only lines or code are written here, and the file is judged where it is named",
 		func(_ *Pass, s *Subject) bool { return isAbsent(s) && s.Naming != claim.Named }},
 	{"link-text", ofAbsence, disowns, "it is the text of a link, whose target says where it leads",
-		func(_ *Pass, s *Subject) bool {
-			return isAbsent(s) && !s.LinkLabel.IsEmpty() && s.LinkLabel.Holds(s.Place)
+		func(p *Pass, s *Subject) bool {
+			return isAbsent(s) && !s.LinkLabel.IsEmpty() && s.LinkLabel.Holds(s.Place) && !p.Paths.IsRooted(s.Path)
 		}},
 	{"placeholder", ofAbsence, disowns, "part of it stands for any name",
 		unlessEvident(func(_ *Pass, s *Subject) bool {
@@ -60,7 +64,7 @@ var Reasons = []*Reason{
 		file := s.Meant.Path
 		isData := !claim.IsProgram(file) && !claim.IsWellKnown(file) && !s.AssertsText() && !s.States(claim.Edit, claim.Delete)
 		isPlaced := p.Paths.IsFolder(source.Parent(file))
-		return isData && !isPlaced && (s.Sentence.Is(lang.Runtime) || s.Form == claim.InCommand || slices.Contains(writtenByPrograms, claim.Extension(file)))
+		return isData && !isPlaced && (s.Sentence.Is(lang.Runtime) || s.Form != claim.CodeSpan && slices.Contains(writtenByPrograms, claim.Extension(file)))
 	})},
 	{"elsewhere", slices.Concat(ofAbsence, ofText), disowns, "its sentence speaks of a dependency or of another repository",
 		func(p *Pass, s *Subject) bool {
@@ -69,18 +73,29 @@ var Reasons = []*Reason{
 		}},
 
 	{"may-be-new", []string{"missing"}, keeps, "it stands where a new file might, and nothing says that it is there today",
-		unlessEvident(func(p *Pass, s *Subject) bool {
-			isTakenAsThere := s.HasLines() || s.States(claim.Edit, claim.Delete) || s.Before.Tail(3).Has(lang.Today)
-			return !isTakenAsThere && (s.Stance == claim.Proposed || s.Intent == claim.New || s.Form == claim.InCommand)
+		unlessPresumed(func(_ *Pass, s *Subject) bool {
+			return s.Stance == claim.Proposed || s.Intent == claim.New || s.Form == claim.InCommand
 		})},
 	{"doubted", []string{"missing"}, keeps, "the plan is unsure of it, or names it among what is gone or not planned",
+		unlessPresumed(func(_ *Pass, s *Subject) bool {
+			return s.IsAside || s.Sentence.Is(lang.Maybe|lang.Example|lang.Runtime|lang.Absent|lang.Old|lang.Elsewhere) || s.Before.Last().Is(lang.Or) ||
+				s.After.Head(2).Has(lang.Or)
+		})},
+	{"planning-document", []string{"missing"}, keeps, "it is a document that may be committed together with the plan",
 		unlessEvident(func(_ *Pass, s *Subject) bool {
-			isDoubted := s.IsAside || s.Sentence.Is(lang.Maybe|lang.Example|lang.Runtime|lang.Absent|lang.Old|lang.Elsewhere) || s.Before.Last().Is(lang.Or) ||
-				s.After.First().Is(lang.Or)
-			return isDoubted && !s.HasLines() && !s.States(claim.Edit, claim.Delete)
+			isBeside := claim.Extension(s.Path) == "md" && (s.Form == claim.LinkTarget || !s.LinkLabel.IsEmpty() || !strings.Contains(s.Path, "/"))
+			return planningDocument.MatchString(s.Meant.Path) || isBeside && !s.States(claim.Edit, claim.Delete) && !s.HasLines()
+		})},
+	{"bare-name", []string{"missing"}, keeps, "it has no folder, and is written in prose or is no source code",
+		unlessPresumed(func(_ *Pass, s *Subject) bool {
+			return !strings.Contains(s.Path, "/") && (!s.InCode || !claim.IsProgram(s.Path))
+		})},
+	{"many-absent", []string{"missing"}, keeps, "the plan names three or more paths that are not there, so it seems to describe what will be",
+		unlessPresumed(func(p *Pass, s *Subject) bool {
+			return p.absent >= many && (s.Stance != claim.Current || !strings.Contains(s.Path, "/"))
 		})},
 	{"another-tree", []string{"missing"}, keeps, "the plan has three or more paths in no folder of this repository, so it speaks of another tree",
-		unlessEvident(func(p *Pass, s *Subject) bool { return p.strangers >= 3 && p.isStranger(s) })},
+		unlessEvident(func(p *Pass, s *Subject) bool { return p.strangers >= many && p.isStranger(s) })},
 	{"new-folder-nearby", []string{"exists"}, keeps, "it is a bare name, which may be of a file in a folder that the plan makes",
 		func(p *Pass, s *Subject) bool { return !strings.Contains(s.Path, "/") && p.Paths.MakesFolder }},
 
@@ -94,32 +109,30 @@ var Reasons = []*Reason{
 		return s.Naming != claim.Named && s.Facts.Range == evidence.Lost && s.EndAt.IsEmpty() && isPort
 	}},
 	{"guessed-file", ofText, disowns, "its file is only guessed, and nothing bears the guess out", func(_ *Pass, s *Subject) bool {
-		name, code := s.Facts.Name, s.Facts.Code
-		isNowhere := name.Elsewhere != nil && len(name.Elsewhere.Files) == 0 && s.HasLines() && s.Facts.Range != evidence.Lost ||
-			code.Verdict == evidence.Lost && code.At == nil
-		isBorneOut := s.Facts.Fit(s.Mention) == evidence.FitsFile || s.Facts.Fit(s.Mention) == evidence.FitsClaim || isNowhere && s.Naming == claim.Guessed
-		return s.IsGuess() && (!isBorneOut || len(s.Alike) > 0)
+		fit, name, code := s.Facts.Fit(s.Mention), s.Facts.Name, s.Facts.Code
+		isNowhere := name.Elsewhere != nil && len(name.Elsewhere.Files) < evidence.FilesTried && s.HasLines() || code.Verdict == evidence.Lost && code.At == nil
+		// No file that the section names has so many lines, and the sentence does not give them to something else.
+		isPastAll := fit == evidence.FitsNothing && !s.After.First().Is(lang.Of|lang.In|lang.From) && !s.Before.Last().Is(lang.Own)
+		return s.IsGuess() && (len(s.Alike) > 0 && fit >= evidence.FitsPlace || fit != evidence.FitsFile && fit != evidence.FitsClaim && !isNowhere && !isPastAll)
 	}},
-	{"lines-of-the-name", ofText, disowns, "the lines stand apart from any path, and are right for the file that has the name",
-		func(_ *Pass, s *Subject) bool {
-			at := s.Facts.Name.At
-			return s.Naming == claim.Earlier && at != nil && at.Path != s.Facts.Path && at.Lines().Overlaps(s.Lines)
-		}},
 	{"kind-of-file", []string{"ambiguous"}, keeps, "nothing is claimed of the text, and the name is that of a kind of file, as `index.ts` is",
 		func(p *Pass, s *Subject) bool {
 			const mostMeant = 4
 			return !s.AssertsText() && (len(s.Alike) > mostMeant || s.Form != claim.CodeSpan || !claim.IsProgram(s.Path) || !s.States(claim.Edit, claim.Delete))
 		}},
 	{"not-asserted", ofNames, keeps, "the name is denied, only stands near the place, or is what the change will put there",
-		func(_ *Pass, s *Subject) bool { return hasWrongName(s) && !s.Symbol.Asserted }},
-	{"introduced", ofNames, keeps, "the plan brings the name in itself", func(p *Pass, s *Subject) bool {
-		return s.Facts.Name.Verdict == evidence.Lost && p.Plan.Introduced[s.Symbol.Word()] && s.Stance == claim.Proposed && !s.HasLines()
-	}},
+		func(_ *Pass, s *Subject) bool {
+			return hasWrongName(s) && !s.Symbol.Asserted && !s.Facts.HasLostName(s.Mention)
+		}},
+	{"introduced", ofNames, keeps, "the plan brings the name in itself", (*Pass).Introduces},
 	{"in-comment", ofNames, keeps, "the file has the word in a comment, and no other file defines it",
 		func(_ *Pass, s *Subject) bool {
 			return s.Facts.Name.InComment && s.Facts.Name.At == nil && s.Symbol.Role != claim.Definition
 		}},
 }
+
+var planningDocument = regexp.MustCompile(`(?:(?:^|/)(?:plans?|specs|brainstorms|thoughts|research|tickets|ideation|reports|openspec)/|` +
+	`\d{4}-?\d\d-?\d\d)(?:[^.]*|.*\.md)$`)
 
 // writtenByPrograms are the extensions of files that a path more often means at run time than in a commit.
 var writtenByPrograms = []string{"json", "jsonl", "env", "lock", "txt", "csv", "png", "pdf", "svg", "html"}
@@ -133,6 +146,11 @@ func (p *Pass) reasonFor(s *Subject) *Reason {
 	return nil
 }
 
+// Introduces reports whether a name that a file lacks is one that the plan may be putting there.
+func (p *Pass) Introduces(s *Subject) bool {
+	return s.Facts.Name.Verdict == evidence.Lost && p.Plan.Introduced[s.Symbol.Word()] && (s.Stance == claim.Proposed && !s.HasLines() || !s.Symbol.Asserted)
+}
+
 func isAbsent(s *Subject) bool { return s.Meant.Standing == resolve.Absent && s.Commit == "" }
 
 func hasWrongName(s *Subject) bool { return s.Facts.Name.Verdict.IsWrong() || s.Facts.Signature != "" }
@@ -140,6 +158,13 @@ func hasWrongName(s *Subject) bool { return s.Facts.Name.Verdict.IsWrong() || s.
 // unlessEvident limits a reason to the absent paths that are not evidently wrong.
 func unlessEvident(applies func(*Pass, *Subject) bool) func(*Pass, *Subject) bool {
 	return func(p *Pass, s *Subject) bool { return isAbsent(s) && applies(p, s) && !p.isEvident(s) }
+}
+
+// unlessPresumed limits a reason further, to the absent paths that the plan does not plainly take to be there.
+func unlessPresumed(applies func(*Pass, *Subject) bool) func(*Pass, *Subject) bool {
+	return unlessEvident(func(p *Pass, s *Subject) bool {
+		return !s.HasLines() && !s.States(claim.Edit, claim.Delete) && !s.Before.Trim(lang.Article|lang.File).Last().Is(lang.Today) && applies(p, s)
+	})
 }
 
 // isEvident reports whether an absent path is wrong whatever its sentence says: a tool wrote it as a citation, it was one in an
@@ -151,15 +176,19 @@ func (p *Pass) isEvident(s *Subject) bool {
 
 func (p *Pass) isStranger(s *Subject) bool {
 	dir := source.Parent(s.Meant.Path)
-	return isAbsent(s) && !s.Meant.IsGlob && !p.Paths.IsFolder(dir) && p.Paths.SeemsOurs(s.Mention, s.Meant.Path) && (dir != "" || claim.IsProgram(s.Path))
+	return isAbsent(s) && !s.Meant.IsGlob && s.Submodule == "" && !p.Paths.IsFolder(dir) && (dir != "" || claim.IsProgram(s.Path))
 }
 
-func (p *Pass) countStrangers() int {
-	paths := map[string]bool{}
+// countAbsent counts the plan's paths that are not there, whether or not it creates them, and the strangers among them.
+func (p *Pass) countAbsent() (absent, strangers int) {
+	isCounted := map[string]bool{}
 	for i, s := range p.Subjects {
-		if p.isStranger(&p.Subjects[i]) && !p.isEvident(&p.Subjects[i]) {
-			paths[s.Meant.Path] = true
+		if file := s.Meant.Path; s.Meant.Standing != resolve.Present && !isCounted[file] && p.Paths.SeemsOurs(s.Mention, file) && !p.isEvident(&s) {
+			isCounted[file], absent = true, absent+1
+			if p.isStranger(&p.Subjects[i]) {
+				strangers++
+			}
 		}
 	}
-	return len(paths)
+	return absent, strangers
 }

@@ -108,13 +108,14 @@ type Pass struct {
 	rule     *Rule
 	known    []string // the ids of all rules
 	silences silences
-	// strangers is how many of the missing paths are in no folder that the tree has.
-	strangers int
+	// absent is how many of the plan's paths are not there, and strangers how many of those are in no folder that is.
+	absent, strangers int
 }
 
 // Run runs every rule.
 func (p *Pass) Run() {
-	p.Outcomes, p.silences, p.strangers = make([]Outcome, len(p.Subjects)), silencesOf(p.Plan), p.countStrangers()
+	p.Outcomes, p.silences = make([]Outcome, len(p.Subjects)), silencesOf(p.Plan)
+	p.absent, p.strangers = p.countAbsent()
 	for _, rule := range All() {
 		p.known = append(p.known, rule.ID)
 	}

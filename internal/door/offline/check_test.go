@@ -66,7 +66,7 @@ func TestFixKeepsHowAPlanWasSaved(t *testing.T) {
 	shop.must(os.Symlink("docs/target.md", shop.path("link.md")))
 	request := Request{Fix: true, Paths: []string{shop.path("link.md")}}
 	for name, save := range editors {
-		request.Paths = append(request.Files, shop.write(name, save(wrongPlan)))
+		request.Paths = append(request.Paths, shop.write(name, save(wrongPlan)))
 	}
 
 	testkit.Equal(t, "printed", shop.says(right, Text, request), "Made 18 corrections. 18 citations: 0 errors.\n")

@@ -37,7 +37,6 @@ func (f Format) Print(to io.Writer, results []Result) error {
 		return nil
 	}
 	var text strings.Builder
-	var citations []citation.Citation
 	for _, result := range results {
 		for _, e := range result.Explanations {
 			text.WriteString(inert.Line(placeOf(result.File, e.Line)+": explain: "+e.String()) + "\n")
@@ -49,10 +48,6 @@ func (f Format) Print(to io.Writer, results []Result) error {
 				text.WriteString(compilerLine(d, result.File) + "\n")
 			}
 		}
-		citations = append(citations, result.Citations...)
-	}
-	if checked := citation.WhatWasChecked(citations); checked != "" {
-		text.WriteString(checked + "\n")
 	}
 	_, err := fmt.Fprintln(to, text.String()+summary(results))
 	return err

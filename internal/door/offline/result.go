@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -50,6 +49,15 @@ func (r Result) CitedAmong(paths []string) []string {
 	})
 }
 
+// WhatWasChecked says for people what some results rest on. It is "" if they cite nothing.
+func WhatWasChecked(results []Result) string {
+	var citations []citation.Citation
+	for _, result := range results {
+		citations = append(citations, result.Citations...)
+	}
+	return citation.WhatWasChecked(citations)
+}
+
 // summary counts what the diagnostics of some results say, as in "12 citations: 1 error, 2 notes."
 func summary(results []Result) string {
 	citations, fixed, bySeverity := 0, 0, map[citation.Severity]int{}
@@ -60,22 +68,15 @@ func summary(results []Result) string {
 			bySeverity[d.Severity]++
 		}
 	}
-	counts := []string{counted(bySeverity[citation.Error], string(citation.Error))}
+	counts := []string{citation.Counted(bySeverity[citation.Error], string(citation.Error))}
 	for _, lesser := range []citation.Severity{citation.Warning, citation.Note} {
 		if bySeverity[lesser] > 0 {
-			counts = append(counts, counted(bySeverity[lesser], string(lesser)))
+			counts = append(counts, citation.Counted(bySeverity[lesser], string(lesser)))
 		}
 	}
-	text := counted(citations, "citation") + ": " + strings.Join(counts, ", ") + "."
+	text := citation.Counted(citations, "citation") + ": " + strings.Join(counts, ", ") + "."
 	if fixed > 0 {
-		text = "Made " + counted(fixed, "correction") + ". " + text
+		text = "Made " + citation.Counted(fixed, "correction") + ". " + text
 	}
 	return text
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -9,10 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yuin/goldmark/ast"
+
 	"github.com/groundplan/groundplan/internal/check"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/check/rule"
 	"github.com/groundplan/groundplan/internal/repo/clone"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
@@ -31,7 +34,8 @@ type realPlan struct {
 // checked is a plan's claims, and the report of each of its files.
 type checked struct {
 	*claim.Plan
-	reports []citation.Report
+	reports  []citation.Report
+	subjects []rule.Subject
 }
 
 func openPlan(ctx context.Context, row listed, options Options, parsers *symbol.Parsers) (*realPlan, error) {
@@ -73,7 +77,7 @@ func (p *realPlan) check(ctx context.Context, texts []*doc.Document) (checked, e
 	}
 	result, err := p.checker.Check(ctx, c.Plan)
 	for i := 0; i < len(texts) && err == nil; i++ {
-		c.reports = append(c.reports, result.ReportOf(i))
+		c.reports, c.subjects = append(c.reports, result.ReportOf(i)), result.Subjects
 	}
 	return c, err
 }
@@ -110,7 +114,6 @@ func (p *realPlan) countAlarms(t *tally, labels map[string]bool) {
 }
 
 var (
-	fenced       = regexp.MustCompile("(?ms)^\\s*````.*?^\\s*````|^\\s*```.*?^\\s*```\\s*$")
 	anyFile      = regexp.MustCompile(`[\w./-]+\.\w+\b`)
 	anyLine      = regexp.MustCompile(`(?i)(?:\b(?:lines?|zeilen?|líneas?|lignes?|linhas?)|строк[аие]|라인) (\d+)|第 ?(\d+) ?行|(\d+) ?(?:行目|번째 줄)`)
 	lastOfNumber = regexp.MustCompile(`\d\D*$`)
@@ -126,7 +129,7 @@ func (p *realPlan) countReferences(t *tally) {
 	}
 	for i, text := range p.texts {
 		covered := p.covered(i)
-		prose := fenced.ReplaceAllStringFunc(text.Text, func(block string) string { return strings.Repeat(" ", len(block)) })
+		prose := outsideBlocks(text)
 		note := func(start, end int) {
 			t.references++
 			if !covered[end-1] {
@@ -145,6 +148,19 @@ func (p *realPlan) countReferences(t *tally) {
 			note(at[0], at[0]+lastOfNumber.FindStringIndex(prose[at[0]:at[1]])[0]+1)
 		}
 	}
+}
+
+// outsideBlocks returns a text with its fenced code blanked out. Front matter stays.
+func outsideBlocks(text *doc.Document) string {
+	prose := []byte(text.Text)
+	_ = ast.Walk(text.Root, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
+		if node.Kind() == ast.KindFencedCodeBlock && text.StartOf(node) > 0 {
+			code := doc.Extent(node)
+			copy(prose[code.Start:], strings.Repeat(" ", code.End-code.Start))
+		}
+		return ast.WalkContinue, nil
+	})
+	return string(prose)
 }
 
 // covered says of each byte of a text whether it is part of a citation.

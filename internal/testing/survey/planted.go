@@ -12,6 +12,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/check/evidence"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 	"github.com/groundplan/groundplan/internal/repo/syntax"
@@ -25,7 +26,7 @@ const inventedFile = "the file is invented"
 // truth is a citation that holds, as it is written in a text and with the text of its file.
 type truth struct {
 	claim.Mention
-	cited      citation.Citation
+	facts      evidence.Facts
 	text, file string
 	tree       source.Tree
 	read       func(path string) string
@@ -77,8 +78,8 @@ func (p *realPlan) plantErrors(ctx context.Context, t *tally) error {
 		if err != nil {
 			return err
 		}
-		isAlarmed := after.count(isAlarm) > p.checked.count(isAlarm)
-		isWarned := !isAlarmed && each.kind == inventedFile && after.count(isWarning) > p.checked.count(isWarning)
+		isAlarmed := after.hasMore(p.checked, isAlarm)
+		isWarned := !isAlarmed && each.kind == inventedFile && after.hasMore(p.checked, isWarning)
 		t.byKind[each.kind] = t.byKind[each.kind].plus(plantedTally{1, count(isAlarmed || isWarned), count(isWarned)})
 		if !isAlarmed && !isWarned {
 			t.detail("missed", each.place, each.kind, each.around)
@@ -87,13 +88,21 @@ func (p *realPlan) plantErrors(ctx context.Context, t *tally) error {
 	return nil
 }
 
-func (c checked) count(counts func(citation.Citation) bool) (n int) {
-	for _, report := range c.reports {
+// hasMore reports whether some line has more citations of a kind than it had before.
+func (c checked) hasMore(before checked, isOfKind func(citation.Citation) bool) bool {
+	for i, report := range c.reports {
+		gained := map[int]int{}
+		for _, cited := range before.reports[i].Citations {
+			gained[cited.Line] -= count(isOfKind(cited))
+		}
 		for _, cited := range report.Citations {
-			n += count(counts(cited))
+			gained[cited.Line] += count(isOfKind(cited))
+			if gained[cited.Line] > 0 && !slices.ContainsFunc(before.reports[i].Citations, func(old citation.Citation) bool { return old.Problem == cited.Problem }) {
+				return true
+			}
 		}
 	}
-	return n
+	return false
 }
 
 func (p *realPlan) planted(ctx context.Context) (all []planted) {
@@ -106,9 +115,10 @@ func (p *realPlan) planted(ctx context.Context) (all []planted) {
 		return string(texts[path])
 	}
 	var truths []truth
-	for _, m := range p.checked.Mentions {
+	for _, s := range p.checked.subjects {
+		m := s.Mention
 		if c, isCited := p.checked.reports[m.Text].Of(m); isCited && c.Holds() && c.IsPlace() && !c.Folder && m.Naming != claim.Word {
-			truths = append(truths, truth{Mention: m, cited: c, text: p.texts[m.Text].Text, tree: p.commit.Tree(), read: read, random: random})
+			truths = append(truths, truth{Mention: m, facts: s.Facts, text: p.texts[m.Text].Text, tree: p.commit.Tree(), read: read, random: random})
 		}
 	}
 	for _, planting := range plantings {
@@ -119,7 +129,7 @@ func (p *realPlan) planted(ctx context.Context) (all []planted) {
 				continue
 			}
 			if planting.isOfText {
-				t.file = read(t.cited.Path)
+				t.file = read(t.facts.Path)
 			}
 			replacements := planting.plant(t)
 			if len(replacements) == 0 {
@@ -138,14 +148,14 @@ func has(text, word string) bool { return symbol.Occurs([]byte(text), word) }
 
 // word returns the name that is tied to the place and is in its file, or "".
 func (t truth) word() string {
-	if t.Symbol == nil || t.cited.Symbol != t.Symbol.String() || !slices.Contains(t.cited.Checked, citation.OfSymbol) {
+	if t.facts.Name.Verdict != evidence.Holds {
 		return ""
 	}
 	return t.Symbol.Word()
 }
 
 func (t truth) isQuoted() bool {
-	return t.Quote != nil && slices.Contains(t.cited.Checked, citation.OfQuote)
+	return t.facts.Code.Verdict == evidence.Holds
 }
 
 func (t truth) rename(to string) []doc.Replacement {
@@ -166,7 +176,7 @@ func (t truth) rename(to string) []doc.Replacement {
 // otherFile returns a file of the same language that the plan does not name.
 func (t truth) otherFile() string {
 	others := slices.DeleteFunc(slices.Clone(t.tree), func(e source.Entry) bool {
-		return e.Type != source.TypeFile || path.Ext(e.Path) != path.Ext(t.cited.Path) || strings.Contains(e.Path, "vendor/") ||
+		return e.Type != source.TypeFile || path.Ext(e.Path) != path.Ext(t.facts.Path) || strings.Contains(e.Path, "vendor/") ||
 			strings.Contains(t.text, source.Base(e.Path))
 	})
 	if len(others) == 0 {
@@ -228,7 +238,7 @@ func (t truth) shiftLines() []doc.Replacement {
 	}
 	start := 1 + t.random.IntN(len(lines)-length-1)
 	var parsed *syntax.File
-	if language := syntax.LanguageOf(t.cited.Path); language != "" {
+	if language := syntax.LanguageOf(t.facts.Path); language != "" {
 		parsed, _ = syntax.Parse(language, []byte(t.file))
 	}
 	isWithin := parsed != nil && slices.ContainsFunc(parsed.Symbols, func(s syntax.Symbol) bool {
@@ -252,10 +262,12 @@ func (t truth) changeQuote() []doc.Replacement {
 		return nil
 	}
 	chosen := words[t.random.IntN(len(words))]
-	at := strings.Index(t.text[t.Place.End:], strings.TrimSpace(chosen[0]))
-	if at < 0 || !has(t.file, chosen[1]) {
+	line := strings.TrimSpace(chosen[0])
+	at := strings.Index(t.text[t.Quote.At:], line)
+	end := t.Quote.At + at + len(line)
+	// The same words may stand earlier, in a comment or as the start of a longer word.
+	if at < 0 || !has(t.file, chosen[1]) || !symbol.IsWhole([]byte(t.text), end-len(chosen[1]), end) {
 		return nil
 	}
-	end := t.Place.End + at + len(strings.TrimSpace(chosen[0]))
 	return []doc.Replacement{doc.Between(end, end).To("Else")}
 }
