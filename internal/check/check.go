@@ -151,7 +151,7 @@ func lookElsewhere(ctx context.Context, pass *rule.Pass, reader *evidence.Reader
 	var lost []*rule.Subject
 	held := map[string]bool{} // most names are borne out by their citations
 	for i, s := range pass.Subjects {
-		if word := s.Facts.LostWord(s.Mention); word != "" && len(lost) < maxLocated && !pass.Introduces(&pass.Subjects[i]) {
+		if word := s.Facts.LostWord(s.Mention); word != "" && len(lost) < maxLocated && (s.AssertsText() || !pass.Plan.Introduced[word]) {
 			lost, sought = append(lost, &pass.Subjects[i]), append(sought, symbol.Sought{Word: word, Files: evidence.FilesTried})
 		} else if s.Facts.Name.Verdict > evidence.Lost {
 			held[s.Symbol.Word()] = true

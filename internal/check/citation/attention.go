@@ -67,10 +67,7 @@ func (r Report) attention(isWanted func(Citation) bool) (sentences []string) {
 		if mentions[i] > 1 {
 			where += fmt.Sprintf(", cited %d times", mentions[i])
 		}
-		if c.Rule != "" {
-			where += ", rule " + c.Rule
-		}
-		sentences = append(sentences, sentence+" ("+where+")")
+		sentences = append(sentences, strings.TrimSuffix(sentence+" ("+where+") ["+c.Rule+"]", " []"))
 	}
 	return sentences
 }

@@ -20,6 +20,8 @@ type atom struct {
 	code  string // as it is written, without backticks
 	reference
 	inCode, inLink bool
+	// needsPath says that its numbers are lines only beside a path.
+	needsPath bool
 	// label is that of the link that the atom is in, or is the target of.
 	label doc.Span
 

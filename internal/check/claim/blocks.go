@@ -20,7 +20,8 @@ var (
 	fileComment = regexp.MustCompile(`^\s*(?://|#|--|/\*|<!--)\s*(?:\pL+[:：\s(]+){0,2}` +
 		`([\w@./\[\]()$-]+\.\w+(?:[:#]L?\d[\d,L–-]*|,? \(?lines? \d[\d, –-]*\)?)?)(.*)`)
 	// comment captures what a line's comment says, after any arrow that points to the code.
-	comment = regexp.MustCompile(`(?m)(?:^|\s)(?://|#|--|/\*)[ \t]*(?:<-+|←|\+)?[ \t]*(.{0,40})`)
+	comment     = regexp.MustCompile(`(?m)(?:^|\s)(?://|#|--|/\*)[ \t]*(?:<-+|←|\+)?[ \t]*(.{0,40})`)
+	pieceOfCode = regexp.MustCompile(`[=…;{]|\.\.\.|\w\(`)
 
 	// notCode are the languages of blocks that hold commands, output or drawings.
 	notCode = set(`console text txt plaintext mermaid dot output log tree`)
@@ -95,8 +96,9 @@ func (in intro) speaksOfToday() bool {
 	if len(words) < 4 { // as in "a.go (current)"
 		words = in.words
 	}
-	return words.Has(lang.Today|lang.Old) && !in.says.Is(lang.Makes|lang.Like) &&
-		!words.Since(lang.Today|lang.Old).Has(lang.With|lang.To|lang.Named|lang.About)
+	// In "add it after the existing check" and "replace the old code with" today's code is only a landmark.
+	isLandmark := in.says.Is(lang.Makes|lang.Like) || words.Has(lang.About) || words.Since(lang.Today|lang.Old).Has(lang.With|lang.To|lang.Named)
+	return words.Has(lang.Today|lang.Old) && !isLandmark && (in.words.Last().Is(lang.Colon) || !in.isProposal)
 }
 
 // showsToday reports whether the words say that the block is the code as it stands: "currently:", "find this:", "… replace:".
@@ -111,7 +113,8 @@ func (in intro) showsToday() bool {
 
 // mayAskToFind reports whether the words are as "Replace a.go:3-9:", which may lead to the old code or to the new.
 func (in intro) mayAskToFind() bool {
-	return in.words.Skip(opening).First().Is(lang.Find) && in.words.Trim(lang.Colon|lang.Close).Last().Is(lang.Atom)
+	return in.words.Skip(opening).First().Is(lang.Find) && !in.says.Is(lang.To|lang.With|lang.Makes) &&
+		in.words.Trim(lang.Colon|lang.Close).Last().Is(lang.Atom)
 }
 
 // leadsToCode reports whether the words end as "a.go reads:" and "in a.go:" do.
@@ -134,7 +137,10 @@ func (r *reader) readComments(code string) shownCode {
 	for _, at := range comment.FindAllStringSubmatchIndex(code, -1) {
 		words := r.document.Lexicon().Append(nil, code[at[2]:at[3]])
 		isLabel := words.Skip(lang.Thing).SkipOne().Skip(lang.Thing).First().Is(clauseEnds)
+		holdsCode := pieceOfCode.MatchString(code[at[2]:at[3]])
 		switch first := words.First(); {
+		case isLabel && holdsCode && first.Is(lang.Old|lang.Today): // the old code is in the comment, so the rest is the new
+			shown.isChanged = true
 		case !shown.isLabelled && isLabel && first.Is(lang.Old|lang.Today|lang.From) && strings.Count(code[:at[2]], "\n") <= 1:
 			line, _, _ := strings.Cut(code[at[2]:], "\n")
 			start = at[2] + len(line)

@@ -85,6 +85,7 @@ type Stance uint8
 // The stances.
 const (
 	Described Stance = iota // it does not say
+	Unclear                 // nor does the heading that it is under
 	Current                 // it, or its heading, says that it is today's
 	Proposed                // it asks for a change, or tells what will be
 )

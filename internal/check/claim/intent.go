@@ -89,11 +89,15 @@ func markIn(after lang.Words) (purpose Purpose, isMarked bool) {
 	after = after.Skip(lang.Close)
 	mark := after.SkipOne().Until(clauseEnds)
 	switch {
-	case after.First().Is(lang.Open|lang.Dash|lang.Colon) && mark.Has(lang.Action) && mark.Only(labelWords) &&
+	case after.First().Is(lang.Open|lang.Dash|lang.Colon) && mark.Has(lang.Action) && mark.Only(labelWords) && !mark.Has(lang.Today) &&
 		(!mark.First().Is(lang.Add) || mark.SkipOne().Only(lang.Where|lang.Action|listing)): // "add a new page" puts one into the file
-		return purposeOfWords(mark), true
-	case after.First().Is(lang.Open) && after.Until(lang.Close).Has(lang.Create|lang.New) && !after.Until(lang.Close).Has(lang.Atom|lang.Thing):
-		return Purpose{New, Implied}, true // (new, about 40 lines)
+		purpose = purposeOfWords(mark)
+		if purpose.Basis == Implied { // "(add)" may as well mean that the file is added to
+			purpose.Basis = Suspected
+		}
+		return purpose, true
+	case after.First().Is(lang.Open) && after.SkipOne().Head(2).Has(lang.Create|lang.New) && !mark.Has(lang.Atom|lang.Thing|lang.Today|lang.Add):
+		return Purpose{New, Implied}, true // (new adapter, about 40 lines)
 	}
 	return purpose, false
 }
@@ -109,7 +113,7 @@ func labelIn(before, after lang.Words) (purpose Purpose, isLabelled bool) {
 	}
 	purpose = purposeOfWords(label)
 	// In "remove a.go from the list" and "new a.go tests" it is not the file that goes or comes.
-	isOfPart := after.First().Is(lang.Thing | lang.Own | lang.Within | lang.From)
+	isOfPart := after.First().Is(lang.Thing | lang.Own | lang.Within | lang.From | lang.Edit)
 	switch {
 	case purpose.Intent == Delete && after.First().Is(lang.From):
 		return purpose, false
@@ -147,13 +151,13 @@ func purposeOfVerbs(before, after lang.Words, stance Stance) Purpose {
 	isOrderedAfter := rest.Outside().First().Is(lang.Comma|lang.Colon|lang.Dash) && rest.Outside().SkipOne().First().Is(lang.Order)
 	switch {
 	case clause.Has(lang.Not) || beyond.First().Is(lang.Not):
-	case rest.First().Is(lang.Object) && verb.First().Is(lang.Action): // a.go を作成する
+	case rest.First().Is(lang.Object) && verb.First().Is(lang.Action) && verb.Head(2).Has(lang.Order): // a.go を作成する
 		return purposeOfWords(verb.Head(1))
 	case verb.First().Is(lang.Action) && beyond.First().Is(clauseEnds|lang.And) && (!isPlaceOfChange || verb.First().Is(lang.Create)):
 		return Purpose{purposeOfWords(verb.Head(1)).Intent, Implied} // a.go is new
 	case lead.Last().Is(lang.Move) && !lead.Last().Is(lang.Like) && lead.Last().Is(lang.Order), rest.First().Is(lang.Object) && after.Has(lang.Move):
 		return Purpose{Delete, Implied}
-	case makesNext(clause), lead.Last().Is(lang.To) && before.Has(lang.Move), rest.First().Is(lang.Within) && verb.First().Is(lang.Move):
+	case makesNext(clause) && (!before.Last().Is(lang.Open) || clause.Has(lang.Create|lang.New)), lead.Last().Is(lang.To) && before.Has(lang.Move), rest.First().Is(lang.Within) && verb.First().Is(lang.Move):
 		return Purpose{New, Implied}
 	case before.Last().Is(lang.Arrow), lead.Skip(opening).Only(lang.Test|lang.Other) && lead.Has(lang.Test) && before.Last().Is(lang.Colon):
 		return Purpose{New, Suspected}

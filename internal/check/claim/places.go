@@ -2,8 +2,10 @@ package claim
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/groundplan/groundplan/internal/check/lang"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // places turns a passage's paths and lines into mentions.
@@ -67,7 +69,7 @@ const betweenPathAndLines = lang.Comma | lang.Colon | lang.Dash | lang.Open | la
 func ownersOfLines(p *passage) map[int]owner {
 	owners, latest, files := map[int]owner{}, -1, map[string]bool{}
 	for i, a := range p.atoms {
-		if a.kind == pathAtom && !a.EndSlash {
+		if a.kind == pathAtom && (strings.Contains(source.Base(a.paths[0]), ".") || IsFileName(a.paths[0]) || len(a.ranges) > 0) {
 			latest, files[a.paths[0]] = i, true
 		}
 		if a.kind != linesAtom {
@@ -86,6 +88,7 @@ func ownersOfLines(p *passage) map[int]owner {
 			owners[i] = owner{i + 1, Named}
 		case followsPath && a.gap.Only(betweenPathAndLines):
 			owners[i] = owner{latest, Named}
+		case a.needsPath:
 		case len(files) == 1 && (a.code[0] == ':' || a.sentence == p.atoms[latest].sentence && p.atoms[latest].form != Prose):
 			owners[i] = owner{latest, Earlier}
 		default:

@@ -51,6 +51,10 @@ func (s *scanner) proseAtom(from, at, to int) (found atom, next int) {
 		return found, at
 	}
 	if strings.ContainsAny(strings.TrimRight(word, ".,:;)*"), `./\`) || IsWellKnown(strings.TrimRight(word, ".,:;)*")) {
+		verb, _, _ := strings.Cut(word, "/")
+		if verb != word && !strings.Contains(word, ".") && s.document.Lexicon().Append(nil, verb).First().Is(lang.Action|lang.And) { // "create/modify"
+			return found, at + len(word)
+		}
 		return barePathIn(word, at, size)
 	}
 	word = word[:len(word)-len(strings.TrimLeftFunc(word, func(r rune) bool { return r < utf8.RuneSelf && syntax.IsWordByte(byte(r)) }))]
@@ -103,11 +107,14 @@ func (s *scanner) bareLines(from, at, to int) (found atom) {
 	if len(ref.ranges) == 0 || counted.MatchString(after) {
 		return found
 	}
-	lead, trail, areLines := lang.LineWords(before, after, !ref.ranges[0].endAt.IsEmpty())
+	lead, trail, mayCount := lang.LineWords(before, after)
 	previous, _ := utf8.DecodeLastRuneInString(strings.TrimRight(s.text[:at], "*"))
-	if areLines || written[0] == ':' && strings.ContainsRune("`(（ ", previous) || strings.HasPrefix(strings.TrimPrefix(written, "~"), "L") {
+	isRange, isMarked := !ref.ranges[0].endAt.IsEmpty(), strings.HasPrefix(strings.TrimPrefix(written, "~"), "L")
+	if lead+trail > 0 && (isRange || !mayCount) || written[0] == ':' && strings.ContainsRune("`(（ ", previous) || isMarked {
+		const levels = 10 // L1 and L2 are as often those of a cache or of trust
 		ref.isAbout = ref.isAbout || strings.Contains(before[len(before)-lead:], "~")
 		found = atom{kind: linesAtom, form: Prose, code: written, reference: ref, place: doc.Between(at-lead, at+len(written)+trail)}
+		found.needsPath = mayCount || isMarked && ref.ranges[0].End < levels
 	}
 	return found
 }

@@ -105,20 +105,23 @@ func (r *reader) heading(heading *ast.Heading) *passage {
 	outer, whole := r.section().setting, doc.Extent(heading)
 	outer.files = slices.Clip(outer.files)
 	r.sections = append(r.sections, section{level: heading.Level})
-	title := r.read(r.inline(heading), whole, outer)
-	own := title.passedOn(outer)
-	isAbout := func(topic lang.Topic) bool {
-		return r.document.Lexicon().IsAbout(r.wordsAround(title.atoms, whole), topic)
-	}
+	atoms := r.inline(heading)
+	words, within := r.wordsAround(atoms, whole), outer
+	isAbout := func(topic lang.Topic) bool { return r.document.Lexicon().IsAbout(words, topic) }
 	switch {
-	case heading.Level == 1: // a title is over everything, so it says nothing
-		own = setting{purpose: own.purpose}
-	case isAbout(lang.OfToday) && !title.last().asksForChange():
-		own.stance = Current
-	case isAbout(lang.OfChange) || title.last().isProposal:
-		own.stance = Proposed
+	case lang.StepNumber().MatchString(words):
+		within.stance = Proposed
+	case isAbout(lang.OfToday):
+		within.stance = Current
+	case isAbout(lang.OfChange):
+		within.stance = Proposed
 	}
-	own.isAside = own.isAside || heading.Level > 1 && isAbout(lang.OfAside)
+	within.stance, within.isAside = max(within.stance, Unclear), within.isAside || isAbout(lang.OfAside)
+	title := r.read(atoms, whole, within)
+	own := title.passedOn(within)
+	if heading.Level == 1 { // a title is over everything, so it says nothing
+		own = setting{purpose: own.purpose}
+	}
 	r.section().setting = own
 	return title
 }

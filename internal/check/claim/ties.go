@@ -64,6 +64,8 @@ func (r *reader) tieBefore(p *passage, i int, tied map[int]bool) {
 	case place.sentence.isUnlisted && len(gap) == 1 && r.first(place).HasLines(): // it can hardly be another word than "in"
 	case !gap.Skip(lang.Close | lang.Thing).Only(signs | lang.Article | lang.In | lang.Today):
 		return
+	case !r.first(place).HasLines() && len(gap) == 0:
+		firmly = faint
 	case !r.first(place).HasLines() || gap.Has(lang.Arrow):
 		firmly = loose
 	}
@@ -98,15 +100,16 @@ func (r *reader) strengthAfter(p *passage, i int, hasNameBefore bool) strength {
 	isOwned := verb.First().Is(lang.Own)
 	isStated := verb.Has(lang.Has|lang.Use|lang.Import|lang.Is|lang.Own|lang.Within) && !verb.First().Is(lang.Order) &&
 		verb.Only(lang.Has|lang.Use|lang.Import|lang.Is|lang.Own|lang.Within|lang.Today|lang.Defined|nameWords)
+	isInFile := place.before.Last().Is(lang.In) && place.before.TrimOne().Only(opening)
 	isChanged := m.Intent == Edit || m.Intent == Delete
 	switch {
 	case !isStated && !gap.Skip(signs|lang.Comma).Only(nameWords|lang.In|lang.Today):
 		return untied
-	case gap.Only(lang.Comma) && len(gap) > 0 && place.before.Skip(opening).Only(lang.In) && place.before.Has(lang.In) && m.Stance != Proposed:
+	case gap.First().Is(lang.Comma) && isInFile && m.Stance != Proposed:
 		return toFile // "In a.go, save writes it"
-	case gap.Has(lang.Comma) || hasNameBefore && !isStated:
+	case gap.Has(lang.Comma) && !isInFile || hasNameBefore && !isStated:
 		return faint
-	case gap.Has(lang.Arrow):
+	case gap.Has(lang.Arrow | lang.Comma):
 		return loose
 	case m.HasLines():
 		return toPlace
@@ -146,7 +149,7 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 	isThere := !isBroughtIn(name) && !isPutThere(name, place) && !isDenied(name)
 	// Lines in brackets right after a name say where it is, whatever the sentence does with it.
 	isThere = mark.Intent != New && (isThere || name.at < place.at && place.gap.First().Is(lang.Open) && r.first(place).HasLines() && !isBroughtIn(name))
-	s.Asserted, s.Likely = isThere && firmly > loose, isThere && firmly > faint && r.first(place).Intent != New
+	s.Asserted, s.Likely = isThere && firmly > loose, isThere && firmly > faint && !name.after.Head(2).Has(lang.Will) && r.first(place).Intent != New
 	s.Nearby, s.Role = firmly == toFile, roleOf(name, place)
 	if p.isProposed(name) {
 		s.Parameters, s.Typed = nil, false // they may be those that it is to have
@@ -168,7 +171,8 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 // isPutThere reports whether a sentence asks for a use of a name at a place, as "call save in a.go" and "add a call to save" do.
 func isPutThere(name, place atom) bool {
 	lead := name.before.Trim(lang.Atom | listing).Trim(lang.Article)
-	isOrdered := lead.Last().Is(lang.Order) && !lead.Last().Is(lang.Edit|lang.Delete|lang.Move) && lead.TrimOne().Last().Is(opening|clauseEnds)
+	isOrdered := lead.Last().Is(lang.Order) && !lead.Last().Is(lang.Edit|lang.Delete|lang.Move) && lead.TrimOne().Last().Is(opening|clauseEnds) &&
+		!(lead.Last().Is(lang.Use|lang.Import) && place.gap.Has(lang.From)) // "use save from a.go" takes it from there
 	isAimedAt := lead.TrimOne().Last().Is(lang.To) // as in "change it to use save in a.go"
 	return name.at < place.at && (isOrdered || isAimedAt) || lead.Tail(2).Has(lang.Use|lang.Import) && lead.Tail(5).Has(lang.Add)
 }
@@ -184,7 +188,8 @@ func isBroughtIn(name atom) bool {
 	lead := name.before.Trim(lang.Atom | listing)
 	next := name.after.Skip(lang.Atom | listing).Skip(lang.Thing | lang.Open | lang.Is | lang.Object | lang.Then)
 	isRenamed := lead.Last().Is(lang.Arrow|lang.To) && lead.Has(lang.Move)
-	return lead[len(lead.Trim(nameWords)):].Has(lang.Makes) || lead.Trim(nameWords).Last().Is(lang.Makes|lang.Named|lang.With) || isRenamed ||
+	return lead[len(lead.Trim(nameWords)):].Has(lang.Makes) || lead.Trim(nameWords).Last().Is(lang.Makes|lang.Named) ||
+		lead.Last().Is(lang.With) && name.sentence.isProposal && !name.after.Head(2).Has(lang.From) || isRenamed ||
 		next.First().Is(lang.Makes) && !next.SkipOne().First().Is(lang.Article|lang.Atom|lang.Other)
 }
 

@@ -157,7 +157,7 @@ func (r *Reader) Locate(ctx context.Context, m claim.Mention, facts Facts, sight
 		case in == nil || path == facts.Path || claim.IsDocument(path) && !claim.IsDocument(facts.Path): // a document only quotes the code
 		// A short name may mean a file that was not tried, and lines that stand apart may be of the file that has the name there.
 		case strings.HasSuffix(path, "/"+m.Path) && m.Path != facts.Path && r.Examine(ctx, m, path).Fit(m) >= FitsFile,
-			m.Naming != claim.Named && m.HasLines() && r.Examine(ctx, m, path).Fit(m) == FitsClaim:
+			(m.IsGuess() || m.Naming == claim.Earlier && !m.States(claim.Edit)) && m.HasLines() && r.Examine(ctx, m, path).Fit(m) == FitsClaim:
 			return r.Examine(ctx, m, path)
 		case isName:
 			places = append(places, r.DefinitionsIn(ctx, m.Symbol.Name, path)...)

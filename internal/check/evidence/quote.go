@@ -189,7 +189,7 @@ func (r *Reader) examineQuote(m claim.Mention, in *file, sought source.LineRange
 	case isThere(anywhere), len(anywhere) > 1 && (isThere(r.placesOf(q, in, sought.Start-len(q.lines))) || isThere(r.placesOf(q, in, sought.Start))):
 		return Fact{Verdict: Holds}
 	// Several lines that the file has word for word are today's code, whatever the sentence says.
-	case len(anywhere) > 0 && (m.Quote.Asserted || m.Quote.Likely || anywhere[0].Lines().Length() > 2 && m.Intent != claim.New):
+	case len(anywhere) > 0 && (m.Quote.Asserted || m.Quote.Likely || anywhere[0].Lines().Length() > 2 && m.Stance != claim.Proposed):
 		return Fact{Verdict: Misplaced, At: &anywhere[0], How: "is", IsOnly: len(anywhere) == 1}
 	case !m.Quote.Asserted && !m.Quote.Likely:
 		return Fact{}

@@ -34,7 +34,7 @@ func (l Lexicon) IsAbout(heading string, topic Topic) bool {
 		return strings.Contains(padded+" ", " "+stem+" ") || isStem && strings.Contains(padded, " "+stem)
 	}
 	for i, language := range l.languages {
-		if l.weights[i] > 0 && slices.ContainsFunc(language.lists[string(topic)], isIn) {
+		if (l.weights[i] > 1 || language.code == english) && slices.ContainsFunc(language.lists[string(topic)], isIn) {
 			return true
 		}
 	}
@@ -59,26 +59,26 @@ var StepNumber, PhaseNumber = numbered("numbered-step"), numbered("numbered-phas
 
 var lineForms = sync.OnceValue(func() []string { return List("numbered-lines") })
 
-// LineWords reports whether the words around some numbers make them lines of a file, as in "lines 9-12" or "第 9 行". It returns how
-// many bytes those words take on each side.
-func LineWords(before, after string, isRange bool) (lead, trail int, areLines bool) {
+// LineWords returns how many bytes on each side of some numbers make them lines of a file, as in "lines 9-12" or "第 9 行". Those are
+// none if they are no lines. mayCount says that the same words may give a number of lines.
+func LineWords(before, after string) (lead, trail int, mayCount bool) {
 	left, right := strings.TrimRight(before, " \n*~:："), strings.TrimLeft(after, " ")
 	for _, form := range lineForms() {
-		if isRange {
-			form = strings.Replace(form, "#-#", "#", 1)
-		}
-		prefix, suffix, _ := strings.Cut(form, "#")
+		prefix, suffix, _ := strings.Cut(strings.Replace(form, "#-#", "#", 1), "#")
 		start := len(left) - len(prefix)
 		if start < 0 || !strings.EqualFold(left[start:], prefix) || !strings.HasPrefix(right, suffix) || prefix != "" && !endsWord(left, start) {
 			continue
 		}
+		ownLead, ownTrail := 0, 0
 		if prefix != "" {
-			lead = len(before) - start
+			ownLead = len(before) - start
 		}
 		if suffix != "" {
-			trail = len(after) - len(right) + len(suffix)
+			ownTrail = len(after) - len(right) + len(suffix)
 		}
-		return lead, trail, true
+		if ownLead+ownTrail > lead+trail {
+			lead, trail, mayCount = ownLead, ownTrail, strings.Contains(form, "#-#")
+		}
 	}
-	return 0, 0, false
+	return lead, trail, mayCount
 }

@@ -116,10 +116,12 @@ func (r *Resolver) IsImport(m claim.Mention, file string) bool {
 	return isPackage || claim.Extension(file) == "js" && !m.HasLines() && (len(r.byName[compiled]) > 0 || r.createdNames[compiled])
 }
 
-// HasNamesake reports whether the tree has a file or two of the same name in other folders.
+// Namesakes counts the tree's paths that have the name of one that the plan gives.
+func (r *Resolver) Namesakes(file string) int { return len(r.byName[source.Base(file)]) }
+
+// HasNamesake reports whether the tree has a file or two of the same name. More make it a kind of file.
 func (r *Resolver) HasNamesake(file string) bool {
-	namesakes := len(r.byName[source.Base(file)])
-	return 0 < namesakes && namesakes <= 2
+	return r.Namesakes(file) == 1 || r.Namesakes(file) == 2
 }
 
 // IsRooted reports whether a path starts in a folder of the tree, or ends in one.

@@ -19,7 +19,7 @@ var nearly = &Rule{
 				finding.pointTo(s.Facts.Name, "is one line off: "+citation.Code(s.Symbol.String()))
 			case s.Facts.Range == evidence.Near:
 				finding.Fix = &s.Facts.Target
-				finding.Say("is cited to line %d, one past the end of the file.", s.Lines.End)
+				finding.Say("is cited as ending at line %d, one past the end of the file.", s.Lines.End)
 			default:
 				finding.Say("has the lines that are shown, but not together and in that order. Put ... where something is left out.")
 			}

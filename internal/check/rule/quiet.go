@@ -42,7 +42,7 @@ var Reasons = []*Reason{
 		func(_ *Pass, s *Subject) bool { return isAbsent(s) && s.Naming != claim.Named }},
 	{"link-text", ofAbsence, disowns, "it is the text of a link, whose target says where it leads",
 		func(p *Pass, s *Subject) bool {
-			return isAbsent(s) && !s.LinkLabel.IsEmpty() && s.LinkLabel.Holds(s.Place) && !p.Paths.IsRooted(s.Path)
+			return isAbsent(s) && !s.LinkLabel.IsEmpty() && s.LinkLabel.Holds(s.Place) && !p.Paths.IsRooted(s.Meant.Path)
 		}},
 	{"placeholder", ofAbsence, disowns, "part of it stands for any name",
 		unlessEvident(func(_ *Pass, s *Subject) bool {
@@ -82,22 +82,22 @@ var Reasons = []*Reason{
 				s.After.Head(2).Has(lang.Or)
 		})},
 	{"planning-document", []string{"missing"}, keeps, "it is a document that may be committed together with the plan",
+		unlessEvident(func(_ *Pass, s *Subject) bool { return planningDocument.MatchString(s.Meant.Path) })},
+	{"bare-name", []string{"missing"}, keeps, "it has no folder and no label, and is written in prose or is no source code",
 		unlessEvident(func(_ *Pass, s *Subject) bool {
-			isBeside := claim.Extension(s.Path) == "md" && (s.Form == claim.LinkTarget || !s.LinkLabel.IsEmpty() || !strings.Contains(s.Path, "/"))
-			return planningDocument.MatchString(s.Meant.Path) || isBeside && !s.States(claim.Edit, claim.Delete) && !s.HasLines()
+			isLabelled := s.HasLines() || s.States(claim.Edit, claim.Delete) && (s.Before.Last().Is(lang.Colon) || claim.IsProgram(s.Path))
+			return !strings.Contains(s.Path, "/") && !isLabelled && (s.Form == claim.Prose || !claim.IsProgram(s.Path) && !claim.IsWellKnown(s.Path))
 		})},
-	{"bare-name", []string{"missing"}, keeps, "it has no folder, and is written in prose or is no source code",
-		unlessPresumed(func(_ *Pass, s *Subject) bool {
-			return !strings.Contains(s.Path, "/") && (!s.InCode || !claim.IsProgram(s.Path))
-		})},
-	{"many-absent", []string{"missing"}, keeps, "the plan names three or more paths that are not there, so it seems to describe what will be",
+	{"many-absent", []string{"missing"}, keeps, "the plan names three or more paths that are not there, and its heading does not say that this is today's code",
 		unlessPresumed(func(p *Pass, s *Subject) bool {
-			return p.absent >= many && (s.Stance != claim.Current || !strings.Contains(s.Path, "/"))
+			return p.absent >= many && (s.Stance == claim.Unclear || s.Stance == claim.Current && (!strings.Contains(s.Path, "/") || claim.IsDocument(s.Path)))
 		})},
 	{"another-tree", []string{"missing"}, keeps, "the plan has three or more paths in no folder of this repository, so it speaks of another tree",
 		unlessEvident(func(p *Pass, s *Subject) bool { return p.strangers >= many && p.isStranger(s) })},
-	{"new-folder-nearby", []string{"exists"}, keeps, "it is a bare name, which may be of a file in a folder that the plan makes",
-		func(p *Pass, s *Subject) bool { return !strings.Contains(s.Path, "/") && p.Paths.MakesFolder }},
+	{"new-folder-nearby", []string{"exists"}, keeps, "it is a bare name, which may be of a file in another folder",
+		func(p *Pass, s *Subject) bool {
+			return !strings.Contains(s.Path, "/") && (p.Paths.MakesFolder || p.Paths.Namesakes(s.Path) > 1)
+		}},
 
 	{"hash", []string{"unchecked"}, disowns, "nothing says that it is a commit, and it may be a hash of anything",
 		func(_ *Pass, s *Subject) bool {
@@ -124,7 +124,7 @@ var Reasons = []*Reason{
 		func(_ *Pass, s *Subject) bool {
 			return hasWrongName(s) && !s.Symbol.Asserted && !s.Facts.HasLostName(s.Mention)
 		}},
-	{"introduced", ofNames, keeps, "the plan brings the name in itself", (*Pass).Introduces},
+	{"introduced", ofNames, keeps, "the plan brings the name in itself", (*Pass).introduces},
 	{"in-comment", ofNames, keeps, "the file has the word in a comment, and no other file defines it",
 		func(_ *Pass, s *Subject) bool {
 			return s.Facts.Name.InComment && s.Facts.Name.At == nil && s.Symbol.Role != claim.Definition
@@ -146,9 +146,14 @@ func (p *Pass) reasonFor(s *Subject) *Reason {
 	return nil
 }
 
-// Introduces reports whether a name that a file lacks is one that the plan may be putting there.
-func (p *Pass) Introduces(s *Subject) bool {
-	return s.Facts.Name.Verdict == evidence.Lost && p.Plan.Introduced[s.Symbol.Word()] && (s.Stance == claim.Proposed && !s.HasLines() || !s.Symbol.Asserted)
+// introduces reports whether a name that a file lacks is one that the plan may be putting there. The plan's code also has names
+// that it only changes, and a sentence that takes one for granted has the wrong file if just one other defines it.
+func (p *Pass) introduces(s *Subject) bool {
+	name := s.Facts.Name
+	if name.Verdict != evidence.Lost || !p.Plan.Introduced[s.Symbol.Word()] {
+		return false
+	}
+	return !s.Symbol.Asserted || s.Stance == claim.Proposed && !s.HasLines() && !(name.IsOnly && s.Symbol.Role != claim.Use && s.Symbol.Role != claim.Import)
 }
 
 func isAbsent(s *Subject) bool { return s.Meant.Standing == resolve.Absent && s.Commit == "" }
