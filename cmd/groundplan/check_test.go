@@ -125,7 +125,7 @@ func TestCheckTakesItsOptions(t *testing.T) {
 		"Made 2 corrections. 2 citations: 0 errors.\n")
 	testkit.Contains(t, s.says(2, "check", "absent.md", outside.path("plan.md")), "absent.md: no such file", "plan.md:5: error")
 	for want, args := range map[string][]string{
-		`expected "<file> ..."`:      {"check"},
+		`expected "<path> ..."`:      {"check"},
 		"--format must be one of":    {"check", "--format=xml", "plan.md"},
 		"cannot take standard input": {"check", "--fix", "-"},
 	} {
@@ -144,5 +144,5 @@ func TestClaudeCodeHook(t *testing.T) {
 	}
 	testkit.Contains(t, propose(wrongPlan), `"permissionDecision":"deny"`)
 	testkit.Contains(t, propose(wrongPlan), "errors that are still")
-	testkit.Equal(t, "answer", propose(rightPlan), `{"systemMessage":"Groundplan checked 2 citations: 0 errors."}`+"\n")
+	testkit.Contains(t, propose(rightPlan), `{"systemMessage":"Groundplan checked 2 citations: 0 errors. The check looked for`)
 }

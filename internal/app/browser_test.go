@@ -65,7 +65,7 @@ func TestBrowserFromSignInToHandoff(t *testing.T) {
 	b.shows("sit beside it")
 	front.CloseClientConnections()
 	close(pause)
-	b.shows("5 citations hold")
+	b.shows("5 citations found")
 	b.until(`!document.querySelector("[data-running]") && document.querySelectorAll(".call").length === 3`)
 	b.click("#assumption-0")
 	b.shows("Confirmed by a person")

@@ -114,8 +114,9 @@ func TestProblemsAreShownOnlyWhileGitHubAllows(t *testing.T) {
 		Path: "store/store.go", StartLine: 3, EndLine: 4, Written: "store.go", Symbol: "LoadOrder", Line: 3,
 		Intent: "evidence", State: "mismatch",
 		Checked: []api.CitationAspect{"path", "lines", "symbol"}, Found: api.Place{Path: "store/store.go", StartLine: 10, EndLine: 12},
-		Problem: now.Citations[0].Problem,
+		Problem: now.Citations[0].Problem, Rule: "mismatch",
 	})
+	testkit.Equal(t, "the first diagnostic", now.Diagnostics[0], api.Diagnostic{Rule: "mismatch", Severity: "error", Line: 3, Message: now.Citations[0].Problem})
 	testkit.Equal(t, "names", now.UnknownNames, []api.UnknownName{{Name: "LoadOrders", Line: 3, Suggestions: []string{"LoadOrder"}}})
 	testkit.Contains(t, string(s.plan.Visit(s.plan.Path("/handoff")).Want(200).Body),
 		ticks("'store/store.go:10-12'. (line 3)"), ticks("- 'LoadOrders' (line 3; similar: 'LoadOrder')"), "/store/store.go#L4)")

@@ -34,6 +34,19 @@ var planTiers = [][]string{
 	{"plan/chat", "plan/coverage"},
 }
 
+// checkTiers are the same for the layer check.
+var checkTiers = [][]string{
+	{"check/hosted", "check/drift", "check/rule/page"},
+	{"check"},
+	{"check/fix"},
+	{"check/rule"},
+	{"check/resolve", "check/evidence"},
+	{"check/citation"},
+	{"check/claim"},
+	{"check/doc"},
+	{"check/lang"},
+}
+
 // confined are libraries, and the only packages, with those below them, that may import them.
 var confined = map[string][]string{
 	"github.com/labstack/echo":        {"door/api"},
@@ -98,22 +111,26 @@ func TestImportsPointDown(t *testing.T) {
 	}
 }
 
-func TestPlanKnowsNothingOfTheServicesAboveIt(t *testing.T) {
+func TestPlanKnowsNothingOfTheServicesAboveIt(t *testing.T) { holdToTiers(t, "plan", planTiers) }
+
+func TestEachStageOfTheCheckKnowsOnlyThoseBeforeIt(t *testing.T) { holdToTiers(t, "check", checkTiers) }
+
+func holdToTiers(t *testing.T, layer string, tiers [][]string) {
 	t.Parallel()
 	tierOf := func(name string) int {
-		return slices.IndexFunc(planTiers, func(tier []string) bool { return slices.Contains(tier, name) })
+		return slices.IndexFunc(tiers, func(tier []string) bool { return slices.Contains(tier, name) })
 	}
 	var found []string
-	for path, imports := range goList(t, `{{join .Imports " "}}`, internal+"plan/...") {
+	for path, imports := range goList(t, `{{join .Imports " "}}`, internal+layer+"/...") {
 		name := strings.TrimPrefix(path, internal)
 		found = append(found, name)
 		for _, imported := range imports {
-			if other := strings.TrimPrefix(imported, internal); isWithin(other, "plan") && tierOf(other) <= tierOf(name) {
+			if other := strings.TrimPrefix(imported, internal); isWithin(other, layer) && tierOf(other) <= tierOf(name) {
 				t.Errorf("%s imports %s, which is not below it", name, other)
 			}
 		}
 	}
-	testkit.Equal(t, "the packages of plan", slices.Sorted(slices.Values(found)), slices.Sorted(slices.Values(slices.Concat(planTiers...))))
+	testkit.Equal(t, "the packages of "+layer, slices.Sorted(slices.Values(found)), slices.Sorted(slices.Values(slices.Concat(tiers...))))
 }
 
 // required are the modules that the product is built on, at their major versions, each with a package that must use it.
@@ -199,6 +216,11 @@ func onlyIn(t *testing.T, text string, allowed ...string) {
 // A bare goroutine's panic would end the process. Those of localpg only wait for a process or a timer.
 func TestGoroutinesAreStartedAsTasks(t *testing.T) {
 	onlyIn(t, `(?m)^\s*go \S|sync\.WaitGroup`, "base/task", "adapter/localpg")
+}
+
+// A repository's Markdown files are parsed too, for their outlines.
+func TestThereIsOneParseOfAPlan(t *testing.T) {
+	onlyIn(t, `markdown\.Parse\(`, "check/doc", "repo/syntax")
 }
 
 func TestThereIsOneWayIn(t *testing.T) {

@@ -140,7 +140,7 @@ func examine(ctx context.Context, s *rule.Subject, reader *evidence.Reader) {
 			break
 		}
 	}
-	if len(s.Alike) < 2 || best < evidence.FitsPlace && !s.IsGuess() {
+	if len(s.Alike) < 2 || best < evidence.FitsPlace {
 		s.Alike = nil
 	}
 }

@@ -24,13 +24,18 @@ func (r Result) Explain(text int) (all []Explanation) {
 		if s.Text != text {
 			continue
 		}
+		cited, isCited := r.citationOf(i)
+		if s.Naming == claim.Word && !isCited {
+			all = append(all, Explanation{s.Line, citation.Code(s.Path) + " is read as a name.", "No file is called so."})
+			continue
+		}
 		var outcome []string
 		for j, quiet := range r.Outcomes[i].Quiet {
 			if j == 0 || quiet.Reason != r.Outcomes[i].Quiet[j-1].Reason {
 				outcome = append(outcome, fmt.Sprintf("Rule %s keeps quiet, because %s (%s).", quiet.Rule.ID, quiet.Reason.Doc, quiet.Reason.ID))
 			}
 		}
-		switch cited, isCited := r.citationOf(i); {
+		switch {
 		case !isCited:
 			outcome = append(outcome, "It is no citation.")
 		case cited.Ignored:
@@ -48,8 +53,8 @@ func (r Result) Explain(text int) (all []Explanation) {
 }
 
 func readingOf(s rule.Subject) string {
-	if s.Commit != "" || s.Naming == claim.Word {
-		return citation.Code(s.Commit+s.Path) + " is a word of code."
+	if s.Commit != "" {
+		return citation.Code(s.Commit) + " may be a commit."
 	}
 	parts := []string{citation.Code(citation.At(s.Path, s.Lines).String()) + " is read as " + string(s.Intent)}
 	add := func(isSo bool, words string) {
@@ -59,7 +64,7 @@ func readingOf(s rule.Subject) string {
 	}
 	add(s.Intent != claim.Evidence, []string{claim.Stated: "as stated", claim.Implied: "as implied", claim.Suspected: "as suspected"}[s.Basis])
 	add(s.Stance == claim.Proposed, "in a proposal")
-	add(s.Naming != claim.Named, "with its file taken from the text around it")
+	add(s.Naming == claim.Earlier || s.IsGuess(), "with its file taken from the text around it")
 	add(s.Facts.Path != s.Path && s.Facts.Path != "", "meaning "+citation.Code(s.Facts.Path))
 	if s.Symbol != nil {
 		add(s.Symbol.Asserted, "said to have "+citation.Code(s.Symbol.String()))

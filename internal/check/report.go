@@ -200,7 +200,8 @@ func absorb(c *citation.Citation, other citation.Citation) {
 // finish keeps an error once for each line that has it, since every one must be mended. Anything less is said once of a citation,
 // and not at all of one that is wrong.
 func (c *collector) finish() citation.Report {
-	isSaid := map[said]bool{}
+	remarks, isSaid := c.Diagnostics, map[said]bool{}
+	c.Diagnostics = []citation.Diagnostic{}
 	for _, s := range c.said {
 		once := said{citation.Diagnostic{Rule: s.Rule}, s.citation}
 		if s.Severity == citation.Error {
@@ -210,6 +211,7 @@ func (c *collector) finish() citation.Report {
 			c.Diagnostics, isSaid[once] = append(c.Diagnostics, s.Diagnostic), true
 		}
 	}
+	c.Diagnostics = append(c.Diagnostics, remarks...)
 	slices.SortStableFunc(c.Diagnostics, func(a, b citation.Diagnostic) int { return cmp.Or(a.Assumption-b.Assumption, a.Line-b.Line) })
 	slices.SortStableFunc(c.Places, citation.ComparePlaces)
 	return c.Report

@@ -10,10 +10,19 @@ import (
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
-func TestASentenceMayAskForSeveralChanges(t *testing.T) {
+func TestIntentIsReadInEachLanguage(t *testing.T) {
 	for text, want := range map[string]string{
-		"- [ ] Create `src/refund.go` and update `README.md`":         "new src/refund.go, edit README.md",
-		"- [ ] Create `src/tax.go`, but do not change `src/order.go`": "new src/tax.go, evidence src/order.go",
+		"- [ ] Create `src/refund.go` and update `README.md`":                                    "new src/refund.go, edit README.md",
+		"- [ ] Create `src/tax.go`, but do not change `src/order.go`":                            "new src/tax.go, evidence src/order.go",
+		"- 新建：`a.ts`\n- 修改：`b.ts`\n- 删除：`c.ts`\n\n不要删除 `d.ts`。在 `e.ts` 中添加字段。":                   "new a.ts, edit b.ts, delete c.ts, evidence d.ts, edit e.ts",
+		"`a.ts` を作成する。`b.ts` に項目を追加する。`c.ts` を削除する。`d.ts` を変更しない。":                               "new a.ts, edit b.ts, delete c.ts, evidence d.ts",
+		"`a.ts`를 생성한다. `b.ts` 파일을 수정한다. `c.ts` (삭제)":                                             "new a.ts, edit b.ts, delete c.ts",
+		"- Создать `a.ts`\n- Изменить файл `b.ts`\n- Удалить: `c.ts`\n- Не трогать `d.ts`":       "new a.ts, edit b.ts, delete c.ts, evidence d.ts",
+		"- Erstellen: `a.ts`\n- `b.ts` anpassen\n- Datei löschen: `c.ts`\n- `d.ts` (neu)":        "new a.ts, edit b.ts, delete c.ts, new d.ts",
+		"- Crear `a.ts`\n- Modificar el archivo `b.ts`\n- Eliminar: `c.ts`\n- `d.ts` (nuevo)":    "new a.ts, edit b.ts, delete c.ts, new d.ts",
+		"- Créer `a.ts`\n- Mettre à jour `b.ts`\n- Supprimer : `c.ts`\n- Ne pas modifier `d.ts`": "new a.ts, edit b.ts, delete c.ts, evidence d.ts",
+		"- Criar `a.ts`\n- Alterar o arquivo `b.ts`\n- Remover: `c.ts`\n- `d.ts` (novo)":         "new a.ts, edit b.ts, delete c.ts, new d.ts",
+		"## 新增文件\n\n- `a.ts`\n\n| 文件 | 操作 |\n|---|---|\n| `b.ts` | 修改 |\n| `c.ts` | 删除 |":        "new a.ts, edit b.ts, delete c.ts",
 	} {
 		var got []string
 		for _, m := range claim.MentionsIn(0, text, claim.Site{}) {

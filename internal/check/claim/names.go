@@ -3,6 +3,7 @@ package claim
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/groundplan/groundplan/internal/check/lang"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
@@ -41,9 +42,11 @@ func mayBeBroughtIn(a atom) bool {
 	return isBroughtIn(a) || last.Is(lang.Arrow) || !isThere && (a.before.Has(lang.Makes|lang.Named) || isVerbLast(a.after) && a.after.Has(lang.Makes))
 }
 
+func isNotOfName(r rune) bool { return !symbol.IsWordRune(r) }
+
 // introduce notes every word of some code as the plan's own.
 func (r *reader) introduce(code string) {
-	for word := range strings.FieldsFuncSeq(code, func(r rune) bool { return !symbol.IsWordRune(r) }) {
+	for word := range strings.FieldsFuncSeq(code, isNotOfName) {
 		r.plan.Introduced[word] = true
 	}
 }
@@ -68,6 +71,9 @@ func readSymbol(code string) *Symbol {
 	const longest = 400
 	if len(code) > longest {
 		return nil
+	}
+	if len(code) > 1 && !strings.ContainsFunc(code, isNotOfName) && !reserved[code] && !literals[code] && !unicode.IsDigit(rune(code[0])) { // as most are
+		return &Symbol{Name: symbol.Name{Last: code}}
 	}
 	head := code[:endOfParameters(code)]
 	name, isName := symbol.ParseName(head)

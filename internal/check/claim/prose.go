@@ -104,7 +104,7 @@ func (s *scanner) bareLines(from, at, to int) (found atom) {
 	written := patterns().linesInProse.FindString(oneLine.Replace(rest))
 	before, after := s.text[max(from, at-longest):at], s.text[at+len(written):min(to, at+len(written)+longest)]
 	ref := readLines(written, at)
-	if len(ref.ranges) == 0 || counted.MatchString(after) {
+	if len(ref.ranges) == 0 || ref.ranges[0].Start == 0 || counted.MatchString(after) {
 		return found
 	}
 	lead, trail, mayCount := lang.LineWords(before, after)

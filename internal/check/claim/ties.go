@@ -64,7 +64,7 @@ func (r *reader) tieBefore(p *passage, i int, tied map[int]bool) {
 	case place.sentence.isUnlisted && len(gap) == 1 && r.first(place).HasLines(): // it can hardly be another word than "in"
 	case !gap.Skip(lang.Close | lang.Thing).Only(signs | lang.Article | lang.In | lang.Today):
 		return
-	case !r.first(place).HasLines() && len(gap) == 0:
+	case !r.first(place).HasLines() && (len(gap) == 0 || gap.Last().Is(lang.Article)):
 		firmly = faint
 	case !r.first(place).HasLines() || gap.Has(lang.Arrow):
 		firmly = loose
@@ -107,7 +107,7 @@ func (r *reader) strengthAfter(p *passage, i int, hasNameBefore bool) strength {
 		return untied
 	case gap.First().Is(lang.Comma) && isInFile && m.Stance != Proposed:
 		return toFile // "In a.go, save writes it"
-	case gap.Has(lang.Comma) && !isInFile || hasNameBefore && !isStated:
+	case gap.Has(lang.Comma) && !isInFile || !isStated && (hasNameBefore || gap.First().Is(lang.Open) && gap.Last().Is(lang.Article) && m.HasLines()):
 		return faint
 	case gap.Has(lang.Arrow | lang.Comma):
 		return loose
@@ -118,7 +118,7 @@ func (r *reader) strengthAfter(p *passage, i int, hasNameBefore bool) strength {
 	case !isStated && p.setting.stance == Proposed && !isChanged && len(gap) > 0: // a design lists what each file will hold
 		return loose
 	case isStated && m.Stance == Proposed && !isOwned: // it may tell how it will be
-		return loose
+		return faint
 	}
 	return toPlace
 }
@@ -149,7 +149,7 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 	isThere := !isBroughtIn(name) && !isPutThere(name, place) && !isDenied(name)
 	// Lines in brackets right after a name say where it is, whatever the sentence does with it.
 	isThere = mark.Intent != New && (isThere || name.at < place.at && place.gap.First().Is(lang.Open) && r.first(place).HasLines() && !isBroughtIn(name))
-	s.Asserted, s.Likely = isThere && firmly > loose, isThere && firmly > faint && !name.after.Head(2).Has(lang.Will) && r.first(place).Intent != New
+	s.Asserted, s.Likely = isThere && firmly > loose, isThere && firmly > faint && !name.after.Head(2).Has(lang.Will) && r.first(place).Intent != New && !IsDocument(r.first(place).Path)
 	s.Nearby, s.Role = firmly == toFile, roleOf(name, place)
 	if p.isProposed(name) {
 		s.Parameters, s.Typed = nil, false // they may be those that it is to have

@@ -66,7 +66,7 @@ func (r *Reader) examineName(ctx context.Context, m claim.Mention, in *file, sou
 }
 
 // commentStart matches the part of a line before a word that may be in a comment.
-var commentStart = regexp.MustCompile(`//|/\*|<!--|(?:^|\s)#\s|^\s*(?:\*|--)\s`)
+var commentStart = regexp.MustCompile(`//|/\*|<!--|(?:^|\s)#\s|^\s*\*\s`)
 
 // occurrences returns the first few offsets at which some lines have a mention's name. A word in a comment or a docstring is not
 // the name, unless the plan speaks of one.

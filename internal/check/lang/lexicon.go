@@ -55,7 +55,7 @@ func Detect(prose string) Lexicon {
 var (
 	// boldLabel starts a line, and a sentence with it. A line that ends in bold ends one.
 	boldLabel = regexp.MustCompile(`\n\s*\*\*([^*\n]{1,60}(?:[:：]\*\*|\*\*[:：]))`)
-	boldEnd   = regexp.MustCompile(`([^:：\s])\*\*[ \r]*\n`)
+	boldEnd   = regexp.MustCompile(`([^:：\s])\*\*[ \r]*\n\s*([^\sa-z]|$)`)
 	// tag is a box, or a mark such as [P] or (a).
 	tag      = regexp.MustCompile(`^(?:\[(?:.|[a-z]{0,3}\d+)\]|\([a-z]\))`)
 	emphasis = strings.NewReplacer("*", "", "__", "", "\\", "", "’", "'")
@@ -64,7 +64,7 @@ var (
 // plain puts prose in the form of the lists: in lower case, without emphasis, and with one space after each word.
 func plain(prose string) string {
 	if strings.Contains(prose, "\n") && strings.Contains(prose, "**") {
-		prose = boldEnd.ReplaceAllString(boldLabel.ReplaceAllString(prose, ". $1"), "$1. ")
+		prose = boldEnd.ReplaceAllString(boldLabel.ReplaceAllString(prose, ". $1"), "$1. $2")
 	}
 	return strings.Join(strings.Fields(strings.ToLower(emphasis.Replace(prose))), " ") + " "
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-var badIgnore = &Rule{
+// BadIgnore speaks of no citation, so a list of those must add it.
+var BadIgnore = &Rule{
 	ID: "bad-ignore", Severity: citation.Warning,
 	Doc: "A comment that is to silence rules names none, or one that does not exist.",
 	Run: func(pass *Pass) {

@@ -110,10 +110,10 @@ var Reasons = []*Reason{
 	}},
 	{"guessed-file", ofText, disowns, "its file is only guessed, and nothing bears the guess out", func(_ *Pass, s *Subject) bool {
 		fit, name, code := s.Facts.Fit(s.Mention), s.Facts.Name, s.Facts.Code
-		isNowhere := name.Elsewhere != nil && len(name.Elsewhere.Files) < evidence.FilesTried && s.HasLines() || code.Verdict == evidence.Lost && code.At == nil
+		isNowhere := name.Elsewhere != nil && len(name.Elsewhere.Files) < evidence.FilesTried && s.HasLines() || code.Verdict == evidence.Lost && code.At == nil && s.Naming == claim.Guessed
 		// No file that the section names has so many lines, and the sentence does not give them to something else.
 		isPastAll := fit == evidence.FitsNothing && !s.After.First().Is(lang.Of|lang.In|lang.From) && !s.Before.Last().Is(lang.Own)
-		return s.IsGuess() && (len(s.Alike) > 0 && fit >= evidence.FitsPlace || fit != evidence.FitsFile && fit != evidence.FitsClaim && !isNowhere && !isPastAll)
+		return s.IsGuess() && (len(s.Alike) > 0 || fit != evidence.FitsFile && fit != evidence.FitsClaim && !isNowhere && !isPastAll)
 	}},
 	{"kind-of-file", []string{"ambiguous"}, keeps, "nothing is claimed of the text, and the name is that of a kind of file, as `index.ts` is",
 		func(p *Pass, s *Subject) bool {

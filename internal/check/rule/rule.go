@@ -36,7 +36,7 @@ func (r *Rule) Summary() string { return strings.TrimSpace(strings.SplitAfter(r.
 func All() []*Rule {
 	return []*Rule{
 		Unchecked, language, missing, unmarked, exists, newFolder, ambiguous, outOfRange, mismatch, signatureMismatch, quoteMismatch,
-		nearly, unknownName, partialClone, badIgnore,
+		nearly, unknownName, partialClone, BadIgnore,
 	}
 }
 

@@ -31,7 +31,7 @@ func TestCheckSaysWhyItCannot(t *testing.T) {
 	plan := shop.write("plan.md", wrongPlan)
 	for want, file := range map[string]string{
 		"absent.md: no such file":                shop.path("absent.md"),
-		"order: is a directory":                  shop.path("order"),
+		"order: this folder has no Markdown":     shop.path("order"),
 		"plan.docx: it is not text":              shop.write("plan.docx", "PK\x03\x04"+strings.Repeat("\x00\x01\x02", 99)),
 		"huge.md: a plan may have up to 2 MiB":   shop.write("huge.md", strings.Repeat("a", MaxFileBytes+1)),
 		"deep.md: it cannot be read as Markdown": shop.write("deep.md", strings.Repeat("> ", 99)+"`main.go`"),

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	passed = `{"systemMessage":"Groundplan checked 2 citations: 0 errors."}`
+	passed = `{"systemMessage":"Groundplan checked 2 citations: 0 errors. ` +
+		`The check looked for what is cited (2 paths, 2 line ranges, 1 name), not at whether the plan is right about it."}`
 	denied = `"permissionDecision":"deny"`
 )
 

@@ -216,12 +216,13 @@ func (c shownCitation) tags(id plan.ID, class string) (opening, closing string) 
 	default:
 		tag = "span"
 	}
-	if closing = "</" + tag + ">"; c.Problem != "" {
+	closing = "</" + tag + ">"
+	if c.Problem != "" {
 		problem := c.Problem
 		if rest, namesItself := strings.CutPrefix(problem, c.Label()+" "); namesItself {
 			problem = "This " + rest
 		}
-		closing += `<span class="problem" data-added>` + withCode(problem) + "</span>"
+		closing += `<span class="problem" data-added title="Rule: ` + string(escaped(c.Rule)) + `">` + withCode(problem) + "</span>"
 	}
 	return "<" + tag + attributes + ">", closing
 }

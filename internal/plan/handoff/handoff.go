@@ -62,7 +62,8 @@ func (s *Service) handoff(ctx context.Context, h *plan.Handle, p plan.Plan, show
 	fmt.Fprintf(&text, "# %s\n\nRepository: <%s/%s>\nBranch: %s\nCommit: `%s`\nPlan revision: %d\nApproval: %s\n\n",
 		escapeMarkdown.Replace(p.Name), s.GitHubWeb, p.Repository, citation.Code(p.Branch), p.Commit, p.Revision, approval)
 	text.WriteString("Paths and line numbers are those of that commit. " +
-		"If the branch has moved since, find the code again before changing it.\n\n")
+		"If the branch has moved since, find the code again before changing it. " +
+		"The cited paths, lines, names and quotes were looked for there; what the plan says about them was not checked.\n\n")
 
 	var unverified strings.Builder
 	if p.PlainText != "" {

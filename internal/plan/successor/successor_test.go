@@ -44,6 +44,20 @@ func TestSuccessorKeepsWhatEachSentenceMeans(t *testing.T) {
 	testkit.Equal(t, "the successor", strings.Split(p.Succeed(p.Owner).Now().Document.Body, "\n\n"), want)
 }
 
+func TestSuccessorPutsItsNotesWhereTheyAreReadAgain(t *testing.T) {
+	text := githubfake.Text
+	p := servicetest.NewPlanning(t, githubfake.Files(text("model.go", statements(1)), text("tox.ini", "[tox]\n"), text("old/run.py", statements(11))))
+	p.Repo.MustPush("main", text("model.go", strings.Replace(statements(1), "compute5", "guess", 1)), githubfake.Remove("tox.ini"),
+		githubfake.Remove("old/run.py"), text("new/run.py", statements(11)))
+	since := " since " + p.Now().Commit.Short() + ")"
+	p.Save(p.Owner, "See model.go:~5 and `model.go:~5`, then `tox.ini`. Run `python old/run.py model.go`.")
+
+	next := p.Succeed(p.Owner).Now()
+	testkit.Equal(t, "the successor", next.Document.Body,
+		"See model.go:~5 (edited"+since+" and `model.go:~5` (edited"+since+", then `tox.ini` (deleted"+since+". Run `python new/run.py model.go`.")
+	testkit.Equal(t, "what is deleted", fmt.Sprint(next.Citations[1].Path, " ", next.Citations[1].State), "tox.ini missing")
+}
+
 func TestASuccessorKeepsSharingAndOpenThreads(t *testing.T) {
 	p := servicetest.NewPlanning(t, githubfake.Files(githubfake.Text("src/order.go", statements(1))))
 	grace := p.NewTeammate("grace", p.Repo.Grant).Caller

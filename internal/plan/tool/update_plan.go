@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/rule"
 	"github.com/groundplan/groundplan/internal/plan"
 )
 
@@ -83,6 +84,14 @@ func (s Saved) Text() string {
 			break
 		}
 		fmt.Fprintln(&text, problem)
+	}
+	for _, d := range s.Diagnostics {
+		if d.Rule == rule.BadIgnore.ID && text.Len() < attentionChars {
+			fmt.Fprintf(&text, "%s (line %d) [%s]\n", d.Message, d.Line, d.Rule)
+		}
+	}
+	if checked := citation.WhatWasChecked(s.Citations); checked != "" {
+		fmt.Fprintln(&text, checked)
 	}
 	if s.PlainText != "" {
 		fmt.Fprintln(&text, s.PlainText)

@@ -36,6 +36,7 @@ type checked struct {
 	*claim.Plan
 	reports  []citation.Report
 	subjects []rule.Subject
+	outcomes []rule.Outcome
 }
 
 func openPlan(ctx context.Context, row listed, options Options, parsers *symbol.Parsers) (*realPlan, error) {
@@ -77,7 +78,7 @@ func (p *realPlan) check(ctx context.Context, texts []*doc.Document) (checked, e
 	}
 	result, err := p.checker.Check(ctx, c.Plan)
 	for i := 0; i < len(texts) && err == nil; i++ {
-		c.reports, c.subjects = append(c.reports, result.ReportOf(i)), result.Subjects
+		c.reports, c.subjects, c.outcomes = append(c.reports, result.ReportOf(i)), result.Subjects, result.Outcomes
 	}
 	return c, err
 }

@@ -59,6 +59,7 @@ type planted struct {
 	texts []*doc.Document
 	// place and around say where the error is.
 	place, around string
+	text, line    int
 }
 
 // plantErrors counts an error as caught if it raises an alarm. An invented file reads just like a new one that is not marked, so
@@ -82,10 +83,22 @@ func (p *realPlan) plantErrors(ctx context.Context, t *tally) error {
 		isWarned := !isAlarmed && each.kind == inventedFile && after.hasMore(p.checked, isWarning)
 		t.byKind[each.kind] = t.byKind[each.kind].plus(plantedTally{1, count(isAlarmed || isWarned), count(isWarned)})
 		if !isAlarmed && !isWarned {
-			t.detail("missed", each.place, each.kind, each.around)
+			t.detail("missed", each.place, each.kind, after.reasonsOn(each.text, each.line), each.around)
 		}
 	}
 	return nil
+}
+
+// reasonsOn returns those for which rules kept quiet about the paths of a line.
+func (c checked) reasonsOn(text, line int) (reasons []string) {
+	for i, s := range c.subjects {
+		for _, quiet := range c.outcomes[i].Quiet {
+			if s.Text == text && s.Line == line && s.Naming != claim.Word && !slices.Contains(reasons, quiet.Reason.ID) {
+				reasons = append(reasons, quiet.Reason.ID)
+			}
+		}
+	}
+	return reasons
 }
 
 // hasMore reports whether some line has more citations of a kind than it had before.
@@ -138,7 +151,7 @@ func (p *realPlan) planted(ctx context.Context) (all []planted) {
 			text, texts := doc.Apply(t.text, replacements), slices.Clone(p.texts)
 			texts[t.Text], _ = doc.Parse(text) // it was within the limits before
 			around := text[max(0, min(replacements[0].Start, t.Place.Start)-110):min(len(text), t.Place.End+90)]
-			all = append(all, planted{planting.kind, texts, p.where(t.Text, t.Line), strings.Join(strings.Fields(strings.ToValidUTF8(around, "")), " ")})
+			all = append(all, planted{planting.kind, texts, p.where(t.Text, t.Line), strings.Join(strings.Fields(strings.ToValidUTF8(around, "")), " "), t.Text, t.Line})
 		}
 	}
 	return all

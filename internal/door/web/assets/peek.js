@@ -6,7 +6,7 @@ const peek = find("#peek", HTMLElement), body = find("#peek-body", HTMLElement),
 
 /** @type {Record<string, string | undefined>} */
 const meanings = {
-  verified: "Verified: it is there as the plan says, and the model or agent has read these lines.",
+  verified: "Found and read: this is in the commit, and the model or agent has read it. What the plan says about it is not checked.",
   unread: "Unread: it is there, but no model or agent read it here. What the plan says it does may be a guess.",
   unchecked: "Unchecked: it could not be held against the commit.",
 };
