@@ -149,16 +149,17 @@ func examine(ctx context.Context, s *rule.Subject, reader *evidence.Reader) {
 func lookElsewhere(ctx context.Context, pass *rule.Pass, reader *evidence.Reader) {
 	var sought []symbol.Sought
 	var lost []*rule.Subject
-	held := map[string]bool{} // most names are borne out by their citations
+	held, isCited := map[string]bool{}, map[string]bool{} // most names are borne out by their citations
 	for i, s := range pass.Subjects {
-		if word := s.Facts.LostWord(s.Mention); word != "" && len(lost) < maxLocated && (s.AssertsText() || !pass.Plan.Introduced[word]) {
+		isCited[s.Facts.Path] = true
+		if word := s.Facts.LostWord(s.Mention); word != "" && len(lost) < maxLocated && (s.AssertsText() || !pass.Plan.MayBringIn(word)) {
 			lost, sought = append(lost, &pass.Subjects[i]), append(sought, symbol.Sought{Word: word, Files: evidence.FilesTried})
 		} else if s.Facts.Name.Verdict > evidence.Lost {
 			held[s.Symbol.Word()] = true
 		}
 	}
 	for _, name := range pass.Plan.Names {
-		if !held[name.Word] && !pass.Plan.Introduced[name.Word] && len(sought) < len(lost)+MaxNamesSought && !pass.Paths.Has(name.Word) {
+		if !held[name.Word] && !pass.Plan.MayBringIn(name.Word) && len(sought) < len(lost)+MaxNamesSought && !pass.Paths.Has(name.Word) {
 			sought = append(sought, symbol.Sought{Word: name.Word, Files: 1})
 		}
 	}
@@ -171,7 +172,7 @@ func lookElsewhere(ctx context.Context, pass *rule.Pass, reader *evidence.Reader
 		switch sighting := sightings[word.Word]; {
 		case sightings == nil:
 		case i < len(lost):
-			lost[i].Facts = reader.Locate(ctx, lost[i].Mention, lost[i].Facts, sighting)
+			lost[i].Facts = reader.Locate(ctx, lost[i].Mention, lost[i].Facts, sighting, isCited)
 		case len(sighting.Files) == 0:
 			pass.Nowhere[word.Word] = sighting.Near
 		}

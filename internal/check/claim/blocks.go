@@ -57,7 +57,8 @@ func (r *reader) codeBlock(block *ast.FencedCodeBlock, lead *passage, within set
 	place := r.plan.Mentions[places[0]]
 	isDescribed := place.Intent != Edit && within.stance != Proposed && !intro.leadsToChange() && !intro.asksForChange()
 	isStated := isDescribed && language != "" && (place.HasLines() && place.Stance != Proposed || intro.leadsToCode()) ||
-		place.Form == InBlock && place.HasLines() && place.Sentence.Is(lang.See|lang.From) // "SOURCE: a.go:3-9"
+		place.HasLines() && language != "" && (place.Stance == Current && within.stance == Current && !intro.says.Is(lang.Example) ||
+			place.Form == InBlock && place.Sentence.Is(lang.See|lang.From)) // "SOURCE: a.go:3-9"
 	// A block with no language may show what is printed.
 	isOfToday = isOfToday && (language != "" || shown.isLabelled || !intro.says.Is(lang.Sketch) && !strings.ContainsAny(shown.code, "→│┌"))
 	isLikely := intro.speaksOfToday() || place.HasLines() && (isDescribed || intro.mayAskToFind())
@@ -108,7 +109,8 @@ func (in intro) showsToday() bool {
 	order := words.Skip(opening)
 	asksToFind := order.First().Is(lang.Find) && !order.First().Is(lang.Edit) &&
 		order.SkipOne().Only(lang.Article|lang.Thing|lang.Line|lang.Atom|lang.In|lang.About|lang.Comma)
-	return endsInVerb || asksToFind || in.speaksOfToday() && !in.leadsToChange()
+	endsInLine := words.Last().Is(lang.Line) && in.words.Last().Is(lang.Colon) && !in.isProposal // "a.go:3, the following line:"
+	return endsInVerb || asksToFind || endsInLine || in.speaksOfToday() && !in.leadsToChange()
 }
 
 // mayAskToFind reports whether the words are as "Replace a.go:3-9:", which may lead to the old code or to the new.

@@ -222,7 +222,8 @@ type Plan struct {
 	// Names are in the order of their first use.
 	Names []Name
 	// Introduced are the words that the plan itself brings in: those that it asks to add, and those of the code that it proposes.
-	Introduced map[string]bool
+	// MayIntroduce has the other names of the sentences that add something.
+	Introduced, MayIntroduce map[string]bool
 	// Drawn are the paths that its commands and its drawings of folders show as made.
 	Drawn    map[string]bool
 	Silences []Silence
@@ -234,13 +235,16 @@ type Plan struct {
 	named map[string]bool
 }
 
+// MayBringIn reports whether anything suggests that a name is the plan's own.
+func (p *Plan) MayBringIn(word string) bool { return p.Introduced[word] || p.MayIntroduce[word] }
+
 // IsEmpty reports whether there is nothing to check.
 func (p *Plan) IsEmpty() bool { return len(p.Mentions)+len(p.Names)+len(p.Silences) == 0 }
 
 // Add reads one more of a plan's texts, whose number its mentions then carry. Texts are added in the order of their numbers.
 func (p *Plan) Add(number int, text *doc.Document, site Site) {
 	if p.Introduced == nil {
-		p.Introduced, p.Drawn, p.named = map[string]bool{}, map[string]bool{}, map[string]bool{}
+		p.Introduced, p.MayIntroduce, p.Drawn, p.named = map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	}
 	r := reader{plan: p, document: text, text: withoutNotes(text.Text), number: number, site: site, sections: []section{{}}}
 	r.prose = []byte(r.text)

@@ -15,7 +15,7 @@ var (
 
 	otherExtensions = set(`adoc bat bzl cfg cmake conf csproj css csv env example gemspec gif golden gql gradle graphql hcl htm html
 		ini ipynb jpeg jpg json jsonc jsonl less lock md mdx mk mod nix pdf png prisma properties props rst ru s sass scss sln snap sum svg
-		tf tmpl toml tpl txt templ typ tex hurl heex hbs ejs njk j2 jinja liquid twig plist xcconfig resx ftl arb glsl wgsl webp ico
+		tf tmpl toml tpl txt bpmn pest templ typ tex hurl heex hbs ejs njk j2 jinja liquid twig plist xcconfig resx ftl arb glsl wgsl webp ico
 		xaml xml yaml yml`)
 
 	// memberNames are extensions that more often end a member, as in process.env and r.cfg.

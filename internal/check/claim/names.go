@@ -20,8 +20,10 @@ func (r *reader) names(p *passage) {
 		if a.form != CodeSpan || a.kind != symbolAtom && a.kind != otherCode {
 			continue
 		}
-		if p.setting.purpose.Intent == New || mayBeBroughtIn(a) {
+		if p.setting.purpose.Intent == New || isBroughtIn(a) {
 			r.introduce(a.code)
+		} else if a.kind == symbolAtom && mayBeBroughtIn(a) {
+			r.plan.MayIntroduce[a.symbol.Word()] = true
 		}
 		if a.kind != symbolAtom || a.sentence.says.Is(lang.Example|lang.Maybe|lang.Elsewhere|lang.Absent) || a.before.Has(lang.Not|lang.Old) {
 			continue
@@ -39,7 +41,7 @@ func (r *reader) names(p *passage) {
 func mayBeBroughtIn(a atom) bool {
 	last := a.before.Trim(nameWords).Last()
 	isThere := last.Is(lang.Edit|lang.Delete|lang.See|lang.Like|lang.Today|lang.To|lang.In|lang.From|lang.Of|lang.Use) && !last.Is(lang.Makes)
-	return isBroughtIn(a) || last.Is(lang.Arrow) || !isThere && (a.before.Has(lang.Makes|lang.Named) || isVerbLast(a.after) && a.after.Has(lang.Makes))
+	return last.Is(lang.Arrow) || !isThere && (a.before.Has(lang.Makes|lang.Named) || isVerbLast(a.after) && a.after.Has(lang.Makes))
 }
 
 func isNotOfName(r rune) bool { return !symbol.IsWordRune(r) }

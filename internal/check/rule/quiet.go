@@ -110,7 +110,7 @@ var Reasons = []*Reason{
 	}},
 	{"guessed-file", ofText, disowns, "its file is only guessed, and nothing bears the guess out", func(_ *Pass, s *Subject) bool {
 		fit, name, code := s.Facts.Fit(s.Mention), s.Facts.Name, s.Facts.Code
-		isNowhere := name.Elsewhere != nil && len(name.Elsewhere.Files) < evidence.FilesTried && s.HasLines() || code.Verdict == evidence.Lost && code.At == nil && s.Naming == claim.Guessed
+		isNowhere := name.Elsewhere != nil && s.HasLines() && (len(name.Elsewhere.Files) < evidence.FilesTried || name.IsOnly) || code.Verdict == evidence.Lost && code.At == nil && s.Naming == claim.Guessed
 		// No file that the section names has so many lines, and the sentence does not give them to something else.
 		isPastAll := fit == evidence.FitsNothing && !s.After.First().Is(lang.Of|lang.In|lang.From) && !s.Before.Last().Is(lang.Own)
 		return s.IsGuess() && (len(s.Alike) > 0 || fit != evidence.FitsFile && fit != evidence.FitsClaim && !isNowhere && !isPastAll)
@@ -147,13 +147,17 @@ func (p *Pass) reasonFor(s *Subject) *Reason {
 }
 
 // introduces reports whether a name that a file lacks is one that the plan may be putting there. The plan's code also has names
-// that it only changes, and a sentence that takes one for granted has the wrong file if just one other defines it.
+// that it only changes, and a sentence that takes one for granted has the wrong file if another defines it.
 func (p *Pass) introduces(s *Subject) bool {
 	name := s.Facts.Name
-	if name.Verdict != evidence.Lost || !p.Plan.Introduced[s.Symbol.Word()] {
+	switch {
+	case name.Verdict != evidence.Lost:
 		return false
+	case !s.Symbol.Asserted:
+		return p.Plan.MayBringIn(s.Symbol.Word())
 	}
-	return !s.Symbol.Asserted || s.Stance == claim.Proposed && !s.HasLines() && !(name.IsOnly && s.Symbol.Role != claim.Use && s.Symbol.Role != claim.Import)
+	isOfAnotherFile := name.At != nil && s.Symbol.Role != claim.Use && s.Symbol.Role != claim.Import
+	return p.Plan.Introduced[s.Symbol.Word()] && s.Stance == claim.Proposed && !s.HasLines() && !isOfAnotherFile
 }
 
 func isAbsent(s *Subject) bool { return s.Meant.Standing == resolve.Absent && s.Commit == "" }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
@@ -232,7 +233,8 @@ func (t truth) misspellFile() []doc.Replacement {
 	if len(stem) < 3 || extension == "" {
 		return nil
 	}
-	return t.move(dir + stem[:len(stem)-1] + "." + extension)
+	_, last := utf8.DecodeLastRuneInString(stem)
+	return t.move(dir + stem[:len(stem)-last] + "." + extension)
 }
 
 func (t truth) swapFile() []doc.Replacement {
