@@ -101,7 +101,8 @@ func (c Checker) place(ctx context.Context, pass *rule.Pass, reader *evidence.Re
 			meant, rivals, examined = append(meant, place.Path), append(rivals, place.Rivals...), examined+1
 			// Messages repeat a quote's lines. What is hidden counts as left out, so the quote still matches its file.
 			if m.Quote != nil && (m.Quote.Asserted || m.Quote.Likely) {
-				m.Quote = &claim.Quote{Text: c.Redactor.Redact(m.Quote.Text), At: m.Quote.At, Asserted: m.Quote.Asserted, Likely: m.Quote.Likely}
+				m.Quote = new(*m.Quote)
+				m.Quote.Text = c.Redactor.Redact(m.Quote.Text)
 			}
 		}
 		pass.Subjects = append(pass.Subjects, rule.Subject{Mention: m, Meant: place, Facts: evidence.Facts{Target: target}})

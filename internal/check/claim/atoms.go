@@ -127,6 +127,11 @@ func (s *scanner) link(link *ast.Link) {
 	for i := first; i < len(s.atoms); i++ {
 		s.atoms[i].label = doc.Between(labelStart, labelEnd)
 	}
+	if len(s.atoms) == first+2 { // in [a.go:3-9](a.go#L3) the target only says where to jump to
+		if shown, target := s.atoms[first].ranges, s.atoms[first+1].ranges; len(shown) == 1 && len(target) == 1 && target[0].End == shown[0].Start {
+			target[0].End = shown[0].End
+		}
+	}
 }
 
 func (s *scanner) codeSpan(span *ast.CodeSpan, inLink bool) {

@@ -59,11 +59,10 @@ func (r *reader) codeBlock(block *ast.FencedCodeBlock, lead *passage, within set
 	isStated := isDescribed && language != "" && (place.HasLines() && place.Stance != Proposed || intro.leadsToCode()) ||
 		place.HasLines() && language != "" && (place.Stance == Current && within.stance == Current && !intro.says.Is(lang.Example) ||
 			place.Form == InBlock && place.Sentence.Is(lang.See|lang.From)) // "SOURCE: a.go:3-9"
-	// A block with no language may show what is printed.
-	isOfToday = isOfToday && (language != "" || shown.isLabelled || !intro.says.Is(lang.Sketch) && !strings.ContainsAny(shown.code, "→│┌"))
-	isLikely := intro.speaksOfToday() || place.HasLines() && (isDescribed || intro.mayAskToFind())
+	isOfToday = isOfToday && (language != "" || shown.isLabelled) // a block with no language may be an outline, or what is printed
+	isLikely := intro.speaksOfToday() || intro.showsToday() || place.HasLines() && isDescribed
 	quote := Quote{
-		Text: shown.code, At: doc.Extent(block).Start,
+		Text: shown.code, At: doc.Extent(block).Start, Verbatim: isCited || isOfToday,
 		Asserted: isCited || (isOfToday || isStated) && !shown.isChanged, Likely: isLikely && !shown.isChanged,
 	}
 	r.quote(places, quote)
@@ -94,11 +93,12 @@ func (in intro) leadsToChange() bool {
 // speaksOfToday reports whether the words end with today's code, and not with what takes its place.
 func (in intro) speaksOfToday() bool {
 	words := in.words.Outside()
-	if len(words) < 4 { // as in "a.go (current)"
+	if len(in.words) < 8 { // as in "a.go (current)"
 		words = in.words
 	}
 	// In "add it after the existing check" and "replace the old code with" today's code is only a landmark.
 	isLandmark := in.says.Is(lang.Makes|lang.Like) || words.Has(lang.About) || words.Since(lang.Today|lang.Old).Has(lang.With|lang.To|lang.Named)
+	isLandmark = isLandmark || isOrder(words) && !in.says.Is(lang.Find)
 	return words.Has(lang.Today|lang.Old) && !isLandmark && (in.words.Last().Is(lang.Colon) || !in.isProposal)
 }
 
@@ -109,14 +109,8 @@ func (in intro) showsToday() bool {
 	order := words.Skip(opening)
 	asksToFind := order.First().Is(lang.Find) && !order.First().Is(lang.Edit) &&
 		order.SkipOne().Only(lang.Article|lang.Thing|lang.Line|lang.Atom|lang.In|lang.About|lang.Comma)
-	endsInLine := words.Last().Is(lang.Line) && in.words.Last().Is(lang.Colon) && !in.isProposal // "a.go:3, the following line:"
+	endsInLine := words.Last().Is(lang.Line) && in.words.Last().Is(lang.Colon) && !in.isProposal && !in.says.Is(lang.Makes|lang.About) // "a.go:3, the following line:"
 	return endsInVerb || asksToFind || endsInLine || in.speaksOfToday() && !in.leadsToChange()
-}
-
-// mayAskToFind reports whether the words are as "Replace a.go:3-9:", which may lead to the old code or to the new.
-func (in intro) mayAskToFind() bool {
-	return in.words.Skip(opening).First().Is(lang.Find) && !in.says.Is(lang.To|lang.With|lang.Makes) &&
-		in.words.Trim(lang.Colon|lang.Close).Last().Is(lang.Atom)
 }
 
 // leadsToCode reports whether the words end as "a.go reads:" and "in a.go:" do.

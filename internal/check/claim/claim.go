@@ -208,6 +208,8 @@ type Quote struct {
 	// Asserted says that the plan shows it as today's code. Likely says that it seems to, which counts if most of it is
 	// in the file. With neither it may be proposed.
 	Asserted, Likely bool
+	// Verbatim says that it is given as the very text, as in a diff or after "currently:". Any other may be a paraphrase.
+	Verbatim bool
 }
 
 // Name is an identifier in a code span.

@@ -30,7 +30,7 @@ func (r *reader) diff(block *ast.FencedCodeBlock, lead *passage, within setting)
 			places = r.guessedPlace(lead, within, block)
 		}
 		if places != nil && strings.Trim(old.String(), ".\r\n ") != "" {
-			r.quote(places, Quote{Text: old.String(), At: doc.Extent(block).Start, Asserted: true})
+			r.quote(places, Quote{Text: old.String(), At: doc.Extent(block).Start, Asserted: true, Verbatim: true})
 		}
 		old.Reset()
 	}

@@ -142,6 +142,9 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 	if len(s.Last) < 2 {
 		return
 	}
+	if place.symbol != nil { // the place has its own name
+		firmly = faint
+	}
 	for _, index := range place.mentions[1:min(len(place.mentions), maxTied)] {
 		s.OrAt = append(s.OrAt, r.plan.Mentions[index].Lines)
 	}
@@ -171,8 +174,8 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 // isPutThere reports whether a sentence asks for a use of a name at a place, as "call save in a.go" and "add a call to save" do.
 func isPutThere(name, place atom) bool {
 	lead := name.before.Trim(lang.Atom | listing).Trim(lang.Article)
-	isOrdered := lead.Last().Is(lang.Order) && !lead.Last().Is(lang.Edit|lang.Delete|lang.Move) && lead.TrimOne().Last().Is(opening|clauseEnds) &&
-		!(lead.Last().Is(lang.Use|lang.Import) && place.gap.Has(lang.From)) // "use save from a.go" takes it from there
+	isTaken := lead.Last().Is(lang.Edit|lang.Delete|lang.Move) || lead.Last().Is(lang.Use|lang.Import) && place.gap.Has(lang.From) // "use save from a.go"
+	isOrdered := lead.Last().Is(lang.Order) && lead.TrimOne().Last().Is(opening|clauseEnds) && !isTaken
 	isAimedAt := lead.TrimOne().Last().Is(lang.To) // as in "change it to use save in a.go"
 	return name.at < place.at && (isOrdered || isAimedAt) || lead.Tail(2).Has(lang.Use|lang.Import) && lead.Tail(5).Has(lang.Add)
 }

@@ -26,7 +26,7 @@ const (
 	Lost      Verdict = iota + 1 // the file does not have it
 	Misplaced                    // it has it, but at other lines
 	Hidden                       // a credential that is hidden keeps it from being compared
-	Near                         // it is a line off, or is abridged without a sign
+	Near                         // it is a line off, is abridged without a sign, or is a paraphrase
 	Holds
 )
 

@@ -50,7 +50,7 @@ func (r *Reader) examineName(ctx context.Context, m claim.Mention, in *file, sou
 		meant = others
 	}
 	here := slices.DeleteFunc(slices.Clone(meant), func(s syntax.Symbol) bool { return !withComment(s, in).Overlaps(sought) })
-	if len(here) == 0 && !isAtLines && !r.isUnder(word, sought.Start, in, len(meant) == 0) {
+	if len(here) == 0 && !isAtLines && !in.startsHolderOf(word, m.Lines) && !r.isUnder(word, sought.Start, in, len(meant) == 0) {
 		facts.Name = r.misplacedName(ctx, m, in, meant)
 		return
 	}
@@ -97,6 +97,14 @@ func (f *file) isInDocstring(offset int) bool {
 	}
 	at, _ := slices.BinarySearchFunc(f.docstrings, offset, func(span []int, offset int) int { return span[3] - offset })
 	return at < len(f.docstrings) && f.docstrings[at][2] < offset
+}
+
+// startsHolderOf reports whether a cited line starts a definition that has a word early on. People cite a type for its member.
+func (f *file) startsHolderOf(word string, cited source.LineRange) bool {
+	const reach = 30
+	return f.syntax != nil && cited.Length() == 1 && slices.ContainsFunc(f.syntax.Symbols, func(s syntax.Symbol) bool {
+		return s.StartLine == cited.Start && symbol.Occurs(f.lines(s.StartLine, min(s.EndLine, s.StartLine+reach)), word)
+	})
 }
 
 // isUnder reports whether a line stands under one that has a word and is indented less, or just after a use that it may be part of.

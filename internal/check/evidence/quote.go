@@ -12,7 +12,7 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 )
 
-// A quote is compared twice: as it is but for white space, and then also without comments and separators, which people
+// A quote is compared twice: as it is but for white space, and then also without comments, separators and braces, which people
 // add and drop when they copy code.
 const (
 	withComments = iota
@@ -51,7 +51,7 @@ func appendSqueezed(to, line []byte, mode int, isProse bool) []byte {
 	}
 	for _, b := range line {
 		switch {
-		case b <= ' ', mode == codeOnly && (b == ',' || b == ';'):
+		case b <= ' ', mode == codeOnly && strings.IndexByte(",;{}", b) >= 0:
 		case mode == codeOnly && b == '\'':
 			to = append(to, '"')
 		default:
@@ -203,7 +203,11 @@ func (r *Reader) examineQuote(m claim.Mention, in *file, sought source.LineRange
 	case in.hides(strange[0]):
 		return Fact{Verdict: Hidden}
 	}
-	return Fact{Verdict: Lost, Instead: source.Printable(strings.TrimSpace(strange[0]), 100)}
+	fact := Fact{Verdict: Lost, Instead: source.Printable(strings.TrimSpace(strange[0]), 100)}
+	if !m.Quote.Verbatim && found > 0 && len(strange) > 1 { // a slip changes one line, and a paraphrase several
+		fact.Verdict = Near
+	}
+	return fact
 }
 
 // compareLines counts the lines of a quote that a file has somewhere, other than short ones, and returns those that it has nowhere.

@@ -54,8 +54,11 @@ func numbered(list string) func() *regexp.Regexp {
 	})
 }
 
-// StepNumber matches the start of a title such as "Step 2" or "第二步", in any language, and PhaseNumber that of "Phase 2".
-var StepNumber, PhaseNumber = numbered("numbered-step"), numbered("numbered-phase")
+// These match the start of a title such as "Step 2", "第二步" or "Phase 2", in any language.
+var (
+	StepNumber  = numbered("numbered-step")
+	PhaseNumber = numbered("numbered-phase")
+)
 
 var lineForms = sync.OnceValue(func() []string { return List("numbered-lines") })
 

@@ -74,6 +74,13 @@ func (r *Resolver) Misspelt(file string) string {
 	return meant
 }
 
+// IsSlip reports whether a path is misspelt. Where a plan brings things in, the plural of a name that is there is a name of its own.
+func (r *Resolver) IsSlip(m claim.Mention, file string) bool {
+	meant := r.Misspelt(file)
+	isPlural := len(source.Base(file)) > len(source.Base(meant)) && strings.Count(source.Base(file), "s") > strings.Count(source.Base(meant), "s")
+	return meant != "" && (!isPlural || m.Stance != claim.Proposed && m.Intent != claim.New)
+}
+
 // FolderMeant returns a new path with its first new folder replaced by one beside it that is a typo away, or "".
 func (r *Resolver) FolderMeant(file string) string {
 	firstNew := ""

@@ -146,7 +146,7 @@ func (r *Resolver) makes(m claim.Mention, file string) bool {
 	if m.Intent != claim.New || m.Basis == claim.Suspected || file == "" || r.Has(file) || !LooksLikePath(m) && !r.IsFolder(source.Parent(file)) {
 		return false
 	}
-	return m.Basis == claim.Stated || !m.HasLines() && len(r.endingIn(file)) == 0 && !IsPlaceholder(file) && !r.IsIgnored(file) && r.Misspelt(file) == ""
+	return m.Basis == claim.Stated || !m.HasLines() && len(r.endingIn(file)) == 0 && !IsPlaceholder(file) && !r.IsIgnored(file) && !r.IsSlip(m, file)
 }
 
 func (r *Resolver) noteGiven(index int, m claim.Mention) {
@@ -160,7 +160,10 @@ func (r *Resolver) noteGiven(index int, m claim.Mention) {
 		r.MakesFolder = r.MakesFolder || m.EndSlash
 	}
 	if name := source.Base(file); (isMade || r.Has(file)) && len(r.given[name]) < maxRivals*maxRivals {
-		r.given[name], r.folders[file], r.folders[source.Parent(file)] = append(r.given[name], index), true, true
+		r.given[name] = append(r.given[name], index)
+		for ; file != ""; file = source.Parent(file) {
+			r.folders[file] = true
+		}
 	}
 }
 
@@ -230,7 +233,7 @@ func (r *Resolver) resolve(index int, m claim.Mention, file string) Place {
 		existing = r.abbreviated(m, file)
 	}
 	others = where(others, func(other string) bool { return !slices.Contains(existing, other) })
-	near := where(others, func(other string) bool { return r.folders[source.Parent(other)] })
+	near := r.nearest(others)
 	if index > 0 && r.plan.Mentions[index-1].Line == m.Line { // as in "a/b.go, c.go"
 		if beside := path.Join(source.Parent(r.places[index-1].Path), file); slices.Contains(near, beside) {
 			near = []string{beside}
@@ -243,6 +246,28 @@ func (r *Resolver) resolve(index int, m claim.Mention, file string) Place {
 	place := present(rivals...)
 	place.IsShort, place.IsOpen = true, len(existing) == 0 && len(others) > 1 && len(near) != 1
 	return place
+}
+
+// nearest returns those of some paths that are deepest in the folders of the paths that the plan gives in full.
+func (r *Resolver) nearest(paths []string) (near []string) {
+	deepest := 1 // a folder at the top says too little, unless the file is right in it
+	for _, file := range paths {
+		dir := source.Parent(file)
+		for dir != "" && !r.folders[dir] {
+			dir = source.Parent(dir)
+		}
+		depth := 2 * strings.Count(dir, "/")
+		if dir == source.Parent(file) {
+			depth++
+		}
+		if depth > deepest {
+			deepest, near = depth, nil
+		}
+		if depth == deepest {
+			near = append(near, file)
+		}
+	}
+	return near
 }
 
 func present(rivals ...string) Place {

@@ -83,6 +83,10 @@ var Reasons = []*Reason{
 		})},
 	{"planning-document", []string{"missing"}, keeps, "it is a document that may be committed together with the plan",
 		unlessEvident(func(_ *Pass, s *Subject) bool { return planningDocument.MatchString(s.Meant.Path) })},
+	{"folder", []string{"missing"}, keeps, "it has no extension, so it may be a folder that is yet to be made, or a name of another kind",
+		unlessPresumed(func(_ *Pass, s *Subject) bool {
+			return claim.Extension(s.Path) == "" && !claim.IsWellKnown(source.Base(s.Path))
+		})},
 	{"bare-name", []string{"missing"}, keeps, "it has no folder and no label, and is written in prose or is no source code",
 		unlessEvident(func(_ *Pass, s *Subject) bool {
 			isLabelled := s.HasLines() || s.States(claim.Edit, claim.Delete) && (s.Before.Last().Is(lang.Colon) || claim.IsProgram(s.Path))
@@ -96,8 +100,11 @@ var Reasons = []*Reason{
 		unlessEvident(func(p *Pass, s *Subject) bool { return p.strangers >= many && p.isStranger(s) })},
 	{"new-folder-nearby", []string{"exists"}, keeps, "it is a bare name, which may be of a file in another folder",
 		func(p *Pass, s *Subject) bool {
-			return !strings.Contains(s.Path, "/") && (p.Paths.MakesFolder || p.Paths.Namesakes(s.Path) > 1)
+			isOfAnyFolder := p.Paths.MakesFolder || p.Paths.Namesakes(s.Path) > 1 || s.Before.Last().Is(lang.Article|lang.File)
+			return !strings.Contains(s.Path, "/") && isOfAnyFolder
 		}},
+	{"known-to-exist", []string{"exists"}, keeps, "the words after it say that it is there already",
+		func(_ *Pass, s *Subject) bool { return s.After.Head(3).Has(lang.Today) }},
 
 	{"hash", []string{"unchecked"}, disowns, "nothing says that it is a commit, and it may be a hash of anything",
 		func(_ *Pass, s *Subject) bool {
@@ -110,15 +117,16 @@ var Reasons = []*Reason{
 	}},
 	{"guessed-file", ofText, disowns, "its file is only guessed, and nothing bears the guess out", func(_ *Pass, s *Subject) bool {
 		fit, name, code := s.Facts.Fit(s.Mention), s.Facts.Name, s.Facts.Code
-		isNowhere := name.Elsewhere != nil && s.HasLines() && (len(name.Elsewhere.Files) < evidence.FilesTried || name.IsOnly) || code.Verdict == evidence.Lost && code.At == nil && s.Naming == claim.Guessed
+		isNowhere := name.Elsewhere != nil && s.HasLines() && len(name.Elsewhere.Files) == 0 ||
+			code.Verdict == evidence.Lost && code.At == nil && s.Naming == claim.Guessed && s.Quote.Verbatim
 		// No file that the section names has so many lines, and the sentence does not give them to something else.
 		isPastAll := fit == evidence.FitsNothing && !s.After.First().Is(lang.Of|lang.In|lang.From) && !s.Before.Last().Is(lang.Own)
 		return s.IsGuess() && (len(s.Alike) > 0 || fit != evidence.FitsFile && fit != evidence.FitsClaim && !isNowhere && !isPastAll)
 	}},
-	{"kind-of-file", []string{"ambiguous"}, keeps, "nothing is claimed of the text, and the name is that of a kind of file, as `index.ts` is",
+	{"kind-of-file", []string{"ambiguous"}, keeps, "no lines are cited, and the name is that of a kind of file, as `index.ts` is",
 		func(p *Pass, s *Subject) bool {
 			const mostMeant = 4
-			return !s.AssertsText() && (len(s.Alike) > mostMeant || s.Form != claim.CodeSpan || !claim.IsProgram(s.Path) || !s.States(claim.Edit, claim.Delete))
+			return !s.HasLines() && (len(s.Alike) > mostMeant || s.Form != claim.CodeSpan || !claim.IsProgram(s.Path) || !s.States(claim.Edit, claim.Delete))
 		}},
 	{"not-asserted", ofNames, keeps, "the name is denied, only stands near the place, or is what the change will put there",
 		func(_ *Pass, s *Subject) bool {
@@ -153,7 +161,7 @@ func (p *Pass) introduces(s *Subject) bool {
 	switch {
 	case name.Verdict != evidence.Lost:
 		return false
-	case !s.Symbol.Asserted:
+	case !s.Symbol.Asserted, name.At == nil && s.Stance == claim.Proposed && s.Sentence.Is(lang.Makes):
 		return p.Plan.MayBringIn(s.Symbol.Word())
 	}
 	isOfAnotherFile := name.At != nil && s.Symbol.Role != claim.Use && s.Symbol.Role != claim.Import
@@ -180,7 +188,7 @@ func unlessPresumed(applies func(*Pass, *Subject) bool) func(*Pass, *Subject) bo
 // earlier plan, or it is a letter away from a file that is there.
 func (p *Pass) isEvident(s *Subject) bool {
 	return isAbsent(s) && s.Naming == claim.Named && s.Meant.Path != "" &&
-		(s.Form == claim.Permalink || s.Form == claim.Marker || !s.Note.IsEmpty() || p.Paths.Misspelt(s.Meant.Path) != "")
+		(s.Form == claim.Permalink || s.Form == claim.Marker || !s.Note.IsEmpty() || p.Paths.IsSlip(s.Mention, s.Meant.Path))
 }
 
 func (p *Pass) isStranger(s *Subject) bool {

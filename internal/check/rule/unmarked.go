@@ -9,7 +9,7 @@ var unmarked = &Rule{
 	Run: func(pass *Pass) {
 		for s, finding := range pass.Where(func(s *Subject) bool { return isAbsent(s) && !s.Meant.IsGlob }) {
 			finding.Say("is not in this commit. If the plan creates it, put (new) after it; otherwise correct it.")
-			if pass.Paths.HasNamesake(s.Meant.Path) {
+			if pass.Paths.HasNamesake(s.Meant.Path) || pass.Paths.Misspelt(s.Meant.Path) != "" {
 				finding.Suggestions = pass.Paths.Suggest(s.Meant.Path)
 			}
 			if len(finding.Suggestions) > 0 {

@@ -61,10 +61,11 @@ type planted struct {
 	// place and around say where the error is.
 	place, around string
 	text, line    int
+	// readsAsNew says that it is an invented file of which no text is claimed, and which is not said to be edited or deleted.
+	readsAsNew bool
 }
 
-// plantErrors counts an error as caught if it raises an alarm. An invented file reads just like a new one that is not marked, so
-// for that a warning is enough.
+// plantErrors counts an error as caught if it raises an alarm. For one that reads just like a new file, a warning is enough.
 func (p *realPlan) plantErrors(ctx context.Context, t *tally) error {
 	all := p.planted(ctx)
 	p.commit.isCollecting = true
@@ -81,7 +82,7 @@ func (p *realPlan) plantErrors(ctx context.Context, t *tally) error {
 			return err
 		}
 		isAlarmed := after.hasMore(p.checked, isAlarm)
-		isWarned := !isAlarmed && each.kind == inventedFile && after.hasMore(p.checked, isWarning)
+		isWarned := !isAlarmed && each.readsAsNew && after.hasMore(p.checked, isWarning)
 		t.byKind[each.kind] = t.byKind[each.kind].plus(plantedTally{1, count(isAlarmed || isWarned), count(isWarned)})
 		if !isAlarmed && !isWarned {
 			t.detail("missed", each.place, each.kind, after.reasonsOn(each.text, each.line), each.around)
@@ -122,7 +123,7 @@ func (c checked) hasMore(before checked, isOfKind func(citation.Citation) bool) 
 func (p *realPlan) planted(ctx context.Context) (all []planted) {
 	seed := fnv.New64()
 	_, _ = seed.Write([]byte(p.listed.commit + p.path))
-	random := rand.New(rand.NewPCG(seed.Sum64(), 1))
+	random := rand.New(rand.NewPCG(seed.Sum64(), 1)) //nolint:gosec // the same plan must get the same errors
 	read := func(path string) string {
 		entry, _ := p.commit.Tree().Find(path)
 		texts, _ := p.commit.Texts(ctx, []source.Entry{entry}) // the check would fail too, and say why
@@ -152,7 +153,11 @@ func (p *realPlan) planted(ctx context.Context) (all []planted) {
 			text, texts := doc.Apply(t.text, replacements), slices.Clone(p.texts)
 			texts[t.Text], _ = doc.Parse(text) // it was within the limits before
 			around := text[max(0, min(replacements[0].Start, t.Place.Start)-110):min(len(text), t.Place.End+90)]
-			all = append(all, planted{planting.kind, texts, p.where(t.Text, t.Line), strings.Join(strings.Fields(strings.ToValidUTF8(around, "")), " "), t.Text, t.Line})
+			all = append(all, planted{
+				kind: planting.kind, texts: texts, text: t.Text, line: t.Line,
+				place: p.where(t.Text, t.Line), around: strings.Join(strings.Fields(strings.ToValidUTF8(around, "")), " "),
+				readsAsNew: planting.kind == inventedFile && !t.HasLines() && !t.States(claim.Edit, claim.Delete),
+			})
 		}
 	}
 	return all
