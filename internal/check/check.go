@@ -150,9 +150,8 @@ func examine(ctx context.Context, s *rule.Subject, reader *evidence.Reader) {
 func lookElsewhere(ctx context.Context, pass *rule.Pass, reader *evidence.Reader) {
 	var sought []symbol.Sought
 	var lost []*rule.Subject
-	held, isCited := map[string]bool{}, map[string]bool{} // most names are borne out by their citations
+	held := map[string]bool{} // most names are borne out by their citations
 	for i, s := range pass.Subjects {
-		isCited[s.Facts.Path] = true
 		if word := s.Facts.LostWord(s.Mention); word != "" && len(lost) < maxLocated && (s.AssertsText() || !pass.Plan.MayBringIn(word)) {
 			lost, sought = append(lost, &pass.Subjects[i]), append(sought, symbol.Sought{Word: word, Files: evidence.FilesTried})
 		} else if s.Facts.Name.Verdict > evidence.Lost {
@@ -173,7 +172,7 @@ func lookElsewhere(ctx context.Context, pass *rule.Pass, reader *evidence.Reader
 		switch sighting := sightings[word.Word]; {
 		case sightings == nil:
 		case i < len(lost):
-			lost[i].Facts = reader.Locate(ctx, lost[i].Mention, lost[i].Facts, sighting, isCited)
+			lost[i].Facts = reader.Locate(ctx, lost[i].Mention, lost[i].Facts, sighting)
 		case len(sighting.Files) == 0:
 			pass.Nowhere[word.Word] = sighting.Near
 		}

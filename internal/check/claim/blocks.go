@@ -99,7 +99,8 @@ func (in intro) speaksOfToday() bool {
 	// In "add it after the existing check" and "replace the old code with" today's code is only a landmark.
 	isLandmark := in.says.Is(lang.Makes|lang.Like) || words.Has(lang.About) || words.Since(lang.Today|lang.Old).Has(lang.With|lang.To|lang.Named)
 	isLandmark = isLandmark || isOrder(words) && !in.says.Is(lang.Find)
-	return words.Has(lang.Today|lang.Old) && !isLandmark && (in.words.Last().Is(lang.Colon) || !in.isProposal)
+	const start, end = 4, 8 // in the middle of a long sentence the word is of something else
+	return (words.Head(start).Union() | words.Tail(end).Union()).Is(lang.Today|lang.Old) && !isLandmark && (in.words.Last().Is(lang.Colon) || !in.isProposal)
 }
 
 // showsToday reports whether the words say that the block is the code as it stands: "currently:", "find this:", "… replace:".
@@ -107,7 +108,7 @@ func (in intro) showsToday() bool {
 	words := in.words.Outside().Trim(lang.Colon)
 	endsInVerb := words.Trim(lang.Article).Last().Is(lang.Find) && in.words.Last().Is(lang.Colon)
 	order := words.Skip(opening)
-	asksToFind := order.First().Is(lang.Find) && !order.First().Is(lang.Edit) &&
+	asksToFind := order.First().Is(lang.Find) && !order.First().Is(lang.Edit|lang.From) &&
 		order.SkipOne().Only(lang.Article|lang.Thing|lang.Line|lang.Atom|lang.In|lang.About|lang.Comma)
 	endsInLine := words.Last().Is(lang.Line) && in.words.Last().Is(lang.Colon) && !in.isProposal && !in.says.Is(lang.Makes|lang.About) // "a.go:3, the following line:"
 	return endsInVerb || asksToFind || endsInLine || in.speaksOfToday() && !in.leadsToChange()

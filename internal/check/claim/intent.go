@@ -150,7 +150,7 @@ func purposeOfVerbs(before, after lang.Words, stance Stance) Purpose {
 	isPlaceOfChange := lead.Last().Is(lang.In|lang.To|lang.From|lang.Of) || rest.First().Is(lang.Within|lang.Own)
 	isOrderedAfter := rest.Outside().First().Is(lang.Comma|lang.Colon|lang.Dash) && rest.Outside().SkipOne().First().Is(lang.Order)
 	switch {
-	case clause.Has(lang.Not) || beyond.First().Is(lang.Not):
+	case clause.Has(lang.Not) || beyond.First().Is(lang.Not), clause.Has(lang.About) && verb.First().Is(lang.Vague): // "after any a.go change"
 	case rest.First().Is(lang.Object) && verb.First().Is(lang.Action) && verb.Head(2).Has(lang.Order): // a.go を作成する
 		return purposeOfWords(verb.Head(1))
 	case verb.First().Is(lang.Action) && beyond.First().Is(clauseEnds|lang.And) && (!isPlaceOfChange || verb.First().Is(lang.Create)):
@@ -161,6 +161,7 @@ func purposeOfVerbs(before, after lang.Words, stance Stance) Purpose {
 		return Purpose{New, Implied}
 	case before.Last().Is(lang.Arrow), lead.Skip(opening).Only(lang.Test|lang.Other) && lead.Has(lang.Test) && before.Last().Is(lang.Colon):
 		return Purpose{New, Suspected}
+	case clause.Tail(3).Has(lang.Like | lang.See): // it is only the model
 	case lead.Last().Is(lang.Edit) && lead.Last().Is(lang.Order),
 		isPlaceOfChange && (before.Skip(opening).First().Is(lang.Action) && isOrder(before) || isVerbLast(rest)),
 		isOrderedAfter && rest.Outside().SkipOne().First().Is(lang.Action|lang.Move) && (before.Only(opening) || isFileLabel(before)):

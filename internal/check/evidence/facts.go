@@ -143,8 +143,8 @@ func (f Facts) LostWord(m claim.Mention) string {
 	return ""
 }
 
-// Locate returns the facts with where a lost name or quote really is, given the files that have its word and those that the plan cites.
-func (r *Reader) Locate(ctx context.Context, m claim.Mention, facts Facts, sighting symbol.Sighting, isCited map[string]bool) Facts {
+// Locate returns the facts with where a lost name or quote really is, given the files that have its word.
+func (r *Reader) Locate(ctx context.Context, m claim.Mention, facts Facts, sighting symbol.Sighting) Facts {
 	lost, isName := &facts.Code, facts.HasLostName(m)
 	if isName {
 		lost = &facts.Name
@@ -155,9 +155,9 @@ func (r *Reader) Locate(ctx context.Context, m claim.Mention, facts Facts, sight
 		in := r.files[path]
 		switch {
 		case in == nil || path == facts.Path || claim.IsDocument(path) && !claim.IsDocument(facts.Path): // a document only quotes the code
-		// A short name may mean a file that was not tried, and lines that stand apart may be of another cited file that has the name there.
+		// A short name may mean a file that was not tried, and lines that stand apart may be of another file that has the name there.
 		case strings.HasSuffix(path, "/"+m.Path) && m.Path != facts.Path && r.Examine(ctx, m, path).Fit(m) >= FitsFile,
-			(m.IsGuess() || m.Naming == claim.Earlier && !m.States(claim.Edit)) && m.HasLines() && isCited[path] && r.Examine(ctx, m, path).Fit(m) == FitsClaim:
+			(m.IsGuess() || m.Naming == claim.Earlier && !m.States(claim.Edit)) && m.HasLines() && r.Examine(ctx, m, path).Fit(m) == FitsClaim:
 			return r.Examine(ctx, m, path)
 		case isName:
 			places = append(places, r.DefinitionsIn(ctx, m.Symbol.Name, path)...)

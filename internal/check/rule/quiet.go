@@ -82,7 +82,9 @@ var Reasons = []*Reason{
 				s.After.Head(2).Has(lang.Or)
 		})},
 	{"planning-document", []string{"missing"}, keeps, "it is a document that may be committed together with the plan",
-		unlessEvident(func(_ *Pass, s *Subject) bool { return planningDocument.MatchString(s.Meant.Path) })},
+		unlessEvident(func(_ *Pass, s *Subject) bool {
+			return planningDocument.MatchString(s.Meant.Path) && !s.States(claim.Edit)
+		})},
 	{"folder", []string{"missing"}, keeps, "it has no extension, so it may be a folder that is yet to be made, or a name of another kind",
 		unlessPresumed(func(_ *Pass, s *Subject) bool {
 			return claim.Extension(s.Path) == "" && !claim.IsWellKnown(source.Base(s.Path))
@@ -117,7 +119,7 @@ var Reasons = []*Reason{
 	}},
 	{"guessed-file", ofText, disowns, "its file is only guessed, and nothing bears the guess out", func(_ *Pass, s *Subject) bool {
 		fit, name, code := s.Facts.Fit(s.Mention), s.Facts.Name, s.Facts.Code
-		isNowhere := name.Elsewhere != nil && s.HasLines() && len(name.Elsewhere.Files) == 0 ||
+		isNowhere := name.Elsewhere != nil && s.HasLines() && (len(name.Elsewhere.Files) < evidence.FilesTried || name.IsOnly) ||
 			code.Verdict == evidence.Lost && code.At == nil && s.Naming == claim.Guessed && s.Quote.Verbatim
 		// No file that the section names has so many lines, and the sentence does not give them to something else.
 		isPastAll := fit == evidence.FitsNothing && !s.After.First().Is(lang.Of|lang.In|lang.From) && !s.Before.Last().Is(lang.Own)
@@ -161,7 +163,7 @@ func (p *Pass) introduces(s *Subject) bool {
 	switch {
 	case name.Verdict != evidence.Lost:
 		return false
-	case !s.Symbol.Asserted, name.At == nil && s.Stance == claim.Proposed && s.Sentence.Is(lang.Makes):
+	case !s.Symbol.Asserted, name.At == nil && s.Stance == claim.Proposed && s.Sentence.Is(lang.Makes) && !s.HasLines() && !s.After.First().Is(lang.Own):
 		return p.Plan.MayBringIn(s.Symbol.Word())
 	}
 	isOfAnotherFile := name.At != nil && s.Symbol.Role != claim.Use && s.Symbol.Role != claim.Import
