@@ -122,6 +122,8 @@ type Mention struct {
 	// differs from none. Approximate says that they are given as "about" or "near".
 	Lines       source.LineRange
 	Approximate bool
+	// LinesFollow says that its passage goes on to give lines of the file.
+	LinesFollow bool
 	// Commit is what may be the id of a commit.
 	Commit string
 	Symbol *Symbol

@@ -116,6 +116,9 @@ func (r *reader) addLines(p *passage, i int, of owner, bases []Mention, named []
 	}
 	path, base := &p.atoms[of.atom], bases[of.atom]
 	m.Naming, m.PathAt, m.Style, m.Purpose = of.naming, base.PathAt, base.Style, base.Purpose
+	for _, index := range path.mentions {
+		r.plan.Mentions[index].LinesFollow = true
+	}
 	// The first lines that are written beside a path share its place, so that the two are shown as one citation.
 	sharesPlace := of.naming == Named && len(path.mentions) == 0
 	if sharesPlace {

@@ -97,7 +97,9 @@ func (r *reader) tieAfter(p *passage, i int, tied map[int]bool) {
 func (r *reader) strengthAfter(p *passage, i int, hasNameBefore bool) strength {
 	place, gap := p.atoms[i], p.atoms[i+1].gap.Skip(lang.Close)
 	m, verb := r.first(place), gap.Skip(signs|lang.Today|lang.Then).Trim(lang.Article|lang.Today)
-	isOwned := verb.First().Is(lang.Own)
+	next := p.atoms[i+1].after.First()
+	isOwned := verb.First().Is(lang.Own|lang.Within) || verb.First().Is(lang.Is) && next.Is(lang.Is|lang.Defined)         // "a.go, where save lives"
+	isAside := gap.First().Is(lang.Open) && gap.Last().Is(lang.Article) && m.HasLines() && !next.Is(lang.Thing|lang.Line) // "(the save race)"
 	isStated := verb.Has(lang.Has|lang.Use|lang.Import|lang.Is|lang.Own|lang.Within) && !verb.First().Is(lang.Order) &&
 		verb.Only(lang.Has|lang.Use|lang.Import|lang.Is|lang.Own|lang.Within|lang.Today|lang.Defined|nameWords)
 	isInFile := place.before.Last().Is(lang.In) && place.before.TrimOne().Only(opening)
@@ -107,7 +109,7 @@ func (r *reader) strengthAfter(p *passage, i int, hasNameBefore bool) strength {
 		return untied
 	case gap.First().Is(lang.Comma) && isInFile && m.Stance != Proposed:
 		return toFile // "In a.go, save writes it"
-	case gap.Has(lang.Comma) && !isInFile || !isStated && (hasNameBefore || gap.First().Is(lang.Open) && gap.Last().Is(lang.Article) && m.HasLines()):
+	case gap.Has(lang.Comma) && !isInFile || !isStated && (hasNameBefore || isAside):
 		return faint
 	case gap.Has(lang.Arrow | lang.Comma):
 		return loose

@@ -44,6 +44,8 @@ type Fact struct {
 	Instead string
 	// InComment says that a lost name stands in the file's comments.
 	InComment bool
+	// SeemsDefined says that a file which has no parser seems to define it.
+	SeemsDefined bool
 	// Elsewhere is where the commit has the word of something that is lost. It is nil if it was not searched.
 	Elsewhere *symbol.Sighting
 }
@@ -157,8 +159,10 @@ func (r *Reader) Locate(ctx context.Context, m claim.Mention, facts Facts, sight
 		case in == nil || path == facts.Path || claim.IsDocument(path) && !claim.IsDocument(facts.Path): // a document only quotes the code
 		// A short name may mean a file that was not tried, and lines that stand apart may be of another file that has the name there.
 		case strings.HasSuffix(path, "/"+m.Path) && m.Path != facts.Path && r.Examine(ctx, m, path).Fit(m) >= FitsFile,
-			(m.IsGuess() || m.Naming == claim.Earlier && !m.States(claim.Edit)) && m.HasLines() && r.Examine(ctx, m, path).Fit(m) == FitsClaim:
+			(m.IsGuess() || m.Naming == claim.Earlier && m.Stance != claim.Proposed) && m.HasLines() && r.Examine(ctx, m, path).Fit(m) == FitsClaim:
 			return r.Examine(ctx, m, path)
+		case isName && r.parse(ctx, in) == nil:
+			lost.SeemsDefined = lost.SeemsDefined || in.seemsToDefine(m.Symbol.Word())
 		case isName:
 			places = append(places, r.DefinitionsIn(ctx, m.Symbol.Name, path)...)
 		default:

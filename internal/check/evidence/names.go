@@ -221,6 +221,15 @@ func (r *Reader) DefinitionsIn(ctx context.Context, name symbol.Name, path strin
 	return places
 }
 
+func (f *file) seemsToDefine(word string) bool {
+	for line := range bytes.Lines(f.text) {
+		if string(syntax.GuessDefined(line)) == word {
+			return true
+		}
+	}
+	return false
+}
+
 // isOfAnother reports whether a name gives a member to a type that neither defines nor uses it, while another type in the
 // file does define it.
 func isOfAnother(name symbol.Name, in *file, others []syntax.Symbol) bool {

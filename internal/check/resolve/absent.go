@@ -51,7 +51,7 @@ func (r *Resolver) Misspelt(file string) string {
 	const shortest = 5
 	name, dir := source.Base(file), source.Parent(file)
 	meant, isKnown := r.misspellings[file]
-	if isKnown || len(r.misspellings) == maxMisspelt || len(name) < shortest || !claim.IsFileName(file) || r.plan.Drawn[file] ||
+	if isKnown || len(r.misspellings) == maxMisspelt || len(name) < shortest || !claim.IsFileName(file) && (dir == "" || !r.IsOurKind(file)) || r.plan.Drawn[file] ||
 		r.createdNames[name] || r.IsIgnored(file) {
 		return meant
 	}
@@ -136,6 +136,14 @@ func (r *Resolver) IsRooted(file string) bool {
 	return strings.Contains(file, "/") && (r.Has(Top(file)) || slices.ContainsFunc(r.endingIn(source.Parent(file)), r.IsFolder))
 }
 
+// IsOurKind reports whether the tree has files with a path's extension, or any repository might have the file.
+func (r *Resolver) IsOurKind(file string) bool {
+	return r.extensions[claim.Extension(file)] && claim.Extension(file) != "" || claim.IsWellKnown(file)
+}
+
+// IsSpokenOf reports whether the plan names a folder, or a path with the folder's name in it.
+func (r *Resolver) IsSpokenOf(folder string) bool { return r.segments[source.Base(folder)] }
+
 // productName is of a library, and not of a file.
 var productName = regexp.MustCompile(`^(?:[A-Z][a-z]+|node|next|three|d3|xterm|chart|highlight)\.js$`)
 
@@ -143,9 +151,9 @@ var productName = regexp.MustCompile(`^(?:[A-Z][a-z]+|node|next|three|d3|xterm|c
 func (r *Resolver) SeemsOurs(m claim.Mention, file string) bool {
 	extension, isNested := claim.Extension(file), strings.Contains(file, "/")
 	isSpecific := m.HasLines() || m.Intent != claim.Evidence && m.Basis == claim.Stated
-	isOurKind := r.extensions[extension] && extension != "" || claim.IsWellKnown(file)
+	isOurKind := r.IsOurKind(file)
 	switch m.Path = file; {
-	case m.Form == claim.Prose && !isNested && m.After.First() == lang.Tag && !m.HasLines(): // a library and its version
+	case m.Form == claim.Prose && !isNested && extension == "js" && m.After.First() == lang.Tag && !m.HasLines(): // a library and its version
 		return false
 	case m.Naming == claim.Word || file == "" || m.Up > 0 && m.Form != claim.LinkTarget:
 		return false
@@ -153,6 +161,8 @@ func (r *Resolver) SeemsOurs(m claim.Mention, file string) bool {
 		return m.Form != claim.Prose && r.IsFolder(Top(file))
 	case strings.Contains(file, " "):
 		return r.IsFolder(source.Parent(file)) && claim.IsExtension(extension) && strings.Count(file, ".") == 1 && !strings.Contains(file, "/ ")
+	case isOurKind && isNested && file[0] != '.' && r.IsFolder(source.Parent(file)) && !strings.ContainsFunc(file, isForeign):
+		return true
 	case !LooksLikePath(m): // without an extension it is a folder or a script if its parent is there, and else a branch, a route or a package
 		return m.Form == claim.CodeSpan && extension == "" && m.Stance != claim.Proposed && !strings.ContainsFunc(file, isForeign) &&
 			r.IsFolder(source.Parent(file)) && (isSpecific || strings.Count(file, "/") > 1)

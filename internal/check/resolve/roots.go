@@ -116,7 +116,9 @@ func (r *Resolver) fromRoot(m claim.Mention, clones []string) string {
 		return m.Path[len(clones[at]):]
 	}
 	entry, _ := r.Tree.Resolve(m.Path)
-	if m.Absolute && (m.Form != claim.LinkTarget || !r.IsFolder(Top(m.Path))) && (entry.Type != source.TypeFile || m.Path[0] == '.') {
+	// People start a path from the top with a slash. A route may have a folder's name, but hardly two and an extension.
+	isFromTop := entry.Type == source.TypeFile || strings.Count(m.Path, "/") > 1 && r.IsFolder(source.Parent(m.Path)) && claim.IsProgram(m.Path)
+	if m.Absolute && (m.Form != claim.LinkTarget || !r.IsFolder(Top(m.Path))) && (!isFromTop || m.Path[0] == '.') {
 		return ""
 	}
 	return m.Path

@@ -160,13 +160,14 @@ func (p *Pass) reasonFor(s *Subject) *Reason {
 // that it only changes, and a sentence that takes one for granted has the wrong file if another defines it.
 func (p *Pass) introduces(s *Subject) bool {
 	name := s.Facts.Name
+	isDefined := name.At != nil || name.SeemsDefined
 	switch {
 	case name.Verdict != evidence.Lost:
 		return false
-	case !s.Symbol.Asserted, name.At == nil && s.Stance == claim.Proposed && s.Sentence.Is(lang.Makes) && !s.HasLines() && !s.After.First().Is(lang.Own):
+	case !s.Symbol.Asserted, !isDefined && s.Stance == claim.Proposed && s.Sentence.Is(lang.Makes) && !s.HasLines() && !s.After.First().Is(lang.Own):
 		return p.Plan.MayBringIn(s.Symbol.Word())
 	}
-	isOfAnotherFile := name.At != nil && s.Symbol.Role != claim.Use && s.Symbol.Role != claim.Import
+	isOfAnotherFile := isDefined && s.Symbol.Role != claim.Use && s.Symbol.Role != claim.Import
 	return p.Plan.Introduced[s.Symbol.Word()] && s.Stance == claim.Proposed && !s.HasLines() && !isOfAnotherFile
 }
 
@@ -182,7 +183,8 @@ func unlessEvident(applies func(*Pass, *Subject) bool) func(*Pass, *Subject) boo
 // unlessPresumed limits a reason further, to the absent paths that the plan does not plainly take to be there.
 func unlessPresumed(applies func(*Pass, *Subject) bool) func(*Pass, *Subject) bool {
 	return unlessEvident(func(p *Pass, s *Subject) bool {
-		return !s.HasLines() && !s.States(claim.Edit, claim.Delete) && !s.Before.Trim(lang.Article|lang.File).Last().Is(lang.Today) && applies(p, s)
+		return !s.HasLines() && !s.LinesFollow && !s.States(claim.Edit, claim.Delete) &&
+			!s.Before.Trim(lang.Article|lang.File).Last().Is(lang.Today) && applies(p, s)
 	})
 }
 

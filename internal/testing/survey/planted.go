@@ -14,6 +14,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/check/evidence"
+	"github.com/groundplan/groundplan/internal/check/rule"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 	"github.com/groundplan/groundplan/internal/repo/syntax"
@@ -61,6 +62,8 @@ type planted struct {
 	// place and around say where the error is.
 	place, around string
 	text, line    int
+	// offset is where the citation starts.
+	offset int
 	// readsAsNew says that it is an invented file of which no text is claimed, and which is not said to be edited or deleted.
 	readsAsNew bool
 }
@@ -81,7 +84,8 @@ func (p *realPlan) plantErrors(ctx context.Context, t *tally) error {
 		if err != nil {
 			return err
 		}
-		isAlarmed := after.hasMore(p.checked, isAlarm)
+		isAlarmed := after.hasMore(p.checked, isAlarm) ||
+			after.isAlarmedAt(each.text, each.offset) && !p.checked.isAlarmedAt(each.text, each.offset)
 		isWarned := !isAlarmed && each.readsAsNew && after.hasMore(p.checked, isWarning)
 		t.byKind[each.kind] = t.byKind[each.kind].plus(plantedTally{1, count(isAlarmed || isWarned), count(isWarned)})
 		if !isAlarmed && !isWarned {
@@ -101,6 +105,17 @@ func (c checked) reasonsOn(text, line int) (reasons []string) {
 		}
 	}
 	return reasons
+}
+
+// isAlarmedAt reports whether a citation that starts at an offset raises an alarm.
+func (c checked) isAlarmedAt(text, offset int) bool {
+	return slices.ContainsFunc(c.subjects, func(s rule.Subject) bool {
+		if s.Text != text || s.Place.Start != offset {
+			return false
+		}
+		cited, isCited := c.reports[text].Of(s.Mention)
+		return isCited && isAlarm(cited)
+	})
 }
 
 // hasMore reports whether some line has more citations of a kind than it had before.
@@ -154,7 +169,7 @@ func (p *realPlan) planted(ctx context.Context) (all []planted) {
 			texts[t.Text], _ = doc.Parse(text) // it was within the limits before
 			around := text[max(0, min(replacements[0].Start, t.Place.Start)-110):min(len(text), t.Place.End+90)]
 			all = append(all, planted{
-				kind: planting.kind, texts: texts, text: t.Text, line: t.Line,
+				kind: planting.kind, texts: texts, text: t.Text, line: t.Line, offset: t.Place.Start,
 				place: p.where(t.Text, t.Line), around: strings.Join(strings.Fields(strings.ToValidUTF8(around, "")), " "),
 				readsAsNew: planting.kind == inventedFile && !t.HasLines() && !t.States(claim.Edit, claim.Delete),
 			})
