@@ -193,6 +193,8 @@ type Symbol struct {
 	// Addressed says that it is written as path::Name, and so stands for its definition's lines.
 	Addressed bool
 	Role      Role
+	// IsWeak says that it is only one of a list, or is a word in small letters, as the name of a table or a branch is.
+	IsWeak bool
 	// Asserted says that the plan states it as a fact. Likely says that it stands beside the place with nothing against it, which counts
 	// if the file lacks it altogether. With neither it may be what the change will put there.
 	Asserted, Likely bool
@@ -228,6 +230,8 @@ type Plan struct {
 	// Introduced are the words that the plan itself brings in: those that it asks to add, and those of the code that it proposes.
 	// MayIntroduce has the other names of the sentences that add something.
 	Introduced, MayIntroduce map[string]bool
+	// Uses counts the code spans that have each name.
+	Uses map[string]int
 	// Drawn are the paths that its commands and its drawings of folders show as made.
 	Drawn    map[string]bool
 	Silences []Silence
@@ -249,6 +253,7 @@ func (p *Plan) IsEmpty() bool { return len(p.Mentions)+len(p.Names)+len(p.Silenc
 func (p *Plan) Add(number int, text *doc.Document, site Site) {
 	if p.Introduced == nil {
 		p.Introduced, p.MayIntroduce, p.Drawn, p.named = map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
+		p.Uses = map[string]int{}
 	}
 	r := reader{plan: p, document: text, text: withoutNotes(text.Text), number: number, site: site, sections: []section{{}}}
 	r.prose = []byte(r.text)

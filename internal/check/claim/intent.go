@@ -42,7 +42,7 @@ func (p *passage) purposeAt(i int, earlier []Mention) Purpose {
 	default:
 		purpose = purposeOfVerbs(a.before, after, p.setting.stance)
 	}
-	isUnsure := a.sentence.says.Is(lang.Maybe|lang.Example) || a.before.Last().Is(lang.Or) || after.First().Is(lang.Or)
+	isUnsure := a.sentence.says.Is(lang.Maybe|lang.Example) || a.before.Last().Is(lang.Or) || after.Skip(lang.Open).First().Is(lang.Or)
 	if isUnsure && purpose.Intent != "" {
 		purpose.Basis = max(purpose.Basis, Implied)
 	}
@@ -89,6 +89,7 @@ func markIn(after lang.Words) (purpose Purpose, isMarked bool) {
 	after = after.Skip(lang.Close)
 	mark := after.SkipOne().Until(clauseEnds)
 	switch {
+	case after.First().Is(lang.Open) && after.SkipOne()[len(mark):].First().Is(lang.Colon) && mark.Has(lang.New): // "(new: two keys)"
 	case after.First().Is(lang.Open|lang.Dash|lang.Colon) && mark.Has(lang.Action) && mark.Only(labelWords) && !mark.Has(lang.Today) &&
 		(!mark.First().Is(lang.Add) || mark.SkipOne().Only(lang.Where|lang.Action|listing)): // "add a new page" puts one into the file
 		purpose = purposeOfWords(mark)

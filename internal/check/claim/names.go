@@ -17,6 +17,9 @@ var identifier = regexp.MustCompile(`[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z\d]|^[A-Z]{2
 func (r *reader) names(p *passage) {
 	const shortest = 4
 	for _, a := range p.atoms {
+		if a.symbol != nil {
+			r.plan.Uses[a.symbol.Word()]++
+		}
 		if a.form != CodeSpan || a.kind != symbolAtom && a.kind != otherCode {
 			continue
 		}

@@ -51,6 +51,9 @@ func (p *passage) pathAt(i int, earlier []Mention) Mention {
 		name := *a.symbol
 		name.Asserted = m.Intent != New && (m.Stance != Proposed || len(a.ranges) > 0 || !isBroughtIn(a))
 		m.Symbol = &name
+		if m.Intent == New { // it may be only the name that is new
+			m.Basis = max(m.Basis, Implied)
+		}
 	}
 	return m
 }

@@ -2,6 +2,7 @@ package claim
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/groundplan/groundplan/internal/check/lang"
 )
@@ -16,6 +17,7 @@ const (
 	untied  strength = iota
 	faint            // the name may be there
 	loose            // it is likely to be
+	listed           // it is one of a list that is given to the file
 	toFile           // it is in the file
 	toPlace          // it is at the lines, if there are any
 )
@@ -69,10 +71,13 @@ func (r *reader) tieBefore(p *passage, i int, tied map[int]bool) {
 	case !r.first(place).HasLines() || gap.Has(lang.Arrow):
 		firmly = loose
 	}
+	if i+1 < len(p.atoms) && p.atoms[i+1].kind == pathAtom && p.atoms[i+1].isListed() && gap.Has(lang.Open) { // "save (a.go, b.go)"
+		firmly = faint
+	}
 	tied[i-1] = true
 	r.tie(p, place, p.atoms[i-1], firmly)
 	// In "a, b and c in x.go" all three are in the file. In "a, b (x.go)" and "a, the b field in x.go" only the last need be.
-	firmly = min(firmly, toFile)
+	firmly = min(firmly, listed)
 	if gap.Has(lang.Open | lang.Thing) {
 		firmly = faint
 	}
@@ -90,7 +95,7 @@ func (r *reader) tieAfter(p *passage, i int, tied map[int]bool) {
 	}
 	r.tie(p, p.atoms[i], p.atoms[i+1], firmly)
 	for name := i + 2; name < min(len(p.atoms), i+maxTied) && p.atoms[name].kind == symbolAtom && !tied[name] && p.atoms[name].isListed(); name++ {
-		r.tie(p, p.atoms[i], p.atoms[name], min(firmly, toFile))
+		r.tie(p, p.atoms[i], p.atoms[name], min(firmly, listed))
 	}
 }
 
@@ -155,7 +160,8 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 	// Lines in brackets right after a name say where it is, whatever the sentence does with it.
 	isThere = mark.Intent != New && (isThere || name.at < place.at && place.gap.First().Is(lang.Open) && r.first(place).HasLines() && !isBroughtIn(name))
 	s.Asserted, s.Likely = isThere && firmly > loose, isThere && firmly > faint && !name.after.Head(2).Has(lang.Will) && r.first(place).Intent != New && !IsDocument(r.first(place).Path)
-	s.Nearby, s.Role = firmly == toFile, roleOf(name, place)
+	s.Nearby, s.Role = firmly == toFile || firmly == listed, roleOf(name, place)
+	s.IsWeak = firmly == listed || s.Role == Unstated && strings.TrimFunc(name.code, unicode.IsLower) == ""
 	if p.isProposed(name) {
 		s.Parameters, s.Typed = nil, false // they may be those that it is to have
 	}

@@ -42,8 +42,10 @@ type Fact struct {
 	IsOnly bool
 	// Instead is the line of a quote that the file lacks, or the member of another type that has a name's last part.
 	Instead string
-	// InComment says that a lost name stands in the file's comments.
-	InComment bool
+	// InComment says that a lost name stands in the file's comments, and InOtherCase that the file has it only with other capitals.
+	InComment, InOtherCase bool
+	// IsCopy says that the file has all but one of a quote's lines, and they are several.
+	IsCopy bool
 	// SeemsDefined says that a file which has no parser seems to define it.
 	SeemsDefined bool
 	// Elsewhere is where the commit has the word of something that is lost. It is nil if it was not searched.
@@ -73,7 +75,7 @@ func (r *Reader) Examine(ctx context.Context, m claim.Mention, path string) Fact
 	case entry.Type != source.TypeFile && m.HasLines():
 		facts.Range = Lost
 		return facts
-	case in == nil || r.scanned > maxScannedBytes:
+	case in == nil || r.scanned > maxScannedBytes, len(in.text) == 0 && entry.Bytes() > 0 && claim.IsProgram(path): // as with a stray NUL
 		facts.IsUnread = entry.Type == source.TypeFile && m.AssertsText()
 		return facts
 	}

@@ -31,6 +31,7 @@ func (r *Reader) examineName(ctx context.Context, m claim.Mention, in *file, sou
 	case !isAtLines && !isIn(source.LineRange{Start: 1, End: len(in.lineEnds)}):
 		if !isNameOfFile(word, in.Path) {
 			facts.Name = Fact{Verdict: Lost, InComment: symbol.Occurs(in.text, word)}
+			facts.Name.InOtherCase = !bytes.Contains(in.text, []byte(word)) && bytes.Contains(bytes.ToLower(in.text), []byte(strings.ToLower(word)))
 		}
 		return
 	case !isAtLines && facts.Range != Lost && slices.ContainsFunc(name.OrAt, isIn):

@@ -203,7 +203,7 @@ func (r *Reader) examineQuote(m claim.Mention, in *file, sought source.LineRange
 	case in.hides(strange[0]):
 		return Fact{Verdict: Hidden}
 	}
-	fact := Fact{Verdict: Lost, Instead: source.Printable(strings.TrimSpace(strange[0]), 100)}
+	fact := Fact{Verdict: Lost, Instead: source.Printable(strings.TrimSpace(strange[0]), 100), IsCopy: found > 1 && len(strange) == 1}
 	if !m.Quote.Verbatim && found > 0 && len(strange) > 1 { // a slip changes one line, and a paraphrase several
 		fact.Verdict = Near
 	}

@@ -52,7 +52,7 @@ func (r *Resolver) Misspelt(file string) string {
 	name, dir := source.Base(file), source.Parent(file)
 	meant, isKnown := r.misspellings[file]
 	if isKnown || len(r.misspellings) == maxMisspelt || len(name) < shortest || !claim.IsFileName(file) && (dir == "" || !r.IsOurKind(file)) || r.plan.Drawn[file] ||
-		r.createdNames[name] || r.IsIgnored(file) {
+		r.createdNames[name] || r.IsIgnored(file) || productName.MatchString(file) || dir == "" && strings.IndexByte(name, '.') == 2 {
 		return meant
 	}
 	within := r.Tree
@@ -177,7 +177,7 @@ func (r *Resolver) SeemsOurs(m claim.Mention, file string) bool {
 }
 
 var placeholder = regexp.MustCompile(`(?:^|[/_.-])(?:foo|bar|baz|qux|xxx+|XXX+|YYYY|NNN+|some|my|your|path/to|example-\w+)` +
-	`(?:$|[/_.-])|(?:^|/)(?:file\d?|name|[XYNxy])\.\w+$|(?:^|[^[])\.\.\.`)
+	`(?:$|[/_.-])|(?:^|/)(?:file\d?|name|[XYNxy])\.\w+$|[_-]N\.|(?:^|[^[])\.\.\.`)
 
 // IsPlaceholder reports whether a path has a part that stands for any name.
 func IsPlaceholder(file string) bool { return placeholder.MatchString(file) }

@@ -40,7 +40,7 @@ var mismatch = &Rule{
 }
 
 func whatIsLost(s *Subject) string {
-	if s.Facts.Name.Verdict == evidence.Lost {
+	if s.Facts.Name.Verdict.IsWrong() {
 		return citation.Code(s.Symbol.String())
 	}
 	return "the code that is shown"

@@ -9,6 +9,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/evidence"
 	"github.com/groundplan/groundplan/internal/check/lang"
 	"github.com/groundplan/groundplan/internal/check/resolve"
+	"github.com/groundplan/groundplan/internal/repo/filekind"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -25,8 +26,8 @@ type Reason struct {
 
 var (
 	ofAbsence = []string{"unchecked", "language", "missing", "unmarked"}
-	ofText    = []string{"unchecked", "language", "ambiguous", "out-of-range", "mismatch", "signature-mismatch", "quote-mismatch", "nearly"}
-	ofNames   = []string{"language", "mismatch", "signature-mismatch"}
+	ofText    = []string{"unchecked", "language", "ambiguous", "out-of-range", "mismatch", "signature-mismatch", "quote-mismatch", "unconfirmed", "nearly"}
+	ofNames   = []string{"language", "mismatch", "signature-mismatch", "unconfirmed"}
 )
 
 const (
@@ -100,6 +101,11 @@ var Reasons = []*Reason{
 		})},
 	{"another-tree", []string{"missing"}, keeps, "the plan has three or more paths in no folder of this repository, so it speaks of another tree",
 		unlessEvident(func(p *Pass, s *Subject) bool { return p.strangers >= many && p.isStranger(s) })},
+	{"read-elsewhere", []string{"missing"}, keeps, "it is in no folder of this repository, and yet lines of it are cited again and again, or it is built or vendored",
+		unlessEvident(func(p *Pass, s *Subject) bool {
+			isRead := s.HasLines() && p.linesCited[source.Base(s.Path)] > 1 || filekind.OfPath(s.Path) == filekind.Derived || strings.HasSuffix(s.Path, ".d.ts")
+			return isRead && !p.Paths.IsRooted(s.Meant.Path) && !s.States(claim.Edit, claim.Delete)
+		})},
 	{"new-folder-nearby", []string{"exists"}, keeps, "it is a bare name, which may be of a file in another folder",
 		func(p *Pass, s *Subject) bool {
 			isOfAnyFolder := p.Paths.MakesFolder || p.Paths.Namesakes(s.Path) > 1 || s.Before.Last().Is(lang.Article|lang.File)
@@ -112,9 +118,9 @@ var Reasons = []*Reason{
 		func(_ *Pass, s *Subject) bool {
 			return s.Commit != "" && (!s.Before.Trim(lang.Colon|lang.Open).Last().Is(lang.Commit) || s.Sentence.Is(lang.Elsewhere|lang.Example))
 		}},
-	{"port", ofText, disowns, "a number after a colon is more likely a port here", func(_ *Pass, s *Subject) bool {
+	{"port", ofText, disowns, "a number after a colon is more likely a port or a minute here", func(_ *Pass, s *Subject) bool {
 		const lowestUsual = 3000
-		isPort := s.Sentence.Is(lang.Port) || s.Lines.Start >= max(lowestUsual, 2*s.Facts.TotalLines)
+		isPort := s.Sentence.Is(lang.Port) || s.Lines.Start == 0 || s.Lines.Start >= max(lowestUsual, 2*s.Facts.TotalLines)
 		return s.Naming != claim.Named && s.Facts.Range == evidence.Lost && s.EndAt.IsEmpty() && isPort
 	}},
 	{"guessed-file", ofText, disowns, "its file is only guessed, and nothing bears the guess out", func(_ *Pass, s *Subject) bool {
@@ -138,6 +144,22 @@ var Reasons = []*Reason{
 	{"in-comment", ofNames, keeps, "the file has the word in a comment, and no other file defines it",
 		func(_ *Pass, s *Subject) bool {
 			return s.Facts.Name.InComment && s.Facts.Name.At == nil && s.Symbol.Role != claim.Definition
+		}},
+	{"own-name", []string{"mismatch"}, keeps, "no file has the name, and the plan uses it again where it does not speak of today's code",
+		func(p *Pass, s *Subject) bool {
+			name, word := s.Facts.Name, s.Symbol.Word()
+			isNowhere := name.Elsewhere != nil && len(name.Elsewhere.Files) == 0
+			return isNowhere && s.Stance != claim.Current && (p.Plan.Introduced[word] || p.Plan.Uses[word] > 1)
+		}},
+	{"weak-tie", []string{"mismatch"}, keeps, "no lines are cited, and the name is one of a list, is a common word, or is given to a file that is no source code",
+		func(_ *Pass, s *Subject) bool {
+			return !s.HasLines() && !s.Symbol.Addressed && (s.Symbol.IsWeak || !claim.IsProgram(s.Facts.Path))
+		}},
+	{"other-case", []string{"mismatch"}, keeps, "the file has the name with other capitals, as the code that is generated from it may",
+		func(_ *Pass, s *Subject) bool { return s.Facts.Name.InOtherCase }},
+	{"file-of-section", []string{"quote-mismatch"}, keeps, "the block names no file, and is not much like the one that its section is about",
+		func(_ *Pass, s *Subject) bool {
+			return s.IsGuess() && !s.HasLines() && s.Facts.Code.At == nil && !s.Facts.Code.IsCopy
 		}},
 }
 
@@ -200,16 +222,19 @@ func (p *Pass) isStranger(s *Subject) bool {
 	return isAbsent(s) && !s.Meant.IsGlob && s.Submodule == "" && !p.Paths.IsFolder(dir) && (dir != "" || claim.IsProgram(s.Path))
 }
 
-// countAbsent counts the plan's paths that are not there, whether or not it creates them, and the strangers among them.
-func (p *Pass) countAbsent() (absent, strangers int) {
+// countAbsent counts the plan's paths that are not there, whether or not it creates them.
+func (p *Pass) countAbsent() {
 	isCounted := map[string]bool{}
+	p.linesCited = map[string]int{}
 	for i, s := range p.Subjects {
+		if isAbsent(&s) && s.HasLines() {
+			p.linesCited[source.Base(s.Path)]++
+		}
 		if file := s.Meant.Path; s.Meant.Standing != resolve.Present && !isCounted[file] && p.Paths.SeemsOurs(s.Mention, file) && !p.isEvident(&s) {
-			isCounted[file], absent = true, absent+1
+			isCounted[file], p.absent = true, p.absent+1
 			if p.isStranger(&p.Subjects[i]) {
-				strangers++
+				p.strangers++
 			}
 		}
 	}
-	return absent, strangers
 }

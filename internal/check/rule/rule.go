@@ -36,7 +36,7 @@ func (r *Rule) Summary() string { return strings.TrimSpace(strings.SplitAfter(r.
 func All() []*Rule {
 	return []*Rule{
 		Unchecked, language, missing, unmarked, exists, newFolder, ambiguous, outOfRange, mismatch, signatureMismatch, quoteMismatch,
-		nearly, unknownName, partialClone, BadIgnore,
+		unconfirmed, nearly, unknownName, partialClone, BadIgnore,
 	}
 }
 
@@ -110,12 +110,14 @@ type Pass struct {
 	silences silences
 	// absent is how many of the plan's paths are not there, and strangers how many of those are in no folder that is.
 	absent, strangers int
+	// linesCited counts the ranges that are cited of each absent file, by its name.
+	linesCited map[string]int
 }
 
 // Run runs every rule.
 func (p *Pass) Run() {
 	p.Outcomes, p.silences = make([]Outcome, len(p.Subjects)), silencesOf(p.Plan)
-	p.absent, p.strangers = p.countAbsent()
+	p.countAbsent()
 	for _, rule := range All() {
 		p.known = append(p.known, rule.ID)
 	}

@@ -78,7 +78,7 @@ func (p *realPlan) plantErrors(ctx context.Context, t *tally) error {
 		}
 	}
 	p.commit.isCollecting = false
-	isWarning := func(c citation.Citation) bool { return c.Rule == "unmarked" }
+	isWarning := func(c citation.Citation) bool { return c.Rule == "unmarked" || c.Rule == "unconfirmed" }
 	for _, each := range all {
 		after, err := p.check(ctx, each.texts)
 		if err != nil {
@@ -86,9 +86,10 @@ func (p *realPlan) plantErrors(ctx context.Context, t *tally) error {
 		}
 		isAlarmed := after.hasMore(p.checked, isAlarm) ||
 			after.isAlarmedAt(each.text, each.offset) && !p.checked.isAlarmedAt(each.text, each.offset)
-		isWarned := !isAlarmed && each.readsAsNew && after.hasMore(p.checked, isWarning)
-		t.byKind[each.kind] = t.byKind[each.kind].plus(plantedTally{1, count(isAlarmed || isWarned), count(isWarned)})
-		if !isAlarmed && !isWarned {
+		isWarned := !isAlarmed && after.hasMore(p.checked, isWarning)
+		isCaught := isAlarmed || isWarned && each.readsAsNew
+		t.byKind[each.kind] = t.byKind[each.kind].plus(plantedTally{1, count(isCaught), count(isWarned && isCaught), count(isWarned && !isCaught)})
+		if !isCaught {
 			t.detail("missed", each.place, each.kind, after.reasonsOn(each.text, each.line), each.around)
 		}
 	}

@@ -35,11 +35,11 @@ func (a ruleTally) plus(b ruleTally) ruleTally {
 	return ruleTally{a.raised + b.raised, a.alarms + b.alarms, a.wrong + b.wrong, a.unlabelled + b.unlabelled}
 }
 
-// plantedTally counts planted errors. caught includes those that only got a warning.
-type plantedTally struct{ planted, caught, warned int }
+// plantedTally counts planted errors. caught includes those for which a warning is enough, and hinted the others that got one.
+type plantedTally struct{ planted, caught, warned, hinted int }
 
 func (a plantedTally) plus(b plantedTally) plantedTally {
-	return plantedTally{a.planted + b.planted, a.caught + b.caught, a.warned + b.warned}
+	return plantedTally{a.planted + b.planted, a.caught + b.caught, a.warned + b.warned, a.hinted + b.hinted}
 }
 
 func newTally(row listed) *tally {
@@ -104,10 +104,10 @@ func report(out io.Writer, tallies []*tally) error {
 		counts := all.byRule[rule]
 		rows = append(rows, fmt.Sprintf("%s\t%d\t%d\t%d\t%d", rule, counts.raised, counts.alarms, counts.wrong, counts.unlabelled))
 	}
-	rows = append(rows, "", "Planted error\tCaught\tOf those, by a warning")
+	rows = append(rows, "", "Planted error\tCaught\tOf those, by a warning\tMissed, but warned of")
 	for _, kind := range slices.Sorted(maps.Keys(all.byKind)) {
 		counts := all.byKind[kind]
-		rows = append(rows, fmt.Sprintf("%s\t%s\t%d", kind, share(counts.caught, counts.planted), counts.warned))
+		rows = append(rows, fmt.Sprintf("%s\t%s\t%d\t%d", kind, share(counts.caught, counts.planted), counts.warned, counts.hinted))
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	_, err := fmt.Fprintln(table, strings.Join(rows, "\n"))
