@@ -124,8 +124,11 @@ func (r *reader) strengthAfter(p *passage, i int, hasNameBefore bool) strength {
 		return faint
 	case !isStated && p.setting.stance == Proposed && !isChanged && len(gap) > 0: // a design lists what each file will hold
 		return loose
-	case isStated && m.Stance == Proposed && !isOwned: // it may tell how it will be
-		return faint
+	case isStated && m.Stance == Proposed && !isOwned && !gap.Has(lang.Today): // it may tell how it will be
+		if place.sentence.isProposal {
+			return faint
+		}
+		return loose
 	}
 	return toPlace
 }
@@ -185,7 +188,7 @@ func isPutThere(name, place atom) bool {
 	isTaken := lead.Last().Is(lang.Edit|lang.Delete|lang.Move) || lead.Last().Is(lang.Use|lang.Import) && place.gap.Has(lang.From) // "use save from a.go"
 	isOrdered := lead.Last().Is(lang.Order) && lead.TrimOne().Last().Is(opening|clauseEnds) && !isTaken
 	isAimedAt := lead.TrimOne().Last().Is(lang.To) // as in "change it to use save in a.go"
-	return name.at < place.at && (isOrdered || isAimedAt) || lead.Tail(2).Has(lang.Use|lang.Import) && lead.Tail(5).Has(lang.Add)
+	return name.at < place.at && (isOrdered || isAimedAt) || lead.Tail(2).Has(lang.Use|lang.Import) && lead.Tail(5).Has(lang.Add) && !lead.Last().Is(lang.In)
 }
 
 // isDenied reports whether the words beside a name doubt that it is there, or say that it was.

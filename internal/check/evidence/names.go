@@ -234,7 +234,8 @@ func (f *file) seemsToDefine(word string) bool {
 // isOfAnother reports whether a name gives a member to a type that neither defines nor uses it, while another type in the
 // file does define it.
 func isOfAnother(name symbol.Name, in *file, others []syntax.Symbol) bool {
-	if !isOfType(name) || len(others) == 0 || others[0].Container == "" || bytes.Contains(in.text, []byte(ownerOf(name)+"."+name.Last)) {
+	if !isOfType(name) || len(others) == 0 || others[0].Container == "" ||
+		bytes.Contains(in.text, []byte(ownerOf(name)+"."+name.Last)) || bytes.Contains(in.text, []byte(ownerOf(name)+"::"+name.Last)) {
 		return false
 	}
 	return !slices.ContainsFunc(in.syntax.Symbols, func(s syntax.Symbol) bool {

@@ -52,7 +52,7 @@ func (r *Resolver) Misspelt(file string) string {
 	name, dir := source.Base(file), source.Parent(file)
 	meant, isKnown := r.misspellings[file]
 	if isKnown || len(r.misspellings) == maxMisspelt || len(name) < shortest || !claim.IsFileName(file) && (dir == "" || !r.IsOurKind(file)) || r.plan.Drawn[file] ||
-		r.createdNames[name] || r.IsIgnored(file) || productName.MatchString(file) || dir == "" && strings.IndexByte(name, '.') == 2 {
+		r.createdNames[name] || r.IsIgnored(file) || productName.MatchString(file) {
 		return meant
 	}
 	within := r.Tree
@@ -78,7 +78,9 @@ func (r *Resolver) Misspelt(file string) string {
 func (r *Resolver) IsSlip(m claim.Mention, file string) bool {
 	meant := r.Misspelt(file)
 	isPlural := len(source.Base(file)) > len(source.Base(meant)) && strings.Count(source.Base(file), "s") > strings.Count(source.Base(meant), "s")
-	return meant != "" && (!isPlural || m.Stance != claim.Proposed && m.Intent != claim.New)
+	const shortStem = 3 // api.ts and app.ts are both names
+	isOwnName := !strings.Contains(file, "/") && strings.IndexByte(file, '.') <= shortStem && len(file) >= len(source.Base(meant))
+	return meant != "" && !isOwnName && (!isPlural || m.Stance != claim.Proposed && m.Intent != claim.New)
 }
 
 // FolderMeant returns a new path with its first new folder replaced by one beside it that is a typo away, or "".

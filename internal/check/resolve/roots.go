@@ -81,10 +81,11 @@ func (r *Resolver) cloneIn(m claim.Mention, repository string) (clone string) {
 	isHome := 3 < len(segments) && len(segments) < 7 && (segments[0] == "Users" || segments[0] == "home") && !strings.HasPrefix(segments[2], ".")
 	const deepest = 16
 	for i := 1; i < min(len(segments), deepest); i++ {
-		entry, exists := r.Tree.Resolve(strings.Join(segments[i:], "/"))
+		rest := strings.Join(segments[i:], "/")
+		entry, exists := r.Tree.Resolve(rest)
 		if segments[i-1] == repository || entry.Type == source.TypeFile && (i < len(segments)-1 || isHome) {
 			clone = strings.Join(segments[:i], "/") + "/"
-			if exists {
+			if exists || r.IsFolder(source.Parent(rest)) && i < len(segments)-1 {
 				break
 			}
 		}

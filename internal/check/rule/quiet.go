@@ -101,9 +101,10 @@ var Reasons = []*Reason{
 		})},
 	{"another-tree", []string{"missing"}, keeps, "the plan has three or more paths in no folder of this repository, so it speaks of another tree",
 		unlessEvident(func(p *Pass, s *Subject) bool { return p.strangers >= many && p.isStranger(s) })},
-	{"read-elsewhere", []string{"missing"}, keeps, "it is in no folder of this repository, and yet lines of it are cited again and again, or it is built or vendored",
+	{"read-elsewhere", []string{"missing"}, keeps, "it is in no folder of this repository, and has folders of its own, is built or vendored, or has its lines cited again and again",
 		unlessEvident(func(p *Pass, s *Subject) bool {
-			isRead := s.HasLines() && p.linesCited[source.Base(s.Path)] > 1 || filekind.OfPath(s.Path) == filekind.Derived || strings.HasSuffix(s.Path, ".d.ts")
+			isNested := strings.Contains(s.Path, "/") && !p.Paths.HasNamesake(s.Path)
+			isRead := isNested || s.HasLines() && p.linesCited[source.Base(s.Path)] > 1 || filekind.OfPath(s.Path) == filekind.Derived || strings.HasSuffix(s.Path, ".d.ts")
 			return isRead && !p.Paths.IsRooted(s.Meant.Path) && !s.States(claim.Edit, claim.Delete)
 		})},
 	{"new-folder-nearby", []string{"exists"}, keeps, "it is a bare name, which may be of a file in another folder",
@@ -123,12 +124,16 @@ var Reasons = []*Reason{
 		isPort := s.Sentence.Is(lang.Port) || s.Lines.Start == 0 || s.Lines.Start >= max(lowestUsual, 2*s.Facts.TotalLines)
 		return s.Naming != claim.Named && s.Facts.Range == evidence.Lost && s.EndAt.IsEmpty() && isPort
 	}},
+	{"count", ofText, disowns, "the number follows a word that only happens to be a folder's name", func(p *Pass, s *Subject) bool {
+		return s.Facts.Range == evidence.Lost && !strings.Contains(s.Path, "/") && p.Paths.IsFolder(s.Facts.Path)
+	}},
 	{"guessed-file", ofText, disowns, "its file is only guessed, and nothing bears the guess out", func(_ *Pass, s *Subject) bool {
 		fit, name, code := s.Facts.Fit(s.Mention), s.Facts.Name, s.Facts.Code
 		isNowhere := name.Elsewhere != nil && s.HasLines() && (len(name.Elsewhere.Files) < evidence.FilesTried || name.IsOnly) ||
 			code.Verdict == evidence.Lost && code.At == nil && s.Naming == claim.Guessed && s.Quote.Verbatim
 		// No file that the section names has so many lines, and the sentence does not give them to something else.
-		isPastAll := fit == evidence.FitsNothing && !s.After.First().Is(lang.Of|lang.In|lang.From) && !s.Before.Last().Is(lang.Own)
+		isPastAll := fit == evidence.FitsNothing && (len(s.OrPaths) == 0 || s.States(claim.Edit) || s.Naming == claim.AnyOf) &&
+			!s.After.First().Is(lang.Of|lang.In|lang.From) && !s.Before.Last().Is(lang.Own)
 		return s.IsGuess() && (len(s.Alike) > 0 || fit != evidence.FitsFile && fit != evidence.FitsClaim && !isNowhere && !isPastAll)
 	}},
 	{"kind-of-file", []string{"ambiguous"}, keeps, "no lines are cited, and the name is that of a kind of file, as `index.ts` is",
@@ -145,11 +150,12 @@ var Reasons = []*Reason{
 		func(_ *Pass, s *Subject) bool {
 			return s.Facts.Name.InComment && s.Facts.Name.At == nil && s.Symbol.Role != claim.Definition
 		}},
-	{"own-name", []string{"mismatch"}, keeps, "no file has the name, and the plan uses it again where it does not speak of today's code",
+	{"own-name", []string{"mismatch"}, keeps, "no file has the name, which the plan uses again or gives to a file of tests, and does not call today's",
 		func(p *Pass, s *Subject) bool {
 			name, word := s.Facts.Name, s.Symbol.Word()
 			isNowhere := name.Elsewhere != nil && len(name.Elsewhere.Files) == 0
-			return isNowhere && s.Stance != claim.Current && (p.Plan.Introduced[word] || p.Plan.Uses[word] > 1)
+			isNewTest := !s.HasLines() && filekind.OfPath(s.Facts.Path) == filekind.Test
+			return isNowhere && s.Stance != claim.Current && (p.Plan.Introduced[word] || p.Plan.Uses[word] > 1 || isNewTest)
 		}},
 	{"weak-tie", []string{"mismatch"}, keeps, "no lines are cited, and the name is one of a list, is a common word, or is given to a file that is no source code",
 		func(_ *Pass, s *Subject) bool {

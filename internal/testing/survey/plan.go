@@ -83,8 +83,8 @@ func (p *realPlan) check(ctx context.Context, texts []*doc.Document) (checked, e
 	return c, err
 }
 
-// isAlarm reports whether a citation asks its author for a correction.
-func isAlarm(c citation.Citation) bool { return c.State.IsWrong() || c.State == citation.Ambiguous }
+// isAlarm reports whether a citation fails the check.
+func isAlarm(c citation.Citation) bool { return c.State.IsWrong() }
 
 // where names a line of one of the plan's files, as the first columns of a label do.
 func (p *realPlan) where(text, line int) string {
