@@ -122,7 +122,8 @@ func TestCheckTakesItsOptions(t *testing.T) {
 	outside := s.in(t.TempDir())
 	outside.write("plan.md", wrongPlan)
 	testkit.Equal(t, "printed", outside.says(0, "check", "--fix", "plan.md", "--repo", s.dir, "--ref", "main"),
-		"Made 2 corrections. 2 citations: 0 errors.\n")
+		"Made 2 corrections. 2 citations: 0 errors.\n"+
+			"The check looked for what is cited (2 paths, 2 line ranges, 1 name), not at whether the plan is right about it.\n")
 	testkit.Contains(t, s.says(2, "check", "absent.md", outside.path("plan.md")), "absent.md: no such file", "plan.md:5: error")
 	for want, args := range map[string][]string{
 		`expected "<path> ..."`:      {"check"},

@@ -194,6 +194,9 @@ func report(ctx context.Context, local *clone.Clone, file offline.File, plan api
 	if err := offline.Text.Print(os.Stderr, []offline.Result{file.Locate(result)}); err != nil {
 		return err
 	}
+	if checked := offline.WhatWasChecked([]offline.Result{result}); checked != "" {
+		tell("%s\n", checked)
+	}
 	differences, err := offline.Differences(ctx, local, source.ObjectID(plan.Repository.Commit), result)
 	fmt.Fprint(os.Stderr, differences)
 	return err

@@ -180,10 +180,9 @@ func lookElsewhere(ctx context.Context, pass *rule.Pass, reader *evidence.Reader
 }
 
 // lookInSubmodules says of each absent path which submodule or link it is in. Where a submodule's files are not at hand, a path may
-// be in it if the plan speaks of the submodule or the commit has no file of that kind. It is not if it resembles one of the commit's
-// own, or starts in one of its folders.
+// be in it unless it resembles one of the commit's own, starts in one of its folders, or is of a kind that it has and is to be worked on.
 func (c Checker) lookInSubmodules(ctx context.Context, pass *rule.Pass) {
-	holders, unlisted, isSpokenOf, wanted := map[string]string{}, "", false, map[string]bool{}
+	holders, unlisted, wanted := map[string]string{}, "", map[string]bool{}
 	for _, s := range pass.Subjects {
 		wanted[s.Meant.Path] = wanted[s.Meant.Path] || s.Meant.Standing == resolve.Absent && s.Naming == claim.Named && s.Commit == ""
 	}
@@ -203,8 +202,8 @@ func (c Checker) lookInSubmodules(ctx context.Context, pass *rule.Pass) {
 			}
 		}
 		holders[entry.Path], pass.HasSubmodules = holder, pass.HasSubmodules || !isKnown || len(inner) > 0
-		if !isKnown && !isSpokenOf {
-			unlisted, isSpokenOf = holder, pass.Paths.IsSpokenOf(entry.Path)
+		if !isKnown && unlisted == "" {
+			unlisted = holder
 		}
 	}
 	for i := range pass.Subjects {
@@ -215,7 +214,7 @@ func (c Checker) lookInSubmodules(ctx context.Context, pass *rule.Pass) {
 			}
 		}
 		if file := s.Meant.Path; s.Submodule == "" && unlisted != "" && wanted[file] && !s.Absolute && !s.FromRoot && !s.Meant.IsGlob &&
-			(isSpokenOf || !pass.Paths.IsOurKind(file)) && !pass.Paths.Has(resolve.Top(file)) && len(pass.Paths.Suggest(file)) == 0 {
+			(s.Stance != claim.Proposed || !pass.Paths.IsOurKind(file)) && !pass.Paths.Has(resolve.Top(file)) && len(pass.Paths.Suggest(file)) == 0 {
 			s.Submodule, s.IsSubmoduleGuessed = unlisted, true
 		}
 	}

@@ -119,7 +119,7 @@ func FuzzCheck(f *testing.F) {
 			if path, err := source.LiteralPath(m.Path); err != nil || path != m.Path {
 				t.Fatalf("bad path: %+v", m)
 			}
-			if strings.Trim(text[m.StartAt.Start:m.StartAt.End]+text[m.EndAt.Start:m.EndAt.End], "0123456789") != "" {
+			if strings.Trim(text[m.StartAt.Start:m.StartAt.End]+text[m.EndAt.Start:m.EndAt.End], "0123456789０１２３４５６７８９") != "" {
 				t.Fatalf("the numbers of %+v are elsewhere", m)
 			}
 		}

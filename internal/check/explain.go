@@ -26,7 +26,7 @@ func (r Result) Explain(text int) (all []Explanation) {
 		}
 		cited, isCited := r.citationOf(i)
 		if s.Naming == claim.Word && !isCited {
-			all = append(all, Explanation{s.Line, citation.Code(s.Path) + " is read as a name.", "No file is called so."})
+			all = append(all, Explanation{s.Line, citation.Code(s.Path) + " is read as a name.", "It is no citation, but may be tied to one."})
 			continue
 		}
 		var outcome []string
@@ -34,6 +34,9 @@ func (r Result) Explain(text int) (all []Explanation) {
 			if j == 0 || quiet.Reason != r.Outcomes[i].Quiet[j-1].Reason {
 				outcome = append(outcome, fmt.Sprintf("Rule %s keeps quiet, because %s (%s).", quiet.Rule.ID, quiet.Reason.Doc, quiet.Reason.ID))
 			}
+		}
+		if isCited && s.Intent == claim.New && cited.Intent != claim.New {
+			outcome = append(outcome, "It is there, and the plan does not say outright that it creates it.")
 		}
 		switch {
 		case !isCited:

@@ -26,6 +26,9 @@ func (p *passage) purposeAt(i int, earlier []Mention) Purpose {
 		purpose, isKnown = markIn(after)
 	}
 	if isKnown {
+		if after.Until(lang.Close).Has(lang.Maybe) { // "(extend, or create if absent)"
+			purpose.Basis = max(purpose.Basis, Implied)
+		}
 		return purpose
 	}
 	purpose, isKnown = labelIn(a.before, after)
@@ -155,7 +158,11 @@ func purposeOfVerbs(before, after lang.Words, stance Stance) Purpose {
 	case rest.First().Is(lang.Object) && verb.First().Is(lang.Action) && verb.Head(2).Has(lang.Order): // a.go を作成する
 		return purposeOfWords(verb.Head(1))
 	case verb.First().Is(lang.Action) && beyond.First().Is(clauseEnds|lang.And) && (!isPlaceOfChange || verb.First().Is(lang.Create)):
-		return Purpose{purposeOfWords(verb.Head(1)).Intent, Implied} // a.go is new
+		purpose := purposeOfWords(verb.Head(1))
+		if !verb.First().Is(lang.Order) || !verb.First().Is(lang.Create) || !before.Only(opening|lang.Article|lang.File) { // a.go is new
+			purpose.Basis = Implied
+		}
+		return purpose
 	case lead.Last().Is(lang.Move) && !lead.Last().Is(lang.Like) && lead.Last().Is(lang.Order), rest.First().Is(lang.Object) && after.Has(lang.Move):
 		return Purpose{Delete, Implied}
 	case makesNext(clause) && (!before.Last().Is(lang.Open) || clause.Has(lang.Create|lang.New)), lead.Last().Is(lang.To) && before.Has(lang.Move), rest.First().Is(lang.Within) && verb.First().Is(lang.Move):

@@ -66,7 +66,7 @@ type owner struct {
 
 // betweenPathAndLines is all that may stand between the two parts of one citation.
 const betweenPathAndLines = lang.Comma | lang.Colon | lang.Dash | lang.Open | lang.In | lang.About | lang.Today | lang.See | lang.Line |
-	lang.Own | lang.Within
+	lang.Own | lang.Within | lang.From | lang.Of | lang.Article
 
 // ownersOfLines returns the path of each atom of lines that has one.
 func ownersOfLines(p *passage) map[int]owner {
@@ -104,7 +104,8 @@ func ownersOfLines(p *passage) map[int]owner {
 // ownsLinesBefore reports whether an atom is the path in "lines 9-12 of a.go".
 func (a atom) ownsLinesBefore() bool {
 	gap := a.gap.Skip(lang.Close)
-	return a.kind == pathAtom && len(a.ranges) == 0 && gap.First().Is(lang.Of|lang.In|lang.From) && gap.SkipOne().Only(lang.Article|lang.File)
+	return a.kind == pathAtom && len(a.ranges) == 0 && (gap.First().Is(lang.Of|lang.In|lang.From) || gap.Last().Is(lang.File)) &&
+		gap.Skip(lang.Of|lang.In|lang.From).Only(lang.Article|lang.File)
 }
 
 func (r *reader) addLines(p *passage, i int, of owner, bases []Mention, named []int) {

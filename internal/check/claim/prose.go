@@ -14,7 +14,7 @@ import (
 // barePath is a path in prose with what is attached to it. Brackets belong to it as the routers of web apps write them, in
 // app/(shop)/[id]/page.tsx, and a backslash may escape them.
 var barePath = regexp.MustCompile(`^(?:[A-Za-z]:[/\\])?(?:[\pL\pN\pM_.@$*+~/-]|\\?\[\[?(?:\.\.\.)?[\w$=.-]*[\w$]\\?\]\]?|\\?\((?:\$?[\w-]+|\.+)\\?\)[\w/.\\[]|\\)+` +
-	`(?:(?:[:：]~?L?|#L)\d[\d,L:–~-]*|::[\w.:]*\w)?`)
+	`(?:(?:[:：]~?L?|#L)\d[\d,L:–~～〜－-]*|::[\w.:]*\w)?`)
 
 // readProse finds the atoms in some prose: addresses, the markers of Codex, lines, paths and commits.
 func (s *scanner) readProse(from, to int, inLink bool) {
@@ -22,10 +22,28 @@ func (s *scanner) readProse(from, to int, inLink bool) {
 		found, next := s.proseAtom(from, at, to)
 		if found.place.End > at {
 			found.inLink = found.inLink || inLink
-			s.atoms, from = append(s.atoms, found), found.place.End
+			from = found.place.End
+			if !s.endsRange(found) {
+				s.atoms = append(s.atoms, found)
+			}
 		}
 		at = max(next, found.place.End)
 	}
+}
+
+// endsRange reports whether a line ends a range that the atom before starts, as in "line 3 to line 9". If so it joins the two.
+func (s *scanner) endsRange(end atom) bool {
+	if end.kind != linesAtom || len(s.atoms) == 0 || len(s.atoms[len(s.atoms)-1].ranges) == 0 {
+		return false
+	}
+	previous := &s.atoms[len(s.atoms)-1]
+	first, last := &previous.ranges[len(previous.ranges)-1], end.ranges[0]
+	isRange := len(end.ranges) == 1 && first.endAt.IsEmpty() && last.endAt.IsEmpty() && first.Start < last.Start && previous.form == Prose &&
+		patterns().through.MatchString(s.text[min(previous.place.End, end.place.Start):end.place.Start])
+	if isRange {
+		first.End, first.endAt, previous.place.End = last.Start, last.startAt, end.place.End
+	}
+	return isRange
 }
 
 // proseAtom reads what starts at an offset of some prose, and says where reading goes on. Only an atom has a place.
@@ -67,6 +85,9 @@ func (s *scanner) proseAtom(from, at, to int) (found atom, next int) {
 // dottedWord may be a file of a kind that is not known, and is no abbreviation.
 var dottedWord = regexp.MustCompile(`^[A-Za-z][\w.-]{2,}\.[a-z]{2,}$`)
 
+// hyphenated is a file's name in a compound word, as in "loan.ts-Datei".
+var hyphenated = regexp.MustCompile(`^(.+\.\w+)-\p{Lu}\p{Ll}+$`)
+
 // barePathIn reads the path with which a word starts.
 func barePathIn(word string, at, firstSize int) (found atom, next int) {
 	written := barePath.FindString(word)
@@ -74,7 +95,10 @@ func barePathIn(word string, at, firstSize int) (found atom, next int) {
 	if strings.HasPrefix(word, "[") && !strings.ContainsAny(strings.TrimRight(written[strings.IndexByte(written, ']')+1:], "."), "./") {
 		return found, at + firstSize // brackets around a path are not part of it
 	}
-	written = strings.TrimRight(written, `.,:–~-*_\`)
+	written = strings.TrimRight(written, `.,:–~～〜－-*_\`)
+	if compound := hyphenated.FindStringSubmatch(written); compound != nil && IsFileName(compound[1]) {
+		written = compound[1]
+	}
 	trimmed := strings.TrimLeft(written, "~")
 	if strings.HasPrefix(trimmed, "_") && len(written) < len(word) && strings.HasPrefix(word[len(written):], "_") { // emphasis
 		trimmed = strings.TrimLeft(trimmed, "_")
@@ -98,7 +122,7 @@ var counted = regexp.MustCompile(`^(?:\s*(?:lines|chars|characters|bytes|files|t
 func (s *scanner) bareLines(from, at, to int) (found atom) {
 	const longest = 100
 	rest := s.text[at:min(to, at+longest)]
-	if digits := strings.TrimLeft(rest, ":~L"); digits == "" || digits[0] < '0' || digits[0] > '9' {
+	if digits := strings.TrimLeft(rest, ":~L"); !strings.ContainsFunc(digits[:min(len(digits), len("９"))], unicode.IsDigit) {
 		return found
 	}
 	written := patterns().linesInProse.FindString(oneLine.Replace(rest))
@@ -142,6 +166,7 @@ func wordLength(prose string) int {
 	for at, r := range prose {
 		isASCIIWord := r < utf8.RuneSelf && syntax.IsWordByte(byte(r))
 		switch {
+		case unicode.IsDigit(previous) && strings.ContainsRune("～〜－", r): // within a range
 		case r <= ' ', r >= '　' && r != '：' && !unicode.IsLetter(r), isInExtension && previous != '.' && lang.IsUnspaced(r):
 			return at
 		case !isInPath && lang.IsUnspaced(previous) && (isASCIIWord || r == '@' || r == '：' || r == '.' && dottedFolder.MatchString(prose[at:])):

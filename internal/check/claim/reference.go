@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/width"
+
 	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/check/lang"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -44,6 +46,8 @@ type linePatterns struct {
 	linesAlone, linesInProse *regexp.Regexp
 	// suffixed is a path, its lines, and perhaps a name after those.
 	suffixed *regexp.Regexp
+	// through is what stands between "line 3" and "line 9" in a range, with perhaps an article.
+	through *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() linePatterns {
@@ -54,12 +58,13 @@ var patterns = sync.OnceValue(func() linePatterns {
 		}
 		return `\s*(?:` + strings.Join(words, "|") + `)\s*`
 	}
-	const number = `~?L?(\d+)(?:[:C]\d+)?`
+	const number = `~?L?([\d０-９]+)(?:[:C]\d+)?`
 	oneRange := number + `(?:` + anyOf("through") + number + `)?\+?`
 	list := oneRange + `(?:,?` + anyOf("list-and") + `:?` + oneRange + `)*`
 	return linePatterns{
 		regexp.MustCompile(oneRange), regexp.MustCompile(`^(?::|#L|[Ll]ines? )?` + list + `$`), regexp.MustCompile(`^:?` + list),
 		regexp.MustCompile(`^(.+?)(?:[:：]\s?|#|,?\s+\(?[Ll]ines?\s+|\s+\(?L)(` + list + `)\)?(?:(?::|::|\s+)\(?([A-Za-z_$][\w$.:]*(?:\(\))?)\)?)?:?$`),
+		regexp.MustCompile(`^` + anyOf("through") + `(?:\pL{1,3}\s+)?$`),
 	}
 })
 
@@ -180,6 +185,6 @@ func readLines(list string, at int) (ref reference) {
 
 // lineNumber makes too large a number the largest, which no file reaches.
 func lineNumber(digits string) int {
-	n, _ := strconv.ParseInt(digits, 10, 32)
+	n, _ := strconv.ParseInt(width.Narrow.String(digits), 10, 32)
 	return int(n)
 }

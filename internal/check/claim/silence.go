@@ -17,7 +17,7 @@ type Silence struct {
 }
 
 // ignoreComment has the names of rules, and perhaps a reason after a colon, a dash or a bracket.
-var ignoreComment = regexp.MustCompile(`(?i)^\s*<!--\s*groundplan\s*:\s*ignore\b((?:[\s,]+\w[\w-]*\b)*)`)
+var ignoreComment = regexp.MustCompile(`(?i)^\s*<!--\s*groundplan\s*[:：]\s*ignore\b((?:[\s,]+\w[\w-]*\b)*)`)
 
 // silenceNext reads a block of HTML, which may be a comment about the next block that is no comment.
 func (r *reader) silenceNext(comment *ast.HTMLBlock) {

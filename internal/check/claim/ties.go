@@ -52,7 +52,7 @@ func (r *reader) ties(p *passage) {
 // tieBefore ties the names that stand before the place at an index: "save in a.go".
 func (r *reader) tieBefore(p *passage, i int, tied map[int]bool) {
 	place, firmly := p.atoms[i], toPlace
-	gap := place.gap
+	gap, rest := place.gap, place.after.Skip(lang.Atom)
 	if gap.SkipOne().First().Is(lang.Thing) && gap.First() == lang.Other { // as in "the `save` retry logic in"
 		gap = gap.SkipOne()
 	}
@@ -62,7 +62,7 @@ func (r *reader) tieBefore(p *passage, i int, tied map[int]bool) {
 	case isWorded && gap.Has(lang.See):
 		firmly = toFile
 	case isWorded && gap.Trim(lang.Article|lang.File).Last().Is(locating):
-	case isWorded && place.after.First().Is(lang.Within) && place.after.SkipOne().First().Is(lang.Defined|lang.Use): // save は a.go にある
+	case isWorded && rest.First().Is(lang.Within|lang.Own) && rest.SkipOne().First().Is(lang.Defined|lang.Use|lang.Stop): // save は a.go にある
 	case place.sentence.isUnlisted && len(gap) == 1 && r.first(place).HasLines(): // it can hardly be another word than "in"
 	case !gap.Skip(lang.Close | lang.Thing).Only(signs | lang.Article | lang.In | lang.Today):
 		return
@@ -164,6 +164,7 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 	isThere = mark.Intent != New && (isThere || name.at < place.at && place.gap.First().Is(lang.Open) && r.first(place).HasLines() && !isBroughtIn(name))
 	s.Asserted, s.Likely = isThere && firmly > loose, isThere && firmly > faint && !name.after.Head(2).Has(lang.Will) && r.first(place).Intent != New && !IsDocument(r.first(place).Path)
 	s.Nearby, s.Role = firmly == toFile || firmly == listed, roleOf(name, place)
+	s.IsActedOn = name.before.Trim(nameWords).Last().Is(lang.Edit | lang.Delete | lang.Move | lang.Like | lang.See | lang.Today | lang.About | lang.Has)
 	s.IsWeak = firmly == listed || s.Role == Unstated && strings.TrimFunc(name.code, unicode.IsLower) == ""
 	if p.isProposed(name) {
 		s.Parameters, s.Typed = nil, false // they may be those that it is to have
@@ -202,7 +203,11 @@ func isBroughtIn(name atom) bool {
 	lead := name.before.Trim(lang.Atom | listing)
 	next := name.after.Skip(lang.Atom | listing).Skip(lang.Thing | lang.Open | lang.Is | lang.Object | lang.Then)
 	isRenamed := lead.Last().Is(lang.Arrow|lang.To) && lead.Has(lang.Move)
-	return lead[len(lead.Trim(nameWords)):].Has(lang.Makes) || lead.Trim(nameWords).Last().Is(lang.Makes|lang.Named) ||
+	// In "add a.go's save" and "save in a.go is to be added" the place stands between the verb and the name.
+	isLast := name.after.Skip(lang.Thing).First().Is(lang.Stop) && lead.Last().Is(lang.Own) && lead.Trim(lang.Own|lang.Within|lang.Atom|lang.Colon).Last().Is(lang.Makes)
+	rest := name.after.Skip(lang.Thing)
+	isFirst := rest.First().Is(lang.In) && rest.Last().Is(lang.Makes) && rest.Only(lang.In|lang.Atom|lang.Is|lang.Will|lang.To|lang.Makes)
+	return isLast || isFirst || lead[len(lead.Trim(nameWords)):].Has(lang.Makes) || lead.Trim(nameWords).Last().Is(lang.Makes|lang.Named) ||
 		lead.Last().Is(lang.With) && name.sentence.isProposal && !name.after.Head(2).Has(lang.From) || isRenamed ||
 		next.First().Is(lang.Makes) && !next.SkipOne().First().Is(lang.Article|lang.Atom|lang.Other)
 }

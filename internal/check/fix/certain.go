@@ -20,7 +20,7 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/syntax"
 )
 
-// Certain returns the certain corrections of a pass that has run, by subject.
+// Certain returns the certain corrections of a pass that has run, by subject. None is certain in a sentence that cannot be read.
 func Certain(ctx context.Context, pass *rule.Pass, reader *evidence.Reader) map[int]*citation.Target {
 	plan := planPaths{pass.Paths, map[string]claim.Intent{}, map[pathOnLine]bool{}}
 	for _, s := range pass.Subjects {
@@ -31,7 +31,7 @@ func Certain(ctx context.Context, pass *rule.Pass, reader *evidence.Reader) map[
 	}
 	fixes := map[int]*citation.Target{}
 	for i, outcome := range pass.Outcomes {
-		if outcome.Finding == nil || outcome.Finding.Fix == nil || outcome.Finding.IsIgnored {
+		if outcome.Finding == nil || outcome.Finding.Fix == nil || outcome.Finding.IsIgnored || pass.Subjects[i].IsUnlisted {
 			continue
 		}
 		s, to := pass.Subjects[i], *outcome.Finding.Fix

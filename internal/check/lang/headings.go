@@ -43,7 +43,7 @@ func (l Lexicon) IsAbout(heading string, topic Topic) bool {
 
 // numbered returns the pattern of titles that start as a list's entries do, each with # for its number.
 func numbered(list string) func() *regexp.Regexp {
-	const number = `\s*#?(?:[A-Z]?\d+(?:\.\d+)*[a-z]?\b|[一二三四五六七八九十]+|[A-Z]\s*(?:[:：.)—–-]|$))\s*`
+	const number = `\s*#?(?:[A-Z]?\d+(?:\.\d+)*[a-z]?\b|[０-９]+|[一二三四五六七八九十]+|[A-Z]\s*(?:[:：.)—–-]|$))\s*`
 	return sync.OnceValue(func() *regexp.Regexp {
 		var forms []string
 		for _, form := range List(list) {

@@ -143,9 +143,6 @@ func (r *Resolver) IsOurKind(file string) bool {
 	return r.extensions[claim.Extension(file)] && claim.Extension(file) != "" || claim.IsWellKnown(file)
 }
 
-// IsSpokenOf reports whether the plan names a folder, or a path with the folder's name in it.
-func (r *Resolver) IsSpokenOf(folder string) bool { return r.segments[source.Base(folder)] }
-
 // productName is of a library, and not of a file.
 var productName = regexp.MustCompile(`^(?:[A-Z][a-z]+|node|next|three|d3|xterm|chart|highlight)\.js$`)
 
@@ -173,7 +170,8 @@ func (r *Resolver) SeemsOurs(m claim.Mention, file string) bool {
 	case m.EndSlash:
 		return isNested && r.IsFolder(Top(file)) || isSpecific
 	case isNested:
-		return r.IsRooted(file) || isOurKind && (isSpecific || claim.IsProgram(file) && (m.Form != claim.Prose || r.HasNamesake(file)))
+		return r.IsRooted(file) || m.States(claim.Edit) && claim.IsProgram(file) ||
+			isOurKind && (isSpecific || claim.IsProgram(file) && (m.Form != claim.Prose || r.HasNamesake(file)))
 	}
 	return (isOurKind || m.HasLines() && m.Form != claim.Prose) && !productName.MatchString(file) && (file[0] != '.' && file[0] != '_' || isSpecific)
 }

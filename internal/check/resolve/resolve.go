@@ -52,9 +52,8 @@ type Resolver struct {
 	plan    *claim.Plan
 	ignored ignoreRules
 
-	byName map[string][]string // the tree's paths, for the names that the plan uses
-	// extensions are those of the tree's files, and segments the names that the plan's paths are made of.
-	extensions, segments map[string]bool
+	byName     map[string][]string // the tree's paths, for the names that the plan uses
+	extensions map[string]bool
 	// given holds, by name, the mentions that write a path in full which exists or is created. folders are those of these paths.
 	given   map[string][]int
 	folders map[string]bool
@@ -74,15 +73,12 @@ type Resolver struct {
 func New(tree source.Tree, plan *claim.Plan, repository, gitignore string) *Resolver {
 	r := &Resolver{
 		Tree: tree, plan: plan, ignored: readIgnoreRules(gitignore), places: make([]Place, len(plan.Mentions)),
-		byName: map[string][]string{}, extensions: map[string]bool{}, segments: map[string]bool{},
+		byName: map[string][]string{}, extensions: map[string]bool{},
 		given: map[string][]int{}, folders: map[string]bool{},
 		created: map[string]bool{}, createdNames: map[string]bool{}, own: map[string]bool{},
 		suggested: map[string][]string{}, misspellings: map[string]string{}, globs: map[string]bool{},
 	}
 	for _, m := range plan.Mentions {
-		for segment := range strings.SplitSeq(m.Path, "/") {
-			r.segments[segment] = true
-		}
 		if name := source.Base(m.Path); m.Naming != claim.Word || strings.Contains(name, ".") {
 			r.byName[name], r.byName[source.Base(source.Parent(m.Path))], r.byName[asTypeScript(name)] = nil, nil, nil
 		}

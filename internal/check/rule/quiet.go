@@ -101,19 +101,21 @@ var Reasons = []*Reason{
 		})},
 	{"another-tree", []string{"missing"}, keeps, "the plan has three or more paths in no folder of this repository, so it speaks of another tree",
 		unlessEvident(func(p *Pass, s *Subject) bool { return p.strangers >= many && p.isStranger(s) })},
-	{"read-elsewhere", []string{"missing"}, keeps, "it is in no folder of this repository, and has folders of its own, is built or vendored, or has its lines cited again and again",
+	{"read-elsewhere", []string{"missing"}, keeps, "nothing here is like it, and it is written as a file of a dependency or of another repository is",
 		unlessEvident(func(p *Pass, s *Subject) bool {
-			isNested := strings.Contains(s.Path, "/") && !p.Paths.HasNamesake(s.Path)
-			isRead := isNested || s.HasLines() && p.linesCited[source.Base(s.Path)] > 1 || filekind.OfPath(s.Path) == filekind.Derived || strings.HasSuffix(s.Path, ".d.ts")
-			return isRead && !p.Paths.IsRooted(s.Meant.Path) && !s.States(claim.Edit, claim.Delete)
+			isBuilt := filekind.OfPath(s.Path) == filekind.Derived || strings.HasSuffix(s.Path, ".d.ts")
+			isRead := strings.Contains(s.Path, "/") || s.HasLines() && p.isReadOften[s.Path]
+			return (isBuilt || isRead && !p.Paths.HasNamesake(s.Path)) && !p.Paths.IsRooted(s.Meant.Path) && !s.States(claim.Edit, claim.Delete)
 		})},
 	{"new-folder-nearby", []string{"exists"}, keeps, "it is a bare name, which may be of a file in another folder",
 		func(p *Pass, s *Subject) bool {
 			isOfAnyFolder := p.Paths.MakesFolder || p.Paths.Namesakes(s.Path) > 1 || s.Before.Last().Is(lang.Article|lang.File)
 			return !strings.Contains(s.Path, "/") && isOfAnyFolder
 		}},
-	{"known-to-exist", []string{"exists"}, keeps, "the words after it say that it is there already",
-		func(_ *Pass, s *Subject) bool { return s.After.Head(3).Has(lang.Today) }},
+	{"made-again", []string{"exists"}, keeps, "the plan deletes it first, or its folder",
+		func(p *Pass, s *Subject) bool {
+			return p.deleted[s.Meant.Path] || p.deleted[source.Parent(s.Meant.Path)]
+		}},
 
 	{"hash", []string{"unchecked"}, disowns, "nothing says that it is a commit, and it may be a hash of anything",
 		func(_ *Pass, s *Subject) bool {
@@ -132,7 +134,7 @@ var Reasons = []*Reason{
 		isNowhere := name.Elsewhere != nil && s.HasLines() && (len(name.Elsewhere.Files) < evidence.FilesTried || name.IsOnly) ||
 			code.Verdict == evidence.Lost && code.At == nil && s.Naming == claim.Guessed && s.Quote.Verbatim
 		// No file that the section names has so many lines, and the sentence does not give them to something else.
-		isPastAll := fit == evidence.FitsNothing && (len(s.OrPaths) == 0 || s.States(claim.Edit) || s.Naming == claim.AnyOf) &&
+		isPastAll := fit == evidence.FitsNothing && (len(s.OrPaths) == 0 || s.States(claim.Edit)) && s.Naming == claim.Guessed &&
 			!s.After.First().Is(lang.Of|lang.In|lang.From) && !s.Before.Last().Is(lang.Own)
 		return s.IsGuess() && (len(s.Alike) > 0 || fit != evidence.FitsFile && fit != evidence.FitsClaim && !isNowhere && !isPastAll)
 	}},
@@ -150,12 +152,13 @@ var Reasons = []*Reason{
 		func(_ *Pass, s *Subject) bool {
 			return s.Facts.Name.InComment && s.Facts.Name.At == nil && s.Symbol.Role != claim.Definition
 		}},
-	{"own-name", []string{"mismatch"}, keeps, "no file has the name, which the plan uses again or gives to a file of tests, and does not call today's",
+	{"own-name", []string{"mismatch"}, keeps, "no file has the name, and the plan uses it again or only sets it beside the file, as it would a new one",
 		func(p *Pass, s *Subject) bool {
 			name, word := s.Facts.Name, s.Symbol.Word()
 			isNowhere := name.Elsewhere != nil && len(name.Elsewhere.Files) == 0
-			isNewTest := !s.HasLines() && filekind.OfPath(s.Facts.Path) == filekind.Test
-			return isNowhere && s.Stance != claim.Current && (p.Plan.Introduced[word] || p.Plan.Uses[word] > 1 || isNewTest)
+			isTakenForGranted := s.HasLines() || s.Stance == claim.Described && filekind.OfPath(s.Facts.Path) != filekind.Test ||
+				s.Symbol.IsActedOn || s.Symbol.Role != claim.Unstated && !s.Symbol.Addressed
+			return isNowhere && s.Stance != claim.Current && (p.Plan.Introduced[word] || p.Plan.Uses[word] > 1 || !isTakenForGranted)
 		}},
 	{"weak-tie", []string{"mismatch"}, keeps, "no lines are cited, and the name is one of a list, is a common word, or is given to a file that is no source code",
 		func(_ *Pass, s *Subject) bool {
@@ -228,13 +231,15 @@ func (p *Pass) isStranger(s *Subject) bool {
 	return isAbsent(s) && !s.Meant.IsGlob && s.Submodule == "" && !p.Paths.IsFolder(dir) && (dir != "" || claim.IsProgram(s.Path))
 }
 
-// countAbsent counts the plan's paths that are not there, whether or not it creates them.
-func (p *Pass) countAbsent() {
-	isCounted := map[string]bool{}
-	p.linesCited = map[string]int{}
+// survey works out what the reasons need to know of the plan as a whole.
+func (p *Pass) survey() {
+	isCounted, lastLines := map[string]bool{}, map[string]source.LineRange{}
+	p.isReadOften, p.deleted = map[string]bool{}, map[string]bool{}
 	for i, s := range p.Subjects {
-		if isAbsent(&s) && s.HasLines() {
-			p.linesCited[source.Base(s.Path)]++
+		p.deleted[s.Meant.Path] = p.deleted[s.Meant.Path] || s.Intent == claim.Delete && s.Meant.Path != ""
+		if name := source.Base(s.Path); isAbsent(&s) && s.HasLines() {
+			last, isCited := lastLines[name]
+			lastLines[name], p.isReadOften[name] = s.Lines, p.isReadOften[name] || isCited && last != s.Lines
 		}
 		if file := s.Meant.Path; s.Meant.Standing != resolve.Present && !isCounted[file] && p.Paths.SeemsOurs(s.Mention, file) && !p.isEvident(&s) {
 			isCounted[file], p.absent = true, p.absent+1

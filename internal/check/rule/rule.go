@@ -110,14 +110,14 @@ type Pass struct {
 	silences silences
 	// absent is how many of the plan's paths are not there, and strangers how many of those are in no folder that is.
 	absent, strangers int
-	// linesCited counts the ranges that are cited of each absent file, by its name.
-	linesCited map[string]int
+	// isReadOften has the names of the absent files of which several ranges are cited, and deleted the paths that the plan deletes.
+	isReadOften, deleted map[string]bool
 }
 
 // Run runs every rule.
 func (p *Pass) Run() {
 	p.Outcomes, p.silences = make([]Outcome, len(p.Subjects)), silencesOf(p.Plan)
-	p.countAbsent()
+	p.survey()
 	for _, rule := range All() {
 		p.known = append(p.known, rule.ID)
 	}

@@ -16,7 +16,7 @@ import (
 
 // ourTags is every tag that rendering may write.
 var ourTags = regexp.MustCompile(`</?(?:p|h[1-6]|em|strong|del|ins|code|pre|blockquote|[uo]l|li|hr|br|table|thead|tbody|t[rhd])>|</(?:a|span|div|i)>` +
-	`|<(?:p|pre|li|span|div|blockquote|del|h[2-6]|a)(?: (?:class|role|aria-label|tabindex|data-state|data-claim)="[^"<>]*"| id="section-[^"<>]*"| data-added` +
+	`|<(?:p|pre|li|span|div|blockquote|del|h[2-6]|a)(?: (?:class|role|aria-label|title|tabindex|data-state|data-claim)="[^"<>]*"| id="section-[^"<>]*"| data-added` +
 	`| href="/plans/[0-]+/source\?path=a\.go&amp;from=1&amp;to=2#L1")+>|<i class=[a-z]+>|<ol start="\d+">|<t[hd] align="(?:left|right|center)">` +
 	`|<a rel="noreferrer nofollow" href="(?i:https?):[^"<>]*">`)
 
