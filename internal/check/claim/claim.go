@@ -195,8 +195,6 @@ type Symbol struct {
 	Role      Role
 	// IsWeak says that it is only one of a list, or is a word in small letters, as the name of a table or a branch is.
 	IsWeak bool
-	// IsActedOn says that the word before it takes it to be there, as "change", "like" and "existing" do.
-	IsActedOn bool
 	// Asserted says that the plan states it as a fact. Likely says that it stands beside the place with nothing against it, which counts
 	// if the file lacks it altogether. With neither it may be what the change will put there.
 	Asserted, Likely bool

@@ -164,7 +164,6 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 	isThere = mark.Intent != New && (isThere || name.at < place.at && place.gap.First().Is(lang.Open) && r.first(place).HasLines() && !isBroughtIn(name))
 	s.Asserted, s.Likely = isThere && firmly > loose, isThere && firmly > faint && !name.after.Head(2).Has(lang.Will) && r.first(place).Intent != New && !IsDocument(r.first(place).Path)
 	s.Nearby, s.Role = firmly == toFile || firmly == listed, roleOf(name, place)
-	s.IsActedOn = name.before.Trim(nameWords).Last().Is(lang.Edit | lang.Delete | lang.Move | lang.Like | lang.See | lang.Today | lang.About | lang.Has)
 	s.IsWeak = firmly == listed || s.Role == Unstated && strings.TrimFunc(name.code, unicode.IsLower) == ""
 	if p.isProposed(name) {
 		s.Parameters, s.Typed = nil, false // they may be those that it is to have

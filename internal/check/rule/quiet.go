@@ -105,7 +105,8 @@ var Reasons = []*Reason{
 		unlessEvident(func(p *Pass, s *Subject) bool {
 			isBuilt := filekind.OfPath(s.Path) == filekind.Derived || strings.HasSuffix(s.Path, ".d.ts")
 			isRead := strings.Contains(s.Path, "/") || s.HasLines() && p.isReadOften[s.Path]
-			return (isBuilt || isRead && !p.Paths.HasNamesake(s.Path)) && !p.Paths.IsRooted(s.Meant.Path) && !s.States(claim.Edit, claim.Delete)
+			return (isBuilt || isRead && !p.Paths.HasNamesake(s.Path)) && !p.Paths.IsRooted(s.Meant.Path) &&
+				(!s.States(claim.Edit, claim.Delete) || !p.Paths.IsOurKind(s.Path))
 		})},
 	{"new-folder-nearby", []string{"exists"}, keeps, "it is a bare name, which may be of a file in another folder",
 		func(p *Pass, s *Subject) bool {
@@ -152,13 +153,12 @@ var Reasons = []*Reason{
 		func(_ *Pass, s *Subject) bool {
 			return s.Facts.Name.InComment && s.Facts.Name.At == nil && s.Symbol.Role != claim.Definition
 		}},
-	{"own-name", []string{"mismatch"}, keeps, "no file has the name, and the plan uses it again or only sets it beside the file, as it would a new one",
+	{"own-name", []string{"mismatch"}, keeps, "no file has the name, and the plan uses it again or gives it to a file of tests, as it would a new one",
 		func(p *Pass, s *Subject) bool {
 			name, word := s.Facts.Name, s.Symbol.Word()
 			isNowhere := name.Elsewhere != nil && len(name.Elsewhere.Files) == 0
-			isTakenForGranted := s.HasLines() || s.Stance == claim.Described && filekind.OfPath(s.Facts.Path) != filekind.Test ||
-				s.Symbol.IsActedOn || s.Symbol.Role != claim.Unstated && !s.Symbol.Addressed
-			return isNowhere && s.Stance != claim.Current && (p.Plan.Introduced[word] || p.Plan.Uses[word] > 1 || !isTakenForGranted)
+			isNewTest := !s.HasLines() && filekind.OfPath(s.Facts.Path) == filekind.Test
+			return isNowhere && s.Stance != claim.Current && (p.Plan.Introduced[word] || p.Plan.Uses[word] > 1 || isNewTest)
 		}},
 	{"weak-tie", []string{"mismatch"}, keeps, "no lines are cited, and the name is one of a list, is a common word, or is given to a file that is no source code",
 		func(_ *Pass, s *Subject) bool {
