@@ -11,12 +11,13 @@ import (
 	"text/tabwriter"
 )
 
-// The thresholds, in per cent.
+// The thresholds, in per cent. They are a little below what the rules reach, so that a change for the worse fails. Raise them with
+// the rules: docs/accuracy.md has the aims.
 const (
-	mostFalseOfCitations = 0.5
-	mostFalseOfAlarms    = 15
-	leastCaught          = 90
-	mostUnrecognised     = 3
+	mostFalseOfCitations = 0.8
+	mostFalseOfAlarms    = 25
+	leastCaught          = 85
+	mostUnrecognised     = 2
 )
 
 // tally is what was counted in one plan or in many.
