@@ -110,7 +110,8 @@ func (in intro) showsToday() bool {
 	order := words.Skip(opening)
 	asksToFind := order.First().Is(lang.Find) && !order.First().Is(lang.Edit|lang.From) &&
 		order.SkipOne().Only(lang.Article|lang.Thing|lang.Line|lang.Atom|lang.In|lang.About|lang.Comma)
-	endsInLine := words.Last().Is(lang.Line) && in.words.Last().Is(lang.Colon) && !in.isProposal && !in.says.Is(lang.Makes|lang.About) // "a.go:3, the following line:"
+	// As in "a.go:3, the following line:".
+	endsInLine := words.Last().Is(lang.Line) && in.words.Last().Is(lang.Colon) && !in.isProposal && !in.says.Is(lang.Makes|lang.About)
 	return endsInVerb || asksToFind || endsInLine || in.speaksOfToday() && !in.leadsToChange()
 }
 

@@ -165,7 +165,8 @@ func purposeOfVerbs(before, after lang.Words, stance Stance) Purpose {
 		return purpose
 	case lead.Last().Is(lang.Move) && !lead.Last().Is(lang.Like) && lead.Last().Is(lang.Order), rest.First().Is(lang.Object) && after.Has(lang.Move):
 		return Purpose{Delete, Implied}
-	case makesNext(clause) && (!before.Last().Is(lang.Open) || clause.Has(lang.Create|lang.New)), lead.Last().Is(lang.To) && before.Has(lang.Move), rest.First().Is(lang.Within) && verb.First().Is(lang.Move):
+	case makesNext(clause) && (!before.Last().Is(lang.Open) || clause.Has(lang.Create|lang.New)),
+		lead.Last().Is(lang.To) && before.Has(lang.Move), rest.First().Is(lang.Within) && verb.First().Is(lang.Move):
 		return Purpose{New, Implied}
 	case before.Last().Is(lang.Arrow), lead.Skip(opening).Only(lang.Test|lang.Other) && lead.Has(lang.Test) && before.Last().Is(lang.Colon):
 		return Purpose{New, Suspected}

@@ -162,7 +162,8 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 	isThere := !isBroughtIn(name) && !isPutThere(name, place) && !isDenied(name)
 	// Lines in brackets right after a name say where it is, whatever the sentence does with it.
 	isThere = mark.Intent != New && (isThere || name.at < place.at && place.gap.First().Is(lang.Open) && r.first(place).HasLines() && !isBroughtIn(name))
-	s.Asserted, s.Likely = isThere && firmly > loose, isThere && firmly > faint && !name.after.Head(2).Has(lang.Will) && r.first(place).Intent != New && !IsDocument(r.first(place).Path)
+	s.Asserted = isThere && firmly > loose
+	s.Likely = isThere && firmly > faint && !name.after.Head(2).Has(lang.Will) && r.first(place).Intent != New && !IsDocument(r.first(place).Path)
 	s.Nearby, s.Role = firmly == toFile || firmly == listed, roleOf(name, place)
 	s.IsWeak = firmly == listed || s.Role == Unstated && strings.TrimFunc(name.code, unicode.IsLower) == ""
 	if p.isProposed(name) {
@@ -203,7 +204,8 @@ func isBroughtIn(name atom) bool {
 	next := name.after.Skip(lang.Atom | listing).Skip(lang.Thing | lang.Open | lang.Is | lang.Object | lang.Then)
 	isRenamed := lead.Last().Is(lang.Arrow|lang.To) && lead.Has(lang.Move)
 	// In "add a.go's save" and "save in a.go is to be added" the place stands between the verb and the name.
-	isLast := name.after.Skip(lang.Thing).First().Is(lang.Stop) && lead.Last().Is(lang.Own) && lead.Trim(lang.Own|lang.Within|lang.Atom|lang.Colon).Last().Is(lang.Makes)
+	isLast := name.after.Skip(lang.Thing).First().Is(lang.Stop) && lead.Last().Is(lang.Own) &&
+		lead.Trim(lang.Own|lang.Within|lang.Atom|lang.Colon).Last().Is(lang.Makes)
 	rest := name.after.Skip(lang.Thing)
 	isFirst := rest.First().Is(lang.In) && rest.Last().Is(lang.Makes) && rest.Only(lang.In|lang.Atom|lang.Is|lang.Will|lang.To|lang.Makes)
 	return isLast || isFirst || lead[len(lead.Trim(nameWords)):].Has(lang.Makes) || lead.Trim(nameWords).Last().Is(lang.Makes|lang.Named) ||

@@ -161,7 +161,9 @@ func (r *Reader) misplacedName(ctx context.Context, m claim.Mention, in *file, d
 			fact.How = "is defined"
 		}
 	}
-	startsAnother := in.syntax != nil && slices.ContainsFunc(in.syntax.Symbols, func(s syntax.Symbol) bool { return cited.Start <= s.StartLine && s.StartLine <= cited.End })
+	startsAnother := in.syntax != nil && slices.ContainsFunc(in.syntax.Symbols, func(s syntax.Symbol) bool {
+		return cited.Start <= s.StartLine && s.StartLine <= cited.End
+	})
 	if at.Overlaps(source.LineRange{Start: cited.Start - 1, End: cited.End + 1}) && !startsAnother {
 		fact.Verdict = Near
 	}

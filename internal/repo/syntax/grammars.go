@@ -4,6 +4,7 @@ package syntax
 
 /*
 #include <stddef.h>
+
 void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
 */
 import "C"

@@ -128,7 +128,8 @@ func (c checked) hasMore(before checked, isOfKind func(citation.Citation) bool) 
 		}
 		for _, cited := range report.Citations {
 			gained[cited.Line] += count(isOfKind(cited))
-			if gained[cited.Line] > 0 && !slices.ContainsFunc(before.reports[i].Citations, func(old citation.Citation) bool { return old.Problem == cited.Problem }) {
+			isSame := func(old citation.Citation) bool { return old.Problem == cited.Problem }
+			if gained[cited.Line] > 0 && !slices.ContainsFunc(before.reports[i].Citations, isSame) {
 				return true
 			}
 		}
