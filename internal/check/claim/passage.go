@@ -72,11 +72,12 @@ func isOrder(words lang.Words) bool {
 	const longestLabel = 5
 	words = words.Skip(opening)
 	lead := words.Until(lang.Colon | lang.Dash)
-	if words.First().Is(lang.Test) && len(lead) == 2 && len(words) > 2 { // "Test patterns:" is a label
+	switch {
+	case words.First().Is(lang.Test) && len(lead) == 2 && len(words) > 2: // "Test patterns:" is a label
 		words, lead = words[len(lead):], nil
-	} else if words.First().Is(lang.In | lang.To | lang.From | lang.About) {
+	case words.First().Is(lang.In | lang.To | lang.From | lang.About):
 		lead = words.Until(lang.Colon | lang.Comma)
-	} else if len(lead.Outside().Skip(lang.Atom|listing)) > longestLabel {
+	case len(lead.Outside().Skip(lang.Atom|listing)) > longestLabel:
 		lead = nil
 	}
 	return words.First().Is(lang.Order) || words[len(lead):].Skip(opening|lang.Comma).First().Is(lang.Order)
