@@ -137,10 +137,11 @@ func (db *DB) RunJobs(ctx context.Context, jobs Jobs, log *slog.Logger) error {
 	return client.StopAndCancel(stopping)
 }
 
+// warningsOnly passes on River's warnings and errors, other than those of work that was stopped.
 type warningsOnly struct{ slog.Handler }
 
 func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
-	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+	return level >= slog.LevelWarn && !errors.Is(ctx.Err(), context.Canceled) && h.Handler.Enabled(ctx, level)
 }
 
 // migrateQueue applies River's own migrations, one replica at a time.
