@@ -44,7 +44,7 @@ func TestBrowserChecksAPlanByKeyboard(t *testing.T) {
 
 		b.press("a.cite", kb.Enter)
 		b.until(`document.querySelectorAll("#peek .marked").length === 3 && document.querySelector(".paper").scrollTop === 0`)
-		b.shows("the model or agent has read these lines")
+		b.shows("the model or agent has read it")
 		b.audit("peek")
 		b.keys(kb.Escape)
 		b.until(`document.querySelector("#peek").hidden && document.activeElement.matches("a.cite")`)

@@ -23,7 +23,7 @@ import (
 )
 
 const refundPlan = "# Refunds\n\nLet support refund an order, in whole or in part.\n\n## Today\n\n`src/order.go:3-5` totals an order, and nothing records what was paid back. " +
-	"The shop's purpose is in `README.md:3`.\n\n## Steps\n\n1. Add `src/refund.go` (new), with a `Refund` that cannot exceed the total.\n2. Subtract refunds in `src/order.go:4`.\n3. Cover both in `src/order_test.go`.\n"
+	"The shop's purpose is in `README.md:3`.\n\n## Steps\n\n1. Add `src/refund.go` (new), with a `Refund` that cannot exceed the total.\n2. Subtract refunds in `src/order.go:4`.\n3. Cover both in `src/order_test.go` (new).\n"
 
 func TestBrowserFromSignInToHandoff(t *testing.T) {
 	t.Parallel()
