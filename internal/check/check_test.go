@@ -147,3 +147,10 @@ func BenchmarkShapes(b *testing.B) {
 		}
 	}
 }
+
+func TestAnUnconfirmedNameIsShownAndNotCountedAsFound(t *testing.T) {
+	result := checktest.Check(t, shopChecker(t), "`app/cart/cart.go` has `Total` and `SaveOrder`.")
+	shown, _ := result.Report().Of(result.Subjects[0].Mention)
+	testkit.Equal(t, "rule", shown.Rule, "unconfirmed")
+	testkit.Equal(t, "checked", shown.Checked, []citation.Aspect{citation.Aspects[0]})
+}

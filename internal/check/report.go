@@ -79,7 +79,12 @@ func (r Result) citationOf(i int) (c citation.Citation, isCited bool) {
 		c.Written = s.Path
 	}
 	isOfName := facts.Name.Verdict >= evidence.Near || facts.Name.Verdict.IsWrong() && finding != nil && (s.Symbol.Asserted || facts.HasLostName(s.Mention))
-	for aspect, isChecked := range []bool{s.Commit == "", facts.Range != 0, isOfName, facts.Code.Verdict != 0, s.Commit != ""} {
+	// A citation that holds must not list what was not found.
+	counts := func(fact evidence.Fact) bool {
+		return !fact.Verdict.IsWrong() || finding != nil && finding.Rule.State.IsWrong()
+	}
+	isOfCode := facts.Code.Verdict != 0 && counts(facts.Code)
+	for aspect, isChecked := range []bool{s.Commit == "", facts.Range != 0, isOfName && counts(facts.Name), isOfCode, s.Commit != ""} {
 		if isChecked {
 			c.Checked = append(c.Checked, citation.Aspects[aspect])
 		}

@@ -194,10 +194,10 @@ func (r Report) PlacesOf(m claim.Mention) []Place {
 // ComparePlaces gives the order of the texts.
 func ComparePlaces(a, b Place) int { return cmp.Or(a.Text-b.Text, a.Offset-b.Offset) }
 
-// Of returns the citation that a mention became. Of several it returns one that is wrong, or else the first.
+// Of returns the citation that a mention became. Of several it returns one that is wrong, or one with a remark, or else the first.
 func (r Report) Of(m claim.Mention) (found Citation, isCited bool) {
 	for _, place := range r.PlacesOf(m) {
-		if c := r.Citations[place.Citation]; !isCited || c.State.IsWrong() && !found.State.IsWrong() {
+		if c := r.Citations[place.Citation]; !isCited || !found.State.IsWrong() && (c.State.IsWrong() || c.Problem != "" && found.Problem == "") {
 			found, isCited = c, true
 		}
 	}
