@@ -13,7 +13,7 @@ var missing = &Rule{
 	ID: "missing", Severity: citation.Error, State: citation.Missing,
 	Doc: "The plan takes a file or a folder for granted that does not exist. A glob that matches nothing counts, and so do lines that a " +
 		"successor has marked as deleted. A name that is one letter from a file in the same folder is missing whatever its sentence says, " +
-		"unless it is marked as new.",
+		"unless it is marked as new or may be a name of its own, as a plural or a very short name may.",
 	Run: func(pass *Pass) {
 		for s, finding := range pass.Where(func(s *Subject) bool { return isAbsent(s) || s.Gone && s.Meant.Standing == resolve.Present }) {
 			if isAbsent(s) && !s.Meant.IsGlob {

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -115,7 +116,7 @@ var Reasons = []*Reason{
 		}},
 	{"made-again", []string{"exists"}, keeps, "the plan deletes it first, or its folder",
 		func(p *Pass, s *Subject) bool {
-			return p.deleted[s.Meant.Path] || p.deleted[source.Parent(s.Meant.Path)]
+			return p.isDeletedBefore(s, s.Meant.Path) || p.isDeletedBefore(s, source.Parent(s.Meant.Path))
 		}},
 
 	{"hash", []string{"unchecked"}, disowns, "nothing says that it is a commit, and it may be a hash of anything",
@@ -226,6 +227,11 @@ func (p *Pass) isEvident(s *Subject) bool {
 		(s.Form == claim.Permalink || s.Form == claim.Marker || !s.Note.IsEmpty() || p.Paths.IsSlip(s.Mention, s.Meant.Path))
 }
 
+func (p *Pass) isDeletedBefore(s *Subject, file string) bool {
+	deletion := p.firstDeleted[file]
+	return deletion != nil && cmp.Or(deletion.Text-s.Text, deletion.Place.Start-s.Place.Start) < 0
+}
+
 func (p *Pass) isStranger(s *Subject) bool {
 	dir := source.Parent(s.Meant.Path)
 	return isAbsent(s) && !s.Meant.IsGlob && s.Submodule == "" && !p.Paths.IsFolder(dir) && (dir != "" || claim.IsProgram(s.Path))
@@ -234,9 +240,11 @@ func (p *Pass) isStranger(s *Subject) bool {
 // survey works out what the reasons need to know of the plan as a whole.
 func (p *Pass) survey() {
 	isCounted, lastLines := map[string]bool{}, map[string]source.LineRange{}
-	p.isReadOften, p.deleted = map[string]bool{}, map[string]bool{}
+	p.isReadOften, p.firstDeleted = map[string]bool{}, map[string]*Subject{}
 	for i, s := range p.Subjects {
-		p.deleted[s.Meant.Path] = p.deleted[s.Meant.Path] || s.Intent == claim.Delete && s.Meant.Path != ""
+		if s.Intent == claim.Delete && s.Meant.Path != "" && p.firstDeleted[s.Meant.Path] == nil {
+			p.firstDeleted[s.Meant.Path] = &p.Subjects[i]
+		}
 		if name := source.Base(s.Path); isAbsent(&s) && s.HasLines() {
 			last, isCited := lastLines[name]
 			lastLines[name], p.isReadOften[name] = s.Lines, p.isReadOften[name] || isCited && last != s.Lines

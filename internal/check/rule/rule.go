@@ -110,8 +110,10 @@ type Pass struct {
 	silences silences
 	// absent is how many of the plan's paths are not there, and strangers how many of those are in no folder that is.
 	absent, strangers int
-	// isReadOften has the names of the absent files of which several ranges are cited, and deleted the paths that the plan deletes.
-	isReadOften, deleted map[string]bool
+	// isReadOften has the names of the absent files of which several ranges are cited.
+	isReadOften map[string]bool
+	// firstDeleted has, by path, the first subject that deletes it.
+	firstDeleted map[string]*Subject
 }
 
 // Run runs every rule.
