@@ -61,6 +61,7 @@ type Fake struct {
 	names     map[string]*Repo // by lower-case full name, former ones included
 	faults    []*Fault
 	hooks     []*Hook
+	onMerge   func(Merged)
 	corrupt   Surface
 }
 

@@ -26,7 +26,7 @@ type Comment struct {
 type thread struct {
 	Issue
 	created time.Time
-	pull    *pull  // nil for an issue
+	pull    *pull  // nil for an issue; replaced, never changed
 	deleted bool   // it answers 410
 	movedTo string // the API path that it was transferred to
 }
@@ -112,11 +112,14 @@ type threadJSON struct {
 }
 
 func (t thread) describe(number int) threadJSON {
-	described := threadJSON{describePost(t.Author, t.Body, t.created), number, t.Title, "open", len(t.Comments)}
-	if t.Closed {
-		described.State = "closed"
+	return threadJSON{describePost(t.Author, t.Body, t.created), number, t.Title, t.state(), len(t.Comments)}
+}
+
+func (t thread) state() string {
+	if t.Closed || t.pull != nil && t.pull.merged() {
+		return stateClosed
 	}
-	return described
+	return stateOpen
 }
 
 type pullLinkJSON struct {
@@ -149,7 +152,7 @@ func (c *repoCall) getIssue(path string) response {
 	}
 	var link *pullLinkJSON
 	if t.pull != nil {
-		link = &pullLinkJSON{URL: c.apiURL("pulls/" + digits)}
+		link = &pullLinkJSON{URL: c.apiURL("pulls/" + digits), MergedAt: t.pull.mergedAtJSON()}
 	}
 	return jsonResponse(struct {
 		threadJSON

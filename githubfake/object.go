@@ -67,6 +67,16 @@ type signature struct {
 	Date  time.Time `json:"date"`
 }
 
+func (s signature) at(date time.Time) signature {
+	s.Date = date
+	return s
+}
+
+// header is the signature as a commit or tag has it.
+func (s signature) header() string {
+	return fmt.Sprintf("%s <%s> %d +0000", s.Name, s.Email, s.Date.Unix())
+}
+
 func objectHeader(kind objectKind, size int) []byte {
 	return fmt.Appendf(nil, "%s %d\x00", kind, size)
 }

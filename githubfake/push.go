@@ -99,8 +99,8 @@ func (r *Repo) Tag(name, commitID string, annotated bool) error {
 		}
 		id := target.id
 		if annotated {
-			id, err = s.writeObject(kindTag, fmt.Appendf(nil, "object %s\ntype commit\ntag %s\ntagger %s %d +0000\n\n%s\n",
-				id, name, committer, target.committer.Date.Unix(), name))
+			id, err = s.writeObject(kindTag, fmt.Appendf(nil, "object %s\ntype commit\ntag %s\ntagger %s\n\n%s\n",
+				id, name, fakeAuthor.at(target.committer.Date).header(), name))
 			if err != nil {
 				return err
 			}
@@ -177,7 +177,8 @@ func (r *Repo) push(branch string, files []File, build func(*store) (string, err
 	return id, err
 }
 
-// update runs do while no other update of the repository does.
+// update runs do while no other update of the repository does. Open pull requests follow their branches
+// before it, for what a followed folder has gained, and after it.
 func (r *Repo) update(action string, do func(*store) error) error {
 	s, err := r.store()
 	if err == nil {
@@ -185,7 +186,10 @@ func (r *Repo) update(action string, do func(*store) error) error {
 		defer s.updating.Unlock()
 		err = errClosed
 		if !r.fake.isClosed() {
-			err = do(s)
+			err = r.followPulls(s)
+		}
+		if err == nil {
+			err = errors.Join(do(s), r.followPulls(s))
 		}
 	}
 	if err != nil {

@@ -211,6 +211,9 @@ func (r *Repo) hasMember(u *User) bool {
 	return r.state.owner == u
 }
 
+// canPush needs f.mu held.
+func (r *Repo) canPush(u *User) bool { return r.hasMember(u) && !r.readOnly[u] }
+
 // visibleTo needs f.mu held.
 func (r *Repo) visibleTo(c credential) bool {
 	isLetIn := r.hasMember(c.user) || r.state.internal && c.user != r.fake.anonymous

@@ -22,11 +22,12 @@ type response struct {
 }
 
 type errorJSON struct {
-	Message string    `json:"message"`
-	URL     string    `json:"url,omitempty"`
-	Block   blockJSON `json:"block,omitzero"`
-	Docs    string    `json:"documentation_url"`
-	Status  string    `json:"status"`
+	Message string            `json:"message"`
+	Errors  []errorDetailJSON `json:"errors,omitempty"`
+	URL     string            `json:"url,omitempty"`
+	Block   blockJSON         `json:"block,omitzero"`
+	Docs    string            `json:"documentation_url"`
+	Status  string            `json:"status"`
 }
 
 type blockJSON struct {

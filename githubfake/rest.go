@@ -77,7 +77,7 @@ func (c *call) answer(path, token string) (resp response, cost int) {
 	if refusal, limited := c.user.limited(); limited {
 		return refusal, 0
 	}
-	if resp = c.route(path); resp.status != http.StatusOK {
+	if resp = c.route(path); resp.status != http.StatusOK || !c.isRead() {
 		return resp, 1
 	}
 	var hash maphash.Hash
@@ -96,15 +96,14 @@ func (c *call) answer(path, token string) (resp response, cost int) {
 
 // route works on the decoded path, so %2F and / are alike in a branch name.
 func (c *call) route(path string) response {
-	if method := c.request.Method; method != http.MethodGet && method != http.MethodHead {
-		return notFound()
-	}
 	first, rest, _ := strings.Cut(path, "/")
 	switch {
 	case first == "repos":
 		return c.routeByName(rest)
 	case first == "repositories":
 		return c.routeByID(rest)
+	case !c.isRead():
+		return notFound()
 	case first == "user" && c.user == c.fake.anonymous:
 		return failure(http.StatusUnauthorized, "Requires authentication")
 	case path == "user":
@@ -128,6 +127,10 @@ func (c *call) route(path string) response {
 		}{c.origin + RESTPath + "/user"})
 	}
 	return notFound()
+}
+
+func (c *call) isRead() bool {
+	return c.request.Method == http.MethodGet || c.request.Method == http.MethodHead
 }
 
 // accepts reports whether the client asked for a GitHub media type, such as "raw".

@@ -53,7 +53,11 @@ func (c *call) routeByName(path string) response {
 		RawQuery: c.request.URL.RawQuery,
 	}
 	location := c.origin + moved.String()
-	return errorResponse(http.StatusMovedPermanently, errorJSON{Message: "Moved Permanently", URL: location}).with("Location", location)
+	status := http.StatusMovedPermanently
+	if !c.isRead() { // after a 301 a client would ask again with GET
+		status = http.StatusTemporaryRedirect
+	}
+	return errorResponse(status, errorJSON{Message: "Moved Permanently", URL: location}).with("Location", location)
 }
 
 func (c *call) routeByID(path string) response {
@@ -86,6 +90,9 @@ func (c *repoCall) route(path string) response {
 	if refusal, refused := c.refusal(path); refused {
 		return refusal
 	}
+	if !c.isRead() {
+		return c.routeWrite(path)
+	}
 	if path == "" {
 		return jsonResponse(c.describeRepo(c.state))
 	}
@@ -95,7 +102,7 @@ func (c *repoCall) route(path string) response {
 			continue
 		}
 		var err error
-		switch c.store, err = c.repo.store(); {
+		switch c.store, err = c.repo.currentStore(); {
 		case err != nil:
 			return storeFailure(err, notFound())
 		case route.whenEmpty == http.StatusOK, !c.store.empty():
@@ -171,7 +178,7 @@ func (c *call) describeRepo(s *repoState) repoJSON {
 	}
 	c.fake.locked(func() {
 		if r := c.fake.repos[s.id]; r != nil && c.user != c.fake.anonymous {
-			canPush := r.hasMember(c.user) && !r.readOnly[c.user]
+			canPush := r.canPush(c.user)
 			repo.Permissions = &permissionsJSON{Admin: canPush && s.owner == c.user, Push: canPush, Pull: true}
 		}
 	})

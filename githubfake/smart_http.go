@@ -45,7 +45,7 @@ func (f *Fake) serveGit(w http.ResponseWriter, r *http.Request) {
 }
 
 func (c *repoCall) uploadPack(w http.ResponseWriter, advertise bool) error {
-	s, err := c.repo.store()
+	s, err := c.repo.currentStore()
 	if err != nil {
 		return err
 	}

@@ -122,7 +122,8 @@ func Bundle(path string) Source {
 
 // Folder serves the Git repository at dir, bare or not, as it is at each
 // request. It is never written to: pushes go to the fake's own storage, and hide
-// the folder's branch of that name. A folder that is not the root of a
+// the folder's branch of that name. The merge of a pull request hides it only
+// until the folder has pulled that merge. A folder that is not the root of a
 // repository is imported as one commit.
 func Folder(dir string) Source {
 	return sourceFunc(func(branch string) (seed, error) {

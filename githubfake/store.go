@@ -18,11 +18,14 @@ type store struct {
 	headAlias        string   // the ref that stands for upstream's HEAD
 	shallowFile      string   // lists where upstream's history is cut, if it exists
 
-	updating sync.Mutex // held for the whole of a push
+	updating    sync.Mutex           // held for the whole of a push
+	mergedTrees map[treeMerge]string // "" for a conflict; guarded by updating
 
 	mu        sync.Mutex
 	refs      map[string]string
-	deleted   map[string]bool // refs that upstream may still have
+	deleted   map[string]bool    // refs that upstream may still have
+	merged    map[string]bool    // refs that a merge moved last
+	ancestry  map[[2]string]bool // whether the first commit contains the second
 	nonEmpty  bool
 	known     map[string]object // headers only
 	commits   map[string]*commit
@@ -79,6 +82,10 @@ func (f *Fake) newStore() (*store, error) {
 		trees:   map[string][]treeEntry{},
 		blobs:   map[string][]byte{},
 		dropped: map[string]bool{},
+		merged:  map[string]bool{},
+
+		ancestry:    map[[2]string]bool{},
+		mergedTrees: map[treeMerge]string{},
 	}
 	s.updating.Lock()
 	f.stores = append(f.stores, s)

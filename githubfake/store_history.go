@@ -3,6 +3,7 @@ package githubfake
 import (
 	"errors"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,6 +21,40 @@ func (s *store) git(args ...string) (string, error) {
 func (s *store) revList(args ...string) ([]string, error) {
 	out, err := s.git(append([]string{"rev-list"}, args...)...)
 	return strings.Fields(out), err
+}
+
+// oldestFirst returns the commits that git rev-list selects, each after its parents.
+func (s *store) oldestFirst(selection ...string) ([]*commit, error) {
+	ids, err := s.revList(slices.Concat([]string{"--reverse", "--topo-order"}, selection, []string{"--"})...)
+	if err != nil {
+		return nil, err
+	}
+	commits := make([]*commit, len(ids))
+	for i, id := range ids {
+		if commits[i], err = s.commit(id); err != nil {
+			return nil, err
+		}
+	}
+	return commits, nil
+}
+
+// contains reports whether a commit is tip or in its history.
+func (s *store) contains(tip, id string) (bool, error) {
+	key := [2]string{tip, id}
+	s.mu.Lock()
+	found, known := s.ancestry[key]
+	s.mu.Unlock()
+	if known {
+		return found, nil
+	}
+	common, err := s.mergeBase(tip, id)
+	if err != nil && !errors.Is(err, errMissing) {
+		return false, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ancestry[key] = err == nil && common.id == id
+	return s.ancestry[key], nil
 }
 
 // mergeBase returns errMissing for unrelated histories.

@@ -27,12 +27,39 @@ func checkBranch(branch string) error {
 func (s *store) ref(name string) (string, error) {
 	s.mu.Lock()
 	id, ok := s.refs[name]
-	deleted := s.deleted[name]
+	deleted, merged := s.deleted[name], s.merged[name]
 	s.mu.Unlock()
 	switch {
-	case ok:
-		return id, nil
-	case deleted, s.upstream == nil, !strings.HasPrefix(name, "refs/"), badRef.MatchString(name):
+	case deleted:
+		return "", errMissing
+	case !ok:
+		return s.upstreamRef(name)
+	case merged:
+		return s.mergedRef(name, id)
+	}
+	return id, nil
+}
+
+// mergedRef returns the followed folder's tip of a branch if that has the merge, and else the merge. So the
+// folder's commits are like pushes, which are accepted only if they lose nothing.
+func (s *store) mergedRef(name, merge string) (string, error) {
+	theirs, err := s.upstreamRef(name)
+	if errors.Is(err, errMissing) {
+		return merge, nil
+	}
+	if err != nil {
+		return "", err
+	}
+	if pulled, err := s.contains(theirs, merge); err != nil || !pulled {
+		return merge, err
+	}
+	return theirs, nil
+}
+
+// upstreamRef is ref for the followed folder alone.
+func (s *store) upstreamRef(name string) (string, error) {
+	switch {
+	case s.upstream == nil, !strings.HasPrefix(name, "refs/"), badRef.MatchString(name):
 		return "", errMissing
 	case name == s.headAlias:
 		name = "HEAD"
@@ -113,7 +140,19 @@ func (s *store) setRef(name, id string) error {
 	defer s.mu.Unlock()
 	s.refs[name], s.nonEmpty = id, true
 	delete(s.deleted, name)
+	delete(s.merged, name)
 	return s.packRefs()
+}
+
+// setMergedRef is setRef for a merge, which hides a followed folder's branch only until that has the merge too.
+func (s *store) setMergedRef(name, id string) error {
+	if err := s.setRef(name, id); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.merged[name] = true
+	return nil
 }
 
 // deleteRef removes a ref, and hides upstream's of that name.

@@ -16,22 +16,36 @@ import (
 
 // Commits have a fixed author and predictable dates, so that the same pushes
 // give the same ids on every run.
-const committer = "GitHub Fake <githubfake@example.com>"
+var (
+	fakeAuthor      = signature{Name: "GitHub Fake", Email: "githubfake@example.com"}
+	firstCommitDate = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
+)
 
-var firstCommitDate = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
+// gitHubCommitter commits the merges of pull requests.
+var gitHubCommitter = signature{Name: "GitHub", Email: "noreply@github.com"}
 
 // writeCommit commits changes on top of parent, which may be nil.
 func (s *store) writeCommit(parent *commit, message string, changes []File) (string, error) {
-	base, parentLine, date := "", "", firstCommitDate
+	var parents []string
+	base, date := "", firstCommitDate
 	if parent != nil {
-		base, parentLine, date = parent.tree, "parent "+parent.id+"\n", parent.committer.Date.Add(time.Minute)
+		base, parents, date = parent.tree, []string{parent.id}, parent.committer.Date.Add(time.Minute)
 	}
 	tree, err := s.writeTree(base, changes)
 	if err != nil {
 		return "", err
 	}
-	who := fmt.Sprintf("%s %d +0000", committer, date.Unix())
-	return s.writeObject(kindCommit, fmt.Appendf(nil, "tree %s\n%sauthor %s\ncommitter %s\n\n%s\n", tree, parentLine, who, who, message))
+	who := fakeAuthor.at(date)
+	return s.writeCommitObject(commit{tree: tree, parents: parents, author: who, committer: who, message: message})
+}
+
+// writeCommitObject writes a commit of a tree that exists, and returns its id.
+func (s *store) writeCommitObject(c commit) (string, error) {
+	data := fmt.Appendf(nil, "tree %s\n", c.tree)
+	for _, parent := range c.parents {
+		data = fmt.Appendf(data, "parent %s\n", parent)
+	}
+	return s.writeObject(kindCommit, fmt.Appendf(data, "author %s\ncommitter %s\n\n%s\n", c.author.header(), c.committer.header(), c.message))
 }
 
 // writeTree applies changes, in order, to the tree base ("" for none).
