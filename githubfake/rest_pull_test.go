@@ -15,8 +15,9 @@ func (w *world) create(title, head, base string) (*github.PullRequest, *github.R
 	return w.client().PullRequests.Create(w.t.Context(), "acme", "shop", &github.NewPullRequest{Title: &title, Head: &head, Base: &base})
 }
 
-func (w *world) edit(number int, change github.PullRequest) error {
-	_, _, err := w.client().PullRequests.Edit(w.t.Context(), "acme", "shop", number, &change)
+// edit changes the first pull request.
+func (w *world) edit(change github.PullRequest) error {
+	_, _, err := w.client().PullRequests.Edit(w.t.Context(), "acme", "shop", 1, &change)
 	return err
 }
 
@@ -44,10 +45,10 @@ func TestPullThroughREST(t *testing.T) {
 	equal(t, []int{resp.StatusCode, opened.GetNumber()}, []int{201, 1})
 	equal(t, []string{opened.GetState(), opened.User.GetLogin(), opened.Head.GetRef()}, []string{"open", "ada", "work"})
 
-	check(t, w.edit(1, github.PullRequest{Title: new("Add b"), Body: new("Step 1"), State: new("closed")}))
+	check(t, w.edit(github.PullRequest{Title: new("Add b"), Body: new("Step 1"), State: new("closed")}))
 	answered(t, w.merge(1, github.PullRequestOptions{}), 405, "not mergeable")
 	head := w.commit("work", "Second", "b", "b")
-	check(t, w.edit(1, github.PullRequest{State: new("open")}))
+	check(t, w.edit(github.PullRequest{State: new("open")}))
 	got := w.pull(1)
 	equal(t, []string{got.GetTitle(), got.GetBody(), got.Head.GetSHA()}, []string{"Add b", "Step 1", head})
 
@@ -62,7 +63,7 @@ func TestPullThroughREST(t *testing.T) {
 	equal(t, told, []string{"main", result.GetSHA(), result.GetSHA()})
 	w.expect("repos/acme/store/commits/main", 200, `"message":"Land it\n\nWhy."`)
 	w.expect("repos/acme/store/issues/1", 200, `"merged_at":"`)
-	answered(t, w.edit(1, github.PullRequest{Title: new("Lost"), State: new("open")}), 422, "has been merged")
+	answered(t, w.edit(github.PullRequest{Title: new("Lost"), State: new("open")}), 422, "has been merged")
 	equal(t, w.pull(1).GetTitle(), "Add b")
 }
 
@@ -92,7 +93,7 @@ func TestBadPullRequests(t *testing.T) {
 
 	check(t, errors.Join(w.shop.ClosePull(1), w.shop.DeleteBranch("work")))
 	w.commit("work", "Anew", "b", "b")
-	answered(t, w.edit(1, github.PullRequest{State: new("open")}), 422, "force-pushed or recreated")
+	answered(t, w.edit(github.PullRequest{State: new("open")}), 422, "force-pushed or recreated")
 }
 
 func TestWritesNeedPermission(t *testing.T) {
@@ -113,7 +114,7 @@ func TestWritesNeedPermission(t *testing.T) {
 		w.token = token
 		_, _, err := w.create("T", "more", "main")
 		answered(t, err, want[0], "")
-		answered(t, w.edit(1, github.PullRequest{State: new("closed")}), want[1], "")
+		answered(t, w.edit(github.PullRequest{State: new("closed")}), want[1], "")
 		answered(t, w.merge(1, github.PullRequestOptions{}), want[2], "")
 	}
 	w.token = ""
