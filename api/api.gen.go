@@ -80,6 +80,42 @@ func (e Audience) Valid() bool {
 	}
 }
 
+// Defines values for ChangeKind.
+const (
+	ChangeKindCreate    ChangeKind = "create"
+	ChangeKindDefine    ChangeKind = "define"
+	ChangeKindDelete    ChangeKind = "delete"
+	ChangeKindEdit      ChangeKind = "edit"
+	ChangeKindMove      ChangeKind = "move"
+	ChangeKindRemove    ChangeKind = "remove"
+	ChangeKindRename    ChangeKind = "rename"
+	ChangeKindSignature ChangeKind = "signature"
+)
+
+// Valid indicates whether the value is a known member of the ChangeKind enum.
+func (e ChangeKind) Valid() bool {
+	switch e {
+	case ChangeKindCreate:
+		return true
+	case ChangeKindDefine:
+		return true
+	case ChangeKindDelete:
+		return true
+	case ChangeKindEdit:
+		return true
+	case ChangeKindMove:
+		return true
+	case ChangeKindRemove:
+		return true
+	case ChangeKindRename:
+		return true
+	case ChangeKindSignature:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for CitationAspect.
 const (
 	CitationAspectCommit CitationAspect = "commit"
@@ -191,6 +227,39 @@ func (e ConnectionKind) Valid() bool {
 	}
 }
 
+// Defines values for DefinitionCoverageState.
+const (
+	DefinitionCoverageStateAbsent       DefinitionCoverageState = "absent"
+	DefinitionCoverageStateContradicted DefinitionCoverageState = "contradicted"
+	DefinitionCoverageStateCovered      DefinitionCoverageState = "covered"
+	DefinitionCoverageStateElsewhere    DefinitionCoverageState = "elsewhere"
+	DefinitionCoverageStateMerged       DefinitionCoverageState = "merged"
+	DefinitionCoverageStateRemaining    DefinitionCoverageState = "remaining"
+	DefinitionCoverageStateUnchecked    DefinitionCoverageState = "unchecked"
+)
+
+// Valid indicates whether the value is a known member of the DefinitionCoverageState enum.
+func (e DefinitionCoverageState) Valid() bool {
+	switch e {
+	case DefinitionCoverageStateAbsent:
+		return true
+	case DefinitionCoverageStateContradicted:
+		return true
+	case DefinitionCoverageStateCovered:
+		return true
+	case DefinitionCoverageStateElsewhere:
+		return true
+	case DefinitionCoverageStateMerged:
+		return true
+	case DefinitionCoverageStateRemaining:
+		return true
+	case DefinitionCoverageStateUnchecked:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for DeliveryState.
 const (
 	DeliveryStateDelivered DeliveryState = "delivered"
@@ -214,20 +283,26 @@ func (e DeliveryState) Valid() bool {
 
 // Defines values for DriftedChange.
 const (
+	DriftedChangeCreated   DriftedChange = "created"
 	DriftedChangeDeleted   DriftedChange = "deleted"
 	DriftedChangeEdited    DriftedChange = "edited"
 	DriftedChangeMoved     DriftedChange = "moved"
+	DriftedChangeOwn       DriftedChange = "own"
 	DriftedChangeUnchanged DriftedChange = "unchanged"
 )
 
 // Valid indicates whether the value is a known member of the DriftedChange enum.
 func (e DriftedChange) Valid() bool {
 	switch e {
+	case DriftedChangeCreated:
+		return true
 	case DriftedChangeDeleted:
 		return true
 	case DriftedChangeEdited:
 		return true
 	case DriftedChangeMoved:
+		return true
+	case DriftedChangeOwn:
 		return true
 	case DriftedChangeUnchanged:
 		return true
@@ -333,10 +408,16 @@ func (e FileChange) Valid() bool {
 const (
 	FindingKindAbsent         FindingKind = "absent"
 	FindingKindContradicted   FindingKind = "contradicted"
+	FindingKindDocumentAbsent FindingKind = "document-absent"
 	FindingKindDoneButAbsent  FindingKind = "done-but-absent"
+	FindingKindElsewhere      FindingKind = "elsewhere"
+	FindingKindNothingAsked   FindingKind = "nothing-asked"
 	FindingKindNothingPlanned FindingKind = "nothing-planned"
 	FindingKindPlaceUnchanged FindingKind = "place-unchanged"
 	FindingKindSkipped        FindingKind = "skipped"
+	FindingKindTentative      FindingKind = "tentative"
+	FindingKindTestAbsent     FindingKind = "test-absent"
+	FindingKindUnconfirmed    FindingKind = "unconfirmed"
 	FindingKindUnplanned      FindingKind = "unplanned"
 )
 
@@ -347,13 +428,25 @@ func (e FindingKind) Valid() bool {
 		return true
 	case FindingKindContradicted:
 		return true
+	case FindingKindDocumentAbsent:
+		return true
 	case FindingKindDoneButAbsent:
+		return true
+	case FindingKindElsewhere:
+		return true
+	case FindingKindNothingAsked:
 		return true
 	case FindingKindNothingPlanned:
 		return true
 	case FindingKindPlaceUnchanged:
 		return true
 	case FindingKindSkipped:
+		return true
+	case FindingKindTentative:
+		return true
+	case FindingKindTestAbsent:
+		return true
+	case FindingKindUnconfirmed:
 		return true
 	case FindingKindUnplanned:
 		return true
@@ -654,7 +747,9 @@ func (e Severity) Valid() bool {
 const (
 	StepCoverageStateAbsent    StepCoverageState = "absent"
 	StepCoverageStateCovered   StepCoverageState = "covered"
+	StepCoverageStateMerged    StepCoverageState = "merged"
 	StepCoverageStatePartial   StepCoverageState = "partial"
+	StepCoverageStateRemaining StepCoverageState = "remaining"
 	StepCoverageStateUnchecked StepCoverageState = "unchecked"
 )
 
@@ -665,7 +760,11 @@ func (e StepCoverageState) Valid() bool {
 		return true
 	case StepCoverageStateCovered:
 		return true
+	case StepCoverageStateMerged:
+		return true
 	case StepCoverageStatePartial:
+		return true
+	case StepCoverageStateRemaining:
 		return true
 	case StepCoverageStateUnchecked:
 		return true
@@ -770,6 +869,39 @@ func (e TurnStatus) Valid() bool {
 	case TurnStatusQueued:
 		return true
 	case TurnStatusRunning:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for UnplannedGroupKind.
+const (
+	UnplannedGroupKindAdded     UnplannedGroupKind = "added"
+	UnplannedGroupKindDeleted   UnplannedGroupKind = "deleted"
+	UnplannedGroupKindDocuments UnplannedGroupKind = "documents"
+	UnplannedGroupKindEdited    UnplannedGroupKind = "edited"
+	UnplannedGroupKindGenerated UnplannedGroupKind = "generated"
+	UnplannedGroupKindMoved     UnplannedGroupKind = "moved"
+	UnplannedGroupKindTests     UnplannedGroupKind = "tests"
+)
+
+// Valid indicates whether the value is a known member of the UnplannedGroupKind enum.
+func (e UnplannedGroupKind) Valid() bool {
+	switch e {
+	case UnplannedGroupKindAdded:
+		return true
+	case UnplannedGroupKindDeleted:
+		return true
+	case UnplannedGroupKindDocuments:
+		return true
+	case UnplannedGroupKindEdited:
+		return true
+	case UnplannedGroupKindGenerated:
+		return true
+	case UnplannedGroupKindMoved:
+		return true
+	case UnplannedGroupKindTests:
 		return true
 	default:
 		return false
@@ -936,6 +1068,9 @@ type BlameResult struct {
 	Truncated    bool           `json:"truncated"`
 	WorkingTree  bool           `json:"workingTree,omitempty,omitzero"`
 }
+
+// ChangeKind defines model for ChangeKind.
+type ChangeKind string
 
 // ChangedFile defines model for ChangedFile.
 type ChangedFile struct {
@@ -1128,15 +1263,26 @@ type Coverage struct {
 	Compared string `json:"compared,omitempty,omitzero"`
 
 	// Contradicted Paths that were to be deleted and remain, or to be changed and are deleted.
-	Contradicted []string        `json:"contradicted,omitempty,omitzero"`
-	Findings     []Finding       `json:"findings,omitempty,omitzero"`
-	Head         string          `json:"head"`
-	Places       []PlaceCoverage `json:"places,omitempty,omitzero"`
-	Revision     int             `json:"revision,omitempty,omitzero"`
-	Steps        []StepCoverage  `json:"steps,omitempty,omitzero"`
-	Touched      []string        `json:"touched"`
-	Unplanned    []string        `json:"unplanned"`
-	Untouched    []string        `json:"untouched"`
+	Contradicted []string             `json:"contradicted,omitempty,omitzero"`
+	Definitions  []DefinitionCoverage `json:"definitions,omitempty,omitzero"`
+	Findings     []Finding            `json:"findings,omitempty,omitzero"`
+	Groups       []UnplannedGroup     `json:"groups,omitempty,omitzero"`
+	Head         string               `json:"head"`
+
+	// Merged Planned paths whose work the base has already.
+	Merged []string `json:"merged,omitempty,omitzero"`
+
+	// Passes No finding is an error.
+	Passes bool            `json:"passes"`
+	Places []PlaceCoverage `json:"places,omitempty,omitzero"`
+
+	// Remaining Planned paths that are not asked of this change.
+	Remaining []string       `json:"remaining,omitempty,omitzero"`
+	Revision  int            `json:"revision,omitempty,omitzero"`
+	Steps     []StepCoverage `json:"steps,omitempty,omitzero"`
+	Touched   []string       `json:"touched"`
+	Unplanned []string       `json:"unplanned"`
+	Untouched []string       `json:"untouched"`
 
 	// Warning Set if the comparison may take in other people's commits.
 	Warning string `json:"warning,omitempty,omitzero"`
@@ -1158,20 +1304,31 @@ type CoverageResult struct {
 	Compared string `json:"compared,omitempty,omitzero"`
 
 	// Contradicted Paths that were to be deleted and remain, or to be changed and are deleted.
-	Contradicted []string        `json:"contradicted,omitempty,omitzero"`
-	Findings     []Finding       `json:"findings,omitempty,omitzero"`
-	Head         string          `json:"head"`
-	IsPlanCommit bool            `json:"isPlanCommit,omitempty,omitzero"`
-	Next         ToolArguments   `json:"next,omitempty,omitzero"`
-	Places       []PlaceCoverage `json:"places,omitempty,omitzero"`
-	Repository   RepositoryName  `json:"repository"`
-	Revision     int             `json:"revision,omitempty,omitzero"`
-	Status       string          `json:"status"`
-	Steps        []StepCoverage  `json:"steps,omitempty,omitzero"`
-	Touched      []string        `json:"touched"`
-	Truncated    bool            `json:"truncated"`
-	Unplanned    []string        `json:"unplanned"`
-	Untouched    []string        `json:"untouched"`
+	Contradicted []string             `json:"contradicted,omitempty,omitzero"`
+	Definitions  []DefinitionCoverage `json:"definitions,omitempty,omitzero"`
+	Findings     []Finding            `json:"findings,omitempty,omitzero"`
+	Groups       []UnplannedGroup     `json:"groups,omitempty,omitzero"`
+	Head         string               `json:"head"`
+	IsPlanCommit bool                 `json:"isPlanCommit,omitempty,omitzero"`
+
+	// Merged Planned paths whose work the base has already.
+	Merged []string      `json:"merged,omitempty,omitzero"`
+	Next   ToolArguments `json:"next,omitempty,omitzero"`
+
+	// Passes No finding is an error.
+	Passes bool            `json:"passes"`
+	Places []PlaceCoverage `json:"places,omitempty,omitzero"`
+
+	// Remaining Planned paths that are not asked of this change.
+	Remaining  []string       `json:"remaining,omitempty,omitzero"`
+	Repository RepositoryName `json:"repository"`
+	Revision   int            `json:"revision,omitempty,omitzero"`
+	Status     string         `json:"status"`
+	Steps      []StepCoverage `json:"steps,omitempty,omitzero"`
+	Touched    []string       `json:"touched"`
+	Truncated  bool           `json:"truncated"`
+	Unplanned  []string       `json:"unplanned"`
+	Untouched  []string       `json:"untouched"`
 
 	// Warning Set if the comparison may take in other people's commits.
 	Warning     string `json:"warning,omitempty,omitzero"`
@@ -1205,6 +1362,17 @@ type Definition struct {
 	Signature  string `json:"signature"`
 	StartLine  int    `json:"startLine"`
 }
+
+// DefinitionCoverage defines model for DefinitionCoverage.
+type DefinitionCoverage struct {
+	Kind   ChangeKind              `json:"kind"`
+	Path   string                  `json:"path,omitempty,omitzero"`
+	State  DefinitionCoverageState `json:"state"`
+	Symbol string                  `json:"symbol"`
+}
+
+// DefinitionCoverageState defines model for DefinitionCoverage.State.
+type DefinitionCoverageState string
 
 // Deletion defines model for Deletion.
 type Deletion struct {
@@ -1520,10 +1688,15 @@ type FilesResult struct {
 
 // Finding defines model for Finding.
 type Finding struct {
-	Kind    FindingKind `json:"kind"`
-	Message string      `json:"message"`
-	Path    string      `json:"path,omitempty,omitzero"`
-	Step    string      `json:"step,omitempty,omitzero"`
+	Kind FindingKind `json:"kind"`
+
+	// Line Where the plan promises it.
+	Line     int      `json:"line,omitempty,omitzero"`
+	Message  string   `json:"message"`
+	Path     string   `json:"path,omitempty,omitzero"`
+	Severity Severity `json:"severity,omitempty,omitzero"`
+	Step     string   `json:"step,omitempty,omitzero"`
+	Symbol   string   `json:"symbol,omitempty,omitzero"`
 }
 
 // FindingKind defines model for Finding.Kind.
@@ -1533,9 +1706,14 @@ type FindingKind string
 type Freshness struct {
 	CheckedAt time.Time `json:"checkedAt"`
 	Deleted   int       `json:"deleted"`
-	Edited    int       `json:"edited"`
-	Head      string    `json:"head"`
-	Moved     int       `json:"moved"`
+
+	// Edited With the files that the plan would create, and that somebody else has.
+	Edited int    `json:"edited"`
+	Head   string `json:"head"`
+	Moved  int    `json:"moved"`
+
+	// Own Changed as the plan said they would be. They are not counted as edited or deleted.
+	Own int `json:"own"`
 }
 
 // Grant defines model for Grant.
@@ -1928,10 +2106,11 @@ type Plan struct {
 	Approval Approval `json:"approval,omitempty,omitzero"`
 
 	// ApprovedRevision The last revision that was approved, even if that approval has ended.
-	ApprovedRevision int        `json:"approvedRevision,omitempty,omitzero"`
-	Citations        []Citation `json:"citations"`
+	ApprovedRevision int             `json:"approvedRevision,omitempty,omitzero"`
+	Changes          []PlannedChange `json:"changes"`
+	Citations        []Citation      `json:"citations"`
 
-	// ContentWithheld Set when the document, citations, unknown names and diagnostics are left empty, because the credential lacks `plans:read`.
+	// ContentWithheld Set when the document, citations, unknown names, diagnostics and changes are left empty, because the credential lacks `plans:read`.
 	ContentWithheld bool         `json:"contentWithheld,omitempty,omitzero"`
 	CreatedAt       time.Time    `json:"createdAt"`
 	Diagnostics     []Diagnostic `json:"diagnostics"`
@@ -2023,7 +2202,10 @@ type PlanStep struct {
 	// ID It stays while the step is reworded, moved or carried to a successor.
 	ID   string `json:"id"`
 	Line int    `json:"line,omitempty,omitzero"`
-	Note string `json:"note,omitempty,omitzero"`
+
+	// Merged Its work has been seen on the default branch.
+	Merged bool   `json:"merged,omitempty,omitzero"`
+	Note   string `json:"note,omitempty,omitzero"`
 
 	// Paths Those that it is to change.
 	Paths  []string   `json:"paths"`
@@ -2068,14 +2250,33 @@ type PlanSummary struct {
 	UpdatedAt time.Time  `json:"updatedAt"`
 }
 
+// PlannedChange One thing that the plan will do, to a path or to a definition.
+type PlannedChange struct {
+	// Firm The plan asks for it outright. Only such a change can fail a pull request.
+	Firm bool       `json:"firm"`
+	Kind ChangeKind `json:"kind"`
+	Line int        `json:"line"`
+
+	// Path A definition has none if the plan does not say where it goes.
+	Path string `json:"path,omitempty,omitzero"`
+
+	// Step The id of its step.
+	Step   string `json:"step,omitempty,omitzero"`
+	Symbol string `json:"symbol,omitempty,omitzero"`
+
+	// To The new path or name.
+	To string `json:"to,omitempty,omitzero"`
+}
+
 // Policy defines model for Policy.
 type Policy string
 
 // Preview defines model for Preview.
 type Preview struct {
-	Citations    []Citation    `json:"citations"`
-	Diagnostics  []Diagnostic  `json:"diagnostics"`
-	UnknownNames []UnknownName `json:"unknownNames"`
+	Changes      []PlannedChange `json:"changes"`
+	Citations    []Citation      `json:"citations"`
+	Diagnostics  []Diagnostic    `json:"diagnostics"`
+	UnknownNames []UnknownName   `json:"unknownNames"`
 }
 
 // PreviewRequest defines model for PreviewRequest.
@@ -2356,8 +2557,9 @@ type Role string
 
 // SavedResult Status `saved`.
 type SavedResult struct {
-	Citations   []Citation   `json:"citations"`
-	Diagnostics []Diagnostic `json:"diagnostics"`
+	Changes     []PlannedChange `json:"changes"`
+	Citations   []Citation      `json:"citations"`
+	Diagnostics []Diagnostic    `json:"diagnostics"`
 
 	// Message What to fix.
 	Message string `json:"message,omitempty,omitzero"`
@@ -2471,6 +2673,9 @@ type StepChange struct {
 // StepCoverage defines model for StepCoverage.
 type StepCoverage struct {
 	ID string `json:"id"`
+
+	// Reason Why it is skipped.
+	Reason string `json:"reason,omitempty,omitzero"`
 
 	// State A step that names no file to change is `unchecked`.
 	State  StepCoverageState `json:"state"`
@@ -2665,6 +2870,16 @@ type UnknownName struct {
 	Suggestions []string `json:"suggestions,omitempty,omitzero"`
 }
 
+// UnplannedGroup Unplanned files of one kind. Deletions come first.
+type UnplannedGroup struct {
+	Folder string             `json:"folder,omitempty,omitzero"`
+	Kind   UnplannedGroupKind `json:"kind"`
+	Paths  []string           `json:"paths"`
+}
+
+// UnplannedGroupKind defines model for UnplannedGroup.Kind.
+type UnplannedGroupKind string
+
 // Unread One of the reads of `read_files` that was refused.
 type Unread struct {
 	// Index Its place in `reads`, from 0.
@@ -2810,6 +3025,9 @@ type AddCommentParams struct {
 type GetCoverageParams struct {
 	Pull int    `form:"pull,omitempty" json:"pull,omitempty,omitzero"`
 	Ref  string `form:"ref,omitempty" json:"ref,omitempty,omitzero"`
+
+	// Steps What the change answers for: ids, positions and ranges, as in `s1,s2` or `1-3`, or `done`. By default the pull request's `Steps:` line, or else the whole plan.
+	Steps string `form:"steps,omitempty" json:"steps,omitempty,omitzero"`
 }
 
 // GetDriftParams defines parameters for GetDrift.
@@ -6989,6 +7207,14 @@ func NewGetCoverageRequest(server string, id PlanID, params *GetCoverageParams) 
 		}
 
 		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "ref", params.Ref, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "steps", params.Steps, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 			return nil, err
 		} else {
 			for _, qp := range strings.Split(queryFrag, "&") {

@@ -500,6 +500,10 @@ paths:
         # 0 is no pull request. The Go client sends it beside a ref.
         - { name: pull, in: query, schema: { type: integer, minimum: 0, maximum: 1000000000 } }
         - { name: ref, in: query, schema: { type: string, maxLength: 500 } }
+        - name: steps
+          in: query
+          description: "What the change answers for: ids, positions and ranges, as in `s1,s2` or `1-3`, or `done`. By default the pull request's `Steps:` line, or else the whole plan."
+          schema: { type: string, maxLength: 4000 }
       responses:
         "200":
           description: The coverage.
@@ -1178,14 +1182,15 @@ components:
       allOf:
         - $ref: "#/components/schemas/PlanSummary"
         - type: object
-          required: [document, citations, unknownNames, diagnostics, successorIds]
+          required: [document, citations, unknownNames, diagnostics, changes, successorIds]
           properties:
             successorIds: { type: array, items: { type: string, format: uuid } }
             document: { $ref: "#/components/schemas/PlanDocument" }
             citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
             unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
             diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
-            contentWithheld: { type: boolean, description: "Set when the document, citations, unknown names and diagnostics are left empty, because the credential lacks `plans:read`." }
+            changes: { type: array, items: { $ref: "#/components/schemas/PlannedChange" } }
+            contentWithheld: { type: boolean, description: "Set when the document, citations, unknown names, diagnostics and changes are left empty, because the credential lacks `plans:read`." }
             plainText:
               type: string
               description: Set when the body or an assumption is past a limit of Markdown. It says which, and why.
@@ -1247,6 +1252,21 @@ components:
         line: { type: integer, description: "Its line in the plan's body, or 0." }
         assumption: { type: integer, description: "The assumption that it is about, counted from 1." }
         message: { type: string }
+    PlannedChange:
+      type: object
+      description: One thing that the plan will do, to a path or to a definition.
+      required: [kind, firm, line]
+      properties:
+        kind: { $ref: "#/components/schemas/ChangeKind" }
+        path: { type: string, description: A definition has none if the plan does not say where it goes. }
+        to: { type: string, description: The new path or name. }
+        symbol: { type: string }
+        step: { type: string, description: The id of its step. }
+        firm: { type: boolean, description: The plan asks for it outright. Only such a change can fail a pull request. }
+        line: { type: integer }
+    ChangeKind:
+      type: string
+      enum: [create, edit, delete, move, define, remove, rename, signature]
     Severity:
       type: string
       enum: [error, warning, note]
@@ -1276,11 +1296,12 @@ components:
         body: { type: string, maxLength: 200000 }
     Preview:
       type: object
-      required: [citations, unknownNames, diagnostics]
+      required: [citations, unknownNames, diagnostics, changes]
       properties:
         citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
         unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
         diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
+        changes: { type: array, items: { $ref: "#/components/schemas/PlannedChange" } }
     DocumentRequest:
       type: object
       additionalProperties: false
@@ -1330,13 +1351,18 @@ components:
         assumptions: { type: string }
     Coverage:
       type: object
-      required: [base, head, touched, untouched, unplanned]
+      required: [base, head, passes, touched, untouched, unplanned]
       properties:
+        passes: { type: boolean, description: No finding is an error. }
         base: { type: string }
         head: { type: string }
         touched: { type: array, items: { type: string } }
         untouched: { type: array, items: { type: string } }
         unplanned: { type: array, items: { type: string } }
+        merged: { type: array, items: { type: string }, description: Planned paths whose work the base has already. }
+        remaining: { type: array, items: { type: string }, description: Planned paths that are not asked of this change. }
+        groups: { type: array, items: { $ref: "#/components/schemas/UnplannedGroup" } }
+        definitions: { type: array, items: { $ref: "#/components/schemas/DefinitionCoverage" } }
         contradicted: { type: array, items: { type: string }, description: "Paths that were to be deleted and remain, or to be changed and are deleted." }
         accompanying: { type: array, items: { type: string }, description: Tests and lock files that go with a planned file. }
         places: { type: array, items: { $ref: "#/components/schemas/PlaceCoverage" } }
@@ -1346,6 +1372,22 @@ components:
         warning: { type: string, description: Set if the comparison may take in other people's commits. }
         revision: { type: integer }
         approval: { $ref: "#/components/schemas/Approval" }
+    UnplannedGroup:
+      type: object
+      description: Unplanned files of one kind. Deletions come first.
+      required: [kind, paths]
+      properties:
+        kind: { type: string, enum: [deleted, moved, added, edited, tests, documents, generated] }
+        folder: { type: string }
+        paths: { type: array, items: { type: string } }
+    DefinitionCoverage:
+      type: object
+      required: [kind, symbol, state]
+      properties:
+        kind: { $ref: "#/components/schemas/ChangeKind" }
+        symbol: { type: string }
+        path: { type: string }
+        state: { type: string, enum: [covered, elsewhere, absent, contradicted, merged, remaining, unchecked] }
     PlaceCoverage:
       type: object
       description: Lines or a definition that the plan meant to change.
@@ -1363,12 +1405,19 @@ components:
         id: { type: string }
         title: { type: string }
         status: { $ref: "#/components/schemas/StepStatus" }
-        state: { type: string, enum: [covered, partial, absent, unchecked], description: A step that names no file to change is `unchecked`. }
+        state: { type: string, enum: [covered, partial, absent, unchecked, merged, remaining], description: A step that names no file to change is `unchecked`. }
+        reason: { type: string, description: Why it is skipped. }
     Finding:
       type: object
       required: [kind, message]
       properties:
-        kind: { type: string, enum: [absent, contradicted, unplanned, place-unchanged, done-but-absent, skipped, nothing-planned] }
+        kind:
+          type: string
+          enum: [absent, contradicted, unplanned, place-unchanged, done-but-absent, skipped, nothing-planned, test-absent, document-absent,
+            elsewhere, unconfirmed, nothing-asked, tentative]
+        severity: { $ref: "#/components/schemas/Severity" }
+        symbol: { type: string }
+        line: { type: integer, description: Where the plan promises it. }
         path: { type: string }
         step: { type: string }
         message: { type: string }
@@ -1387,6 +1436,7 @@ components:
         by: { $ref: "#/components/schemas/Author" }
         note: { type: string }
         commit: { type: string }
+        merged: { type: boolean, description: Its work has been seen on the default branch. }
         changedAt: { type: string, format: date-time }
     PlanStepList:
       type: object
@@ -1415,13 +1465,14 @@ components:
     Freshness:
       type: object
       description: What had become of the plan's citations when they were last held against the default branch.
-      required: [head, checkedAt, moved, edited, deleted]
+      required: [head, checkedAt, moved, edited, deleted, own]
       properties:
         head: { type: string }
         checkedAt: { type: string, format: date-time }
         moved: { type: integer }
-        edited: { type: integer }
+        edited: { type: integer, description: "With the files that the plan would create, and that somebody else has." }
         deleted: { type: integer }
+        own: { type: integer, description: Changed as the plan said they would be. They are not counted as edited or deleted. }
     WebhookEvent:
       type: string
       enum: [turn.ended, comment.created, review.submitted, plan.status-changed, plan.stale]
@@ -2259,7 +2310,7 @@ components:
         withheld: { type: string }
         startLine: { type: integer }
         endLine: { type: integer }
-        change: { type: string, enum: [unchanged, moved, edited, deleted] }
+        change: { type: string, enum: [unchanged, moved, edited, deleted, created, own] }
         now: { $ref: "#/components/schemas/Place" }
         hunkCut: { type: boolean }
         symbol: { type: string, description: The name that the plan ties to the place. }
@@ -2330,13 +2381,14 @@ components:
     SavedResult:
       type: object
       description: Status `saved`.
-      required: [status, revision, citations, unknownNames, diagnostics]
+      required: [status, revision, citations, unknownNames, diagnostics, changes]
       properties:
         status: { type: string }
         revision: { type: integer }
         citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
         unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
         diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
+        changes: { type: array, items: { $ref: "#/components/schemas/PlannedChange" } }
         message: { type: string, description: What to fix. }
         plainText: { type: string, description: As on a plan. }
     SnapshotProgress:

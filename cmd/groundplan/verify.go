@@ -15,25 +15,28 @@ import (
 )
 
 type verifyCommand struct {
-	Plan    string         `arg:"" optional:"" name:"id" help:"The plan's id or address. In GitHub Actions, by default the one that the pull request links to."`
-	Pull    int            `xor:"change" placeholder:"N" help:"The pull request's number. In GitHub Actions, by default the one that is being built."`
-	Ref     string         `xor:"change" placeholder:"REF" help:"A branch, tag or commit on GitHub, in place of a pull request."`
-	Format  offline.Format `enum:"text,json,github" default:"text" help:"text, json, or github for annotations and a step summary."`
-	Strict  bool           `help:"Also fail on an unplanned change, or unless a colleague has approved the plan."`
+	Plan    string         `arg:"" optional:"" name:"plan" help:"A plan's file or folder, which needs no server, or its id or address. In GitHub Actions, by default the one that the pull request links to."`
+	Steps   string         `placeholder:"LIST" help:"The steps that the change answers for: s1,s2 or 1-3, or done. By default a pull request's Steps: line, or else the whole plan."`
+	Ref     string         `xor:"change" placeholder:"REF" help:"A branch, tag or commit. For a file it is the clone's, and by default the files on disk; otherwise it is on GitHub."`
+	Pull    int            `xor:"change" placeholder:"N" help:"For a plan on the service: the pull request's number. In GitHub Actions, by default the one that is being built."`
+	Repo    string         `placeholder:"DIR" help:"For a file: a folder of the repository; by default the current one."`
+	Base    string         `placeholder:"REF" help:"For a file: the branch that the change is for; by default the default branch."`
+	Skip    []string       `sep:"none" placeholder:"'STEP: REASON'" help:"For a file: a step that is left out, and why; repeatable."`
+	Format  offline.Format `enum:"text,json,github,markdown" default:"text" help:"text, json, github for annotations and a step summary, or markdown for a pull request."`
+	Strict  bool           `help:"Also fail on a missing test or document, on an unplanned change, or unless a colleague has approved a plan on the service."`
 	Service service        `embed:""`
 }
 
 func (verifyCommand) Help() string {
-	return "It needs an API key in GROUNDPLAN_KEY. It exits with 1 if a planned change is absent or contradicted, and with 2 if it could not check."
+	return "A plan that is a file needs only git. One on the service needs an API key in GROUNDPLAN_KEY. " +
+		"It exits with 1 if a firm change is absent or contradicted, and with 2 if it could not check."
 }
 
 func (c verifyCommand) Run(ctx context.Context) error {
 	verdict, err := c.verify(ctx)
 	if err == nil {
-		err = verdict.print(c.Format)
-	}
-	if c.Ref == "HEAD" { // which means something else in a clone
-		fmt.Fprintln(os.Stderr, "groundplan: note: on GitHub, HEAD is the default branch. Push your branch, and give its name.")
+		verdict.Judge(c.Strict)
+		err = errors.Join(verdict.Print(os.Stdout, c.Format), c.writeStepSummary(verdict))
 	}
 	if err != nil {
 		printError(err)
@@ -45,47 +48,96 @@ func (c verifyCommand) Run(ctx context.Context) error {
 	return nil
 }
 
-func (c verifyCommand) verify(ctx context.Context) (verdict, error) {
-	build, err := pullRequestBeingBuilt()
-	if err != nil {
-		return verdict{}, err
+func (c verifyCommand) writeStepSummary(verdict offline.Verdict) error {
+	path := os.Getenv("GITHUB_STEP_SUMMARY")
+	if c.Format != offline.GitHub || path == "" {
+		return nil
 	}
-	change := api.GetCoverageParams{Pull: c.Pull, Ref: c.Ref}
+	summary, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return fmt.Errorf("write the step summary: %w", err)
+	}
+	_, err = summary.WriteString(verdict.Markdown())
+	return errors.Join(err, summary.Close())
+}
+
+func (c verifyCommand) verify(ctx context.Context) (offline.Verdict, error) {
+	build, err := pullRequestBeingBuilt()
+	switch {
+	case err != nil:
+		return offline.Verdict{}, err
+	case c.isOfFile():
+		return c.verifyFile(ctx, build)
+	case c.Repo != "" || c.Base != "" || c.Skip != nil:
+		return offline.Verdict{}, errors.New("--repo, --base and --skip are for a plan that is a file; on the service, skip the step itself")
+	case c.Ref == "HEAD": // which means something else in a clone
+		fmt.Fprintln(os.Stderr, "groundplan: note: on GitHub, HEAD is the default branch. Push your branch, and give its name.")
+	}
+	return c.verifyOnService(ctx, build)
+}
+
+// isOfFile reports whether the plan is a file or a folder, or is written as one that does not exist.
+func (c verifyCommand) isOfFile() bool {
+	_, absent := os.Stat(c.Plan)
+	_, notAnID := parsePlanID(c.Plan)
+	isPath := c.Plan == offline.StandardInput || strings.ContainsAny(c.Plan, "/.") && !strings.Contains(c.Plan, "://")
+	return absent == nil || notAnID != nil && isPath
+}
+
+func (c verifyCommand) verifyFile(ctx context.Context, build pullRequest) (offline.Verdict, error) {
+	if c.Pull != 0 {
+		return offline.Verdict{}, errors.New("--pull is for a plan on the service; for a file, check the branch out or name it with --ref")
+	}
+	base := c.Base
+	if base == "" && build.Base.Ref != "" {
+		base = "origin/" + build.Base.Ref
+	}
+	return offline.Verification{
+		Path: c.Plan, Repo: c.Repo, Ref: c.Ref, Base: base, Steps: c.Steps, Skips: c.Skip, Description: build.Body,
+	}.Verify(ctx)
+}
+
+func (c verifyCommand) verifyOnService(ctx context.Context, build pullRequest) (offline.Verdict, error) {
+	change := api.GetCoverageParams{Pull: c.Pull, Ref: c.Ref, Steps: c.Steps}
 	if c.Pull == 0 && c.Ref == "" {
 		if build.Number == 0 {
-			return verdict{}, errors.New("name the change, with --pull N or --ref REF")
+			return offline.Verdict{}, errors.New("name the change, with --pull N or --ref REF")
 		}
 		change.Pull = build.Number
 	}
 	id, err := c.planID(build)
 	if err != nil {
-		return verdict{}, err
+		return offline.Verdict{}, err
 	}
 	client, err := c.Service.client()
 	if err != nil {
-		return verdict{}, err
+		return offline.Verdict{}, err
 	}
 	found, err := client.GetPlanWithResponse(ctx, id)
 	if err != nil || found.JSON200 == nil {
-		return verdict{}, apiError("get the plan", found, err)
+		return offline.Verdict{}, apiError("get the plan", found, err)
 	}
 	plan := found.JSON200.Plan
 	// Whoever writes a pull request chooses its link, and the same number in another repository is another change.
 	its, ours := plan.Repository.Owner+"/"+plan.Repository.Name, os.Getenv("GITHUB_REPOSITORY")
 	if c.Plan == "" && ours != "" && !strings.EqualFold(its, ours) {
-		return verdict{}, fmt.Errorf("the linked plan is on %s, not %s; if the repository was renamed, give the plan's id", its, ours)
+		return offline.Verdict{}, fmt.Errorf("the linked plan is on %s, not %s; if the repository was renamed, give the plan's id", its, ours)
 	}
 	coverage, err := client.GetCoverageWithResponse(ctx, id, &change)
 	if err != nil || coverage.JSON200 == nil {
-		return verdict{}, apiError("compare the change with the plan", coverage, err)
+		return offline.Verdict{}, apiError("compare the change with the plan", coverage, err)
 	}
-	return judge(plan.Name, c.Service.pageOf(id), *coverage.JSON200, c.Strict), nil
+	verdict := offline.Verdict{Name: plan.Name, Address: c.Service.pageOf(id)}
+	return verdict, json.Unmarshal(coverage.Body, &verdict)
 }
 
 // pullRequest is the one that GitHub Actions is building. Its number is 0 anywhere else.
 type pullRequest struct {
 	Number int    `json:"number"`
 	Body   string `json:"body"`
+	Base   struct {
+		Ref string `json:"ref"`
+	} `json:"base"`
 }
 
 func pullRequestBeingBuilt() (pullRequest, error) {
@@ -118,7 +170,7 @@ func (c verifyCommand) planID(build pullRequest) (api.PlanID, error) {
 	}
 	switch linked = slices.Compact(slices.Sorted(slices.Values(linked))); {
 	case build.Number == 0 || c.Pull != 0 && c.Pull != build.Number:
-		return api.PlanID{}, errors.New("give the plan's id or address; only in GitHub Actions is it found from the pull request")
+		return api.PlanID{}, errors.New("give the plan's file, id or address; only in GitHub Actions is it found from the pull request")
 	case len(linked) == 0:
 		return api.PlanID{}, errors.New("the pull request's description has no link to a plan; add its address")
 	case len(linked) > 1:

@@ -27,24 +27,26 @@ var planTiers = [][]string{
 	{"plan/turn", "plan/webhook"},
 	{"plan/tool"},
 	{"plan/planning"},
-	{"plan/handoff", "plan/successor", "plan/verify"},
-	{"plan/inbox", "plan/review", "plan/step", "plan/watch"},
+	{"plan/coverage", "plan/handoff", "plan/successor"},
+	{"plan/watch"},
+	{"plan/inbox", "plan/review", "plan/step"},
 	{"plan"},
-	// These know of no stored plan.
-	{"plan/chat", "plan/coverage"},
+	// This knows of no stored plan.
+	{"plan/chat"},
 }
 
 // checkTiers are the same for the layer check.
 var checkTiers = [][]string{
 	{"check/hosted", "check/drift", "check/rule/page"},
 	{"check"},
-	{"check/fix"},
+	{"check/fix", "check/verify"},
 	{"check/rule"},
 	{"check/resolve", "check/evidence"},
 	{"check/citation"},
+	{"check/change"},
 	{"check/claim"},
 	{"check/doc"},
-	{"check/lang"},
+	{"check/code", "check/lang"},
 }
 
 // confined are libraries, and the only packages, with those below them, that may import them.

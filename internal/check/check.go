@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/limit"
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/evidence"
@@ -81,7 +82,10 @@ func (c Checker) Check(ctx context.Context, plan *claim.Plan) (Result, error) {
 	}
 	pass.Run()
 	fixes := fix.Certain(ctx, pass, reader)
-	return Result{Pass: pass, fixes: fixes, isFinal: !reader.IsPartial}, cmp.Or(reader.Err, ctx.Err())
+	result := Result{Pass: pass, fixes: fixes}
+	result.Changes = change.Read(plan, result.places(), &commitAsRead{ctx: ctx, reader: reader, paths: pass.Paths})
+	result.isFinal = !reader.IsPartial
+	return result, cmp.Or(reader.Err, ctx.Err())
 }
 
 // place makes a subject of each mention, and loads the files of which more than the path is claimed.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/evidence"
@@ -15,9 +16,13 @@ import (
 // Result is all that one check learnt.
 type Result struct {
 	*rule.Pass
+	// Changes are what the plan will do, in all of its texts.
+	Changes []change.Planned
 	// fixes has the certain corrections, by subject.
 	fixes   map[int]*citation.Target
 	isFinal bool
+	// own has the citations that the plan's own work has changed, as they were before it, by subject.
+	own map[int]citation.Citation
 }
 
 // Report returns the report of a plan whose text 0 is its body, and whose others are its assumptions.
@@ -43,6 +48,11 @@ func (r Result) report(body int, hasOthers bool) citation.Report {
 			c.UnknownNames = append(c.UnknownNames, citation.UnknownName{Name: remark.Name.Name, Line: d.Line, Suggestions: remark.Name.Suggestions})
 		}
 	}
+	for _, planned := range r.Changes {
+		if planned.Text == body {
+			c.Changes = append(c.Changes, planned)
+		}
+	}
 	c.Final = r.isFinal
 	return c.finish()
 }
@@ -63,6 +73,9 @@ func Unasked(plan *claim.Plan) citation.Report {
 
 // citationOf returns what the subject at an index comes to, unless it is no citation.
 func (r Result) citationOf(i int) (c citation.Citation, isCited bool) {
+	if own, isOwn := r.own[i]; isOwn {
+		return own, true
+	}
 	s, outcome := r.Subjects[i], r.Outcomes[i]
 	finding, facts, standing := outcome.Finding, s.Facts, s.Meant.Standing
 	isIdleGuess := s.IsGuess() && (standing != resolve.Present || !s.HasLines() && facts.Code.Verdict == 0)

@@ -51,6 +51,9 @@ func (h *Handle) Claims(document Document) (claims *claim.Plan, plainText string
 		switch parsed, err := h.Parse(text); {
 		case err == nil:
 			claims.Add(number, parsed, h.Site())
+			if number == 0 {
+				claims.AddSteps(number, parsed)
+			}
 		case plainText != "":
 		case number == 0:
 			plainText = fmt.Sprintf(notice, "The body", err)

@@ -47,10 +47,10 @@ func (a Assumption) confirmedBy(actor account.Actor) Assumption {
 	return Assumption{Text: a.Text, Confirmed: true, ConfirmedBy: actor.Kind, Confirmer: actor.For.Login}
 }
 
-// SaysTheSame reports whether two documents differ at most in their line ends and in what is confirmed. Such a change ends no
-// approval.
+// SaysTheSame reports whether two documents differ at most in their line ends, in which boxes are ticked, and in what is confirmed.
+// Such a change ends no approval.
 func (d Document) SaysTheSame(other Document) bool {
-	return slices.EqualFunc(d.Texts(), other.Texts(), func(a, b string) bool { return a == b || WithLF(a) == WithLF(b) })
+	return slices.EqualFunc(d.Texts(), other.Texts(), func(a, b string) bool { return a == b || unticked(WithLF(a)) == unticked(WithLF(b)) })
 }
 
 // ByPerson reports whether a person has confirmed the assumption. A model's or a client's word for it is not that.

@@ -77,7 +77,7 @@ func TestHandleHoldsEachMethodToItsAction(t *testing.T) {
 		"a writer's Events":     errorOf(writer.Events(ctx, 0)),
 		"a writer's Handoff":    errorOf(p.Handoffs.Linked(ctx, writer, before)),
 		"a writer's Drift":      errorOf(p.Watch.Drift(ctx, writer, source.Head{})),
-		"a writer's Coverage":   errorOf(p.Verifier.Coverage(ctx, writer, history.ParseProposal("main"))),
+		"a writer's Coverage":   errorOf(p.Verifier.Coverage(ctx, writer, history.ParseProposal("main"), "")),
 		"a writer's Succeed":    errorOf(p.Successors.Start(ctx, writer, "")),
 		"a writer's SaveDraft":  writer.SaveDraft(ctx, draft), // whose overlaps would quote the plan
 		"a writer's Repo":       errorOf(source.Read(ctx, writer.Repo(), readSource)),

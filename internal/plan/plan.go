@@ -6,11 +6,13 @@ package plan
 import (
 	"context"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/account/connection"
 	"github.com/groundplan/groundplan/internal/base/limit"
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/check/hosted"
@@ -54,6 +56,8 @@ type Plan struct {
 	Successors []ID
 	// Report is the zero one from a store that has none for this revision, and never from the service.
 	citation.Report
+	// ShownChanges are the report's changes as users see them. Only a plan that is to be shown has them.
+	ShownChanges []change.Change
 	// PlainText says which part of the document is past a limit of Markdown, and why. It is "" if none is.
 	PlainText string
 	// Withheld says that the document and citations are left empty, because the caller may not read them.
@@ -63,9 +67,10 @@ type Plan struct {
 // Freshness counts what had become of a plan's citations when they were last held against the default branch.
 type Freshness struct {
 	// Head is "" if they never were.
-	Head                   source.ObjectID
-	CheckedAt              time.Time
-	Moved, Edited, Deleted int
+	Head      source.ObjectID
+	CheckedAt time.Time
+	// Edited takes in the files that the plan would create, and that somebody else has. Own is those that the plan's work has changed.
+	Moved, Edited, Deleted, Own int
 }
 
 // Stale counts the citations whose text is no longer there.
@@ -75,6 +80,8 @@ func (f Freshness) Stale() int { return f.Edited + f.Deleted }
 type StepKeeper interface {
 	// FollowSave is called once a save has committed, so that no plan is parsed under its lock. It updates the plan's state.
 	FollowSave(ctx context.Context, h *Handle, saved *Plan) error
+	// IDs returns those of a body's steps. Unless it is the stored revision of that number, they are those that a save would give.
+	IDs(ctx context.Context, h *Handle, revision int, body string) ([]string, error)
 	ForgetGuest(ctx context.Context, tx *Tx, guest account.ID) error
 }
 
@@ -132,9 +139,25 @@ func (h *Handle) load(ctx context.Context) (Plan, error) {
 func (h *Handle) shown(ctx context.Context, p Plan) Plan {
 	p = h.withRelatives(ctx, p)
 	if !h.May(Reading) {
-		return Plan{Summary: p.Summary, Document: Document{Assumptions: []Assumption{}}, Report: citation.EmptyReport(), Withheld: true}
+		return Plan{
+			Summary: p.Summary, Document: Document{Assumptions: []Assumption{}}, Report: citation.EmptyReport(),
+			ShownChanges: []change.Change{}, Withheld: true,
+		}
 	}
-	return h.withReport(ctx, p)
+	p = h.withReport(ctx, p)
+	p.ShownChanges = h.shownChanges(ctx, p.Revision, p.Document.Body, p.Changes)
+	return p
+}
+
+// shownChanges gives each change the id of its step. If those cannot be had, it goes without.
+func (h *Handle) shownChanges(ctx context.Context, revision int, body string, planned []change.Planned) []change.Change {
+	ids := []string{}
+	if slices.ContainsFunc(planned, func(c change.Planned) bool { return c.Position > 0 }) {
+		if known, err := h.service.Steps.IDs(ctx, h, revision, body); err == nil && known != nil {
+			ids = known
+		}
+	}
+	return change.Shown(planned, ids)
 }
 
 // Rename changes a plan's name.

@@ -13,23 +13,24 @@ import (
 // repliesTimeout is short, since a conversation is of use without its citations.
 const repliesTimeout = 3 * time.Second
 
-// Preview returns the report that a document would have if it were saved. What cannot be learnt is unchecked.
-func (h *Handle) Preview(ctx context.Context, document Document) (citation.Report, error) {
+// Preview returns a plan of just a document, with the report that it would have if it were saved. What cannot be learnt is unchecked.
+func (h *Handle) Preview(ctx context.Context, document Document) (Plan, error) {
 	if err := h.Require(Reading); err != nil {
-		return citation.Report{}, err
+		return Plan{}, err
 	}
 	if err := document.check(); err != nil {
-		return citation.Report{}, err
+		return Plan{}, err
 	}
-	claims := &claim.Plan{}
+	p, claims := Plan{Document: document, Report: citation.EmptyReport()}, &claim.Plan{}
 	err := h.Share().Run(ctx, func() error {
 		claims, _ = h.Claims(document)
 		return nil
 	})
-	if err != nil || claims.IsEmpty() {
-		return citation.EmptyReport(), err
+	if err == nil && !claims.IsEmpty() {
+		p.Report, err = h.checkUnsaved(ctx, claims, CheckTimeout)
 	}
-	return h.checkUnsaved(ctx, claims, CheckTimeout)
+	p.ShownChanges = h.shownChanges(ctx, h.Revision+1, document.Body, p.Changes)
+	return p, err
 }
 
 // CheckReplies returns one report for texts about the plan, which it numbers from 1. A file that the plan creates is new there too.
@@ -62,7 +63,7 @@ func (h *Handle) CheckReplies(ctx context.Context, replies []string) (citation.R
 			claims.Mentions[i].Purpose = claim.Purpose{Intent: claim.New}
 		}
 	}
-	claims.Names = nil
+	claims.Names, claims.Orders = nil, nil
 	return h.checkUnsaved(ctx, claims, repliesTimeout)
 }
 

@@ -4,7 +4,7 @@ WITH watched AS (
     ON CONFLICT (account_id, plan_id) DO UPDATE SET revision = excluded.revision, paths = excluded.paths
 )
 UPDATE plans p SET fresh_head = @head, fresh_at = @checked_at, fresh_revision = @revision,
-    fresh_moved = @moved, fresh_edited = @edited, fresh_deleted = @deleted, stale_told = @stale_told
+    fresh_moved = @moved, fresh_edited = @edited, fresh_deleted = @deleted, fresh_own = @own, stale_told = @stale_told
 WHERE p.account_id = @account_id AND p.id = @plan_id;
 
 -- name: WatchingAccounts :many
@@ -15,7 +15,11 @@ SELECT DISTINCT account_id FROM plans WHERE repository_id = @repository_id AND s
 SELECT p.id, p.revision,
     (CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END)::text AS since,
     (p.revision > 0 AND w.paths IS NULL AND c.citations IS NULL)::boolean AS is_unchecked,
-    coalesce(w.paths, ARRAY(SELECT DISTINCT jsonb_array_elements(c.citations -> 'citations') ->> 'path'))::text[] AS paths
+    coalesce(w.paths, ARRAY(
+        SELECT DISTINCT named.place ->> 'path'
+        FROM jsonb_array_elements((c.citations -> 'citations') || coalesce(c.citations -> 'changes', '[]')) AS named (place)
+        WHERE named.place ? 'path'
+    ))::text[] AS paths
 FROM plans p
 LEFT JOIN watched_paths w ON w.account_id = p.account_id AND w.plan_id = p.id AND w.revision = p.revision
 LEFT JOIN citations c ON c.account_id = p.account_id AND c.plan_id = p.id AND c.revision = p.revision
@@ -33,7 +37,8 @@ WITH locked AS MATERIALIZED (
 UPDATE plans p SET fresh_head = @head, fresh_at = @checked_at, fresh_revision = p.revision,
     fresh_moved = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_moved ELSE 0 END,
     fresh_edited = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_edited ELSE 0 END,
-    fresh_deleted = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_deleted ELSE 0 END
+    fresh_deleted = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_deleted ELSE 0 END,
+    fresh_own = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_own ELSE 0 END
 FROM (SELECT unnest(@ids::uuid[]) AS id, unnest(@revisions::integer[]) AS revision, unnest(@sinces::text[]) AS since) u
 WHERE p.account_id = @account_id AND p.id = ANY (ARRAY(SELECT id FROM locked)) AND p.id = u.id
   AND p.revision = u.revision AND p.fresh_at <= @checked_at

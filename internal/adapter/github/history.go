@@ -69,13 +69,14 @@ func (c *Client) MergeBase(ctx context.Context, access source.Access, a, b sourc
 }
 
 // Pull implements history.GitHub.
-func (c *Client) Pull(ctx context.Context, access source.Access, number int) (base, head source.ObjectID, err error) {
+func (c *Client) Pull(ctx context.Context, access source.Access, number int) (found history.PullRequest, err error) {
 	var pull gh.PullRequest
 	_, asked := c.get(ctx, access.Credential, inRepository(access.Repository, "/pulls/%d", number), &pull)
-	if base, err = checkedID(pull.GetBase().GetSHA(), asked); err == nil {
-		head, err = checkedID(pull.GetHead().GetSHA(), asked)
+	if found.Base, err = checkedID(pull.GetBase().GetSHA(), asked); err == nil {
+		found.Head, err = checkedID(pull.GetHead().GetSHA(), asked)
 	}
-	return base, head, err
+	found.Description = pull.GetBody()
+	return found, err
 }
 
 // RefPage implements history.GitHub.

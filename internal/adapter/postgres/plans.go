@@ -158,6 +158,7 @@ func toSummary(row query.Plan) plan.Summary {
 		ContentRevision: row.ContentRevision, Progress: plan.Progress{Total: row.StepsTotal, Closed: row.StepsClosed, Begun: row.StepsBegun},
 		Freshness: plan.Freshness{
 			Head: source.ObjectID(row.FreshHead), CheckedAt: row.FreshAt.UTC(), Moved: row.FreshMoved, Edited: row.FreshEdited, Deleted: row.FreshDeleted,
+			Own: row.FreshOwn,
 		},
 		ToldStaleAt: row.StaleTold,
 	}

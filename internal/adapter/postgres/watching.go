@@ -16,7 +16,7 @@ import (
 func (db *DB) PutComparison(ctx context.Context, tx *plan.Tx, c watch.Comparison, toldStaleAt int) error {
 	return db.translate("plan", within(tx).ComparisonPut(ctx, query.ComparisonPutParams{
 		AccountID: tx.Tenant().ID(), PlanID: tx.Plan(), Revision: c.Revision, Head: string(c.Head), CheckedAt: c.CheckedAt,
-		Moved: c.Moved, Edited: c.Edited, Deleted: c.Deleted, StaleTold: toldStaleAt,
+		Moved: c.Moved, Edited: c.Edited, Deleted: c.Deleted, Own: c.Own, StaleTold: toldStaleAt,
 		Paths: mapSlice(c.Paths, func(path string) string { return strings.ToValidUTF8(path, "\uFFFD") }),
 	}))
 }

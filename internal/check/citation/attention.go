@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -16,7 +17,12 @@ func (r Report) QuotesRepository() bool {
 		return c.Problem != "" || c.Written != "" || c.Found != nil || len(c.Suggestions) > 0
 	}
 	suggests := func(name UnknownName) bool { return len(name.Suggestions) > 0 }
-	return slices.ContainsFunc(r.Citations, quotes) || slices.ContainsFunc(r.UnknownNames, suggests)
+	isCited := map[string]bool{"": true}
+	for _, c := range r.Citations {
+		isCited[c.Path] = true
+	}
+	isFoundElsewhere := func(c change.Planned) bool { return c.Exists && !isCited[c.Path] }
+	return slices.ContainsFunc(r.Changes, isFoundElsewhere) || slices.ContainsFunc(r.Citations, quotes) || slices.ContainsFunc(r.UnknownNames, suggests)
 }
 
 // Own is Of for one of the mentions that share a place, as paths in braces and several names do. It prefers the citation of the

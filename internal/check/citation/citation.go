@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -15,7 +16,7 @@ import (
 const MaxChecked = 5000
 
 // Version names the rules of the checker. A report that was stored under other rules is made again.
-const Version = 4
+const Version = 5
 
 // State is what is known of a citation.
 type State string
@@ -31,6 +32,8 @@ const (
 	Ambiguous  State = "ambiguous" // a short name that nothing in the plan settles
 	New        State = "new"
 	Unchecked  State = "unchecked"
+	// Own is only in a clone: it held when the plan was committed, and the plan's own work has changed it.
+	Own State = "own"
 )
 
 // IsWrong reports whether the commit contradicts the plan.
@@ -159,6 +162,8 @@ type Report struct {
 	Citations    []Citation    `json:"citations"`
 	UnknownNames []UnknownName `json:"unknownNames"`
 	Diagnostics  []Diagnostic  `json:"diagnostics"`
+	// Changes are what the plan will do.
+	Changes []change.Planned `json:"changes"`
 	// Places lead from mentions to their citations, in the order of the texts.
 	Places []Place `json:"places"`
 	// Final is set when checking again would tell no more.
@@ -167,7 +172,10 @@ type Report struct {
 
 // EmptyReport is that of a plan which claims nothing.
 func EmptyReport() Report {
-	return Report{Version: Version, Citations: []Citation{}, UnknownNames: []UnknownName{}, Diagnostics: []Diagnostic{}, Final: true}
+	return Report{
+		Version: Version, Citations: []Citation{}, UnknownNames: []UnknownName{}, Diagnostics: []Diagnostic{}, Changes: []change.Planned{},
+		Final: true,
+	}
 }
 
 // Place says that the mention at an offset of a text became a citation.

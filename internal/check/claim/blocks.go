@@ -51,7 +51,10 @@ func (r *reader) codeBlock(block *ast.FencedCodeBlock, lead *passage, within set
 		places = r.guessedPlace(lead, within, block)
 	}
 	if places == nil || notCode[language] || shells[language] && !strings.HasSuffix(r.plan.Mentions[places[0]].Path, "sh") {
-		r.proposedCode(code, language)
+		r.proposedCode(block, code, language, within)
+		if !isOfToday {
+			r.listing(block, code, language, nil, lead, within)
+		}
 		return
 	}
 	place := r.plan.Mentions[places[0]]
@@ -69,7 +72,8 @@ func (r *reader) codeBlock(block *ast.FencedCodeBlock, lead *passage, within set
 	if quote.Asserted {
 		code = shown.proposed
 	}
-	r.proposedCode(code, language)
+	r.proposedCode(block, code, language, within)
+	r.listing(block, code, language, places, lead, within)
 }
 
 // intro is the sentence that leads to a block. It has no words if there is none.
@@ -156,7 +160,7 @@ func (r *reader) readComments(code string) shownCode {
 // ownPlace adds the mention that a block makes itself. isCited says that its form shows the code as it is.
 func (r *reader) ownPlace(block *ast.FencedCodeBlock, info doc.Span, within setting) (places []int, isCited bool) {
 	var ref reference
-	m, isPath := Mention{Form: InBlock, Place: info, Context: Context{IsAside: within.isAside}}, false
+	m, isPath := Mention{Form: InBlock, Place: info, Context: Context{IsAside: within.isAside, IsDoubted: within.isDoubted}}, false
 	written := info.In(r.text)
 	if match := cursorFence.FindStringSubmatchIndex(written); match != nil {
 		ref = readLines(written[match[2]:match[3]]+"-"+written[match[4]:match[5]], info.Start+match[2])

@@ -98,6 +98,8 @@ type Context struct {
 	Stance        Stance
 	// IsAside says that it is under a heading or in a list of what is gone, only thought of, or not in the repository.
 	IsAside bool
+	// IsDoubted says that its heading, list or row is of what may not be done: an option, an alternative, or later work.
+	IsDoubted bool
 	// IsUnlisted says that its sentence is in a language that has no list of words.
 	IsUnlisted bool
 }
@@ -141,11 +143,14 @@ type Mention struct {
 	// shared with other mentions. It is empty where the path cannot be replaced, as in braces.
 	PathAt, StartAt, EndAt doc.Span
 	// Note is the remark that a successor left after the mention, such as " (edited since 1a2b3c4)". Without one it is
-	// empty, and stands where one would go. Gone says that the note is of lines that were deleted.
-	Note doc.Span
-	Gone bool
+	// empty, and stands where one would go. Gone says that the note is of lines that were deleted, and IsDone that it is
+	// of work that the commit has already.
+	Note         doc.Span
+	Gone, IsDone bool
 	// InCode says that Place is a code span or within one, and InLink that it is a link's text already.
 	InCode, InLink bool
+	// IsMarkedInside says that its intent is given within its code span.
+	IsMarkedInside bool
 	// LinkLabel is the text between the brackets of the link that the mention is in, or is the target of.
 	LinkLabel doc.Span
 }
@@ -225,6 +230,10 @@ type Name struct {
 // Plan is all that the texts of one plan say about a repository.
 type Plan struct {
 	Mentions []Mention
+	Orders   []Order
+	Branches []Branch
+	// Steps are those of the texts that have the plan's steps, in order. Whoever adds the texts says which those are.
+	Steps []Step
 	// Names are in the order of their first use.
 	Names []Name
 	// Introduced are the words that the plan itself brings in: those that it asks to add, and those of the code that it proposes.
@@ -243,11 +252,39 @@ type Plan struct {
 	named map[string]bool
 }
 
+// Step is a step of one of a plan's texts.
+type Step struct {
+	doc.Step
+	Text int
+}
+
+// AddSteps takes the steps of one of the texts for steps of the plan.
+func (p *Plan) AddSteps(number int, text *doc.Document) {
+	for _, step := range text.Steps() {
+		if len(p.Steps) < doc.MaxSteps {
+			p.Steps = append(p.Steps, Step{step, number})
+		}
+	}
+}
+
+// IsBackground reports whether a text only explains the plan: an assumption or, in a folder that has its steps in one file, the
+// research and the requirements beside that.
+func (p *Plan) IsBackground(text int) bool {
+	if len(p.Files) < 2 {
+		return text > 0 && p.Files[text] == ""
+	}
+	name := source.Base(p.Files[text])
+	hasTasks := len(p.Steps) > 0 && source.Base(p.Files[p.Steps[0].Text]) == "tasks.md"
+	return hasTasks && !slices.Contains([]string{"tasks.md", "plan.md", "design.md", "proposal.md"}, name)
+}
+
 // MayBringIn reports whether anything suggests that a name is the plan's own.
 func (p *Plan) MayBringIn(word string) bool { return p.Introduced[word] || p.MayIntroduce[word] }
 
 // IsEmpty reports whether there is nothing to check.
-func (p *Plan) IsEmpty() bool { return len(p.Mentions)+len(p.Names)+len(p.Silences) == 0 }
+func (p *Plan) IsEmpty() bool {
+	return len(p.Mentions)+len(p.Names)+len(p.Orders)+len(p.Branches)+len(p.Silences) == 0
+}
 
 // Add reads one more of a plan's texts, whose number its mentions then carry. Texts are added in the order of their numbers.
 func (p *Plan) Add(number int, text *doc.Document, site Site) {

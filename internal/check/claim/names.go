@@ -5,13 +5,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/groundplan/groundplan/internal/check/code"
 	"github.com/groundplan/groundplan/internal/check/lang"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 	"github.com/groundplan/groundplan/internal/repo/syntax"
 )
-
-// identifier is a word that no human language has.
-var identifier = regexp.MustCompile(`[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z\d]|^[A-Z]{2,}[a-z]{2}`)
 
 // names records the identifiers of a passage, and which of them it asks to add.
 func (r *reader) names(p *passage) {
@@ -33,7 +31,7 @@ func (r *reader) names(p *passage) {
 		}
 		word := a.symbol.Word()
 		isMember := len(a.symbol.Qualifiers) > 0 && a.code != strings.ToLower(a.code)
-		if len(word) >= shortest && !r.plan.named[word] && (isMember || strings.HasSuffix(a.code, ")") || identifier.MatchString(word)) {
+		if len(word) >= shortest && !r.plan.named[word] && (isMember || strings.HasSuffix(a.code, ")") || code.IsIdentifier(word)) {
 			r.plan.named[word] = true
 			r.plan.Names = append(r.plan.Names, Name{word, r.number, r.document.LineAt(a.place.Start), a.place.Start})
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/doc"
 )
 
-const notePattern = ` \((?:edited|deleted|created|out of range) (?:since|at) [0-9a-f]{7}\)`
+const notePattern = ` \((?:edited|deleted|created|done|out of range) (?:since|at) [0-9a-f]{7}\)`
 
 var (
 	anyNote     = regexp.MustCompile(notePattern)
@@ -57,6 +57,7 @@ func findNotes(text string, mentions []Mention) {
 		}
 	}
 	for i, m := range mentions {
+		mentions[i].IsDone = strings.Contains(text[m.Note.Start:m.Note.End], "done")
 		mentions[i].Gone = strings.Contains(text[m.Note.Start:m.Note.End], "deleted") && (m.HasLines() || !isOfLines[m.Note])
 	}
 }

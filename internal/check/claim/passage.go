@@ -89,6 +89,7 @@ func (p *passage) last() *sentence { return p.sentences[len(p.sentences)-1] }
 func (p *passage) contextOf(a atom) Context {
 	s := a.sentence
 	c := Context{Before: a.before, After: a.after, Sentence: s.says, Stance: p.setting.stance, IsAside: p.setting.isAside, IsUnlisted: s.isUnlisted}
+	c.IsDoubted = p.setting.isDoubted
 	if s.isProposal {
 		c.Stance = Proposed
 	} else if s.says.Is(lang.Today) {
@@ -115,6 +116,10 @@ func (p *passage) passedOn(inherited setting) setting {
 		inherited.stance = Proposed
 	}
 	inherited.isAside = inherited.isAside || last.words.Last().Is(lang.Colon) && last.says.Is(lang.Example|lang.Elsewhere|lang.Absent|lang.Maybe)
+	isOpen := last.says.Is(lang.Example) || hasDoubt(last.words) || last.words.Skip(opening).First().Is(lang.If)
+	isDenied := last.says.Is(lang.Not) && last.words.Outside().Only(labelWords|lang.Not|lang.Colon|lang.Tag|lang.Will)
+	inherited.isDoubted = inherited.isDoubted || isOpen && last.words.Last().Is(lang.Colon) || isDenied ||
+		p.words.Skip(opening).First().Is(lang.Maybe)
 	var files []int
 	for _, a := range p.atoms {
 		if a.isFile() && len(files) < mostFiles {

@@ -46,7 +46,7 @@ func (p *passage) pathAt(i int, earlier []Mention) Mention {
 		m.Naming = Word
 		return m
 	}
-	m.Purpose = p.purposeAt(i, earlier)
+	m.Purpose, m.IsMarkedInside = p.purposeAt(i, earlier), a.intent != ""
 	if a.symbol != nil && a.kind == pathAtom {
 		name := *a.symbol
 		name.Asserted = m.Intent != New && (m.Stance != Proposed || len(a.ranges) > 0 || !isBroughtIn(a))

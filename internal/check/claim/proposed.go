@@ -21,7 +21,7 @@ var (
 // diff quotes the context and the removed lines of each file that a diff changes.
 func (r *reader) diff(block *ast.FencedCodeBlock, lead *passage, within setting) {
 	var places []int
-	var old strings.Builder
+	var old, added strings.Builder
 	finishFile := func() {
 		if places == nil && lead != nil {
 			places = lead.onlyPlace()
@@ -32,7 +32,9 @@ func (r *reader) diff(block *ast.FencedCodeBlock, lead *passage, within setting)
 		if places != nil && strings.Trim(old.String(), ".\r\n ") != "" {
 			r.quote(places, Quote{Text: old.String(), At: doc.Extent(block).Start, Asserted: true, Verbatim: true})
 		}
+		r.listing(block, added.String(), "diff", places, lead, within)
 		old.Reset()
+		added.Reset()
 	}
 	intent := Edit
 	for _, segment := range block.Lines().Sliced(0, block.Lines().Len()) {
@@ -43,12 +45,12 @@ func (r *reader) diff(block *ast.FencedCodeBlock, lead *passage, within setting)
 		case header != nil && strings.Contains(line, "/dev/null") && places != nil:
 			r.plan.Mentions[places[0]].Intent = Delete
 		case header != nil && (line[0] != '+' || intent == New):
-			if old.Len() > 0 {
+			if old.Len()+added.Len() > 0 {
 				finishFile()
 			}
 			var ref reference
 			if place := doc.Between(segment.Start+header[2], segment.Start+header[3]); ref.setPath(place.In(r.text), place.Start) {
-				m := Mention{Form: InBlock, Place: place, PathAt: ref.pathAt, Purpose: Purpose{intent, Stated}}
+				m := Mention{Form: InBlock, Place: place, PathAt: ref.pathAt, Purpose: Purpose{intent, Stated}, Context: Context{IsDoubted: within.isDoubted}}
 				places, intent = r.add(m, ref.paths, nil), Edit
 			}
 		case header != nil || diffRemark.MatchString(line):
@@ -56,6 +58,7 @@ func (r *reader) diff(block *ast.FencedCodeBlock, lead *passage, within setting)
 			old.WriteString("...\n")
 		case strings.HasPrefix(line, "+"):
 			r.introduce(line)
+			added.WriteString(line[len("+"):])
 		default:
 			old.WriteString(strings.TrimPrefix(line, "-"))
 		}
@@ -64,11 +67,14 @@ func (r *reader) diff(block *ast.FencedCodeBlock, lead *passage, within setting)
 }
 
 // proposedCode notes the words of code that is not in the repository yet, and the paths that it makes or draws.
-func (r *reader) proposedCode(code, language string) {
+func (r *reader) proposedCode(block *ast.FencedCodeBlock, code, language string, within setting) {
 	r.introduce(code)
 	isDrawing := strings.Contains(code, "── ") || slices.Contains([]string{"", "text", "txt"}, language)
 	if !isDrawing && !shells[language] && language != "console" {
 		return
+	}
+	if isDrawing {
+		r.drawing(block, within)
 	}
 	for line := range strings.Lines(strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(code)) {
 		r.noteMade(line)

@@ -13,7 +13,9 @@ import (
 )
 
 // extractors each find one kind of claim in a passage. A later one may add to the mentions of an earlier one.
-var extractors = []func(*reader, *passage){(*reader).commits, (*reader).places, (*reader).arguments, (*reader).ties, (*reader).names}
+var extractors = []func(*reader, *passage){
+	(*reader).commits, (*reader).places, (*reader).arguments, (*reader).ties, (*reader).names, (*reader).orders, (*reader).excuses,
+}
 
 // mostFiles is how many files a passage or a section is taken to be about.
 const mostFiles = 6
@@ -44,7 +46,8 @@ type setting struct {
 	// purpose is for a path that opens a passage.
 	purpose Purpose
 	stance  Stance
-	isAside bool
+	// isAside and isDoubted are as in Context.
+	isAside, isDoubted bool
 	// files are mentions of those that the section or the item is about.
 	files []int
 }
@@ -57,7 +60,10 @@ func (r *reader) within(inner setting) setting {
 	if inner.files == nil {
 		inner.files = outer.files
 	}
-	return setting{cmp.Or(inner.purpose, outer.purpose), cmp.Or(inner.stance, outer.stance), inner.isAside || outer.isAside, inner.files}
+	return setting{
+		purpose: cmp.Or(inner.purpose, outer.purpose), stance: cmp.Or(inner.stance, outer.stance), files: inner.files,
+		isAside: inner.isAside || outer.isAside, isDoubted: inner.isDoubted || outer.isDoubted,
+	}
 }
 
 func (r *reader) blocks(parent ast.Node, inherited setting) {
@@ -117,6 +123,9 @@ func (r *reader) heading(heading *ast.Heading) *passage {
 		within.stance = Proposed
 	}
 	within.stance, within.isAside = max(within.stance, Unclear), within.isAside || isAbout(lang.OfAside)
+	says := r.document.Lexicon().Append(nil, words)
+	within.isDoubted = within.isDoubted || hasDoubt(says) || says.Since(lang.Open).Has(lang.If) && says.Last().Is(lang.Close) ||
+		isAbout(lang.OfUnplanned) && !lang.StepNumber().MatchString(words)
 	title := r.read(atoms, whole, within)
 	own := title.passedOn(within)
 	if heading.Level == 1 { // a title is over everything, so it says nothing

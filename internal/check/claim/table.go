@@ -58,6 +58,7 @@ func (r *reader) row(cells []cell, within setting) {
 	paths, file, lines, name := 0, -1, -1, -1
 	for i, c := range cells {
 		label := c.words.Until(clauseEnds)
+		within.isDoubted = within.isDoubted || hasDoubt(c.words) || label.First().Is(lang.Not|lang.If) || label.Has(lang.Or) && label.Only(labelWords)
 		switch {
 		case c.words.Skip(lang.Tag).First() == lang.Atom && c.atoms[0].kind == pathAtom:
 			paths, file = paths+1, i
@@ -71,6 +72,9 @@ func (r *reader) row(cells []cell, within setting) {
 				within.purpose.Basis = max(within.purpose.Basis, Implied)
 			}
 		}
+	}
+	if within.purpose.Intent == Delete && len(cells[0].atoms) > 0 && cells[0].atoms[0].kind == symbolAtom { // it is the name that goes
+		within.isDoubted = true
 	}
 	isFileOfToday := paths == 1 && !cells[file].isOfLater()
 	if isFileOfToday && lines > file && len(cells[file].atoms) == 1 && len(cells[file].atoms[0].ranges) == 0 {

@@ -53,6 +53,10 @@ const (
 	Moved     Change = "moved"
 	Edited    Change = "edited"
 	Deleted   Change = "deleted"
+	// Created is a file that the plan would create, and that somebody else has. Own is edited or deleted, as the plan said it would be.
+	// Follow gives neither: it takes the plan's changes to tell.
+	Created Change = "created"
+	Own     Change = "own"
 )
 
 // Drifted is a citation, and what became of it.
@@ -66,12 +70,16 @@ type Drifted struct {
 	Hunk       string           `json:"hunk,omitempty"`
 	HunkCut    bool             `json:"hunkCut,omitempty"`
 	Withheld   source.Reason    `json:"withheld,omitempty"` // why there is no hunk
+	// IsOwn says that the plan's own work made the change.
+	IsOwn bool `json:"-"`
 	// OfFile is what became of a whole file, where the citation has followed its symbol out of it.
 	OfFile *Drifted `json:"-"`
 }
 
-// Stale reports whether the cited text is no longer there.
-func (d Drifted) Stale() bool { return d.Change == Edited || d.Change == Deleted }
+// Stale reports whether the cited text is no longer there, or its place is taken, and that is not the plan's own doing.
+func (d Drifted) Stale() bool {
+	return !d.IsOwn && (d.Change == Edited || d.Change == Deleted || d.Change == Created)
+}
 
 // Drift is a comparison of citations with a later commit. It may be shared, so it must not be changed.
 type Drift struct {

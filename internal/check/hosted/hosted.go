@@ -149,22 +149,7 @@ func (p *fetchedPiecemeal) Texts(ctx context.Context, files []source.Entry) (map
 		}
 		wanted = append(wanted, entry)
 	}
-	blobs, err := p.view.Blobs(ctx, wanted)
-	if err != nil {
-		return nil, err
-	}
-	texts, share := map[string][]byte{}, p.service.Processor.For(p.access.Credential.Holder)
-	for _, entry := range wanted {
-		p.service.fetched.Put(entry.ID, true, 0)
-		err := share.Run(ctx, func() error {
-			texts[entry.Path], _ = gitdata.Text(p.service.Redactor, entry, blobs) // what is refused is not text
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return texts, nil
+	return p.service.texts(ctx, p.access, p.view, wanted)
 }
 
 // treeFor returns a commit's tree or, if GitHub cannot list it whole, as much as settles the mentions.

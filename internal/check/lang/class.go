@@ -54,6 +54,7 @@ const (
 	Delete
 	Move
 	Named
+	Rename
 
 	File
 	Where
@@ -64,6 +65,7 @@ const (
 	Commit
 	Comment
 	Port
+	Parameter
 
 	Will
 	Today
@@ -71,6 +73,7 @@ const (
 	Not
 	Absent
 	Maybe
+	If
 	Example
 	Elsewhere
 	Runtime
@@ -89,7 +92,8 @@ var classNames = map[string]Class{
 	"see": See, "like": Like, "find": Find, "order": Order, "create": Create, "add": Add, "new": New, "edit": Edit, "vague": Vague,
 	"delete": Delete, "move": Move, "named": Named, "file": File, "where": Where, "test": Test, "thing": Thing, "part": Part, "line": Line,
 	"commit": Commit, "comment": Comment, "port": Port, "will": Will, "today": Today, "old": Old, "not": Not, "absent": Absent, "maybe": Maybe,
-	"example": Example, "elsewhere": Elsewhere, "runtime": Runtime, "about": About, "sketch": Sketch,
+	"example": Example, "elsewhere": Elsewhere, "runtime": Runtime, "about": About, "sketch": Sketch, "rename": Rename, "parameter": Parameter,
+	"if": If,
 }
 
 // Is reports whether the two have a meaning in common.

@@ -14,11 +14,13 @@ type Topic string
 
 // The topics.
 const (
-	OfToday   Topic = "heading-today"     // the code as it is
-	OfChange  Topic = "heading-change"    // the code as it will be
-	OfAside   Topic = "heading-aside"     // what is gone, only thought of, or not in the repository
-	OfSteps   Topic = "heading-steps"     // the plan's steps
-	OfNoSteps Topic = "heading-not-steps" // lists that only look like steps
+	OfToday  Topic = "heading-today"  // the code as it is
+	OfChange Topic = "heading-change" // the code as it will be
+	OfAside  Topic = "heading-aside"  // what is gone, only thought of, or not in the repository
+	// OfUnplanned is work that is spoken of, and not to be done.
+	OfUnplanned Topic = "heading-unplanned"
+	OfSteps     Topic = "heading-steps"     // the plan's steps
+	OfNoSteps   Topic = "heading-not-steps" // lists that only look like steps
 )
 
 // IsAbout reports whether a heading has one of the words of a topic.

@@ -10,7 +10,8 @@ import (
 
 // A misspelt class would be taken for a list that nothing reads.
 func TestEachLanguageHasEveryListAndNoOther(t *testing.T) {
-	required := []string{string(OfToday), string(OfChange), string(OfAside), string(OfSteps), string(OfNoSteps), "numbered-step", "numbered-phase", "numbered-lines"}
+	required := []string{string(OfToday), string(OfChange), string(OfAside), string(OfUnplanned), string(OfSteps), string(OfNoSteps),
+		"numbered-step", "numbered-phase", "numbered-lines"}
 	allowed := append([]string{"through", "list-and", "letters", "own-script"}, required...)
 	for i, l := range loaded().languages {
 		for name := range l.lists {
@@ -37,7 +38,7 @@ func TestEachLanguageHasEveryListAndNoOther(t *testing.T) {
 				t.Errorf("%s lacks the list %s", l.code, name)
 			}
 		}
-		for _, name := range strings.Fields("create add new edit delete move will today not absent maybe example elsewhere file thing line") {
+		for _, name := range strings.Fields("create add new edit delete move will today not absent maybe example elsewhere file thing line rename parameter if") {
 			if !classes.Is(classNames[name]) {
 				t.Errorf("%s has no word of the class %s", l.code, name)
 			}

@@ -83,6 +83,9 @@ func New(tree source.Tree, plan *claim.Plan, repository, gitignore string) *Reso
 			r.byName[name], r.byName[source.Base(source.Parent(m.Path))], r.byName[asTypeScript(name)] = nil, nil, nil
 		}
 	}
+	for _, branch := range plan.Branches {
+		r.byName[source.Base(branch.Path)] = nil
+	}
 	for _, entry := range tree {
 		name := source.Base(entry.Path)
 		if paths, isWanted := r.byName[name]; isWanted && len(paths) < maxNamesakes {
@@ -122,6 +125,17 @@ func (r *Resolver) Places() []Place {
 		latest[m.Path] = places[i]
 	}
 	return places
+}
+
+// Drawn returns the one file that a path in a drawing of folders means. Its first folder may be the repository itself.
+func (r *Resolver) Drawn(file string) (meant string, exists bool) {
+	if _, below, _ := strings.Cut(file, "/"); !r.Has(file) && !r.Has(Top(file)) && r.Has(Top(below)) && len(r.endingIn(file)) == 0 {
+		file = below
+	}
+	if only := r.endingIn(file); !r.Has(file) && len(only) == 1 && strings.Contains(file, "/") {
+		return only[0], true
+	}
+	return file, r.Has(file)
 }
 
 // Has reports whether the tree has a path.

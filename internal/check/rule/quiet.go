@@ -38,6 +38,8 @@ const (
 
 // Reasons are tried in order, and the first that applies counts.
 var Reasons = []*Reason{
+	{"done", []string{"missing", "unmarked", "exists", "out-of-range", "mismatch", "signature-mismatch", "quote-mismatch", "unconfirmed", "nearly"},
+		disowns, "a successor has marked it as work that is done", func(_ *Pass, s *Subject) bool { return s.IsDone }},
 	{"not-a-path", ofAbsence, disowns, "it is written as a name, the ending of names, a route, a branch or a path outside the repository",
 		unlessEvident(func(p *Pass, s *Subject) bool { return !p.Paths.SeemsOurs(s.Mention, s.Meant.Path) })},
 	{"named-elsewhere", ofAbsence, disowns, "only lines or code are written here, and the file is judged where it is named",

@@ -36,7 +36,7 @@ func (r *Rule) Summary() string { return strings.TrimSpace(strings.SplitAfter(r.
 func All() []*Rule {
 	return []*Rule{
 		Unchecked, language, missing, unmarked, exists, newFolder, ambiguous, outOfRange, mismatch, signatureMismatch, quoteMismatch,
-		unconfirmed, nearly, unknownName, partialClone, BadIgnore,
+		unconfirmed, nearly, Drift, unknownName, partialClone, BadIgnore,
 	}
 }
 

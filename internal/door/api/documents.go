@@ -7,8 +7,8 @@ import (
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/coverage"
 	"github.com/groundplan/groundplan/internal/plan/tool"
-	"github.com/groundplan/groundplan/internal/plan/verify"
 	"github.com/groundplan/groundplan/internal/repo/history"
 )
 
@@ -30,7 +30,7 @@ func (s *server) PreviewDocument(c echo.Context, id api.PlanID) error {
 		report, err := h.Preview(ctx(c), plan.Document{Body: request.Body})
 		return api.Preview{
 			Citations: mapSlice(report.Citations, toCitation), UnknownNames: mapSlice(report.UnknownNames, toUnknownName),
-			Diagnostics: mapSlice(report.Diagnostics, toDiagnostic),
+			Diagnostics: mapSlice(report.Diagnostics, toDiagnostic), Changes: mapSlice(report.ShownChanges, toChange),
 		}, err
 	})
 }
@@ -103,7 +103,7 @@ func (s *server) GetHandoff(c echo.Context, id api.PlanID, params api.GetHandoff
 }
 
 func (s *server) GetCoverage(c echo.Context, id api.PlanID, params api.GetCoverageParams) error {
-	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (verify.Coverage, error) {
-		return s.Verifier.Coverage(ctx(c), h, history.Proposal{Pull: params.Pull, Ref: params.Ref})
+	return onPlan(s, c, id, plan.Reading, func(h *plan.Handle) (coverage.Coverage, error) {
+		return s.Verifier.Coverage(ctx(c), h, history.Proposal{Pull: params.Pull, Ref: params.Ref}, params.Steps)
 	})
 }

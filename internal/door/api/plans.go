@@ -5,6 +5,7 @@ import (
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -80,7 +81,7 @@ func toFreshness(f plan.Freshness) api.Freshness {
 	if f.Head == "" {
 		return api.Freshness{}
 	}
-	return api.Freshness{Head: string(f.Head), CheckedAt: f.CheckedAt, Moved: f.Moved, Edited: f.Edited, Deleted: f.Deleted}
+	return api.Freshness{Head: string(f.Head), CheckedAt: f.CheckedAt, Moved: f.Moved, Edited: f.Edited, Deleted: f.Deleted, Own: f.Own}
 }
 
 func toPlan(p plan.Plan) api.Plan {
@@ -93,7 +94,12 @@ func toPlan(p plan.Plan) api.Plan {
 		Citations:    mapSlice(p.Citations, toCitation),
 		UnknownNames: mapSlice(p.UnknownNames, toUnknownName),
 		Diagnostics:  mapSlice(p.Diagnostics, toDiagnostic),
+		Changes:      mapSlice(p.ShownChanges, toChange),
 	}
+}
+
+func toChange(c change.Change) api.PlannedChange {
+	return api.PlannedChange{Kind: api.ChangeKind(c.Kind), Path: c.Path, To: c.To, Symbol: c.Symbol, Step: c.Step, Firm: c.Firm, Line: c.Line}
 }
 
 func toDiagnostic(d citation.Diagnostic) api.Diagnostic {

@@ -6,12 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/groundplan/groundplan/internal/check"
-	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/fix"
 
 	"github.com/groundplan/groundplan/internal/check/citation"
@@ -160,19 +159,14 @@ func (c *Checker) movable(ctx context.Context, mentions []claim.Mention) (byText
 }
 
 func (c *Checker) judge(ctx context.Context, files []File) (check.Result, error) {
-	plan := &claim.Plan{Files: map[int]string{}, Own: slices.Collect(maps.Keys(c.clone.Unsearched))}
-	for i, file := range files {
-		parsed, err := doc.Parse(file.text)
-		if err != nil {
-			return check.Result{}, fmt.Errorf("%s: it cannot be read as Markdown, because %w", file.Name, err)
-		}
-		plan.Add(i, parsed, c.site)
-		if path, isInside := c.clone.PathOf(file.Name); isInside {
-			plan.Files[i] = path
-		}
+	plan, err := c.claimsOf(files)
+	if err != nil {
+		return check.Result{}, err
 	}
-	hideCredentials(c.clone.Redactor, files, plan)
 	checked, err := c.checker.Check(ctx, plan)
+	if err == nil {
+		checked, err = c.withHistory(ctx, files, checked)
+	}
 	if err != nil {
 		return checked, fmt.Errorf("%s: %w", files[0].Name, err)
 	}
@@ -184,7 +178,7 @@ func (c *Checker) results(files []File, checked check.Result) (results []Result)
 		report := checked.ReportOf(i)
 		result := Result{
 			File: file.Name, Citations: report.Citations, UnknownNames: report.UnknownNames, Diagnostics: report.Diagnostics,
-			UnfetchedFiles: checked.Unfetched, inRepository: checked.Plan.Files[i],
+			Changes: change.Shown(report.Changes, nil), UnfetchedFiles: checked.Unfetched, inRepository: checked.Plan.Files[i],
 		}
 		for j, cited := range result.Citations {
 			if cited.State == citation.Unread { // whoever has the clone can read it all

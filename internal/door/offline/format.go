@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/inert"
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 )
 
@@ -21,7 +22,12 @@ const (
 	JSON   Format = "json"   // every citation, right or wrong
 	GitHub Format = "github" // as annotations of GitHub Actions
 	SARIF  Format = "sarif"  // for code scanning
+	// Markdown is only for a verdict.
+	Markdown Format = "markdown"
 )
+
+// changesNamed is how many changes of a kind the text form names. JSON has them all.
+const changesNamed = 20
 
 // Print writes results in the format.
 func (f Format) Print(to io.Writer, results []Result) error {
@@ -40,6 +46,11 @@ func (f Format) Print(to io.Writer, results []Result) error {
 	for _, result := range results {
 		for _, e := range result.Explanations {
 			text.WriteString(inert.Line(placeOf(result.File, e.Line)+": explain: "+e.String()) + "\n")
+		}
+		for _, line := range change.Summary(result.Changes, changesNamed, citation.Code) {
+			if f == Text {
+				text.WriteString(inert.Line(placeOf(result.File, 0)+": "+line) + "\n")
+			}
 		}
 		for _, d := range result.Diagnostics {
 			if f == GitHub {
@@ -80,27 +91,6 @@ func compilerLine(d citation.Diagnostic, file string) string {
 	return inert.Line(fmt.Sprintf("%s: %s: %s [%s]", placeOf(file, d.Line), d.Severity, d.Message, d.Rule))
 }
 
-// Remark is something to say of a change, perhaps at one of its files.
-type Remark struct {
-	IsError             bool
-	Kind, Path, Message string
-}
-
-// Line is the remark in a format other than JSON.
-func (r Remark) Line(format Format) string {
-	level, place := "warning", ""
-	if r.IsError {
-		level = "error"
-	}
-	if format != GitHub {
-		return inert.Line(fmt.Sprintf("%s: %s [%s]", level, r.Message, r.Kind))
-	}
-	if r.Path != "" {
-		place = "file=" + annotationProperty.Replace(r.Path) + ","
-	}
-	return workflowCommand(level, place, r.Kind, r.Message)
-}
-
 // These escape as the Actions toolkit does.
 var (
 	annotationMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
@@ -113,12 +103,16 @@ func workflowCommand(name, place, title, message string) string {
 }
 
 func annotation(d citation.Diagnostic, file string) string {
-	command, place := string(d.Severity), ""
-	if d.Severity == citation.Note {
-		command = "notice"
-	}
+	place := ""
 	if file != StandardInput {
 		place = fmt.Sprintf("file=%s,line=%d,", annotationProperty.Replace(file), max(d.Line, 1))
 	}
-	return workflowCommand(command, place, d.Rule, d.Message)
+	return workflowCommand(commandOf(d.Severity), place, d.Rule, d.Message)
+}
+
+func commandOf(severity citation.Severity) string {
+	if severity == citation.Note {
+		return "notice"
+	}
+	return string(severity)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/check"
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 )
 
@@ -14,6 +15,7 @@ type Result struct {
 	Citations    []citation.Citation    `json:"citations"`
 	UnknownNames []citation.UnknownName `json:"unknownNames"`
 	Diagnostics  []citation.Diagnostic  `json:"diagnostics"`
+	Changes      []change.Change        `json:"changes"`
 	// Explanations are there only if they were asked for.
 	Explanations []check.Explanation `json:"explanations,omitempty"`
 	// Fixed is how many corrections were written to the file.

@@ -19,6 +19,7 @@ type documentView struct {
 	Assumptions  []assumptionView
 	Citations    citationTotals
 	UnknownNames []citation.UnknownName
+	Promise      promiseView
 	// CanEdit offers to change the assumptions. CanReview says that a model can be asked to go through the citations.
 	CanEdit, CanReview bool
 }
@@ -59,6 +60,7 @@ func (v visit) document(p plan.Plan, threads []review.Thread, steps []step.WithP
 	drawn := v.markdown(body)
 	view := documentView{
 		Revision: p.Revision, Body: drawn.HTML, Outline: outlineOf(drawn.Headings), Citations: totalsOf(p.Citations), UnknownNames: p.UnknownNames,
+		Promise: promiseOf(p.ShownChanges, steps),
 	}
 	for i, assumption := range p.Document.Assumptions {
 		text := prose{text: assumption.Text, number: i + 1, report: p.Report, passages: passagesOf(threads, review.OffsetOf(p.Document, i+1))}
@@ -85,9 +87,9 @@ func outlineOf(headings []heading) (outline []heading) {
 
 // unsavedDocument checks and renders a document that is not the plan's current one.
 func (v visit) unsavedDocument(document plan.Document) (*documentView, error) {
-	report, err := v.plan.Preview(v.r.Context(), document)
+	unsaved, err := v.plan.Preview(v.r.Context(), document)
 	if err != nil {
 		return nil, err
 	}
-	return new(v.document(plan.Plan{Document: document, Report: report}, nil, nil, nil)), nil
+	return new(v.document(unsaved, nil, nil, nil)), nil
 }

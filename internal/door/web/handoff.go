@@ -5,18 +5,18 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
-	"github.com/groundplan/groundplan/internal/plan/verify"
+	"github.com/groundplan/groundplan/internal/plan/coverage"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 type handoffPage struct {
-	Markdown, Against, Problem string
-	Coverage                   *verify.Coverage
+	Markdown, Against, Steps, Problem string
+	Coverage                          *coverage.Coverage
 }
 
 func showHandoff(v visit) (err error) {
-	page := handoffPage{Against: strings.TrimSpace(v.text("against"))}
+	page := handoffPage{Against: strings.TrimSpace(v.text("against")), Steps: v.text("steps")}
 	p, err := v.plan.Get(v.r.Context())
 	if err != nil {
 		return err
@@ -26,9 +26,9 @@ func showHandoff(v visit) (err error) {
 	}
 	page.Markdown = v.Handoffs.StalenessNote(v.r.Context(), v.plan) + page.Markdown
 	if page.Against != "" {
-		coverage, err := v.coverage(page.Against)
+		found, err := v.coverage(page.Against)
 		if err == nil {
-			page.Coverage = &coverage
+			page.Coverage = &found
 		} else {
 			v, page.Problem = v.problem(err)
 		}
@@ -36,15 +36,15 @@ func showHandoff(v visit) (err error) {
 	return render(v, http.StatusOK, "handoff", page)
 }
 
-func (v visit) coverage(against string) (verify.Coverage, error) {
+func (v visit) coverage(against string) (coverage.Coverage, error) {
 	if strings.Contains(against, "://") {
 		if err := source.Address(against).RequireHost(v.SignIn.GitHubHost); err != nil {
-			return verify.Coverage{}, err
+			return coverage.Coverage{}, err
 		}
 		if named, err := source.ParseRepository(against); err != nil || !strings.EqualFold(named.String(), v.plan.Repository.String()) {
-			return verify.Coverage{}, fault.Invalid("against",
+			return coverage.Coverage{}, fault.Invalid("against",
 				"That address is not in %s. If the repository was renamed, give the pull request's number.", v.plan.Repository)
 		}
 	}
-	return v.Verifier.Coverage(v.r.Context(), v.plan, history.ParseProposal(against))
+	return v.Verifier.Coverage(v.r.Context(), v.plan, history.ParseProposal(against), v.text("steps"))
 }

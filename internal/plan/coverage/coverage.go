@@ -1,250 +1,93 @@
-// Package coverage holds a change, such as a pull request, against what its plan meant to change. It does no I/O.
+// Package coverage holds a pull request or a ref on GitHub against a stored plan. It gathers what package verify judges.
 package coverage
 
 import (
-	"cmp"
+	"context"
 	"fmt"
-	"maps"
-	"slices"
 
-	"github.com/groundplan/groundplan/internal/check/citation"
-	"github.com/groundplan/groundplan/internal/check/claim"
-	"github.com/groundplan/groundplan/internal/check/drift"
-	"github.com/groundplan/groundplan/internal/repo/gitdata"
+	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/check/hosted"
+	"github.com/groundplan/groundplan/internal/check/verify"
+	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/step"
+	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// maxGlobs bounds the patterns that each changed file is held against.
-const maxGlobs = 100
-
-// Report is a change against its plan.
-type Report struct {
-	// Touched, Untouched and Contradicted are the planned paths. A folder stands for all in it, and a glob for all that it matches.
-	Touched      []string `json:"touched"`
-	Untouched    []string `json:"untouched"`
-	Contradicted []string `json:"contradicted"`
-	// Unplanned are the other files that changed, but for the tests and lock files that go with planned ones. A test that is
-	// removed goes only with a deletion.
-	Unplanned    []string      `json:"unplanned"`
-	Accompanying []string      `json:"accompanying"`
-	Places       []drift.Touch `json:"places"`
-	Steps        []StepReport  `json:"steps"`
-	// Findings say in a sentence each what needs attention.
-	Findings []Finding `json:"findings"`
+// Service compares changes with plans.
+type Service struct {
+	Steps   *step.Service
+	Checks  *hosted.Service
+	History *history.Service
 }
 
-// State is how much of a step a change holds.
-type State string
-
-// The states.
-const (
-	Covered State = "covered"
-	Partial State = "partial"
-	Absent  State = "absent"
-	// Unchecked is of a step that names no file to change.
-	Unchecked State = "unchecked"
-)
-
-// StepReport is a change against one step.
-type StepReport struct {
-	ID     string `json:"id"`
-	Title  string `json:"title"`
-	Status string `json:"status"`
-	State  State  `json:"state"`
+// Coverage is a change against a plan.
+type Coverage struct {
+	Base source.ObjectID `json:"base"`
+	Head source.ObjectID `json:"head"`
+	// Compared says in a sentence what those two are. Warning is set if the comparison may take in others' work.
+	Compared string `json:"compared"`
+	Warning  string `json:"warning,omitempty"`
+	// Revision is the plan's, and Approval says who approved that.
+	Revision int    `json:"revision"`
+	Approval string `json:"approval"`
+	verify.Report
 }
 
-// Kind is what a finding is about.
-type Kind string
-
-// The kinds. Only the first two mean that the plan was not carried out.
-const (
-	IsAbsent        Kind = "absent"
-	IsContradicted  Kind = "contradicted"
-	IsUnplanned     Kind = "unplanned"
-	PlaceUnchanged  Kind = "place-unchanged"
-	DoneButAbsent   Kind = "done-but-absent"
-	SkippedAsMarked Kind = "skipped"
-	NothingPlanned  Kind = "nothing-planned"
-)
-
-// Finding is something that needs attention.
-type Finding struct {
-	Kind    Kind   `json:"kind"`
-	Path    string `json:"path,omitempty"`
-	Step    string `json:"step,omitempty"`
-	Message string `json:"message"`
+// Coverage compares a plan with a pull request or a ref. steps lists what that answers for. If it is "", a pull request's
+// description may say so. Work that passes is remembered, so that its merge counts as the plan's own progress.
+func (s *Service) Coverage(ctx context.Context, h *plan.Handle, proposal history.Proposal, steps string) (Coverage, error) {
+	p, err := h.GetChecked(ctx)
+	if err != nil {
+		return Coverage{}, err
+	}
+	promised, err := s.Steps.Promised(ctx, h, &p)
+	if err != nil {
+		return Coverage{}, err
+	}
+	result, err := source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (Coverage, error) {
+		return s.compare(ctx, access, promised, proposal, steps)
+	})
+	if err != nil {
+		return Coverage{}, err
+	}
+	result.Revision, result.Approval = p.Revision, string(p.Approval)
+	if result.Passes && result.Warning == "" {
+		_ = s.Steps.Remember(ctx, h, result.Seen) // without it, the merge is known by the plan's words alone
+	}
+	return result, nil
 }
 
-// Facts are what was learnt of a change.
-type Facts struct {
-	Changes []gitdata.Change
-	// Remaining are those of the Intention's Deletions and DeletedGlobs that are still there.
-	Remaining map[string]bool
-	// Places and UnmarkedPlaces are the Intention's.
-	Places, UnmarkedPlaces []drift.Touch
+func (s *Service) compare(ctx context.Context, access source.Access, promised verify.Plan, proposal history.Proposal, steps string) (Coverage, error) {
+	work, err := s.History.Proposed(ctx, access, proposal, promised.Names())
+	if err != nil {
+		return Coverage{}, err
+	}
+	request := verify.Request{Plan: promised, Work: s.Checks.Work(access, work.Base, work.Head, work.Changes)}
+	if request.Scope, err = verify.ReadScope(promised.Steps, steps, work.Description); err != nil {
+		return Coverage{}, fault.Invalid("steps", "The steps cannot be read: %s.", err)
+	}
+	if request.Past, err = s.Checks.WorkSince(ctx, access, work.Base, promised); err != nil {
+		return Coverage{}, err
+	}
+	result := Coverage{Base: work.Base, Head: work.Head}
+	result.Compared, result.Warning = describeWork(work)
+	result.Report, err = s.Checks.Verifier(access).Verify(ctx, request)
+	return result, err
 }
 
-// planned is one path of the plan's, and what the change did there.
-type planned struct {
-	intent                    claim.Intent
-	isGlob, isTouched, isGone bool
-}
-
-// Judge holds a change against a plan.
-func Judge(in Intention, steps []Step, facts Facts) Report {
-	r := Report{
-		Touched: []string{}, Untouched: []string{}, Contradicted: []string{}, Unplanned: []string{}, Accompanying: []string{},
-		Places: append([]drift.Touch{}, facts.Places...), Steps: []StepReport{}, Findings: []Finding{},
+func describeWork(work history.Work) (compared, warning string) {
+	name := fmt.Sprint("Pull request #", work.Pull)
+	if work.Pull == 0 {
+		name = fmt.Sprintf("The ref %q", source.Printable(work.Ref, 200))
 	}
-	paths, others := markTouched(in, facts.Changes)
-	if len(paths) == 0 {
-		r.Findings = append(r.Findings, Finding{Kind: NothingPlanned,
-			Message: "The plan names no file to change. Mark its files (new), (edit) or (delete)."})
+	switch {
+	case work.Base == work.Head:
+		return fmt.Sprintf("%s, at %s, has no commits of its own, so nothing changed.", name, work.Head.Short()), ""
+	case !work.IsOnBase:
+		return fmt.Sprintf("%s, from %s, where it left its base branch, to %s.", name, work.Base.Short(), work.Head.Short()), ""
 	}
-	isDone, skipped := map[string]bool{}, onlyInSkipped(in, steps)
-	for _, path := range slices.Sorted(maps.Keys(paths)) {
-		switch p := paths[path]; {
-		case p.intent == claim.Delete && facts.Remaining[path] && !skipped[path]:
-			r.Contradicted = append(r.Contradicted, path)
-			r.find(IsContradicted, path, "was to be deleted, and is still there.")
-		case p.isGone && (p.intent == claim.Edit || p.intent == claim.New):
-			r.Contradicted = append(r.Contradicted, path)
-			r.find(IsContradicted, path, "was to be changed, and is deleted.")
-		case p.isTouched || p.intent == claim.Delete && !p.isGlob && !facts.Remaining[path]:
-			r.Touched, isDone[path] = append(r.Touched, path), true
-		case skipped[path]:
-			r.Untouched = append(r.Untouched, path)
-			r.find(SkippedAsMarked, path, "did not change, and its step is skipped.")
-		default:
-			r.Untouched = append(r.Untouched, path)
-			r.find(IsAbsent, path, cmp.Or(absences[p.intent], "is named by the plan, and did not change."))
-		}
-	}
-	for _, place := range facts.Places {
-		if place.Outcome == drift.NotChanged && isDone[place.Path] {
-			r.Findings = append(r.Findings, Finding{Kind: PlaceUnchanged, Path: place.Path,
-				Message: fmt.Sprintf("%s changed, but not at %s, which the plan names.", citation.Code(place.Path), place.Label())})
-		}
-	}
-	r.judgeSteps(in, steps, isDone, slices.Concat(facts.Places, facts.UnmarkedPlaces))
-	r.sortOthers(in, facts.Changes, others)
-	return r
-}
-
-var absences = map[claim.Intent]string{
-	claim.Edit:   "was to be changed, and was not.",
-	claim.New:    "was to be created, and was not.",
-	claim.Delete: "was to be deleted, and was not.",
-}
-
-func (r *Report) find(kind Kind, path, predicate string) {
-	r.Findings = append(r.Findings, Finding{Kind: kind, Path: path, Message: citation.Code(path) + " " + predicate})
-}
-
-// markTouched returns the planned paths, and the changes that none of them takes in. A folder or a glob takes in the removal of a
-// test only if it is to be deleted itself.
-func markTouched(in Intention, changes []gitdata.Change) (paths map[string]*planned, others []gitdata.Change) {
-	paths = map[string]*planned{}
-	var globs []citation.Citation
-	for _, c := range in.Changes {
-		if paths[c.Path] == nil {
-			paths[c.Path] = &planned{isGlob: c.Glob}
-			if c.Glob && len(globs) < maxGlobs {
-				globs = append(globs, c)
-			}
-		}
-		if p := paths[c.Path]; isDeletion(c) || p.intent != claim.Delete && c.Intent != claim.Delete {
-			p.intent = c.Intent
-		}
-	}
-	for _, change := range changes {
-		isPlanned, needsDeletion := false, removesTest(change)
-		for _, path := range []string{change.Old.Path, change.New.Path} {
-			for _, glob := range globs {
-				if p := paths[glob.Path]; path != "" && glob.Matches(path) {
-					p.isTouched = true
-					isPlanned = isPlanned || !needsDeletion || p.intent == claim.Delete
-				}
-			}
-			for above := path; above != ""; above = source.Parent(above) {
-				if p := paths[above]; p != nil {
-					p.isTouched, p.isGone = true, above == path && change.New.Path == ""
-					isPlanned = isPlanned || !needsDeletion || p.intent == claim.Delete || above == change.Old.Path && p.intent != claim.Evidence
-				}
-			}
-		}
-		if !isPlanned {
-			others = append(others, change)
-		}
-	}
-	return paths, others
-}
-
-// onlyInSkipped returns the paths that skipped steps have, and no others do.
-func onlyInSkipped(in Intention, steps []Step) map[string]bool {
-	skipped := map[string]bool{}
-	for i, s := range steps {
-		for _, path := range in.OfSteps[i] {
-			soFar, isKnown := skipped[path]
-			skipped[path] = s.IsSkipped && (soFar || !isKnown)
-		}
-	}
-	return skipped
-}
-
-func (r *Report) judgeSteps(in Intention, steps []Step, isDone map[string]bool, touches []drift.Touch) {
-	unchanged := map[placeKey]bool{}
-	for _, place := range touches {
-		unchanged[placeKey{place.Target, place.Symbol}] = place.Outcome == drift.NotChanged
-	}
-	isUnchanged := func(c citation.Citation) bool { return unchanged[placeKey{c.Target, c.Symbol}] }
-	for i, s := range steps {
-		places, state := in.placesOfSteps[i], Covered
-		switch {
-		case len(places) == 0:
-			state = Unchecked
-		case !slices.ContainsFunc(places, func(c citation.Citation) bool { return isDone[c.Path] }):
-			state = Absent
-		case slices.ContainsFunc(places, func(c citation.Citation) bool { return !isDone[c.Path] || isMarked(c) && isUnchanged(c) }):
-			state = Partial
-		case !slices.ContainsFunc(places, func(c citation.Citation) bool { return !isUnchanged(c) }):
-			// Unmarked lines may be only evidence, so they raise no finding. But if none of them changed, the change to their file
-			// may be another step's.
-			state = Partial
-		}
-		r.Steps = append(r.Steps, StepReport{s.ID, s.Title, s.Status, state})
-		if s.IsDone && state == Absent {
-			r.Findings = append(r.Findings, Finding{Kind: DoneButAbsent, Step: s.ID,
-				Message: fmt.Sprintf("The step %s is marked done, but none of its files changed as planned.", citation.Code(s.Title))})
-		}
-	}
-}
-
-// sortOthers tells what goes with the planned files from what is unplanned.
-func (r *Report) sortOthers(in Intention, changes, others []gitdata.Change) {
-	isOther, company := map[string]bool{}, newCompany()
-	for _, change := range others {
-		isOther[change.Path()] = true
-	}
-	for _, change := range changes {
-		if !isOther[change.Path()] {
-			company.add(change)
-		}
-	}
-	for _, change := range others {
-		path, predicate := change.Path(), "changed, and the plan does not name it."
-		switch {
-		case in.IsMarked && company.includes(change):
-			r.Accompanying = append(r.Accompanying, path)
-			continue
-		case change.New.Path == "":
-			predicate = "was deleted, and the plan does not ask for that. If that is meant, mark it (delete)."
-		case removesTest(change):
-			path, predicate = change.Old.Path, "was moved to "+citation.Code(change.New.Path)+", and the plan does not ask for that."
-		case in.Evidence[path]:
-			predicate = "changed, but the plan cites it only as evidence. If that is meant, mark it (edit)."
-		}
-		r.Unplanned = append(r.Unplanned, path)
-		r.find(IsUnplanned, path, predicate)
-	}
+	return fmt.Sprintf("%s, from %s, where it left the plan's commit, to %s.", name, work.Base.Short(), work.Head.Short()),
+		"It is merged already, or has no commits of its own. So this takes in every commit since the plan's, other people's too. " +
+			"Give the pull request instead."
 }

@@ -27,6 +27,9 @@ var lastHeadings = regexp.MustCompile(`(?:\n#{2,6} .*\s*?)+\s*$`)
 // Brief is what an agent needs to do one step of a plan, and no more: what has changed under the plan, how it opens, the step,
 // what became of the others, the assumptions, and what reviewers have asked for.
 func (s *Service) Brief(ctx context.Context, h *plan.Handle, p plan.Plan, chosen step.WithPaths) (string, error) {
+	comparing, cancel := context.WithTimeout(ctx, plan.CheckTimeout)
+	defer cancel()
+	d, notCompared := s.Watch.Drift(comparing, h, source.Head{}) // first, since it may find steps merged
 	steps, err := s.Steps.List(ctx, h, &p)
 	if err != nil {
 		return "", err
@@ -41,9 +44,13 @@ func (s *Service) Brief(ctx context.Context, h *plan.Handle, p plan.Plan, chosen
 	}
 	var text, others strings.Builder
 	body := p.Document.Body
-	fmt.Fprintf(&text, "%sStep %s is %s. It is number %d of %d in %q, on %s @ %s. %s\n", s.StalenessNote(ctx, h),
+	fmt.Fprintf(&text, "%sStep %s is %s. It is number %d of %d in %q, on %s @ %s. %s\n", stalenessOf(d, notCompared),
 		chosen.ID, steps[at].Status, at+1, len(steps), p.Name, p.Repository, p.Commit, approval)
-	fmt.Fprintf(&text, "\n<step>\n%s\n</step>\n", cutTo(body[steps[at].Start:steps[at].End], briefStep))
+	own, note := body[steps[at].Start:steps[at].End], ""
+	if notCompared == nil && d.Plan.Revision == p.Revision {
+		own, note = s.asOfToday(comparing, h, d, steps, steps[at].Step)
+	}
+	fmt.Fprintf(&text, "%s\n<step>\n%s\n</step>\n", note, cutTo(own, briefStep))
 	if opening := cutTo(lastHeadings.ReplaceAllString(body[:steps[0].Start], ""), briefOpening); opening != "" {
 		fmt.Fprintf(&text, "\n<plan_opening>\n%s\n</plan_opening>\n", opening)
 	}

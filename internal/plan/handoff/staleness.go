@@ -10,6 +10,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/watch"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -24,7 +25,10 @@ func (s *Service) StalenessNote(ctx context.Context, h *plan.Handle) string {
 	}
 	ctx, cancel := context.WithTimeout(ctx, plan.CheckTimeout)
 	defer cancel()
-	d, err := s.Watch.Drift(ctx, h, source.Head{})
+	return stalenessOf(s.Watch.Drift(ctx, h, source.Head{}))
+}
+
+func stalenessOf(d watch.Drift, err error) string {
 	if err != nil {
 		return "> Whether the code that this plan cites has changed could not be checked just now. Check its drift before you start.\n\n"
 	}
@@ -37,14 +41,21 @@ func (s *Service) StalenessNote(ctx context.Context, h *plan.Handle) string {
 	fmt.Fprintf(&note, "> **This plan is stale.** On %s, now at %s, code that it cites has changed:\n",
 		citation.Code(source.Printable(d.Head.Branch, 100)), d.Head.Commit.Short())
 	for _, drifted := range stale[:min(len(stale), staleShown)] {
-		fmt.Fprintf(&note, "> - %s was %s\n", citation.Code(source.Printable(drifted.String(), 150)), drifted.Change)
+		fmt.Fprintf(&note, "> - %s was %s\n", citation.Code(source.Printable(drifted.String(), 150)), whatHappened(drifted))
 	}
 	if len(stale) > staleShown {
 		fmt.Fprintf(&note, "> - and %d more\n", len(stale)-staleShown)
 	}
-	advice := "> Unless that is the plan's own work, read its drift (check_drift) first, or start its successor " +
+	advice := "> If that is the plan's own work, mark its step done. Otherwise read its drift (check_drift) first, or start its successor " +
 		"(start_plan with predecessorId).\n\n"
 	return note.String() + ">\n" + cmp.Or(succeeded, advice)
+}
+
+func whatHappened(drifted drift.Drifted) string {
+	if drifted.Change == drift.Created {
+		return "created, and not as the plan says"
+	}
+	return string(drifted.Change)
 }
 
 // successorNote keeps agents from each starting a successor, and from doing a step both here and there.

@@ -3,12 +3,12 @@ package planning
 
 import (
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/coverage"
 	"github.com/groundplan/groundplan/internal/plan/handoff"
 	"github.com/groundplan/groundplan/internal/plan/inbox"
 	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/plan/successor"
-	"github.com/groundplan/groundplan/internal/plan/verify"
 	"github.com/groundplan/groundplan/internal/plan/watch"
 	"github.com/groundplan/groundplan/internal/repo/history"
 )
@@ -30,7 +30,7 @@ type Planning struct {
 	Inbox      *inbox.Service
 	Successors *successor.Service
 	Handoffs   *handoff.Service
-	Verifier   *verify.Service
+	Verifier   *coverage.Service
 }
 
 // New builds the other services on plans, and gives that its keeper of steps.
@@ -39,12 +39,12 @@ func New(plans *plan.Service, store Store, github watch.GitHub, commits *history
 		Plans:   plans,
 		Reviews: &review.Service{Store: store, Plans: plans},
 		Steps:   &step.Service{Store: store},
-		Watch:   &watch.Service{Store: store, Plans: plans, GitHub: github, History: commits},
 		Inbox:   &inbox.Service{Store: store, Plans: plans},
 	}
 	plans.Steps = p.Steps
+	p.Watch = &watch.Service{Store: store, Plans: plans, GitHub: github, History: commits, Steps: p.Steps}
 	p.Successors = &successor.Service{Plans: plans, Watch: p.Watch, Reviews: p.Reviews, Steps: p.Steps}
 	p.Handoffs = &handoff.Service{GitHubWeb: plans.GitHubWeb, Watch: p.Watch, Reviews: p.Reviews, Steps: p.Steps}
-	p.Verifier = &verify.Service{Steps: p.Steps, Drifts: plans.Drifts, History: commits}
+	p.Verifier = &coverage.Service{Steps: p.Steps, Checks: plans.Citations, History: commits}
 	return p
 }

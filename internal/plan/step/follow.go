@@ -71,11 +71,11 @@ func (l *List) replace(revision int, written []Written, origins []int) {
 func (s Step) rewritten(now Written) Step {
 	switch {
 	case now.Ticked && !s.Ticked && s.Status != Done:
-		s = Step{ID: s.ID, Status: Done}
-	case !now.Ticked && s.Ticked && s.By == account.Actor{}:
+		s = Step{ID: s.ID, Status: Done, MergedAt: s.MergedAt, Seen: s.Seen}
+	case !now.Ticked && s.Ticked && s.By == account.Actor{} && s.MergedAt == "":
 		s.Status = Todo
 	case now.OpenBoxes > s.OpenBoxes && s.Status == Done:
-		s = Step{ID: s.ID, Status: Todo}
+		s = Step{ID: s.ID, Status: Todo, MergedAt: s.MergedAt, Seen: s.Seen}
 	}
 	s.Written = now
 	return s

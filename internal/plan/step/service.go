@@ -10,7 +10,6 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/coverage"
 )
 
 // MaxNoteChars bounds the note on a step.
@@ -66,22 +65,18 @@ func (s *Service) Stored(ctx context.Context, h *plan.Handle) (steps []WithPaths
 
 // withPaths takes a list of the plan's own revision.
 func withPaths(h *plan.Handle, p plan.Plan, list List) []WithPaths {
-	covered := make([]coverage.Step, len(list.Steps))
-	for i, step := range list.Steps {
-		covered[i] = step.ForCoverage()
-	}
 	steps := make([]WithPaths, len(list.Steps))
-	for i, paths := range coverage.Intended(p.Report, covered).OfSteps {
-		steps[i] = shown(h, list.Steps[i], paths)
+	for i, step := range list.Steps {
+		steps[i] = shown(h, step, []string{})
+	}
+	for _, c := range p.Changes {
+		for _, path := range []string{c.Path, c.To} {
+			if at := c.Position - 1; c.IsOfFile() && path != "" && at >= 0 && at < len(steps) {
+				steps[at].Paths = append(steps[at].Paths, path)
+			}
+		}
 	}
 	return steps
-}
-
-// ForCoverage returns as much of the step as a change is held against.
-func (s Step) ForCoverage() coverage.Step {
-	return coverage.Step{
-		ID: s.ID, Title: s.Title, Status: string(s.Status), Start: s.Start, End: s.End, IsDone: s.Status == Done, IsSkipped: s.Status == Skipped,
-	}
 }
 
 func shown(h *plan.Handle, stored Step, paths []string) WithPaths {

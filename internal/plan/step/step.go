@@ -10,6 +10,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/check/verify"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -43,6 +44,12 @@ type Step struct {
 	Note      string        `json:"note,omitempty"`
 	Commit    string        `json:"commit,omitempty"`
 	ChangedAt time.Time     `json:"changedAt,omitzero"`
+	// MergedAt is the head of the default branch at which its work was first seen there. IsInCommit says that the plan's own commit
+	// has that work, as a successor's may.
+	MergedAt   source.ObjectID `json:"mergedAt,omitempty"`
+	IsInCommit bool            `json:"inCommit,omitempty"`
+	// Seen are the lines of work on it that has passed, sorted.
+	Seen []verify.Print `json:"seen,omitempty"`
 	// Origin names the request that last changed it, if that may be repeated.
 	Origin string `json:"origin,omitempty"`
 }
@@ -56,11 +63,17 @@ func (s Step) Line() string {
 	if s.Commit != "" {
 		line += ", in " + s.Commit
 	}
+	if s.IsMerged() {
+		line += ", merged"
+	}
 	if s.Note != "" {
 		line += fmt.Sprintf(", note: %q", source.Printable(s.Note, 300))
 	}
 	return line + "\n"
 }
+
+// IsMerged reports whether the step is done, and its work has been seen on the default branch.
+func (s Step) IsMerged() bool { return s.MergedAt != "" && s.Status == Done }
 
 // isPartlyDone reports whether the text shows work on the step, and more to do.
 func (s Step) isPartlyDone() bool { return s.Begun && !s.Ticked }

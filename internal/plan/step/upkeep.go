@@ -81,13 +81,20 @@ func (s *Service) keep(ctx context.Context, h *plan.Handle, p *plan.Plan, change
 }
 
 // Carry prepares the steps of a successor, whose body was made from that of p. Each takes the id and state of the one that it is.
-func (s *Service) Carry(ctx context.Context, h *plan.Handle, p plan.Plan, body string) (plan.Carry, error) {
+// merged is what the successor's commit has.
+func (s *Service) Carry(ctx context.Context, h *plan.Handle, p plan.Plan, body string, merged Merged) (plan.Carry, error) {
 	if _, err := s.follow(ctx, h, plan.Succeeding, &p); err != nil {
 		return nil, err
 	}
 	written, err := findFor(ctx, h, body)
 	return func(ctx context.Context, from, to *plan.Tx) error {
-		return s.rewrite(ctx, from, to, func(list *List) { list.Carry(p.Revision, written) })
+		return s.rewrite(ctx, from, to, func(list *List) {
+			list.noteMerged(merged)
+			for i, step := range list.Steps {
+				list.Steps[i].IsInCommit = step.IsMerged()
+			}
+			list.Carry(p.Revision, written)
+		})
 	}, err
 }
 

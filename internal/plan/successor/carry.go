@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/check/verify"
 
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
@@ -53,7 +54,7 @@ func (c carrier) carried(text string, m claim.Mention) carried {
 	next := carried{Mention: m, drifted: c.Of(m), to: citation.Target{Path: m.Path, StartLine: m.Lines.Start, EndLine: m.Lines.End}}
 	if now := next.drifted.Now; m.Intent == claim.Delete && now != nil && now.Path != cited.Path && c.named[now.Path] {
 		// It went where the plan wanted it. To follow it would order the deletion of what is to be kept.
-		next.drifted = drift.Drifted{Target: next.drifted.Target, Change: drift.Deleted}
+		next.drifted = drift.Drifted{Target: next.drifted.Target, Change: drift.Deleted, IsOwn: true}
 	}
 	earlier, since := text[m.Note.Start:m.Note.End], c.Plan.Commit.Short()
 	if next.keepsCommit() {
@@ -75,16 +76,31 @@ func (c carrier) carried(text string, m claim.Mention) carried {
 	// A mention has one note. An earlier one stays, since it names the last commit at which the plan was known to hold.
 	switch {
 	case m.Form == claim.InCommand: // which must still run
+	case c.isDone(next, cited):
+		next.note = fmt.Sprintf(" (done at %s)", c.Head.Commit.Short())
 	case next.drifted.Change == drift.Deleted, next.drifted.Stale() && !strings.Contains(earlier, "edited"):
 		next.note = fmt.Sprintf(" (%s since %s)", next.drifted.Change, since)
 	case earlier != "":
 		next.note = earlier
-	case cited.State == citation.New && c.Created[cited.Path]:
+	case cited.State == citation.New && c.Created[cited.Path] && (c.Taken[cited.Path] || m.Intent == claim.New):
 		next.note = fmt.Sprintf(" (created since %s)", since)
 	case cited.State == citation.OutOfRange:
 		next.note = fmt.Sprintf(" (out of range at %s)", since)
 	}
 	return next
+}
+
+// isDone reports whether a mention asks for work that the head has: it is of a file that the plan's work has created, deleted or moved,
+// or of anything that this has changed in a step that is merged.
+func (c carrier) isDone(m carried, cited citation.Citation) bool {
+	isCreated := cited.State == citation.New && c.Created[cited.Path] && !c.Taken[cited.Path]
+	if m.Intent == claim.New && m.Basis == claim.Stated && isCreated || m.Intent == claim.Delete && m.drifted.IsOwn && m.drifted.Change == drift.Deleted {
+		return true
+	}
+	isInStep := func(step verify.Step) bool {
+		return m.Text == 0 && step.Start <= m.Place.Start && m.Place.Start < step.End
+	}
+	return (isCreated || m.drifted.IsOwn) && slices.ContainsFunc(c.Merged, isInStep)
 }
 
 // keepsCommit reports whether the mention is a permalink that would not hold at the head. It stays true as it is.

@@ -45,7 +45,7 @@ func (s *Service) inheritance(ctx context.Context, h *plan.Handle) (plan.Inherit
 	if err != nil {
 		return plan.Inheritance{}, err
 	}
-	steps, err := s.Steps.Carry(ctx, h, d.Plan, document.Body)
+	steps, err := s.Steps.Carry(ctx, h, d.Plan, document.Body, step.Merged{Revision: d.Plan.Revision, Steps: d.MergedSteps(), Head: d.Head.Commit})
 	return plan.Inheritance{Head: d.Head, Document: document, Served: d.Served, Carries: []plan.Carry{reviews, steps}}, err
 }
 

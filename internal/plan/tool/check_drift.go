@@ -26,7 +26,7 @@ type driftPosition struct {
 
 var checkDrift = define(Tool{
 	Name:        CheckDrift,
-	Description: "Compare each of the plan's citations with the default branch as it is now: unchanged, moved, edited or deleted.",
+	Description: "Compare each of the plan's citations with the default branch as it is now: unchanged, moved, edited, deleted, or own if the plan did it.",
 }, func(ctx context.Context, c *call, arguments cursorArguments) (Result, error) {
 	var (
 		head source.Head
@@ -77,7 +77,7 @@ var checkDrift = define(Tool{
 	for _, drifted := range found.Citations {
 		result.Counts[drifted.Change]++
 	}
-	result.NotCompared = len(found.Plan.Citations) - len(found.Citations)
+	result.NotCompared = max(0, len(found.Plan.Citations)-len(found.Citations))
 	return result, nil
 })
 

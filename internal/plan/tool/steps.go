@@ -78,6 +78,7 @@ type ShownStep struct {
 	By     *ShownActor `json:"by,omitempty"`
 	Note   string      `json:"note,omitempty"`
 	Commit string      `json:"commit,omitempty"`
+	Merged bool        `json:"merged,omitempty"`
 }
 
 // ShownActor is who did something.
@@ -87,7 +88,7 @@ type ShownActor struct {
 }
 
 func shownStep(s step.WithPaths) ShownStep {
-	shown := ShownStep{ID: s.ID, Title: s.Title, Status: s.Status, Paths: s.Paths, Note: s.Note, Commit: s.Commit}
+	shown := ShownStep{ID: s.ID, Title: s.Title, Status: s.Status, Paths: s.Paths, Note: s.Note, Commit: s.Commit, Merged: s.IsMerged()}
 	if s.By.Kind != "" {
 		shown.By = &ShownActor{s.By.For.Login, s.By.Kind}
 	}

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/rule"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 type baseArgument struct {
@@ -36,6 +38,8 @@ var updatePlan = define(Tool{
 const (
 	problemsShown = 200
 	namesShown    = 40
+	// changesNamed keeps what a plan was understood to do within a few lines.
+	changesNamed = 8
 	// attentionChars keeps the answer to a save within what clients show.
 	attentionChars = 14_000
 )
@@ -47,6 +51,7 @@ type Saved struct {
 	Citations    []citation.Citation    `json:"citations"`
 	UnknownNames []citation.UnknownName `json:"unknownNames"`
 	Diagnostics  []citation.Diagnostic  `json:"diagnostics"`
+	Changes      []change.Change        `json:"changes"`
 	Advice       string                 `json:"message,omitempty"`
 	PlainText    string                 `json:"plainText,omitempty"`
 
@@ -63,7 +68,8 @@ func saved(revised plan.Plan) Saved {
 	}
 	return Saved{
 		Status: "saved", Revision: revised.Revision, Citations: revised.Citations, UnknownNames: revised.UnknownNames,
-		Diagnostics: revised.Diagnostics, Advice: strings.Join(advice, " "), PlainText: revised.PlainText, report: revised.Report,
+		Diagnostics: revised.Diagnostics, Changes: revised.ShownChanges, Advice: strings.Join(advice, " "),
+		PlainText: revised.PlainText, report: revised.Report,
 	}
 }
 
@@ -92,6 +98,9 @@ func (s Saved) Text() string {
 	}
 	if checked := citation.WhatWasChecked(s.Citations); checked != "" {
 		fmt.Fprintln(&text, checked)
+	}
+	for _, line := range change.Summary(s.Changes, changesNamed, func(code string) string { return source.Printable(code, 100) }) {
+		fmt.Fprintf(&text, "The plan %s.\n", line)
 	}
 	if s.PlainText != "" {
 		fmt.Fprintln(&text, s.PlainText)

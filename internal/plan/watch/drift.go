@@ -8,6 +8,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/drift"
+	"github.com/groundplan/groundplan/internal/check/verify"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -19,6 +20,12 @@ type Drift struct {
 	Head source.Head
 	// Shaken are the assumptions that cite something edited or deleted.
 	Shaken []ShakenAssumption
+	// Merged are the steps whose work the head has. Taken are the files that the plan would create, and that somebody else has.
+	Merged []verify.Step
+	Taken  map[string]bool
+
+	// watched are the paths that the plan cites or changes.
+	watched []string
 
 	byCitation map[citationKey]drift.Drifted
 }
@@ -51,20 +58,29 @@ func (s *Service) Compare(ctx context.Context, h *plan.Handle, head source.Head,
 	if err != nil {
 		return Drift{}, err
 	}
-	d := Drift{Plan: p, Head: head, byCitation: map[citationKey]drift.Drifted{}}
-	d.Drift, err = source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (_ drift.Drift, err error) {
-		if head.Commit == "" {
-			if d.Head, err = s.GitHub.Head(ctx, access.Credential, p.Repository); err != nil {
-				return drift.Drift{}, err
-			}
-		}
-		return s.Plans.Drifts.Follow(ctx, access, d.Head.Commit, p.Citations, served)
-	})
-	for _, drifted := range d.Citations {
-		d.byCitation[citationKey{drifted.Target, drifted.Symbol}] = drifted
-	}
+	promised, err := s.Steps.Promised(ctx, h, &p)
 	if err != nil {
 		return Drift{}, err
+	}
+	d, err := source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (d Drift, err error) {
+		d = Drift{Plan: p, Head: head, watched: promised.Watched(), byCitation: map[citationKey]drift.Drifted{}}
+		if head.Commit == "" {
+			if d.Head, err = s.GitHub.Head(ctx, access.Credential, p.Repository); err != nil {
+				return d, err
+			}
+		}
+		if d.Drift, err = s.Plans.Drifts.Follow(ctx, access, d.Head.Commit, p.Citations, served); err == nil {
+			err = s.findOwn(ctx, access, &d, promised)
+		}
+		return d, err
+	})
+	if err != nil {
+		return Drift{}, err
+	}
+	for i, drifted := range d.Citations {
+		if d.byCitation[citationKey{drifted.Target, drifted.Symbol}] = drifted; drifted.IsOwn {
+			d.Citations[i].Change = drift.Own
+		}
 	}
 	err = h.Share().Run(ctx, func() error {
 		for i, assumption := range p.Document.Assumptions {
@@ -77,7 +93,19 @@ func (s *Service) Compare(ctx context.Context, h *plan.Handle, head source.Head,
 	return d, err
 }
 
-// Of returns what became of the place that a mention names, which is the zero value if it was not compared.
+// CompareWithCommit is Compare with a commit that somebody has named, perhaps by the start of its id.
+func (s *Service) CompareWithCommit(ctx context.Context, h *plan.Handle, id string) (Drift, error) {
+	commit, err := source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (source.ObjectID, error) {
+		return s.History.Resolve(ctx, access, "commit", id)
+	})
+	if err != nil {
+		return Drift{}, err
+	}
+	return s.Compare(ctx, h, source.Head{Pin: source.Pin{Repository: h.Repository, Commit: commit}}, nil)
+}
+
+// Of returns what became of the place that a mention names, which is the zero value if it was not compared. The plan's own work is
+// given as an edit or a deletion that IsOwn.
 func (d Drift) Of(m claim.Mention) drift.Drifted {
 	c, _ := d.Plan.Own(m)
 	if !c.IsPlace() || m.Gone {
@@ -85,7 +113,9 @@ func (d Drift) Of(m claim.Mention) drift.Drifted {
 	}
 	drifted := d.byCitation[citationKey{c.Target, c.Symbol}]
 	if drifted.OfFile != nil && m.Symbol == nil {
-		return *drifted.OfFile
+		ofFile := *drifted.OfFile
+		ofFile.IsOwn = drifted.IsOwn
+		return ofFile
 	}
 	return drifted
 }

@@ -3,13 +3,13 @@ package watch
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -38,14 +38,17 @@ type Service struct {
 	Plans   *plan.Service
 	GitHub  GitHub
 	History *history.Service
+	Steps   *step.Service
 }
 
 // Comparison is what came of holding one revision against the default branch.
 type Comparison struct {
 	plan.Freshness
 	Revision int
-	// Paths are all on which the outcome depends: those that are cited, and those that cited lines have gone to.
+	// Paths are all on which the outcome depends: those that are cited or planned, and those that cited lines have gone to.
 	Paths []string
+	// Merged has the ids of the steps whose work the branch has.
+	Merged []string
 }
 
 // isSupersededIn reports whether the plan has been saved, or compared with a later head, since the comparison began.
@@ -59,23 +62,26 @@ func (d Drift) Freshness() plan.Freshness {
 	for _, drifted := range d.Citations {
 		counts[drifted.Change]++
 	}
-	return plan.Freshness{Head: d.Head.Commit, Moved: counts[drift.Moved], Edited: counts[drift.Edited], Deleted: counts[drift.Deleted]}
+	return plan.Freshness{
+		Head: d.Head.Commit, Moved: counts[drift.Moved], Edited: counts[drift.Edited] + counts[drift.Created], Deleted: counts[drift.Deleted],
+		Own: counts[drift.Own],
+	}
 }
 
 func (d Drift) comparison(askedAt time.Time) Comparison {
-	paths := map[string]bool{}
+	paths := slices.Clone(d.watched)
 	for _, drifted := range d.Citations {
-		paths[drifted.Path] = true
 		if drifted.Now != nil {
-			paths[drifted.Now.Path] = true
+			paths = append(paths, drifted.Now.Path)
 		}
 	}
-	comparison := Comparison{Freshness: d.Freshness(), Revision: d.Plan.Revision, Paths: slices.Sorted(maps.Keys(paths))}
+	slices.Sort(paths)
+	comparison := Comparison{Freshness: d.Freshness(), Revision: d.Plan.Revision, Paths: slices.Compact(paths), Merged: d.MergedSteps()}
 	comparison.CheckedAt = askedAt
 	return comparison
 }
 
-// keep stores a comparison for lists to show. An open plan that goes stale has an event, and its owner is notified once for
+// keep stores a comparison for lists to show, and closes the steps that are merged. An open plan that goes stale has an event, and its owner is notified once for
 // each approval.
 func (s *Service) keep(ctx context.Context, h *plan.Handle, comparison Comparison) error {
 	_, err := h.Upkeep(ctx, func(ctx context.Context, tx *plan.Tx) (*plan.News, error) {
@@ -83,15 +89,19 @@ func (s *Service) keep(ctx context.Context, h *plan.Handle, comparison Compariso
 		if comparison.isSupersededIn(before) {
 			return plan.NoNews(), nil
 		}
-		news, toldAt := plan.NoNews(), before.ToldStaleAt
-		switch {
+		events, err := s.Steps.NoteMerged(ctx, tx, step.Merged{Revision: comparison.Revision, Steps: comparison.Merged, Head: comparison.Head})
+		if err != nil {
+			return nil, err
+		}
+		news, toldAt := plan.Tell(events...), before.ToldStaleAt
+		switch events = append(events, staleEvent(comparison.Freshness)); {
 		case comparison.Stale() == 0 || !before.Status.IsOpen():
 		case before.Approval != plan.Unapproved && toldAt != before.ApprovedRevision:
 			var notices plan.Notices
 			notices.Add(plan.NoticeOfStaleness, account.Member{Account: before.Owner.Account})
-			news, toldAt = plan.Tell(staleEvent(comparison.Freshness)).AndNotify(notices), before.ApprovedRevision
+			news, toldAt = plan.Tell(events...).AndNotify(notices), before.ApprovedRevision
 		case before.Freshness.Stale() == 0:
-			news = plan.Tell(staleEvent(comparison.Freshness))
+			news = plan.Tell(events...)
 		}
 		return news, s.Store.PutComparison(ctx, tx, comparison, toldAt)
 	})

@@ -65,7 +65,7 @@ type GitHub interface {
 	ExpandCommit(ctx context.Context, access source.Access, name string) (source.ObjectID, error)
 	// MergeBase returns the newest commit that both reach.
 	MergeBase(ctx context.Context, access source.Access, a, b source.ObjectID) (source.ObjectID, error)
-	Pull(ctx context.Context, access source.Access, number int) (base, head source.ObjectID, err error)
+	Pull(ctx context.Context, access source.Access, number int) (PullRequest, error)
 	RefPage(ctx context.Context, access source.Access, kind RefKind, page int) (refs []Ref, more bool, err error)
 	// LogPage and the rest are of the access's commit.
 	LogPage(ctx context.Context, access source.Access, path string, size, page int) (commits []Commit, more bool, err error)

@@ -33,6 +33,12 @@ func ParseProposal(text string) Proposal {
 	return Proposal{Ref: text}
 }
 
+// PullRequest is the commits of one, and its description. Its Head is "" if there is no such pull request.
+type PullRequest struct {
+	Base, Head  source.ObjectID
+	Description string
+}
+
 // Work is what a proposal changed.
 type Work struct {
 	// Proposal is as it was understood.
@@ -41,6 +47,8 @@ type Work struct {
 	// IsOnBase says that the branch which it is for has its head already, so that Base was found from the access's commit.
 	IsOnBase bool
 	Changes  []gitdata.Change
+	// Description is a pull request's.
+	Description string
 }
 
 // Proposed returns what a proposal changed since it left the branch that it is for. A ref that the
@@ -85,29 +93,17 @@ func (s *Service) findHead(ctx context.Context, access source.Access, work *Work
 	case err != nil:
 		return "", err
 	case work.Pull != 0:
-		if onto, work.Head, err = s.GitHub.Pull(ctx, access, work.Pull); err == nil && work.Head == "" {
+		pull, err := s.GitHub.Pull(ctx, access, work.Pull)
+		if work.Head, work.Description = pull.Head, pull.Description; err == nil && work.Head == "" {
 			err = source.Refuse(source.NotFound, "The repository has no pull request %d.", work.Pull)
 		}
-		return onto, err
+		return pull.Base, err
 	case work.Head == "":
 		if work.Head, err = s.Resolve(ctx, access, "ref", work.Ref); err != nil {
 			return "", err
 		}
 	}
 	return s.GitHub.ExpandCommit(ctx, access, "HEAD")
-}
-
-// Existing returns those of some paths that the access's commit has.
-func (s *Service) Existing(ctx context.Context, access source.Access, paths []string) (map[string]bool, error) {
-	view, existing := s.Data.View(access), map[string]bool{}
-	for _, path := range paths {
-		_, err := view.Lookup(ctx, access.Commit, path)
-		if source.FromGitHub(err) {
-			return nil, err
-		}
-		existing[path] = err == nil
-	}
-	return existing, nil
 }
 
 // DiffersAt reports whether any of some files or folders differs between another commit and the access's.

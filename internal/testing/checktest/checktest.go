@@ -73,6 +73,7 @@ func Check(t testing.TB, checker check.Checker, text string) check.Result {
 	plan := &claim.Plan{}
 	if parsed, err := doc.Parse(text); err == nil {
 		plan.Add(0, parsed, Site)
+		plan.AddSteps(0, parsed)
 	}
 	result, err := checker.Check(context.Background(), plan)
 	if err != nil {

@@ -37,6 +37,7 @@ type checked struct {
 	reports  []citation.Report
 	subjects []rule.Subject
 	outcomes []rule.Outcome
+	result   check.Result
 }
 
 func openPlan(ctx context.Context, row listed, options Options, parsers *symbol.Parsers) (*realPlan, error) {
@@ -75,11 +76,15 @@ func (p *realPlan) check(ctx context.Context, texts []*doc.Document) (checked, e
 	for i, text := range texts {
 		c.Add(i, text, site)
 		c.Files[i] = p.files[i]
+		if isTasks := func(file string) bool { return path.Base(file) == "tasks.md" }; isTasks(p.files[i]) || !slices.ContainsFunc(p.files, isTasks) {
+			c.AddSteps(i, text)
+		}
 	}
 	result, err := p.checker.Check(ctx, c.Plan)
 	for i := 0; i < len(texts) && err == nil; i++ {
 		c.reports, c.subjects, c.outcomes = append(c.reports, result.ReportOf(i)), result.Subjects, result.Outcomes
 	}
+	c.result = result
 	return c, err
 }
 

@@ -20,7 +20,8 @@ import (
 // Options are those of the command.
 type Options struct {
 	Clones  string `required:"" type:"existingdir" placeholder:"DIR" help:"Has a clone of each repository, with its history, at OWNER/NAME."`
-	Data    string `default:"testdata/survey" placeholder:"DIR" help:"Has plans.tsv and labels.tsv."`
+	Data    string `default:"testdata/survey" placeholder:"DIR" help:"Has the lists of plans, and their labels."`
+	Changes bool   `help:"Measure verify, on the plans of changes.tsv and the changes that carried them out."`
 	Set     string `default:"held-out" help:"Which plans: held-out or tuning."`
 	Details string `placeholder:"FILE" help:"Write every citation, diagnostic, missed error and unrecognised reference there, to compare two runs or to label alarms."`
 	Cache   string `placeholder:"DIR" help:"Keep there what searches of the commits found, which makes the next run quick."`
@@ -31,45 +32,61 @@ type listed struct{ set, language, repository, commit, path string }
 
 // Run prints the figures, and returns an error if one misses its threshold.
 func Run(ctx context.Context, options Options, out io.Writer) error {
+	parsers := symbol.NewParsers()
+	defer parsers.Close()
+	if options.Changes {
+		return surveyChanges(ctx, options, parsers, out)
+	}
 	plans, labels, err := readData(options)
 	if err != nil {
 		return err
 	}
-	parsers := symbol.NewParsers()
-	defer parsers.Close()
-	tallies := make([]*tally, len(plans))
-	group, ctx := task.WithContext(ctx)
-	for worker, workers := 0, runtime.GOMAXPROCS(0); worker < workers; worker++ {
-		group.Go(func() (err error) {
-			for i := worker; i < len(plans) && err == nil; i += workers {
-				tallies[i], err = measure(ctx, plans[i], options, labels, parsers)
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	tallies, err := measureAll(ctx, plans, func(ctx context.Context, row listed) (*tally, error) {
+		return measure(ctx, row, options, labels, parsers)
+	})
+	if err != nil {
 		return err
 	}
-	if options.Details != "" {
-		var details []string
-		for _, t := range tallies {
-			details = append(details, t.details...)
-		}
-		err = os.WriteFile(options.Details, []byte(strings.Join(details, "\n")+"\n"), 0o600)
+	var details []string
+	for _, t := range tallies {
+		details = append(details, t.details...)
 	}
-	return errors.Join(err, report(out, tallies))
+	return errors.Join(options.writeDetails(details), report(out, tallies))
+}
+
+// measureAll measures the plans on every core.
+func measureAll[T any](ctx context.Context, plans []listed, measure func(context.Context, listed) (T, error)) ([]T, error) {
+	measured := make([]T, len(plans))
+	group, ctx := task.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, row := range plans {
+		group.Go(func() (err error) {
+			if measured[i], err = measure(ctx, row); err != nil {
+				return fmt.Errorf("%s at %s: %w", row.repository, row.commit, err)
+			}
+			return nil
+		})
+	}
+	return measured, group.Wait()
+}
+
+func (o Options) writeDetails(lines []string) error {
+	if o.Details == "" {
+		return nil
+	}
+	return os.WriteFile(o.Details, []byte(strings.Join(lines, "\n")+"\n"), 0o600)
 }
 
 func measure(ctx context.Context, row listed, options Options, labels map[string]bool, parsers *symbol.Parsers) (*tally, error) {
 	p, err := openPlan(ctx, row, options, parsers)
 	if err != nil {
-		return nil, fmt.Errorf("%s at %s: %w", row.repository, row.commit, err)
+		return nil, err
 	}
 	t := newTally(row)
 	p.countAlarms(t, labels)
 	p.countReferences(t)
 	if err := p.plantErrors(ctx, t); err != nil {
-		return nil, fmt.Errorf("%s at %s: %w", row.repository, row.commit, err)
+		return nil, err
 	}
 	return t, p.commit.save()
 }

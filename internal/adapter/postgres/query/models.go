@@ -157,6 +157,7 @@ type Plan struct {
 	StaleTold        int
 	StoredBytes      int64
 	SharedInternally bool
+	FreshOwn         int
 }
 
 type Review struct {

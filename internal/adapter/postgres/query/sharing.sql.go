@@ -229,7 +229,7 @@ WITH reached AS (
     UNION
     SELECT a.id FROM plans a WHERE a.audience = 'readers' AND a.repository_id = ANY ($13::bigint[])
 )
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, coalesce(named.role, '')::text AS named_role
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, coalesce(named.role, '')::text AS named_role
 FROM plans p
 LEFT JOIN people named ON named.account_id = p.account_id AND named.plan_id = p.id AND named.github_user = $1
 WHERE p.shared AND p.id = ANY (ARRAY(SELECT id FROM reached)) AND p.account_id <> $2
@@ -327,6 +327,7 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 			&i.Plan.StaleTold,
 			&i.Plan.StoredBytes,
 			&i.Plan.SharedInternally,
+			&i.Plan.FreshOwn,
 			&i.NamedRole,
 		); err != nil {
 			return nil, err
@@ -340,7 +341,7 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 }
 
 const sharedPlans = `-- name: SharedPlans :many
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, coalesce(n.role, '')::text AS named_role, coalesce(g.login, '')::text AS guest_login
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, coalesce(n.role, '')::text AS named_role, coalesce(g.login, '')::text AS guest_login
 FROM plans p
 LEFT JOIN people n ON n.account_id = p.account_id AND n.plan_id = p.id AND n.github_user = $1
 LEFT JOIN guests g ON g.account_id = p.account_id AND g.plan_id = p.id AND g.guest_account = $2
@@ -401,6 +402,7 @@ func (q *Queries) SharedPlans(ctx context.Context, githubUser int64, guestAccoun
 			&i.Plan.StaleTold,
 			&i.Plan.StoredBytes,
 			&i.Plan.SharedInternally,
+			&i.Plan.FreshOwn,
 			&i.NamedRole,
 			&i.GuestLogin,
 		); err != nil {

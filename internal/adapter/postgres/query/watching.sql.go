@@ -14,12 +14,12 @@ import (
 
 const comparisonPut = `-- name: ComparisonPut :exec
 WITH watched AS (
-    INSERT INTO watched_paths (account_id, plan_id, revision, paths) VALUES ($8, $9, $3, coalesce($10::text[], '{}'))
+    INSERT INTO watched_paths (account_id, plan_id, revision, paths) VALUES ($9, $10, $3, coalesce($11::text[], '{}'))
     ON CONFLICT (account_id, plan_id) DO UPDATE SET revision = excluded.revision, paths = excluded.paths
 )
 UPDATE plans p SET fresh_head = $1, fresh_at = $2, fresh_revision = $3,
-    fresh_moved = $4, fresh_edited = $5, fresh_deleted = $6, stale_told = $7
-WHERE p.account_id = $8 AND p.id = $9
+    fresh_moved = $4, fresh_edited = $5, fresh_deleted = $6, fresh_own = $7, stale_told = $8
+WHERE p.account_id = $9 AND p.id = $10
 `
 
 type ComparisonPutParams struct {
@@ -29,6 +29,7 @@ type ComparisonPutParams struct {
 	Moved     int
 	Edited    int
 	Deleted   int
+	Own       int
 	StaleTold int
 	AccountID uuid.UUID
 	PlanID    uuid.UUID
@@ -43,6 +44,7 @@ func (q *Queries) ComparisonPut(ctx context.Context, arg ComparisonPutParams) er
 		arg.Moved,
 		arg.Edited,
 		arg.Deleted,
+		arg.Own,
 		arg.StaleTold,
 		arg.AccountID,
 		arg.PlanID,
@@ -58,7 +60,8 @@ WITH locked AS MATERIALIZED (
 UPDATE plans p SET fresh_head = $1, fresh_at = $2, fresh_revision = p.revision,
     fresh_moved = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_moved ELSE 0 END,
     fresh_edited = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_edited ELSE 0 END,
-    fresh_deleted = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_deleted ELSE 0 END
+    fresh_deleted = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_deleted ELSE 0 END,
+    fresh_own = CASE WHEN p.fresh_revision = p.revision THEN p.fresh_own ELSE 0 END
 FROM (SELECT unnest($4::uuid[]) AS id, unnest($5::integer[]) AS revision, unnest($6::text[]) AS since) u
 WHERE p.account_id = $3 AND p.id = ANY (ARRAY(SELECT id FROM locked)) AND p.id = u.id
   AND p.revision = u.revision AND p.fresh_at <= $2
@@ -102,7 +105,11 @@ const watchedPlans = `-- name: WatchedPlans :many
 SELECT p.id, p.revision,
     (CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END)::text AS since,
     (p.revision > 0 AND w.paths IS NULL AND c.citations IS NULL)::boolean AS is_unchecked,
-    coalesce(w.paths, ARRAY(SELECT DISTINCT jsonb_array_elements(c.citations -> 'citations') ->> 'path'))::text[] AS paths
+    coalesce(w.paths, ARRAY(
+        SELECT DISTINCT named.place ->> 'path'
+        FROM jsonb_array_elements((c.citations -> 'citations') || coalesce(c.citations -> 'changes', '[]')) AS named (place)
+        WHERE named.place ? 'path'
+    ))::text[] AS paths
 FROM plans p
 LEFT JOIN watched_paths w ON w.account_id = p.account_id AND w.plan_id = p.id AND w.revision = p.revision
 LEFT JOIN citations c ON c.account_id = p.account_id AND c.plan_id = p.id AND c.revision = p.revision

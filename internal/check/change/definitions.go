@@ -1,0 +1,205 @@
+package change
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/code"
+	"github.com/groundplan/groundplan/internal/repo/filekind"
+	"github.com/groundplan/groundplan/internal/repo/symbol"
+)
+
+const (
+	// maxFilesRead bounds the files in which a plan's definitions are looked up.
+	maxFilesRead = 200
+	// maxSought is how many names that are to go are looked for in the whole commit, and maxUsers how many files are kept for each.
+	maxSought, maxUsers = 25, 50
+)
+
+// file is what one has at the plan's commit.
+type file struct {
+	words       map[string]bool
+	definitions map[string][]code.Definition
+}
+
+// definitions reads a plan's orders against the files that they may be about.
+type definitions struct {
+	*reading
+	placeAt map[[2]int]*Place // by text and offset
+	files   map[string]*file
+	// isFirm has the paths that change, and whether they firmly do.
+	isFirm    map[string]bool
+	sightings map[string]symbol.Sighting
+}
+
+func (r *reading) readDefinitions() {
+	d := definitions{reading: r, placeAt: map[[2]int]*Place{}, files: map[string]*file{}, isFirm: map[string]bool{}}
+	for i, place := range r.places {
+		if !place.IsFolder && !place.IsPattern && !place.IsAmbiguous {
+			d.placeAt[[2]int{place.Text, place.Place.Start}] = &r.places[i]
+		}
+	}
+	for _, planned := range r.changes {
+		d.isFirm[planned.Path] = d.isFirm[planned.Path] || planned.Firm
+	}
+	d.load()
+	for _, order := range r.plan.Orders {
+		if order.Deed == claim.Defines {
+			d.addDefinition(order)
+		} else {
+			d.addAlteration(order)
+		}
+	}
+}
+
+func (d *definitions) placesOf(order claim.Order) (places []*Place) {
+	for _, offset := range order.Files {
+		if place := d.placeAt[[2]int{order.Text, offset}]; place != nil {
+			places = append(places, place)
+		}
+	}
+	return places
+}
+
+// load looks for the names that are to go, and reads the files that the orders may be about.
+func (d *definitions) load() {
+	var sought []symbol.Sought
+	var paths []string
+	want := func(path string) {
+		if _, isWanted := d.files[path]; !isWanted && len(paths) < maxFilesRead && claim.IsProgram(path) {
+			d.files[path], paths = nil, append(paths, path)
+		}
+	}
+	for _, order := range d.plan.Orders {
+		word := symbol.Sought{Word: order.Name.Word(), Files: maxUsers}
+		isToGo := order.Deed == claim.Renames || order.Deed != claim.Defines && len(order.Files) == 0
+		if isToGo && !order.IsDoubted && len(sought) < maxSought && !slices.Contains(sought, word) {
+			sought = append(sought, word)
+		}
+		for _, place := range d.placesOf(order) {
+			if place.Exists {
+				want(place.Meant)
+			}
+		}
+	}
+	if len(sought) > 0 {
+		d.sightings = d.commit.FilesWith(sought)
+	}
+	for _, word := range sought {
+		for _, path := range d.likeliestDefiners(word.Word) {
+			want(path)
+		}
+	}
+	d.commit.Load(paths)
+}
+
+func (d *definitions) likeliestDefiners(word string) []string {
+	files := d.sightings[word].Files
+	return files[:min(len(files), 2)]
+}
+
+// fileAt returns a file that load asked for. Any other has nothing in it.
+func (d *definitions) fileAt(path string) *file {
+	known, isLoaded := d.files[path]
+	if !isLoaded {
+		return &file{}
+	}
+	if known == nil {
+		text := code.Of(path, d.commit.Text(path))
+		known = &file{code.WordSet(text), text.DefinitionsByName()}
+		d.files[path] = known
+	}
+	return known
+}
+
+func plannedFor(order claim.Order, kind Kind, path string) Planned {
+	return Planned{
+		Change: Change{Kind: kind, Path: path, Symbol: order.Name.String(), To: order.To, Firm: !order.IsDoubted, Line: order.Line},
+		Text:   order.Text, Offset: order.Offset, IsDefinition: order.IsDefinition,
+	}
+}
+
+// addDefinition adds a name that is new, or the signature that a listing gives one that is not.
+func (d *definitions) addDefinition(order claim.Order) {
+	places, word := d.placesOf(order), order.Name.Word()
+	planned := plannedFor(order, Define, "")
+	for i, place := range places {
+		isItsFile := i == 0 && order.IsFileSure
+		if known := d.fileAt(place.Meant); order.IsCode && len(known.definitions[word]) > 0 {
+			if isItsFile && isResignedIn(order, known.definitions[word]) {
+				planned = plannedFor(order, Signature, place.Meant)
+				planned.Firm = false // a listing may only recall a function, loosely
+				d.add(planned)
+			}
+			return
+		} else if known.words[word] && (isItsFile || !order.IsFileSure) {
+			planned.Exists = len(known.definitions[word]) > 0
+			if !planned.Exists && !order.IsDefinition {
+				return // the plan adds a use of it
+			}
+		}
+	}
+	if len(places) > 0 && order.IsFileSure {
+		planned.Path = places[0].Meant
+	}
+	isInCode := func(place *Place) bool {
+		return claim.IsProgram(place.Meant) && filekind.OfPath(place.Meant) != filekind.Test
+	}
+	if len(places) == 0 && !order.IsCode && !order.IsDefinition || len(places) > 0 && !slices.ContainsFunc(places, isInCode) ||
+		planned.Path != "" && !isInCode(places[0]) {
+		return
+	}
+	isPlaceFirm := func(place *Place) bool { return d.isFirm[place.Meant] }
+	isInStep := d.positionOf(order.Text, order.Offset) > 0
+	switch planned.Ground = "named"; {
+	case order.IsCode && (order.IsPrivate || !isInStep && planned.Path == ""):
+		planned.Ground, planned.Firm = "detail-of-code", false
+	case !order.IsCode && (!isInStep && len(d.plan.Steps) > 0 && planned.Path == "" || testDouble.MatchString(word)):
+		planned.Ground, planned.Firm = "passing-name", false
+	case order.IsCode:
+		planned.Ground = "code"
+	}
+	planned.Firm = planned.Firm && slices.ContainsFunc(places, isPlaceFirm) && !d.plan.IsBackground(order.Text)
+	d.add(planned)
+}
+
+// testDouble is a name that tests have, whichever file its sentence seems to be about.
+var testDouble = regexp.MustCompile(`(?i)^_*(?:fake|mock|stub|test)|fixture`)
+
+// isResignedIn reports whether a listing gives a function more parameters than any definition of its name has.
+func isResignedIn(order claim.Order, known []code.Definition) bool {
+	return !slices.ContainsFunc(order.Parameters, func(p string) bool { return p == "..." || p == "…" }) &&
+		!slices.ContainsFunc(known, func(d code.Definition) bool { return d.Parameters == nil || len(d.Parameters) >= len(order.Parameters) })
+}
+
+// addAlteration adds the removal, renaming or new signature of a definition that is there. It is in a file that the plan names beside
+// it, or else in the one file that defines it.
+func (d *definitions) addAlteration(order claim.Order) {
+	word := order.Name.Word()
+	lacksIt := func(path string) bool { return len(d.fileAt(path).definitions[word]) == 0 }
+	var paths []string
+	for _, place := range d.placesOf(order) {
+		paths = append(paths, place.Meant)
+	}
+	isNamed := len(paths) > 0 && !lacksIt(paths[0])
+	if paths = slices.DeleteFunc(paths, lacksIt); len(paths) == 0 {
+		paths = slices.DeleteFunc(slices.Clone(d.likeliestDefiners(word)), lacksIt)
+	}
+	if len(paths) == 0 || len(paths) > 1 && !isNamed {
+		return
+	}
+	planned := plannedFor(order, map[claim.Deed]Kind{claim.Removes: Remove, claim.Renames: Rename, claim.Resigns: Signature}[order.Deed], paths[0])
+	known := d.fileAt(paths[0]).definitions[word]
+	if order.Deed == claim.Resigns && order.Parameters != nil && slices.Equal(known[0].Parameters, order.Parameters) {
+		return
+	}
+	if order.Deed == claim.Renames {
+		planned.Users = d.sightings[word].Files
+	}
+	planned.Exists, planned.Firm = true, planned.Firm && !d.plan.IsBackground(order.Text)
+	d.add(planned)
+	if _, isPlanned := d.isFirm[planned.Path]; !isPlanned { // its file changes too
+		d.add(Planned{Change: Change{Kind: Edit, Path: planned.Path, Line: order.Line}, Text: order.Text, Offset: order.Offset, Exists: true})
+	}
+}

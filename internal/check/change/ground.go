@@ -1,0 +1,119 @@
+package change
+
+import (
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/lang"
+	"github.com/groundplan/groundplan/internal/repo/source"
+)
+
+// Ground is why a change is firm, or why it is not. The survey measures each by how often real work made the change.
+type Ground string
+
+// rule gives its ground to the changes of files that it applies to.
+type rule struct {
+	ground  Ground
+	isFirm  bool
+	applies func(c candidate) bool
+}
+
+// candidate is a place that may stand for a change.
+type candidate struct {
+	Place
+	kind Kind
+	// hasSteps is of the plan. isInBackground says that the place is in a text that only explains it.
+	hasSteps, isInStep, isInBackground bool
+}
+
+// notThere is the ground of an edit to a file that neither the commit nor the plan has.
+const notThere Ground = "not-there"
+
+const firm, tentative = true, false
+
+// rules are tried in order, and the first that applies counts.
+var rules = []rule{
+	{"background", tentative, func(c candidate) bool { return c.isInBackground }},
+	{"left-open", tentative, func(c candidate) bool { return c.LeavesOpen() }},
+	{"ambiguous", tentative, func(c candidate) bool {
+		return c.IsAmbiguous || !c.Absolute && c.Form != claim.LinkTarget && !strings.HasSuffix(c.Meant, strings.TrimPrefix(c.Path, "@"))
+	}},
+	{notThere, tentative, func(c candidate) bool { return !c.Exists && c.kind != Create && !c.IsMade }},
+	{"not-tracked", tentative, func(c candidate) bool { return c.IsIgnored || isMadeAtRunTime(c) || isStray(c) }},
+	{"folder", tentative, func(c candidate) bool {
+		return (c.IsFolder || c.EndSlash || !c.Exists && !isFile(c)) && (!isMarked(c) || c.kind == Create)
+	}},
+	{"package-mark", tentative, func(c candidate) bool { return source.Base(c.Meant) == "__init__.py" }},
+	{"part-of-a-name", tentative, func(c candidate) bool {
+		return c.kind == Delete && c.After.First() == lang.Other || c.Before.Has(lang.Delete) && c.After.First().Is(lang.Own)
+	}},
+	{"marked", firm, isMarked},
+	{"short-name", tentative, func(c candidate) bool {
+		isLoose := c.Meant != c.Path || c.Form == claim.Prose && !strings.Contains(c.Path, "/") || strings.HasPrefix(c.Path, ".")
+		return !claim.IsProgram(c.Meant) && isLoose || c.IsPattern
+	}},
+	{"file-of-step", firm, func(c candidate) bool {
+		isLabelled := c.opensItem() && c.Before.Has(lang.Where) && c.Before.Has(lang.Colon) && !c.Before.Has(lang.Today|lang.Test)
+		return c.isInStep && isLabelled && claim.IsProgram(c.Meant)
+	}},
+	{"ordered-in-step", firm, func(c candidate) bool { return c.isInStep && isOrdered(c) }},
+	{"ordered", firm, func(c candidate) bool {
+		return !c.hasSteps && isOrdered(c) && c.Before.Skip(lang.Tag|lang.Then).First().Is(lang.Order|lang.In)
+	}},
+	{"suggested", tentative, func(candidate) bool { return true }},
+}
+
+func (c candidate) judge() (Ground, bool) {
+	for _, r := range rules {
+		if r.applies(c) {
+			return r.ground, r.isFirm
+		}
+	}
+	return "", false
+}
+
+const labelWords = lang.Tag | lang.Then | lang.Dash | lang.Colon | lang.And | lang.Comma | lang.Atom | lang.Article | lang.File | lang.Where | lang.Test |
+	lang.Action | lang.In | lang.To | lang.Today
+
+// opensItem reports whether no more than a label, or other paths with their remarks, stand before a place in its sentence.
+func (p Place) opensItem() bool { return p.Before.Outside().Only(labelWords) && !p.isInBrackets() }
+
+func (p Place) isInBrackets() bool {
+	return len(p.Before.Since(lang.Open)) < len(p.Before.Since(lang.Close))
+}
+
+// isMarked reports whether structure gives the intent: a label, a mark, a column or a heading.
+func isMarked(c candidate) bool {
+	hasMark := c.After.Skip(lang.Atom|lang.Close).First().Is(lang.Open) && c.After.Skip(lang.Atom|lang.Close|lang.Open).First().Is(lang.Action)
+	return c.Basis == claim.Stated && c.Intent != claim.Evidence && (c.opensItem() || hasMark || c.IsMarkedInside)
+}
+
+func isFile(c candidate) bool { return claim.IsFileName(c.Meant) || claim.Extension(c.Meant) != "" }
+
+// isStray reports whether a new file could be anywhere: its folder is not known, and no label or mark of its own says that it is created.
+func isStray(c candidate) bool {
+	isHidden := strings.HasPrefix(c.Meant, ".") && !c.opensItem()
+	isSaid := isMarked(c) && (c.Before.Has(lang.Action) || c.After.Head(3).Has(lang.Action) && c.Form != claim.Prose || c.IsMarkedInside)
+	isProgram := claim.IsProgram(c.Meant) && (strings.Contains(c.Meant, "/") || c.Before.Has(lang.Makes) || c.After.Head(3).Has(lang.Makes))
+	return !c.Exists && !c.IsRooted && (isHidden || !isSaid && !isProgram)
+}
+
+// isMadeAtRunTime reports whether it is the program that is said to make a file, as in "on exit it creates".
+func isMadeAtRunTime(c candidate) bool {
+	verb := c.Before.Trim(lang.Article | lang.File | lang.New).Last()
+	return c.kind == Create && !isMarked(c) && !claim.IsProgram(c.Meant) && (c.Sentence.Is(lang.Runtime) || verb.Is(lang.Create) && !verb.Is(lang.Order))
+}
+
+func isOrdered(c candidate) bool {
+	return c.Basis != claim.Suspected && c.Intent != claim.Evidence && c.Stance == claim.Proposed && isObjectOfOrder(c) && (claim.IsProgram(c.Meant) || c.Exists || c.States(claim.New))
+}
+
+// isObjectOfOrder reports whether a place is what the main verb of its sentence works on, and not something that this work uses.
+func isObjectOfOrder(c candidate) bool {
+	lead := c.Before.Outside().Trim(lang.Atom | lang.Comma | lang.And).Trim(lang.Article | lang.File | lang.Today)
+	if lead.Last().Is(lang.From | lang.Of) {
+		return lead.Skip(lang.Tag|lang.Then).First().Is(lang.Delete) && lead.Last().Is(lang.From)
+	}
+	isBracketed := c.isInBrackets() && !c.Before.Last().Is(lang.Open)
+	return !isBracketed && !c.Before.Since(lang.Order).Has(lang.With|lang.Like|lang.See|lang.Use|lang.Defined|lang.Is)
+}

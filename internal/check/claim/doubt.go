@@ -1,0 +1,62 @@
+package claim
+
+import (
+	"slices"
+
+	"github.com/groundplan/groundplan/internal/check/lang"
+)
+
+// LeavesOpen reports whether the words around something deny it, or make it a condition, an example or one of two ways. What they say
+// of the code itself leaves nothing open: "to fail if it is empty", "to take an optional limit".
+func (c Context) LeavesOpen() bool {
+	const near = 4
+	lead := c.Before.Trim(lang.Atom | listing)
+	rest := c.After.Skip(lang.Atom | listing | lang.Close)
+	next := rest.Skip(lang.Open | lang.Dash | lang.Colon | lang.Comma | lang.Then).First()
+	isDenied := lead.Since(lang.Comma|lang.Dash).Tail(near).Has(lang.Not) || lead.Skip(opening).First().Is(lang.Not) || next.Is(lang.Not) ||
+		lead.Has(lang.Strike) && rest.Has(lang.Strike)
+	isOneWay := c.Before.Trim(lang.Article|lang.Action|lang.In|lang.To|lang.File|lang.Open).Last().Is(lang.Or) ||
+		c.After.Skip(lang.Close|lang.Open|lang.Comma).First().Is(lang.Or) || hasOtherWay(rest)
+	isCondition := lead.Skip(opening|lang.Open).First().Is(lang.If) || lead.Since(lang.Comma).Skip(opening).First().Is(lang.If) || next.Is(lang.If) ||
+		lead.Until(lang.Comma).Last().Is(lang.If)
+	return c.IsDoubted || isDenied || isOneWay || isCondition || lead.Tail(near).Has(lang.Example) || hasDoubt(c.Before) || hasDoubt(c.After)
+}
+
+// hasOtherWay reports whether a remark in brackets starts with "or".
+func hasOtherWay(words lang.Words) bool {
+	for i, word := range words {
+		if word.Is(lang.Open) && words[i+1:].First().Is(lang.Or) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasDoubt reports whether some words doubt that work is to be done. A word that may as well describe code, as "optional" may, counts
+// only on its own or before a verb.
+func hasDoubt(words lang.Words) bool {
+	for i, word := range words {
+		if word.Is(lang.Maybe) && (!word.Is(lang.Other) || words[i+1:].First().Is(clauseEnds|lang.Order|lang.Will|lang.Is|lang.Action) && i+1 < len(words) ||
+			i+1 == len(words) && words[:i].Last().Is(clauseEnds)) {
+			return true
+		}
+	}
+	return false
+}
+
+// excuses leaves open the change of the files that a passage is about, if it says that they may need none.
+func (r *reader) excuses(p *passage) {
+	isExcuse := func(s *sentence) bool { // one that orders something for some code speaks of that code
+		return (!s.says.Is(lang.Atom) || !s.isProposal) && slices.ContainsFunc(s.words, func(word lang.Class) bool { return word.Is(lang.Maybe) && word.Is(lang.If) })
+	}
+	if !slices.ContainsFunc(p.sentences, isExcuse) || slices.ContainsFunc(p.atoms, atom.isFile) {
+		return
+	}
+	files := p.setting.files
+	if len(files) == 0 {
+		files = r.section().recent
+	}
+	for _, index := range files {
+		r.plan.Mentions[index].IsDoubted = true
+	}
+}

@@ -1,0 +1,186 @@
+package claim
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/groundplan/groundplan/internal/check/code"
+	"github.com/groundplan/groundplan/internal/check/lang"
+	"github.com/groundplan/groundplan/internal/repo/symbol"
+)
+
+// Deed is what an order does.
+type Deed uint8
+
+// The deeds.
+const (
+	Defines Deed = iota
+	Removes
+	Renames
+	Resigns // it gives a definition another signature
+)
+
+// Order is what a sentence, or some proposed code, says will become of a name. Only a tree can tell whether that is a change.
+type Order struct {
+	Deed Deed
+	Name symbol.Name
+	// To is the new name. Parameters are those that the definition is to have, or nil if they are not given.
+	To         string
+	Parameters []string
+	// IsDefinition says that the name is plainly that of a function or a type. Any other may be a key, a column or a parameter.
+	IsDefinition bool
+	// IsCode says that it comes from a listing, and IsDoubted that its words leave it open whether it is to be done.
+	IsCode, IsDoubted bool
+	// IsPrivate says that a listing keeps it from other files, so that it is a detail of the work.
+	IsPrivate bool
+	// Files are the offsets of the mentions of the files that it may be in, the likeliest first. The first IsFileSure.
+	Files      []int
+	IsFileSure bool
+
+	Text, Line, Offset int
+}
+
+// orders finds what a passage says will become of its names.
+func (r *reader) orders(p *passage) {
+	for i := 0; i < len(p.atoms); i++ {
+		a := p.atoms[i]
+		if a.form != CodeSpan || a.kind != symbolAtom && (a.kind != pathAtom || a.symbol == nil) || !p.isProposed(a) {
+			continue
+		}
+		order, isOrder := p.orderAt(i)
+		if !isOrder {
+			continue
+		}
+		order.Name, order.Text, order.Line, order.Offset = a.symbol.Name, r.number, r.document.LineAt(a.place.Start), a.place.Start
+		order.IsDoubted = order.IsDoubted || p.setting.isDoubted || p.contextOf(a).LeavesOpen()
+		order.Files, order.IsFileSure = r.filesAround(p, i)
+		r.plan.Orders = append(r.plan.Orders, order)
+	}
+}
+
+// orderAt reads the words around the name at an index.
+func (p *passage) orderAt(i int) (order Order, isOrder bool) {
+	a := p.atoms[i]
+	next := p.nameAfter(i)
+	listed := a.before.Trim(lang.Atom | listing)
+	lead := listed.Trim(nameWords | lang.New | lang.Today | lang.Old | lang.Defined)
+	noun := a.after.Skip(lang.Atom | listing).Until(clauseEnds | lang.To | lang.In | lang.From | lang.With | lang.Is).Head(2)
+	verb := lead.Last()
+	if rest := a.after.Skip(lang.Thing | lang.Article); rest.First().Is(lang.Object) { // the verb comes last
+		verb = rest.SkipOne().Skip(lang.Atom | lang.Within).First()
+	}
+	isOfUse := (noun.Union() | listed[len(lead):].Union()).Is(lang.Use | lang.Import | lang.Test | lang.Comment | lang.Part)
+	switch {
+	case isCall(a) && !a.sentence.says.Is(lang.Rename|lang.Delete):
+		return order, false
+	case a.sentence.says.Is(lang.Rename) && next.symbol != nil && next.symbol.Last != a.symbol.Last && leadsToNewName(next.gap):
+		return Order{Deed: Renames, To: next.symbol.Last, IsDoubted: a.isListed() && next.after.First().Is(listing)}, true
+	case next.symbol != nil && next.symbol.Last == a.symbol.Last && next.symbol.Parameters != nil && leadsToNewName(next.gap):
+		return Order{Deed: Resigns, Parameters: next.symbol.Parameters}, true
+	case isResigned(a, lead):
+		return Order{Deed: Resigns}, true
+	case verb.Is(lang.Edit) && verb.Is(lang.Order) && a.symbol.Typed && !a.after.First().Is(lang.To|lang.With):
+		return Order{Deed: Resigns, Parameters: a.symbol.Parameters, IsDoubted: true}, true
+	case isOfUse || noun.Has(lang.Parameter):
+		return order, false
+	case verb.Is(lang.Delete):
+		// With its parameters it may be one of several, or give way to another of its name.
+		isOfPart := a.after.First().Is(lang.Own|lang.Other) || isTakenFromPart(p, i) || len(a.symbol.Parameters) > 0
+		return Order{Deed: Removes, IsDoubted: !verb.Is(lang.Order) || isOfPart}, true
+	case verb.Is(lang.Makes) || listed[len(lead):].Has(lang.New):
+		// "Add it to the list" and "build it with a factory" are about a thing that is there.
+		rest := a.after.Skip(lang.Atom | listing)
+		isOfOther := rest.First().Is(lang.Other|lang.Own) || rest.First().Is(lang.To|lang.With) && rest.SkipOne().Skip(lang.Article).First().Is(lang.Other|lang.Maybe)
+		isOrdered := verb.Is(lang.Order) && verb.Is(lang.Makes)
+		return Order{Deed: Defines, IsDefinition: seemsDefinition(a), IsDoubted: !isOrdered || isOfOther && !seemsDefinition(a)}, true
+	case verb.Is(lang.With) && lead.TrimOne().Trim(lang.Comma|lang.Close|lang.New|lang.Open).Last() == lang.Atom && a.before.Has(lang.Create):
+		isName := code.IsIdentifier(a.symbol.Last) || seemsDefinition(a) || unicode.IsUpper(rune(a.symbol.Last[0]))
+		return Order{Deed: Defines, IsDefinition: seemsDefinition(a), IsDoubted: a.after.First().Is(lang.Other | lang.From)}, isName
+	}
+	return order, false
+}
+
+// nameAfter returns the name that the one at an index may become, or the zero atom. Its file may stand between the two, as in
+// "rename `a` in `a.go` to `b`".
+func (p *passage) nameAfter(i int) atom {
+	for j := i + 1; j < min(len(p.atoms), i+4) && p.atoms[j].sentence == p.atoms[i].sentence; j++ {
+		if next := p.atoms[j]; next.kind == symbolAtom {
+			next.gap = next.gap.Skip(lang.Close)
+			return next
+		} else if !next.isPlace() || !next.gap.Only(lang.In|lang.Open|lang.Thing|lang.Comma|lang.Article|lang.File) {
+			break
+		}
+	}
+	return atom{}
+}
+
+// isCall reports whether a name is written as code uses it, as in "add `log.Flush()`", or is no name of code at all.
+func isCall(name atom) bool {
+	qualifiers := name.symbol.Qualifiers
+	isOfValue := len(qualifiers) > 0 && !unicode.IsUpper(rune(qualifiers[0][0])) && !name.symbol.Typed && name.kind == symbolAtom
+	return isOfValue || strings.ContainsAny(name.code, ";!") || name.code[0] == '.' || name.symbol.Last[0] >= utf8.RuneSelf
+}
+
+// isTakenFromPart reports whether the name at an index is only taken out of something, as in "drop it from the list".
+func isTakenFromPart(p *passage, i int) bool {
+	rest := p.atoms[i].after.Skip(lang.Atom | listing | lang.Thing)
+	return rest.First().Is(lang.From) && (i+1 == len(p.atoms) || !slices.ContainsFunc(p.atoms[i+1:min(len(p.atoms), i+maxTied)], atom.isFile))
+}
+
+// leadsToNewName reports whether the words between two names are such as "to", "→" or "in a.go to".
+func leadsToNewName(gap lang.Words) bool {
+	gap = gap.Outside()
+	return gap.Has(lang.To|lang.Arrow|lang.Object|lang.Rename) && gap.Only(lang.To|lang.Arrow|lang.Object|lang.Rename|lang.Thing|lang.Is|lang.Article)
+}
+
+// isResigned reports whether the words are such as "change the signature of f" and "add a parameter to f".
+func isResigned(name atom, lead lang.Words) bool {
+	clause := name.before.Since(clauseEnds)
+	isOrdered := clause.Skip(opening).First().Is(lang.Order) && clause.Skip(opening).First().Is(lang.Action)
+	isAfterNoun := name.before.Trim(lang.Article|lang.Thing).Last().Is(lang.Of|lang.To|lang.From) &&
+		name.before.Trim(lang.Article|lang.Thing).TrimOne().Trim(lang.Atom).Last().Is(lang.Parameter)
+	isBeforeNoun := lead.Last().Is(lang.Edit) && name.after.Skip(lang.Own).First().Is(lang.Parameter)
+	return isOrdered && (isAfterNoun || isBeforeNoun)
+}
+
+// seemsDefinition reports whether a name is written as a function's, or with a keyword.
+func seemsDefinition(name atom) bool {
+	return strings.Contains(name.code, name.symbol.Last+"(") && (name.symbol.Typed || strings.HasSuffix(name.code, "()")) || declares.MatchString(name.code)
+}
+
+// filesAround returns the files that the atom at an index may be about: those of its sentence, the nearest first, or else those of its
+// passage, its item or its section.
+func (r *reader) filesAround(p *passage, i int) (offsets []int, isSure bool) {
+	var own, nearby []int
+	for distance := range 2 * maxTied {
+		for _, j := range []int{i + distance, i - distance - 1} {
+			switch {
+			case j < 0 || j >= len(p.atoms) || !p.atoms[j].isFile() || p.atoms[j].before.Tail(3).Has(lang.Like|lang.See):
+			case p.atoms[j].sentence == p.atoms[i].sentence:
+				own = append(own, p.atoms[j].mentions[0])
+			default:
+				nearby = append(nearby, p.atoms[j].mentions[0])
+			}
+		}
+	}
+	return r.offsetsOf(own, nearby, p.setting.files, r.section().recent)
+}
+
+// offsetsOf returns where the mentions of some groups are, one for each file. It is sure if the first group that has any has just one.
+func (r *reader) offsetsOf(groups ...[]int) (offsets []int, isSure bool) {
+	var paths []string
+	for _, group := range groups {
+		isFirst := len(paths) == 0
+		for _, index := range group {
+			if m := r.plan.Mentions[index]; len(paths) < mostFiles && !slices.Contains(paths, m.Path) {
+				paths, offsets = append(paths, m.Path), append(offsets, m.Place.Start)
+			}
+		}
+		if isFirst {
+			isSure = len(paths) == 1
+		}
+	}
+	return offsets, isSure
+}

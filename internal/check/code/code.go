@@ -1,0 +1,112 @@
+// Package code reads source in any language without a parser: which of it is comments, and which names it defines. So it serves for
+// the fragments in a plan, and for the languages that have no parser. It does no I/O.
+package code
+
+import (
+	"bytes"
+	"iter"
+	"regexp"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/repo/symbol"
+	"github.com/groundplan/groundplan/internal/repo/syntax"
+)
+
+// Code is a text whose comments are blanked out. Every line is where it was.
+type Code []byte
+
+// Of returns the code of a file. A document, or a file of an unknown kind, has no comments.
+func Of(file string, text []byte) Code { return styleOf(file).blankComments(text) }
+
+// Squeeze returns some code without its white space.
+func Squeeze(code []byte) string { return string(bytes.Join(bytes.Fields(code), nil)) }
+
+// IsEmpty reports whether there is nothing but white space.
+func (c Code) IsEmpty() bool { return len(bytes.TrimSpace(c)) == 0 }
+
+// IsSameAs reports whether the two differ only in white space. In a string, it counts whether there is any.
+func (c Code) IsSameAs(other Code) bool {
+	if Squeeze(c) != Squeeze(other) {
+		return false
+	}
+	return bytes.Equal(bytes.Join(quoted.FindAll(c, -1), nil), bytes.Join(quoted.FindAll(other, -1), nil))
+}
+
+var quoted = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+
+// Words yields each name and number in a text.
+func Words(text []byte) iter.Seq[[]byte] {
+	return bytes.FieldsFuncSeq(text, func(r rune) bool { return !symbol.IsWordRune(r) })
+}
+
+// WordSet returns the words of a text.
+func WordSet(text []byte) map[string]bool {
+	words := map[string]bool{}
+	for word := range Words(text) {
+		if !words[string(word)] {
+			words[string(word)] = true
+		}
+	}
+	return words
+}
+
+var compound = regexp.MustCompile(`[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z\d]|^[A-Z]{2,}[a-z]{2}`)
+
+// IsIdentifier reports whether a word is put together as no human language does it.
+func IsIdentifier(word string) bool { return compound.MatchString(word) }
+
+var part = regexp.MustCompile(`\p{Lu}+\p{Ll}*|\p{Ll}+|\p{Lo}+`)
+
+// Parts returns the words that a name is made of, in small letters and without a plural's ending.
+func Parts(name string) []string {
+	parts := part.FindAllString(name, -1)
+	for i := range parts {
+		parts[i] = strings.TrimSuffix(strings.ToLower(parts[i]), "s")
+	}
+	return parts
+}
+
+// Definition is a line that seems to define a name.
+type Definition struct {
+	Name string
+	// Line counts from 1, and Head is that line without its indentation.
+	Line       int
+	Head       string
+	IsIndented bool
+	// Parameters are nil unless the name has a list of them, which may go on in the next lines.
+	Parameters []string
+}
+
+// Definitions yields them in order.
+func (c Code) Definitions() iter.Seq[Definition] {
+	const longestList = 1500
+	return func(yield func(Definition) bool) {
+		start, number := 0, 0
+		for line := range bytes.Lines(c) {
+			number++
+			plain := scopedModifier.ReplaceAll(line, []byte("$1"))
+			if name := syntax.GuessDefined(plain); name != nil {
+				found := Definition{Name: string(name), Line: number, Head: string(bytes.TrimSpace(plain)), IsIndented: line[0] <= ' '}
+				if parameters, hasList := syntax.Parameters(string(c[start:min(len(c), start+longestList)]), found.Name); hasList {
+					found.Parameters = append([]string{}, parameters...)
+				}
+				if !yield(found) {
+					return
+				}
+			}
+			start += len(line)
+		}
+	}
+}
+
+// scopedModifier is what would hide a definition: Rust's pub(crate), Swift's private(set) and Ruby's def self.name.
+var scopedModifier = regexp.MustCompile(`^(\s*(?:pub|private|def ))(?:\(\w+\)|self\.)`)
+
+// DefinitionsByName returns the definitions of each name.
+func (c Code) DefinitionsByName() map[string][]Definition {
+	byName := map[string][]Definition{}
+	for definition := range c.Definitions() {
+		byName[definition.Name] = append(byName[definition.Name], definition)
+	}
+	return byName
+}

@@ -1,0 +1,190 @@
+package verify
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/check/change"
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/code"
+	"github.com/groundplan/groundplan/internal/repo/source"
+	"github.com/groundplan/groundplan/internal/repo/symbol"
+	"github.com/groundplan/groundplan/internal/repo/syntax"
+)
+
+// findDefinitions looks for each definition's change in the file that the plan gives it.
+func (e *examination) findDefinitions(ctx context.Context) {
+	e.each(ctx, false, func(c change.Planned, r *result) {
+		d := e.fileOf(c)
+		e.read(ctx, d)
+		switch {
+		case d == nil:
+		case !d.isRead():
+			*r = result{outcome: unread, at: d}
+		case c.Kind == change.Define && e.gains(ctx, d, c):
+			*r = result{outcome: done, at: d}
+		case c.Kind == change.Remove && e.count(ctx, d.after, c) < max(1, e.count(ctx, d.before, c)):
+			*r = result{outcome: done, at: d}
+		case c.Kind == change.Rename:
+			*r = e.findRenaming(ctx, c, d)
+		case c.Kind == change.Signature && !slices.Equal(e.signatures(ctx, d.before, c), e.signatures(ctx, d.after, c)):
+			*r = result{outcome: done, at: d}
+		}
+	})
+}
+
+// fileOf returns what the work did to the file of a definition, under whatever name it has that.
+func (e *examination) fileOf(c change.Planned) *diff {
+	if c.Path == "" {
+		return nil
+	}
+	for _, i := range e.ofPath[c.Path] {
+		if e.Changes[i].IsOfFile() && e.results[i].at != nil {
+			return e.results[i].at
+		}
+	}
+	return e.diffAt(c.Path)
+}
+
+// count returns how often a version defines a change's name.
+func (e *examination) count(ctx context.Context, v *version, c change.Planned) int {
+	return e.countName(ctx, v, wordOf(c))
+}
+
+func (e *examination) countName(ctx context.Context, v *version, word string) int {
+	if !v.words()[word] {
+		return 0
+	}
+	e.parse(ctx, v)
+	return max(len(v.symbols[word]), len(v.definitions()[word]))
+}
+
+// gains reports whether a file comes to have the name that a change adds. One that need not be a definition may be a key, a column or
+// a parameter, so any code will do that does more than call it.
+func (e *examination) gains(ctx context.Context, d *diff, c change.Planned) bool {
+	if !d.isRead() || !d.after.words()[wordOf(c)] {
+		return false
+	}
+	if after := e.count(ctx, d.after, c); after > 0 {
+		return c.Exists || after > e.count(ctx, d.before, c) || e.earlier != nil && !d.changesOnlyComments()
+	}
+	for at := range symbol.Occurrences(d.after.code, wordOf(c)) {
+		rest := d.after.code[at+len(wordOf(c)):]
+		if bound.Match(rest) || !c.IsDefinition && !called.Match(rest) {
+			return !d.before.words()[wordOf(c)] || !d.changesOnlyComments()
+		}
+	}
+	return false
+}
+
+// These match what follows a name that is called, and one that is given a value or a body in a way that no parser takes for a definition.
+var (
+	called = regexp.MustCompile(`^\(`)
+	bound  = regexp.MustCompile(`^\??\s*(?::|=[^=])`)
+)
+
+func (e *examination) signatures(ctx context.Context, v *version, c change.Planned) (signatures []string) {
+	e.parse(ctx, v)
+	for _, s := range v.symbols[wordOf(c)] {
+		signatures = append(signatures, code.Squeeze(code.Of(v.path, []byte(s.Signature))))
+	}
+	for _, d := range v.definitions()[wordOf(c)] {
+		signatures = append(signatures, code.Squeeze([]byte(d.Head+strings.Join(d.Parameters, ","))))
+	}
+	return signatures
+}
+
+func (e *examination) findRenaming(ctx context.Context, c change.Planned, d *diff) result {
+	hasNew := e.countName(ctx, d.after, c.To) > 0
+	switch isGone := e.count(ctx, d.after, c) < max(1, e.count(ctx, d.before, c)); {
+	case !isGone && hasNew:
+		return result{outcome: contradicted, at: d, left: []string{d.New.Path}}
+	case !isGone:
+		return result{}
+	}
+	if left := e.usersLeft(ctx, c, d); len(left) > 0 {
+		return result{outcome: contradicted, at: d, left: left}
+	} else if !hasNew {
+		return result{outcome: elsewhere, at: d}
+	}
+	return result{outcome: done, at: d}
+}
+
+// usersLeft returns the code that still uses a renamed name after the work. It returns none if anything still defines that name, since
+// the uses may then be of the namesake. A plain word, such as "close", is looked for only beside its definition, and never as a member.
+func (e *examination) usersLeft(ctx context.Context, c change.Planned, home *diff) (left []string) {
+	word := wordOf(c)
+	for _, v := range e.possibleUsers(ctx, c, home) {
+		if !v.words()[word] {
+			continue
+		}
+		if e.count(ctx, v, c) > 0 {
+			return nil
+		}
+		isPlain := !code.IsIdentifier(word)
+		for at := range symbol.Occurrences(v.code, word) {
+			isMember := at > 0 && v.code[at-1] == '.'
+			isCode := v.syntax == nil || v.syntax.RoleAt(at+len(word)) != syntax.Prose
+			isOurs := !isPlain || isQualifiedBy(v.code[:at], home.Path()) ||
+				!isMember && called.Match(v.code[at+len(word):]) && source.Parent(v.path) == source.Parent(home.Path())
+			if isCode && isOurs {
+				left = append(left, v.path)
+				break
+			}
+		}
+	}
+	slices.Sort(left)
+	return left
+}
+
+// isQualifiedBy reports whether some code ends in the name of a file or of its folder, and a dot.
+func isQualifiedBy(before []byte, file string) bool {
+	ending := string(before[max(0, len(before)-len(file)-1):])
+	return strings.HasSuffix(ending, stemOf(file)+".") || source.Parent(file) != "" && strings.HasSuffix(ending, source.Base(source.Parent(file))+".")
+}
+
+// possibleUsers returns, as they are after the work, the files in a definition's language that had its name or have changed since.
+func (e *examination) possibleUsers(ctx context.Context, c change.Planned, home *diff) (versions []*version) {
+	e.readAll(ctx)
+	isKin := func(path string) bool {
+		return claim.IsProgram(path) && familyOf(path) == familyOf(home.Path()) && classOf(path) <= test
+	}
+	for _, d := range e.diffs {
+		if d.isRead() && isKin(d.New.Path) {
+			versions = append(versions, d.after)
+		}
+	}
+	paths := slices.Clone(c.Users)
+	if e.earlier != nil {
+		for _, d := range e.earlier.diffs {
+			if d.isRead() && d.after.words()[wordOf(c)] {
+				paths = append(paths, d.New.Path)
+			}
+		}
+	}
+	var unchanged []source.Entry
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		if isKin(path) && e.byOld[path] == nil && e.err == nil && e.filesRead < MaxFilesRead {
+			var entry source.Entry
+			if entry, e.err = e.After.Lookup(ctx, path); entry.IsReadable() && entry.Bytes() <= maxFileBytes {
+				unchanged, e.filesRead = append(unchanged, entry), e.filesRead+1
+			}
+		}
+	}
+	for path, text := range e.texts(ctx, e.After, unchanged) {
+		versions = append(versions, newVersion(path, text))
+	}
+	return versions
+}
+
+// familyOf is the same for files that can use each other's names.
+func familyOf(file string) string {
+	for _, family := range []string{" js jsx mjs cjs ts tsx mts cts vue svelte astro ", " java kt scala groovy ", " c cc cpp cxx h hpp m mm "} {
+		if strings.Contains(family, " "+claim.Extension(file)+" ") {
+			return family
+		}
+	}
+	return claim.Extension(file)
+}

@@ -1,0 +1,135 @@
+package verify
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/check/change"
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/code"
+	"github.com/groundplan/groundplan/internal/repo/source"
+)
+
+// maxLookedFor is how many absent changes are looked for in the rest of the work.
+const maxLookedFor = 300
+
+// lookElsewhere finds the work that is done under another name or in another file. Definitions go first, since they lead to their files.
+func (e *examination) lookElsewhere(ctx context.Context) {
+	left := maxLookedFor
+	isLost := func(c change.Planned, r *result) bool {
+		left--
+		return left > 0 && r.outcome <= contradicted && !c.IsFolder && !c.IsPattern && !c.IsCited
+	}
+	for _, ofFiles := range []bool{false, true, false} {
+		e.each(ctx, ofFiles, func(c change.Planned, r *result) {
+			switch {
+			case r.outcome > contradicted || !isLost(c, r):
+			case c.Kind == change.Define:
+				*r = e.definitionElsewhere(ctx, c)
+			case c.Kind == change.Create || c.Kind == change.Edit:
+				if found := e.fileElsewhere(ctx, c, r.outcome); found.isFound() {
+					*r, found.at.isClaimed = found, true
+				}
+			}
+		})
+		left = maxLookedFor
+	}
+}
+
+func (e *examination) definitionElsewhere(ctx context.Context, c change.Planned) result {
+	e.readAll(ctx)
+	home, word := e.fileOf(c), wordOf(c)
+	for _, d := range e.diffs {
+		if !d.isRead() || classOf(d.Path()) > test || !e.gains(ctx, d, c) {
+			continue
+		}
+		if c.Path == "" || d == home {
+			return result{outcome: done, at: d}
+		} else if e.count(ctx, d.after, c) > e.count(ctx, d.before, c) || home != nil && !home.changesOnlyCommentsIfRead() {
+			return result{outcome: elsewhere, at: d}
+		}
+	}
+	best, bestLikeness := result{}, 0.0
+	for _, d := range e.diffs {
+		if !d.isRead() || d != home && (c.Path != "" || classOf(d.Path()) != product) {
+			continue
+		}
+		for _, name := range d.gained().definitions {
+			if likeness := likenessOf(word, name); likeness >= alike && likeness > bestLikeness && !e.names[name] {
+				best, bestLikeness = result{outcome: elsewhere, at: d, as: name}, likeness
+			}
+		}
+	}
+	return best
+}
+
+func (d *diff) changesOnlyCommentsIfRead() bool { return d.isRead() && d.changesOnlyComments() }
+
+// alike is the likeness from which two names are taken for the same thing.
+const alike = 0.5
+
+// likenessOf returns the share of the words of the shorter name that the longer one has too.
+func likenessOf(a, b string) float64 {
+	ofA, ofB, shared := code.Parts(a), code.Parts(b), 0
+	for _, part := range ofA {
+		if slices.ContainsFunc(ofB, func(other string) bool { return isSameWord(part, other) }) {
+			shared++
+		}
+	}
+	return float64(min(shared, len(ofB))) / float64(max(1, min(len(ofA), len(ofB))))
+}
+
+// isSameWord allows for an ending or an abbreviation, as with "parse" and "parser".
+func isSameWord(a, b string) bool {
+	const shortestStem = 4
+	return a == b || min(len(a), len(b)) >= shortestStem && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
+}
+
+// fileElsewhere looks for the work of a file that was not written.
+func (e *examination) fileElsewhere(ctx context.Context, c change.Planned, so outcome) result {
+	for _, i := range e.ofPath[c.Path] {
+		if r := e.results[i]; e.Changes[i].Kind == change.Define && r.outcome == elsewhere && r.at.Path() != c.Path && e.Changes[i].Position == c.Position {
+			return result{outcome: elsewhere, at: r.at}
+		}
+	}
+	for _, d := range e.diffs { // the file may have moved, or a short path may have meant another than it seemed to
+		isMoved := so == contradicted && d.isAdded() && source.Base(d.New.Path) == source.Base(c.Path)
+		if isMoved || c.Written != "" && so == absent && strings.HasSuffix(d.New.Path, "/"+c.Written) {
+			if e.read(ctx, d); !d.changesOnlyCommentsIfRead() {
+				return result{outcome: elsewhere, at: d}
+			}
+		}
+	}
+	kind, best, bestLikeness := classOf(c.Path), (*diff)(nil), 0.0
+	for _, d := range e.diffs {
+		if d.isDeleted() || d.isClaimed && kind != test || classOf(d.Path()) != kind || familyOf(d.Path()) != familyOf(c.Path) {
+			continue
+		}
+		likeness, isBeside := likenessOf(subjectName(c.Path), subjectName(d.Path())), source.Parent(d.Path()) == source.Parent(c.Path)
+		switch {
+		case kind == test && isBeside && !d.isClaimed:
+			likeness += alike
+		case kind == test && d.isClaimed:
+			continue
+		case kind != test && !d.isAdded() && stemOf(d.Path()) != stemOf(c.Path), c.Exists && kind != test && so != contradicted && likeness < 1:
+			continue
+		}
+		if e.read(ctx, d); likeness >= alike && likeness > bestLikeness && !d.changesOnlyCommentsIfRead() {
+			best, bestLikeness = d, likeness
+		}
+	}
+	if best == nil {
+		return result{}
+	}
+	return result{outcome: elsewhere, at: best}
+}
+
+// subjectName is a file's name without its extension and its mark as a test. A file such as index.ts is named by its folder.
+func subjectName(file string) string {
+	name := strings.TrimSuffix(source.Base(file), "."+claim.Extension(file))
+	if slices.Contains([]string{"index", "mod", "__init__", "main", "page", "route"}, name) {
+		name = source.Base(source.Parent(file))
+	}
+	return testMark.ReplaceAllString(strings.ReplaceAll(name, ".", "_"), "")
+}

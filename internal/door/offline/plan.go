@@ -1,0 +1,147 @@
+package offline
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/groundplan/groundplan/internal/check"
+	"github.com/groundplan/groundplan/internal/check/change"
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/check/verify"
+	"github.com/groundplan/groundplan/internal/repo/clone"
+	"github.com/groundplan/groundplan/internal/repo/source"
+)
+
+// claimsOf reads the files of one plan.
+func (c *Checker) claimsOf(files []File) (*claim.Plan, error) {
+	plan := &claim.Plan{Files: map[int]string{}, Own: slices.Collect(maps.Keys(c.clone.Unsearched))}
+	for i, file := range files {
+		parsed, err := doc.Parse(file.text)
+		if err != nil {
+			return nil, fmt.Errorf("%s: it cannot be read as Markdown, because %w", file.Name, err)
+		}
+		plan.Add(i, parsed, c.site)
+		if isTasks(file) || !slices.ContainsFunc(files, isTasks) {
+			plan.AddSteps(i, parsed)
+		}
+		if path, isInside := c.clone.PathOf(file.Name); isInside {
+			plan.Files[i] = path
+		}
+	}
+	hideCredentials(c.clone.Redactor, files, plan)
+	return plan, nil
+}
+
+// isTasks reports whether a file is the one in which the tools that write a plan as a folder keep its steps.
+func isTasks(file File) bool { return filepath.Base(file.Name) == "tasks.md" }
+
+// checkAt holds a plan against another state of the clone.
+func (c *Checker) checkAt(ctx context.Context, state *clone.Clone, plan *claim.Plan) (check.Result, error) {
+	checker := c.checker
+	checker.Commit, checker.Clone = state, state
+	return checker.Check(ctx, plan)
+}
+
+// writtenAt returns the commit that a plan was written against, which is the last one on the way to another that did not have it yet.
+// It is "" for a plan that is not committed there.
+func (c *Checker) writtenAt(ctx context.Context, plan *claim.Plan, upTo source.ObjectID) source.ObjectID {
+	first := 0
+	if len(plan.Steps) > 0 {
+		first = plan.Steps[0].Text
+	}
+	if plan.Files[first] == "" || upTo == "" {
+		return ""
+	}
+	return c.clone.Before(ctx, upTo, plan.Files[first])
+}
+
+// skipMark is how a step in a file says that it is left out, and why.
+var skipMark = regexp.MustCompile(`(?im)\A.*\(skipped[*_]*[ \t]*[:：—–-][*_]*[ \t]*(\S.*)\)|^[ \t>*_-]*skipped[*_]*[ \t]*[:：][*_]*[ \t]*(\S.*)`)
+
+// Promised returns what a plan that is in files holds work to. A step is done if it is ticked.
+func Promised(texts []string, checked check.Result) verify.Plan {
+	promised := verify.Plan{Texts: texts, Changes: checked.Changes, Cited: map[string]bool{}, Own: map[string]bool{}}
+	for i, written := range checked.Plan.Steps {
+		step := verify.Step{
+			ID: change.StepID(i + 1), Title: written.Title, Text: written.Text, Start: written.Start, End: written.End, Status: "todo", IsDone: written.Ticked,
+		}
+		if mark := skipMark.FindStringSubmatch(texts[step.Text][step.Start:step.End]); mark != nil {
+			step.Status, step.IsDone, step.IsSkipped, step.Reason = "skipped", false, true, mark[1]+mark[2]
+		} else if step.IsDone {
+			step.Status = "done"
+		}
+		promised.Steps = append(promised.Steps, step)
+	}
+	for _, subject := range checked.Subjects {
+		if checked.Paths.Has(subject.Meant.Path) {
+			promised.Cited[subject.Meant.Path] = true
+		}
+	}
+	for _, own := range checked.Plan.Own {
+		promised.Own[own] = true
+	}
+	return promised
+}
+
+// promisedUpTo is Promised, with the lines of the commits since the plan's that are known to be its work: those that change the plan,
+// as by a tick, or that name it in their message.
+func (c *Checker) promisedUpTo(ctx context.Context, files []File, checked check.Result, written, upTo source.ObjectID) verify.Plan {
+	texts := make([]string, len(files))
+	for i, file := range files {
+		texts[i] = file.text
+	}
+	promised, own := Promised(texts, checked), slices.Sorted(maps.Values(checked.Plan.Files))
+	if written == upTo || len(own) == 0 {
+		return promised
+	}
+	name := own[0]
+	if len(files) > 1 {
+		name = path.Dir(name)
+	}
+	c.clone.EachLineWith(ctx, written, upTo, own, name, promised.Watched(), func(path string, line []byte) {
+		if mark, isTelling := verify.PrintOf(path, line); isTelling {
+			promised.Seen = append(promised.Seen, mark)
+		}
+	})
+	slices.Sort(promised.Seen)
+	return promised
+}
+
+// workBetween returns the difference between two states of the clone.
+func workBetween(ctx context.Context, before, after *clone.Clone) (verify.Work, error) {
+	files, err := after.ChangesFrom(ctx, before)
+	return verify.Work{Before: before, After: after, Files: files}, err
+}
+
+func (c *Checker) verifier() verify.Verifier { return verify.Verifier{Parsers: c.checker.Parsers} }
+
+// withHistory tells a committed plan's own progress and real drift from its mistakes, if today's check has found anything.
+func (c *Checker) withHistory(ctx context.Context, files []File, today check.Result) (check.Result, error) {
+	head := c.clone.Head(ctx)
+	commit := source.ObjectID("")
+	if today.HasFindings() {
+		commit = c.writtenAt(ctx, today.Plan, head)
+	}
+	if commit == "" {
+		return today, nil
+	}
+	written, err := c.clone.At(ctx, commit)
+	if err != nil {
+		return today, nil //nolint:nilerr // a partial clone may lack that commit's folders, and today's result holds without them
+	}
+	then, err := c.checkAt(ctx, written, today.Plan)
+	if err != nil {
+		return today, err
+	}
+	since, err := workBetween(ctx, written, c.clone)
+	if err != nil {
+		return today, err
+	}
+	return today.Since(ctx, then, commit, c.verifier(), c.promisedUpTo(ctx, files, then, commit, head), since)
+}

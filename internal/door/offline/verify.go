@@ -1,0 +1,93 @@
+package offline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/groundplan/groundplan/internal/check/verify"
+	"github.com/groundplan/groundplan/internal/repo/source"
+)
+
+// Verification asks for the work in a clone to be held against a plan that is a file or a folder.
+type Verification struct {
+	// Repo and Ref are as for Open. Base is the branch that the work is for, or "" for the default one.
+	Path, Repo, Ref, Base string
+	// Steps is what the work answers for, and Skips what it leaves out and why. Description is a pull request's, which may say both.
+	Steps       string
+	Skips       []string
+	Description string
+}
+
+// Verify needs only git.
+func (v Verification) Verify(ctx context.Context) (Verdict, error) {
+	files, err := readPlan(v.Path)
+	if err != nil {
+		return Verdict{}, err
+	}
+	c, err := Open(ctx, v.Repo, v.Ref, []string{v.Path})
+	if err != nil {
+		return Verdict{}, err
+	}
+	defer c.Close()
+	base, branch, err := c.clone.Fork(ctx, v.Base)
+	if err != nil {
+		return Verdict{}, err
+	}
+	request, places, err := c.requestFor(ctx, files, base)
+	if err == nil {
+		request.Scope, err = v.scope(request.Plan.Steps)
+	}
+	if err != nil {
+		return Verdict{}, err
+	}
+	verdict := Verdict{Name: files[0].Title(), planFiles: places}
+	verdict.Base, verdict.Head = base, c.clone.Commit
+	verdict.Compared = fmt.Sprintf("The files on disk, from %s, where they left %s.", base.Short(), branch)
+	if v.Ref != "" {
+		verdict.Compared = fmt.Sprintf("The ref %q, from %s, where it left %s, to %s.", v.Ref, base.Short(), branch, c.clone.Commit.Short())
+	}
+	verdict.Report, err = c.verifier().Verify(ctx, request)
+	return verdict, err
+}
+
+func (v Verification) scope(steps []verify.Step) (verify.Scope, error) {
+	scope, err := verify.ReadScope(steps, v.Steps, v.Description)
+	if err != nil {
+		return scope, fmt.Errorf("steps: %w", err)
+	}
+	for _, skip := range v.Skips {
+		if err := scope.Skip(steps, skip); err != nil {
+			return scope, fmt.Errorf("--skip: %w", err)
+		}
+	}
+	return scope, nil
+}
+
+// requestFor reads a plan against the commit that it was written for. It also returns how a message names each of its files.
+func (c *Checker) requestFor(ctx context.Context, files []File, baseCommit source.ObjectID) (request verify.Request, names []planFile, err error) {
+	plan, err := c.claimsOf(files)
+	if err != nil {
+		return request, nil, err
+	}
+	base, err := c.clone.At(ctx, baseCommit)
+	if err != nil {
+		return request, nil, err
+	}
+	written, err := base.At(ctx, cmp.Or(c.writtenAt(ctx, plan, baseCommit), baseCommit))
+	if err != nil {
+		return request, nil, err
+	}
+	checked, err := c.checkAt(ctx, written, plan)
+	if err != nil {
+		return request, nil, err
+	}
+	request.Plan = c.promisedUpTo(ctx, files, checked, written.Commit, baseCommit)
+	if request.Past, err = workBetween(ctx, written, base); err == nil {
+		request.Work, err = workBetween(ctx, base, c.clone)
+	}
+	for i, file := range files {
+		names = append(names, planFile{file.Name, plan.Files[i]})
+	}
+	return request, names, err
+}
