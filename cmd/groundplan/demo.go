@@ -67,7 +67,7 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 		return fmt.Errorf("serve %s: %w", origin, err)
 	}
 	githubApp.Install(demoColleague)
-	_, err = fake.AddRepo(githubfake.RepoOptions{
+	sampleRepo, err := fake.AddRepo(githubfake.RepoOptions{
 		Name: sampleRepository.Owner + "/" + sampleRepository.Name, Source: githubfake.Txtar(sample), Private: true, Members: []*githubfake.User{user},
 	})
 	if err != nil {
@@ -129,11 +129,16 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 			return err
 		}
 		walked.say("Had %s write a sample plan about a bundled shop, and ask you to review it. The link below opens it.", demoColleague)
+		pull, err := walked.landFirstStep(ctx, sampleRepo, shared)
+		if err != nil {
+			return err
+		}
 		if err := printWaysIn(ctx, service, walked.account, walked.key, fmt.Sprint("/plans/", shared)); err != nil {
 			return err
 		}
 		fmt.Printf("  %s $GROUNDPLAN_URL/api/tools\n", curl)
 		fmt.Printf("  %s -d '{\"path\": \"\"}' $GROUNDPLAN_URL/api/plans/%s/tools/get_file_contents\n", curl, walked.plan)
+		fmt.Printf("  groundplan verify %s --pull %d   # the sample's next step, which leaves something out\n", shared, pull)
 		if settings.Model == "" {
 			fmt.Println("\nNo model is configured, so nothing will write a plan: set GROUNDPLAN_MODEL and GROUNDPLAN_MODEL_KEY for that.")
 		} else {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -88,6 +89,9 @@ func TestDemo(t *testing.T) {
 	}
 	testkit.Equal(t, "the sample's mistakes", wrong, []string{"Add mismatch"})
 	testkit.Contains(t, string(shared.Visit(shared.Path("/comments")).Body), "should a refund name")
+	testkit.Equal(t, "the first step is merged", apptest.Get[api.PlanStepList](client, shared.Path("/steps")).Steps[0].Merged, true)
+	next := apptest.Get[api.Coverage](client, shared.Path("/coverage?pull=2"))
+	testkit.Equal(t, "the second lacks", fmt.Sprint(next.Passes, " ", next.Findings[0].Symbol), "false Store.Refund")
 	demo.Signal(syscall.SIGINT)
 	demo.Exits(0)
 	testkit.Equal(t, "requests to the configured GitHub", w.GitHub.Count(githubfake.REST|githubfake.MCP), 0)

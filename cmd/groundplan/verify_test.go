@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/groundplan/groundplan/api"
@@ -19,12 +20,12 @@ func TestVerify(t *testing.T) {
 	client.Connect(token)
 	s.env = append(s.env, "GROUNDPLAN_URL="+client.URL, "GROUNDPLAN_KEY="+client.Key)
 	plan := client.StartPlan("ada/shop")
-	body := "- [ ] Create `order/refund.go` (new)\n- [ ] Describe it in `README.md` (edit) | ::error::x\n"
+	body := "- [ ] Create `order/refund.go` (new)\n- [ ] Serve it in `main.go` (edit) | ::error::x\n"
 	client.Do(http.MethodPut, plan.Path("/document"), api.DocumentRequest{Body: body, Assumptions: []api.AssumptionInput{}}).Want(http.StatusOK)
 	id := plan.ID.String()
 
 	pull := repo.AddPull(repo.MustPush("work", githubfake.Text("order/refund.go", "package order\n"), githubfake.Text("a,b.txt", "Stray\n")), "main")
-	testkit.Contains(t, s.says(1, "verify", id, "--pull", fmt.Sprint(pull)), "`README.md` was to be changed, and was not.", "s2 [todo] is absent")
+	testkit.Contains(t, s.says(1, "verify", id, "--pull", fmt.Sprint(pull)), "`main.go` was to be changed, and was not.", "s2 [todo] is absent")
 
 	inActions := s
 	inActions.env = append(inActions.env,
@@ -34,12 +35,12 @@ func TestVerify(t *testing.T) {
 	}
 	describe("Carries out [the plan](" + client.URL + "/plans/" + id + "#thread-1).")
 	annotations := inActions.says(1, "verify", "--format", "github")
-	testkit.Contains(t, annotations, "\n::error file=README.md", "\n::warning file=a%2Cb.txt")
-	testkit.Contains(t, s.read("summary.md"), "**Fails:** `README.md`", `\| ::error::x`+"` | todo | absent |")
+	testkit.Contains(t, annotations, "\n::error file=main.go", "\n::warning file=a%2Cb.txt")
+	testkit.Contains(t, s.read("summary.md"), "**Fails:** `main.go`", `\| ::error::x`+"` | todo | absent |")
 	describe("No link.")
 	testkit.Contains(t, inActions.says(2, "verify"), "no link to a plan")
 
-	repo.MustPush("work", githubfake.Text("README.md", "Refunds.\n"), githubfake.Text("order/refund_test.go", "package order // tests\n"))
+	repo.MustPush("work", githubfake.Text("main.go", "package main\n"), githubfake.Text("order/refund_test.go", "package order // tests\n"))
 	testkit.Contains(t, s.says(0, "verify", id, "--ref", "work", "--format", "json"), `"passed": true`)
 	testkit.Contains(t, s.says(1, "verify", id, "--ref", "work", "--strict"), "is not approved", "\nerror: `a,b.txt` changed",
 		"\ngoes with a planned file: order/refund_test.go\n")
@@ -50,4 +51,21 @@ func TestVerify(t *testing.T) {
 
 	empty := client.StartPlan("ada/shop").ID.String()
 	testkit.Contains(t, s.says(0, "verify", empty, "--ref", "work"), "names no file to change", "nothing to hold the change against")
+}
+
+func TestVerifyAFileNeedsNoServer(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.write("order.go", "package order\n")
+	s.write("plan.md", "- [ ] Add `Refund` to `order.go`\n- [ ] Create `refund_test.go`\n")
+	for _, command := range []string{"init --quiet", "add order.go", "commit --quiet --message Start"} {
+		testkit.Git(t, s.path(""), strings.Fields(command)...)
+	}
+	testkit.Contains(t, s.says(1, "verify", "plan.md"), "plan.md:1: error: `order.go` was to be changed")
+	s.write("order.go", "package order\n\nfunc Refund() {}\n")
+	testkit.Contains(t, s.says(0, "verify", "plan.md", "--format", "markdown"), "- Warning: `refund_test.go` was to be created")
+	testkit.Contains(t, s.says(1, "verify", "plan.md", "--strict"), "plan.md:2: error: `refund_test.go`")
+	testkit.Contains(t, s.says(0, "verify", "plan.md", "--strict", "--steps", "1", "--format", "json"), `"passes": true`, `"state": "remaining"`)
+	testkit.Contains(t, s.says(2, "verify", "plans/gone.md"), "plans/gone.md: no such file")
+	testkit.Contains(t, s.says(2, "verify", "plan.md", "--pull", "1"), "--pull is for a plan on the service")
 }

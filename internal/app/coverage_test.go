@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -30,7 +31,7 @@ func TestCoverageLooksAtWhatTheWorkDid(t *testing.T) {
 			said = append(said, string(step.State))
 		}
 		for _, finding := range got.Findings {
-			said = append(said, string(finding.Kind)+" "+finding.Path+finding.Step)
+			said = append(said, string(finding.Kind)+" "+cmp.Or(finding.Path, finding.Step))
 		}
 		return slices.Concat(said, got.Contradicted, got.Accompanying)
 	}
@@ -38,7 +39,7 @@ func TestCoverageLooksAtWhatTheWorkDid(t *testing.T) {
 	s.repo.MustPush("work", text("cart.go", colleagues+strings.Replace(cart, "1", "3", 1)), githubfake.Remove("old.go"), githubfake.Remove("docs/a.md"))
 	testkit.Equal(t, "at first", judged(), []string{
 		"partial", "partial", "absent", "covered", "absent",
-		"contradicted docs/*.md", "contradicted legacy.go", "place-unchanged cart.go", "done-but-absent s3", "docs/*.md", "legacy.go",
+		"contradicted legacy.go", "document-absent docs/*.md", "place-unchanged cart.go", "done-but-absent s3", "docs/*.md", "legacy.go",
 	})
 	testkit.Contains(t, connectMCP(t, s.user.Client, newestMCP).answer("check_change", args{"planId": s.plan.ID, "ref": "work"}),
 		"`cart.go` changed, but not at `Total`", "step s4 [todo] is covered")

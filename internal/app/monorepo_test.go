@@ -54,7 +54,7 @@ func TestDriftInAMonorepoCostsWhatIsCited(t *testing.T) {
 	testkit.Equal(t, "changes", changes, []string{m.path(0) + ":3 moved " + m.path(0) + ":4-10", "team2:0 edited", "team3/service0:0 edited"})
 	testkit.Equal(t, "under 20 requests", replica.GitHub.Count(githubfake.REST) < 20, true)
 	successor := apptest.Decode[api.PlanAnswer](plan.Do(http.MethodPost, plan.Path("/successor"), nil), 201).Plan
-	testkit.Contains(t, successor.Document.Body, m.path(0)+":4-10", "(created since")
+	testkit.Contains(t, successor.Document.Body, m.path(0)+":4-10", "(done at")
 
 	// What has gone is looked for, the nearest folders first.
 	for to, change := range map[string]githubfake.File{

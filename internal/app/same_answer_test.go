@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/groundplan/groundplan/githubfake"
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/door/offline"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
@@ -70,6 +71,8 @@ func TestTheServiceAndTheCommandGiveTheSameAnswer(t *testing.T) {
 		commands = append(commands, command)
 	}
 
+	// On the service a step's id stays through the saves, so it need not be its position.
+	leeway := []cmp.Option{cmpopts.IgnoreUnexported(offline.Result{}), cmpopts.EquateEmpty(), cmpopts.IgnoreFields(change.Change{}, "Step")}
 	rapid.Check(t, func(r *rapid.T) {
 		body := pickOf(r, "", "---\ntitle: See store/gone.go\n---\n") + strings.Join(rapid.SliceOfN(rapid.Custom(drawParagraph), 1, 10).Draw(r, "paragraphs"), "\n\n")
 		body = strings.ReplaceAll(body, "\n", pickOf(r, "\n", "\r\n"))
@@ -90,7 +93,7 @@ func TestTheServiceAndTheCommandGiveTheSameAnswer(t *testing.T) {
 				r.Fatal(err)
 			}
 			results[0].File = ""
-			if difference := cmp.Diff(fromService, results[0], cmpopts.IgnoreUnexported(offline.Result{}), cmpopts.EquateEmpty()); difference != "" {
+			if difference := cmp.Diff(fromService, results[0], leeway...); difference != "" {
 				r.Fatalf("%s\n(-service +command):\n%s", body, difference)
 			}
 		}

@@ -38,9 +38,13 @@ func newWatchedScene(t testing.TB, content githubfake.Source) watchedScene {
 // push moves the default branch, tells the service, and waits until that has done its work.
 func (s watchedScene) push(changes ...githubfake.File) (head string) {
 	head = s.repo.MustPush("main", changes...)
+	s.tell()
+	return head
+}
+
+func (s watchedScene) tell() {
 	s.Client("").TellOfPush(s.app, s.repo, "main", strings.Repeat("f", 40)) // which is not believed
 	testkit.Eventually(s.T, "the push is worked off", func() bool { return len(apptest.Column[int](s.World, unfinishedPushes)) == 0 })
-	return head
 }
 
 // listedFreshness returns what the list says of a plan: the head, and the citations that are moved, edited and deleted.

@@ -136,6 +136,7 @@ func BenchmarkShapes(b *testing.B) {
 		"`a` ", "`a.go` ", "`cart.go:3` `Total` ", "a.go:1, ", "a.b/", "line 1, ", "`:1`, ", "- add `a` to `b.go`\n", "| `a.go` | new |\n", "[a](b.go) ",
 		"# `a.go`\n", "Now `cart.go:1`:\n```go\nx\n```\n", "`{a,b,c,d}/{e,f,g,h}.go` ", "`a/*.go` ", "1. ", "【F:a", "`/a/b/c/d/e/f.go` ", "`doThing` ",
 		"改a.go", "第 1 行", "a.b", "(a)[b]", "<!-- groundplan: ignore missing -->\n`a/b.go`\n\n", "ż ", "`a.go` (", "删除`a.go`、",
+		"- [ ] Add `f()` to `app/cart/cart.go`\n", "rename `Total` to `b` ", "move `app/cart/cart.go` to `b.go`, ", "```go\nfunc A(\n```\n", "(or `a` ",
 		"`Total` ([`cart.go:3`](app/cart/cart.go#L3)). ",
 	} {
 		for _, size := range []int{20_000, 200_000} {

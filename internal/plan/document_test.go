@@ -101,3 +101,14 @@ func TestCitationSaysOnlyWhatWasChecked(t *testing.T) {
 	p.Must(h.Record(t.Context(), call, lines, lines))
 	want("after two lines were served", citation.Verified, citation.Unread, citation.OutOfRange, citation.Missing)
 }
+
+func TestTickingABoxSaysNothingNew(t *testing.T) {
+	const open = "- [ ] One\n  1. [ ] Two\n\nIt shows [ ] here.\n\n```md\n- [ ] A sample\n```\n"
+	for now, isSame := range map[string]bool{
+		strings.Replace(open, "[ ]", "[x]", 2): true, strings.Replace(open, "[ ]", "[/]", 1): true,
+		strings.Replace(open, "[ ] One", "[x] None", 1): false, strings.Replace(open, "[ ] One", "[-] One", 1): false,
+		strings.Replace(open, "shows [ ]", "shows [x]", 1): false, strings.Replace(open, "[ ] A", "[x] A", 1): false,
+	} {
+		testkit.Equal(t, now, plan.Document{Body: open}.SaysTheSame(plan.Document{Body: now}), isSame)
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"slices"
 	"sort"
 	"strings"
 
@@ -67,7 +66,7 @@ type Planned struct {
 	Written string `json:"written,omitempty"`
 	// MayGo says that the words of an edit may as well mean that the file is deleted or moved.
 	MayGo bool `json:"mayGo,omitempty"`
-	// IsCited says that its step only cites the file, which the plan changes elsewhere.
+	// IsCited says that it is no promise of its own: its step only cites a file that the plan changes elsewhere, or changes a definition there.
 	IsCited bool `json:"cited,omitempty"`
 	// Spots are the parts of the file that an edit names.
 	Spots []Spot `json:"spots,omitempty"`
@@ -133,11 +132,13 @@ type Commit interface {
 
 // Read returns a plan's changes in the order of its texts. Each stands once for each step that has it.
 func Read(plan *claim.Plan, places []Place, commit Commit) []Planned {
-	r := reading{plan: plan, commit: commit, places: places, index: map[key]int{}}
+	r := reading{plan: plan, commit: commit, places: places, index: map[key]int{}, namesOutside: map[string]bool{}}
+	for _, m := range plan.Mentions {
+		r.namesOutside[source.Base(m.Path)] = r.namesOutside[source.Base(m.Path)] || m.Absolute
+	}
 	r.readFiles()
 	r.readDefinitions()
 	r.settle()
-	slices.SortStableFunc(r.changes, func(a, b Planned) int { return cmp.Or(a.Text-b.Text, a.Line-b.Line) })
 	return r.changes
 }
 
@@ -147,6 +148,8 @@ type reading struct {
 	places  []Place
 	changes []Planned
 	index   map[key]int
+	// namesOutside are those of the files that the plan gives from the top of a disk or of a home folder.
+	namesOutside map[string]bool
 }
 
 // key is the same for two statements of one change in one step.

@@ -29,8 +29,10 @@ type definitions struct {
 	placeAt map[[2]int]*Place // by text and offset
 	files   map[string]*file
 	// isFirm has the paths that change, and whether they firmly do.
-	isFirm    map[string]bool
-	sightings map[string]symbol.Sighting
+	isFirm map[string]bool
+	// hasFirmSteps says that the steps give changes, and so have the last word on the names.
+	hasFirmSteps bool
+	sightings    map[string]symbol.Sighting
 }
 
 func (r *reading) readDefinitions() {
@@ -42,6 +44,7 @@ func (r *reading) readDefinitions() {
 	}
 	for _, planned := range r.changes {
 		d.isFirm[planned.Path] = d.isFirm[planned.Path] || planned.Firm
+		d.hasFirmSteps = d.hasFirmSteps || planned.Firm && planned.Position > 0
 	}
 	d.load()
 	for _, order := range r.plan.Orders {
@@ -129,13 +132,13 @@ func (d *definitions) addDefinition(order claim.Order) {
 		if known := d.fileAt(place.Meant); order.IsCode && len(known.definitions[word]) > 0 {
 			if isItsFile && isResignedIn(order, known.definitions[word]) {
 				planned = plannedFor(order, Signature, place.Meant)
-				planned.Firm = false // a listing may only recall a function, loosely
+				planned.Firm = planned.Firm && d.isFirm[place.Meant] && d.positionOf(order.Text, order.Offset) > 0
 				d.add(planned)
 			}
 			return
 		} else if known.words[word] && (isItsFile || !order.IsFileSure) {
 			planned.Exists = len(known.definitions[word]) > 0
-			if !planned.Exists && !order.IsDefinition {
+			if !planned.Exists && !order.IsDefinition || planned.Exists && order.IsDoubted {
 				return // the plan adds a use of it
 			}
 		}
@@ -153,16 +156,37 @@ func (d *definitions) addDefinition(order claim.Order) {
 	isPlaceFirm := func(place *Place) bool { return d.isFirm[place.Meant] }
 	isInStep := d.positionOf(order.Text, order.Offset) > 0
 	switch planned.Ground = "named"; {
+	case standIn.MatchString(word):
+		return
 	case order.IsCode && (order.IsPrivate || !isInStep && planned.Path == ""):
 		planned.Ground, planned.Firm = "detail-of-code", false
-	case !order.IsCode && (!isInStep && len(d.plan.Steps) > 0 && planned.Path == "" || testDouble.MatchString(word)):
+	case !order.IsCode && (!isInStep && d.hasFirmSteps || testDouble.MatchString(word)):
 		planned.Ground, planned.Firm = "passing-name", false
 	case order.IsCode:
 		planned.Ground = "code"
 	}
+	if order.IsCode && !order.IsDoubted && isInStep && planned.Path != "" && !d.plan.IsBackground(order.Text) && !places[0].LeavesOpen() {
+		d.confirmByCode(*places[0], order)
+	}
 	planned.Firm = planned.Firm && slices.ContainsFunc(places, isPlaceFirm) && !d.plan.IsBackground(order.Text)
 	d.add(planned)
 }
+
+// confirmByCode makes a file's change firm in a step that gives new code for it, unless something speaks against that.
+func (d *definitions) confirmByCode(place Place, order claim.Order) {
+	planned := place.planned(Edit)
+	if !place.Exists {
+		planned.Kind = Create
+	}
+	planned.Position = d.positionOf(order.Text, order.Offset)
+	at, isKnown := d.index[keyOf(planned)]
+	if isKnown && d.changes[at].Ground == suggested && d.positionOf(place.Text, place.Place.Start) == planned.Position {
+		d.changes[at].Firm, d.changes[at].Ground, d.isFirm[place.Meant] = true, "has-code", true
+	}
+}
+
+// standIn is a name that stands for any.
+var standIn = regexp.MustCompile(`^(?i:foo|bar|baz|xxx+)$`)
 
 // testDouble is a name that tests have, whichever file its sentence seems to be about.
 var testDouble = regexp.MustCompile(`(?i)^_*(?:fake|mock|stub|test)|fixture`)
@@ -199,7 +223,12 @@ func (d *definitions) addAlteration(order claim.Order) {
 	}
 	planned.Exists, planned.Firm = true, planned.Firm && !d.plan.IsBackground(order.Text)
 	d.add(planned)
-	if _, isPlanned := d.isFirm[planned.Path]; !isPlanned { // its file changes too
-		d.add(Planned{Change: Change{Kind: Edit, Path: planned.Path, Line: order.Line}, Text: order.Text, Offset: order.Offset, Exists: true})
+	// Its file changes too, which needs no promise of its own.
+	inFile := Planned{Change: Change{Kind: Edit, Path: planned.Path, Line: order.Line}, Text: order.Text, Offset: order.Offset, Exists: true}
+	inFile.Position, inFile.IsCited = d.positionOf(order.Text, order.Offset), true
+	if at, isKnown := d.index[keyOf(inFile)]; !isKnown {
+		d.add(inFile)
+	} else if planned.Firm && !d.changes[at].Firm {
+		d.changes[at].IsCited = true
 	}
 }

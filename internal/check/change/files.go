@@ -52,8 +52,9 @@ func (p Place) isSaidToExist() bool {
 func (r *reading) plannedAt(p Place) (planned Planned, isChange bool) {
 	c := candidate{Place: p, kind: Edit, hasSteps: len(r.plan.Steps) > 0}
 	c.isInStep, c.isInBackground = r.positionOf(p.Text, p.Place.Start) > 0, r.plan.IsBackground(p.Text)
+	c.isOutside = !p.Exists && r.namesOutside[p.Meant]
 	switch isWhole := !p.HasLines() && p.Symbol == nil; {
-	case p.Intent == claim.Evidence && !(c.isInStep && p.opensItem()), p.Intent == claim.New && p.Exists && p.IsFolder:
+	case p.Intent == claim.Evidence && !(c.isInStep && (p.opensItem() || isWorkedIn(c))), p.Intent == claim.New && p.Exists && p.IsFolder, isOnlyUsed(c):
 		return planned, false
 	case p.Intent == claim.Delete && isWhole && p.Basis == claim.Stated:
 		c.kind = Delete

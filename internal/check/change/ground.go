@@ -24,10 +24,16 @@ type candidate struct {
 	kind Kind
 	// hasSteps is of the plan. isInBackground says that the place is in a text that only explains it.
 	hasSteps, isInStep, isInBackground bool
+	// isOutside says that it is a bare name which the plan also gives in full, outside the repository.
+	isOutside bool
 }
 
-// notThere is the ground of an edit to a file that neither the commit nor the plan has.
-const notThere Ground = "not-there"
+const (
+	// notThere is the ground of an edit to a file that neither the commit nor the plan has.
+	notThere Ground = "not-there"
+	// suggested is that of a change which nothing makes firm, and nothing speaks against.
+	suggested Ground = "suggested"
+)
 
 const firm, tentative = true, false
 
@@ -39,6 +45,7 @@ var rules = []rule{
 		return c.IsAmbiguous || !c.Absolute && c.Form != claim.LinkTarget && !strings.HasSuffix(c.Meant, strings.TrimPrefix(c.Path, "@"))
 	}},
 	{notThere, tentative, func(c candidate) bool { return !c.Exists && c.kind != Create && !c.IsMade }},
+	{"another-repository", tentative, func(c candidate) bool { return c.isOutside }},
 	{"not-tracked", tentative, func(c candidate) bool { return c.IsIgnored || isMadeAtRunTime(c) || isStray(c) }},
 	{"folder", tentative, func(c candidate) bool {
 		return (c.IsFolder || c.EndSlash || !c.Exists && !isFile(c)) && (!isMarked(c) || c.kind == Create)
@@ -53,14 +60,16 @@ var rules = []rule{
 		return !claim.IsProgram(c.Meant) && isLoose || c.IsPattern
 	}},
 	{"file-of-step", firm, func(c candidate) bool {
-		isLabelled := c.opensItem() && c.Before.Has(lang.Where) && c.Before.Has(lang.Colon) && !c.Before.Has(lang.Today|lang.Test)
-		return c.isInStep && isLabelled && claim.IsProgram(c.Meant)
+		// "Test:" may also name tests that are only to be run.
+		isLabel := c.Before.Has(lang.Where) && !c.Before.Has(lang.Today|lang.Test) || c.Before.Has(lang.Test) && c.kind == Create
+		return c.isInStep && c.opensItem() && c.Before.Has(lang.Colon) && isLabel && claim.IsProgram(c.Meant)
 	}},
 	{"ordered-in-step", firm, func(c candidate) bool { return c.isInStep && isOrdered(c) }},
+	{"worked-in", firm, func(c candidate) bool { return c.isInStep && isWorkedIn(c) }},
 	{"ordered", firm, func(c candidate) bool {
 		return !c.hasSteps && isOrdered(c) && c.Before.Skip(lang.Tag|lang.Then).First().Is(lang.Order|lang.In)
 	}},
-	{"suggested", tentative, func(candidate) bool { return true }},
+	{suggested, tentative, func(candidate) bool { return true }},
 }
 
 func (c candidate) judge() (Ground, bool) {
@@ -115,5 +124,31 @@ func isObjectOfOrder(c candidate) bool {
 		return lead.Skip(lang.Tag|lang.Then).First().Is(lang.Delete) && lead.Last().Is(lang.From)
 	}
 	isBracketed := c.isInBrackets() && !c.Before.Last().Is(lang.Open)
-	return !isBracketed && !c.Before.Since(lang.Order).Has(lang.With|lang.Like|lang.See|lang.Use|lang.Defined|lang.Is)
+	aside := lang.With | lang.Like | lang.See | lang.Use | lang.Defined | lang.Is
+	if c.Before.Has(lang.Find) { // "replace this with that in"
+		aside &^= lang.With
+	}
+	return !isBracketed && !c.Before.Since(lang.Order).Has(aside)
+}
+
+// isWorkedIn reports whether a place is where some order is carried out, whatever its verb: "wire the route in a.go", "in a.go, make it
+// round", "make `Total` (a.go:7) round".
+func isWorkedIn(c candidate) bool {
+	clause := c.Before.Skip(lang.Tag | lang.Then)
+	verb := clause.First()
+	switch last := clause.Trim(lang.Article | lang.File).Last(); {
+	case len(clause) == 1 && verb.Is(lang.In):
+		verb = c.After.Outside().Skip(lang.Atom | lang.Comma | lang.Colon | lang.Then).First()
+	case last.Is(lang.Open) && len(clause) == 3 && clause[1] == lang.Atom:
+	case !last.Is(lang.In) || !isObjectOfOrder(c) || clause.Has(lang.Comma|lang.Colon|lang.Dash):
+		return false
+	}
+	return c.Exists && claim.IsProgram(c.Meant) && verb.Is(lang.Order) && !verb.Is(lang.If|lang.Like|lang.Use|lang.Test)
+}
+
+// isOnlyUsed reports whether an order takes something from a place, or takes it as a model.
+func isOnlyUsed(c candidate) bool {
+	lead := c.Before.Trim(lang.Atom | lang.Comma | lang.And).Trim(lang.Article | lang.File | lang.Today).Last()
+	isSource := lead.Is(lang.From) && !c.Before.Has(lang.Delete|lang.Move) || lead.Is(lang.To) && c.After.First().Is(lang.Has)
+	return c.Intent == claim.Edit && c.Basis != claim.Stated && isSource
 }

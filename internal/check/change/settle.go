@@ -1,10 +1,14 @@
 package change
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
-// settle makes the changes of one path agree with each other.
+// settle puts the changes in order, and makes those of one path agree with each other.
 func (r *reading) settle() {
 	r.joinRepeats()
+	slices.SortStableFunc(r.changes, func(a, b Planned) int { return cmp.Or(a.Text-b.Text, a.Line-b.Line) })
 	created, gone := map[string]bool{}, map[string]bool{}
 	for _, p := range r.changes {
 		created[p.To] = created[p.To] || p.Kind == Move
@@ -33,9 +37,15 @@ func (r *reading) joinRepeats() {
 		}
 		return key{p.Kind, p.Path, p.Symbol, position}
 	}
-	inSteps := map[key]int{}
+	// A file is created by the first step that names it at all, and otherwise changed by the first that says so, which comes before
+	// those that only cite it.
+	inSteps, isCreated := map[key]int{}, map[string]bool{}
+	for _, p := range r.changes {
+		isCreated[p.Path] = isCreated[p.Path] || p.Kind == Create && p.Position == 0
+	}
 	for i, p := range r.changes {
-		if first, exists := inSteps[subjectOf(p, 0)]; p.Position > 0 && (!exists || r.changes[first].IsCited && !p.IsCited) {
+		first, exists := inSteps[subjectOf(p, 0)]
+		if p.Position > 0 && (!exists || isCreated[p.Path] && p.Position < r.changes[first].Position) {
 			inSteps[subjectOf(p, 0)] = i
 		}
 	}

@@ -292,7 +292,7 @@ func (p *Plan) Add(number int, text *doc.Document, site Site) {
 		p.Introduced, p.MayIntroduce, p.Drawn, p.named = map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 		p.Uses = map[string]int{}
 	}
-	r := reader{plan: p, document: text, text: withoutNotes(text.Text), number: number, site: site, sections: []section{{}}}
+	r := reader{plan: p, document: text, text: withoutNotes(text.Text), number: number, site: site, sections: []section{{firstOrder: len(p.Orders)}}}
 	r.prose = []byte(r.text)
 	first := len(p.Mentions)
 	r.blocks(text.Root, setting{})

@@ -3,6 +3,7 @@ package claim
 import (
 	"slices"
 
+	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/check/lang"
 )
 
@@ -12,12 +13,13 @@ func (c Context) LeavesOpen() bool {
 	const near = 4
 	lead := c.Before.Trim(lang.Atom | listing)
 	rest := c.After.Skip(lang.Atom | listing | lang.Close)
-	next := rest.Skip(lang.Open | lang.Dash | lang.Colon | lang.Comma | lang.Then).First()
-	isDenied := lead.Since(lang.Comma|lang.Dash).Tail(near).Has(lang.Not) || lead.Skip(opening).First().Is(lang.Not) || next.Is(lang.Not) ||
+	remark := rest.Skip(lang.Open | lang.Dash | lang.Colon | lang.Comma | lang.Then).Until(clauseEnds)
+	isDenied := lead.Since(lang.Comma|lang.Dash).Tail(near).Has(lang.Not) || lead.Skip(opening).First().Is(lang.Not) ||
+		remark.First().Is(lang.Not) && !remark.Has(lang.Atom) ||
 		lead.Has(lang.Strike) && rest.Has(lang.Strike)
 	isOneWay := c.Before.Trim(lang.Article|lang.Action|lang.In|lang.To|lang.File|lang.Open).Last().Is(lang.Or) ||
 		c.After.Skip(lang.Close|lang.Open|lang.Comma).First().Is(lang.Or) || hasOtherWay(rest)
-	isCondition := lead.Skip(opening|lang.Open).First().Is(lang.If) || lead.Since(lang.Comma).Skip(opening).First().Is(lang.If) || next.Is(lang.If) ||
+	isCondition := lead.Skip(opening|lang.Open).First().Is(lang.If) || lead.Since(lang.Comma).Skip(opening).First().Is(lang.If) || remark.First().Is(lang.If) ||
 		lead.Until(lang.Comma).Last().Is(lang.If)
 	return c.IsDoubted || isDenied || isOneWay || isCondition || lead.Tail(near).Has(lang.Example) || hasDoubt(c.Before) || hasDoubt(c.After)
 }
@@ -58,5 +60,17 @@ func (r *reader) excuses(p *passage) {
 	}
 	for _, index := range files {
 		r.plan.Mentions[index].IsDoubted = true
+	}
+}
+
+// takeBack leaves open what a section has said of names so far, if a paragraph of it has second thoughts.
+func (r *reader) takeBack(paragraph doc.Span) {
+	const openingBytes = 30
+	own, start := r.section(), r.text[paragraph.Start:min(paragraph.End, paragraph.Start+openingBytes)]
+	if own.firstOrder == len(r.plan.Orders) || !r.document.Lexicon().IsAbout(start, lang.OfSecondThoughts) {
+		return
+	}
+	for ; own.firstOrder < len(r.plan.Orders) && r.plan.Orders[own.firstOrder].Offset < paragraph.Start; own.firstOrder++ {
+		r.plan.Orders[own.firstOrder].IsDoubted = true
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/code"
 	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/check/lang"
+	"github.com/groundplan/groundplan/internal/repo/filekind"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 )
 
@@ -60,13 +61,18 @@ func (r *reader) listing(block *ast.FencedCodeBlock, text, language string, plac
 	if at := testCode.FindStringIndex(text); at != nil {
 		text = text[:at[0]]
 	}
+	isTest := func(i int) bool { return filekind.OfPath(r.plan.Mentions[i].Path) == filekind.Test }
+	isForTests := slices.ContainsFunc(slices.Concat(places, named), isTest) || lead.intro().says.Is(lang.Test)
 	ofKind := func(mentions []int) []int {
-		return slices.DeleteFunc(slices.Clone(mentions), func(i int) bool { return !slices.Contains(kinds, Extension(r.plan.Mentions[i].Path)) })
+		return slices.DeleteFunc(slices.Clone(mentions), func(i int) bool {
+			return !slices.Contains(kinds, Extension(r.plan.Mentions[i].Path)) || isTest(i) && !isForTests
+		})
 	}
 	in := lead.intro()
 	order := Order{Deed: Defines, IsDefinition: true, IsCode: true, Text: r.number, Offset: doc.Extent(block).Start}
 	order.Files, order.IsFileSure = r.offsetsOf(ofKind(places), ofKind(named), ofKind(within.files), ofKind(r.section().recent))
-	order.IsDoubted = within.isDoubted || within.stance != Proposed || in.says.Is(lang.Example|lang.Maybe|lang.Sketch|lang.If|lang.Or|lang.Not)
+	order.IsDoubted = within.isDoubted || within.stance != Proposed && language != "diff" ||
+		in.says.Is(lang.Example|lang.Maybe|lang.Sketch|lang.If|lang.Or|lang.Not)
 	first := r.document.LineAt(order.Offset)
 	for definition := range code.Of("."+kinds[0], []byte(text)).Definitions() {
 		if declaration.MatchString(definition.Head) && !strings.Contains(definition.Head, "…") {

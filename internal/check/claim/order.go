@@ -92,7 +92,8 @@ func (p *passage) orderAt(i int) (order Order, isOrder bool) {
 	case verb.Is(lang.Makes) || listed[len(lead):].Has(lang.New):
 		// "Add it to the list" and "build it with a factory" are about a thing that is there.
 		rest := a.after.Skip(lang.Atom | listing)
-		isOfOther := rest.First().Is(lang.Other|lang.Own) || rest.First().Is(lang.To|lang.With) && rest.SkipOne().Skip(lang.Article).First().Is(lang.Other|lang.Maybe)
+		isOfOther := rest.First().Is(lang.Other|lang.Own) ||
+			rest.First().Is(lang.To|lang.With) && !rest.SkipOne().Skip(lang.Article|lang.Thing|lang.File).First().Is(lang.Atom)
 		isOrdered := verb.Is(lang.Order) && verb.Is(lang.Makes)
 		return Order{Deed: Defines, IsDefinition: seemsDefinition(a), IsDoubted: !isOrdered || isOfOther && !seemsDefinition(a)}, true
 	case verb.Is(lang.With) && lead.TrimOne().Trim(lang.Comma|lang.Close|lang.New|lang.Open).Last() == lang.Atom && a.before.Has(lang.Create):

@@ -39,6 +39,8 @@ type section struct {
 	setting
 	// recent are mentions of the last files that were named under it, the latest first.
 	recent []int
+	// firstOrder is the index of the first of the plan's orders that is under it, and has not been taken back.
+	firstOrder int
 }
 
 // setting is what a block inherits from the headings, labels and list items above it.
@@ -76,6 +78,7 @@ func (r *reader) blocks(parent ast.Node, inherited setting) {
 		case *ast.Paragraph, *ast.TextBlock, *ast.LinkReferenceDefinition:
 			read = r.read(r.inline(node), doc.Extent(node), r.within(inherited))
 			r.noteSubjects(read)
+			r.takeBack(doc.Extent(node))
 		case *ast.FencedCodeBlock:
 			r.codeBlock(node, lead, r.within(inherited))
 		case *ast.List:
@@ -110,7 +113,7 @@ func (r *reader) heading(heading *ast.Heading) *passage {
 	}
 	outer, whole := r.section().setting, doc.Extent(heading)
 	outer.files = slices.Clip(outer.files)
-	r.sections = append(r.sections, section{level: heading.Level})
+	r.sections = append(r.sections, section{level: heading.Level, firstOrder: len(r.plan.Orders)})
 	atoms := r.inline(heading)
 	words, within := r.wordsAround(atoms, whole), outer
 	isAbout := func(topic lang.Topic) bool { return r.document.Lexicon().IsAbout(words, topic) }

@@ -19,8 +19,10 @@ const (
 	OfAside  Topic = "heading-aside"  // what is gone, only thought of, or not in the repository
 	// OfUnplanned is work that is spoken of, and not to be done.
 	OfUnplanned Topic = "heading-unplanned"
-	OfSteps     Topic = "heading-steps"     // the plan's steps
-	OfNoSteps   Topic = "heading-not-steps" // lists that only look like steps
+	// OfSecondThoughts is how a paragraph starts that takes back what was said before it.
+	OfSecondThoughts Topic = "second-thoughts"
+	OfSteps          Topic = "heading-steps"     // the plan's steps
+	OfNoSteps        Topic = "heading-not-steps" // lists that only look like steps
 )
 
 // IsAbout reports whether a heading has one of the words of a topic.

@@ -12,7 +12,7 @@ import (
 func TestEachLanguageHasEveryListAndNoOther(t *testing.T) {
 	required := []string{string(OfToday), string(OfChange), string(OfAside), string(OfUnplanned), string(OfSteps), string(OfNoSteps),
 		"numbered-step", "numbered-phase", "numbered-lines"}
-	allowed := append([]string{"through", "list-and", "letters", "own-script"}, required...)
+	allowed := append([]string{string(OfSecondThoughts), "through", "list-and", "letters", "own-script"}, required...)
 	for i, l := range loaded().languages {
 		for name := range l.lists {
 			if !slices.Contains(allowed, name) {

@@ -180,8 +180,10 @@ func silencesOf(plan *claim.Plan) silences {
 	return all
 }
 
-func (p *Pass) isSilenced(text, offset int) bool {
-	blocks := p.silences[silenced{p.rule.ID, text}]
+func (p *Pass) isSilenced(text, offset int) bool { return p.silences.has(p.rule.ID, text, offset) }
+
+func (s silences) has(rule string, text, offset int) bool {
+	blocks := s[silenced{rule, text}]
 	at, _ := slices.BinarySearchFunc(blocks, offset, func(block doc.Span, offset int) int { return block.End - 1 - offset })
 	return at < len(blocks) && blocks[at].Start <= offset
 }

@@ -22,6 +22,9 @@ import (
 func TestRules(t *testing.T) {
 	reasonsShown := map[string]bool{}
 	for _, r := range rule.All() {
+		if r == rule.Drift { // it takes a history, so package offline tests it
+			continue
+		}
 		t.Run(r.ID, func(t *testing.T) {
 			name := "testdata/" + r.ID + ".txtar"
 			checker, kinds := checkerFor(t, name), map[string]bool{}

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"bytes"
 	"context"
 	"regexp"
 	"slices"
@@ -33,6 +34,26 @@ func (e *examination) findDefinitions(ctx context.Context) {
 			*r = result{outcome: done, at: d}
 		}
 	})
+	e.claimUsers(ctx)
+}
+
+// claimUsers accounts for the files that change a use of a name which the work has removed, renamed or given another signature.
+func (e *examination) claimUsers(ctx context.Context) {
+	isAltered := map[string]bool{}
+	e.each(ctx, false, func(c change.Planned, r *result) {
+		if c.Kind != change.Define && r.at != nil {
+			isAltered[wordOf(c)] = true
+		}
+	})
+	if len(isAltered) == 0 || e.earlier == nil {
+		return
+	}
+	e.readAll(ctx)
+	for _, d := range e.diffs {
+		if !d.isClaimed && d.isRead() && !d.isAdded() && !d.isDeleted() {
+			d.isClaimed = len(shared(isAltered, code.WordSet(bytes.Join(d.gained().lines, nil)))) > 0
+		}
+	}
 }
 
 // fileOf returns what the work did to the file of a definition, under whatever name it has that.
@@ -91,7 +112,8 @@ func (e *examination) signatures(ctx context.Context, v *version, c change.Plann
 		signatures = append(signatures, code.Squeeze(code.Of(v.path, []byte(s.Signature))))
 	}
 	for _, d := range v.definitions()[wordOf(c)] {
-		signatures = append(signatures, code.Squeeze([]byte(d.Head+strings.Join(d.Parameters, ","))))
+		head, _, _ := strings.Cut(d.Head, " {")
+		signatures = append(signatures, code.Squeeze([]byte(head+strings.Join(d.Parameters, ","))))
 	}
 	return signatures
 }
@@ -166,7 +188,7 @@ func (e *examination) possibleUsers(ctx context.Context, c change.Planned, home 
 	}
 	var unchanged []source.Entry
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-		if isKin(path) && e.byOld[path] == nil && e.err == nil && e.filesRead < MaxFilesRead {
+		if isKin(path) && e.byOld[path] == nil && e.err == nil && e.filesRead < maxFilesRead {
 			var entry source.Entry
 			if entry, e.err = e.After.Lookup(ctx, path); entry.IsReadable() && entry.Bytes() <= maxFileBytes {
 				unchanged, e.filesRead = append(unchanged, entry), e.filesRead+1
@@ -181,10 +203,16 @@ func (e *examination) possibleUsers(ctx context.Context, c change.Planned, home 
 
 // familyOf is the same for files that can use each other's names.
 func familyOf(file string) string {
-	for _, family := range []string{" js jsx mjs cjs ts tsx mts cts vue svelte astro ", " java kt scala groovy ", " c cc cpp cxx h hpp m mm "} {
-		if strings.Contains(family, " "+claim.Extension(file)+" ") {
-			return family
-		}
+	switch extension := claim.Extension(file); extension {
+	case "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro":
+		return "js"
+	case "kt", "scala", "groovy":
+		return "java"
+	case "cc", "cpp", "cxx", "h", "hpp", "m", "mm":
+		return "c"
+	case "yml":
+		return "yaml"
+	default:
+		return extension
 	}
-	return claim.Extension(file)
 }

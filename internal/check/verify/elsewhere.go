@@ -14,34 +14,33 @@ import (
 // maxLookedFor is how many absent changes are looked for in the rest of the work.
 const maxLookedFor = 300
 
-// lookElsewhere finds the work that is done under another name or in another file. Definitions go first, since they lead to their files.
+// lookElsewhere finds the work that is done under another name or in another file. Definitions lead to their files, and
+// a file that is found may have more of them.
 func (e *examination) lookElsewhere(ctx context.Context) {
-	left := maxLookedFor
-	isLost := func(c change.Planned, r *result) bool {
-		left--
-		return left > 0 && r.outcome <= contradicted && !c.IsFolder && !c.IsPattern && !c.IsCited
-	}
 	for _, ofFiles := range []bool{false, true, false} {
+		left := maxLookedFor
 		e.each(ctx, ofFiles, func(c change.Planned, r *result) {
-			switch {
-			case r.outcome > contradicted || !isLost(c, r):
-			case c.Kind == change.Define:
+			if r.outcome > contradicted || c.IsFolder || c.IsPattern || c.IsCited || left == 0 {
+				return
+			}
+			left--
+			if c.Kind == change.Define {
 				*r = e.definitionElsewhere(ctx, c)
-			case c.Kind == change.Create || c.Kind == change.Edit:
+			} else if c.Kind == change.Create || c.Kind == change.Edit {
 				if found := e.fileElsewhere(ctx, c, r.outcome); found.isFound() {
 					*r, found.at.isClaimed = found, true
 				}
 			}
 		})
-		left = maxLookedFor
 	}
 }
 
 func (e *examination) definitionElsewhere(ctx context.Context, c change.Planned) result {
 	e.readAll(ctx)
 	home, word := e.fileOf(c), wordOf(c)
+	parts := code.Parts(word)
 	for _, d := range e.diffs {
-		if !d.isRead() || classOf(d.Path()) > test || !e.gains(ctx, d, c) {
+		if !d.isRead() || d.class > test || !d.after.words()[word] || !e.gains(ctx, d, c) {
 			continue
 		}
 		if c.Path == "" || d == home {
@@ -52,11 +51,11 @@ func (e *examination) definitionElsewhere(ctx context.Context, c change.Planned)
 	}
 	best, bestLikeness := result{}, 0.0
 	for _, d := range e.diffs {
-		if !d.isRead() || d != home && (c.Path != "" || classOf(d.Path()) != product) {
+		if !d.isRead() || d != home && (c.Path != "" || d.class != product) {
 			continue
 		}
-		for _, name := range d.gained().definitions {
-			if likeness := likenessOf(word, name); likeness >= alike && likeness > bestLikeness && !e.names[name] {
+		for i, name := range d.gained().definitions {
+			if likeness := likenessOf(parts, d.gained().parts[i]); likeness >= alike && likeness > bestLikeness && !e.names[name] {
 				best, bestLikeness = result{outcome: elsewhere, at: d, as: name}, likeness
 			}
 		}
@@ -70,8 +69,8 @@ func (d *diff) changesOnlyCommentsIfRead() bool { return d.isRead() && d.changes
 const alike = 0.5
 
 // likenessOf returns the share of the words of the shorter name that the longer one has too.
-func likenessOf(a, b string) float64 {
-	ofA, ofB, shared := code.Parts(a), code.Parts(b), 0
+func likenessOf(ofA, ofB []string) float64 {
+	shared := 0
 	for _, part := range ofA {
 		if slices.ContainsFunc(ofB, func(other string) bool { return isSameWord(part, other) }) {
 			shared++
@@ -102,20 +101,21 @@ func (e *examination) fileElsewhere(ctx context.Context, c change.Planned, so ou
 		}
 	}
 	kind, best, bestLikeness := classOf(c.Path), (*diff)(nil), 0.0
+	subject, family := code.Parts(subjectName(c.Path)), familyOf(c.Path)
 	for _, d := range e.diffs {
-		if d.isDeleted() || d.isClaimed && kind != test || classOf(d.Path()) != kind || familyOf(d.Path()) != familyOf(c.Path) {
+		if d.isDeleted() || d.isClaimed || d.class != kind || familyOf(d.Path()) != family {
 			continue
 		}
-		likeness, isBeside := likenessOf(subjectName(c.Path), subjectName(d.Path())), source.Parent(d.Path()) == source.Parent(c.Path)
-		switch {
-		case kind == test && isBeside && !d.isClaimed:
+		likeness, isBeside := likenessOf(subject, d.subject), source.Parent(d.Path()) == source.Parent(c.Path)
+		if kind == test && isBeside {
 			likeness += alike
-		case kind == test && d.isClaimed:
-			continue
-		case kind != test && !d.isAdded() && stemOf(d.Path()) != stemOf(c.Path), c.Exists && kind != test && so != contradicted && likeness < 1:
+		}
+		// Code that was there before is taken for another only under the very same name.
+		isNew := d.isAdded() && (!c.Exists || so == contradicted)
+		if likeness < alike || likeness <= bestLikeness || kind != test && !isNew && !slices.Equal(subject, d.subject) {
 			continue
 		}
-		if e.read(ctx, d); likeness >= alike && likeness > bestLikeness && !d.changesOnlyCommentsIfRead() {
+		if e.read(ctx, d); !d.changesOnlyCommentsIfRead() {
 			best, bestLikeness = d, likeness
 		}
 	}

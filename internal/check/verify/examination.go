@@ -20,9 +20,10 @@ import (
 
 // What one examination reads. A file that is left unread counts as changed, and its definitions as unchecked.
 const (
-	MaxFilesRead = 500
-	MaxBytesRead = 48 << 20
+	maxFilesRead = 500
+	maxBytesRead = 24 << 20
 	maxFileBytes = 2 << 20
+	maxLinesRead = 600_000
 )
 
 // outcome is what some work did about a planned change. The better ones are the greater.
@@ -57,14 +58,15 @@ type examination struct {
 	// earlier is the examination of the work that this one starts from, or nil.
 	earlier *examination
 
-	diffs        []*diff
+	// diffs are in the order of their paths, and moved has those that were renamed.
+	diffs, moved []*diff
 	byOld, byNew map[string]*diff
 	results      []result // by change
 
-	filesRead, bytesRead int
-	hasReadAll           bool
-	shown, shownSteps    map[int]bool // by change, and by position
-	err                  error
+	filesRead, bytesRead, linesRead int
+	hasReadAll                      bool
+	shown, shownSteps               map[int]bool // by change, and by position
+	err                             error
 }
 
 // diff is a file that differs.
@@ -73,6 +75,9 @@ type diff struct {
 	// before and after are nil until the file is read, and stay so if it cannot be.
 	before, after *version
 	isAsked       bool
+	class         class
+	// subject is the words of what the file is named for.
+	subject []string
 	// isClaimed says that some planned change accounts for the file.
 	isClaimed bool
 
@@ -114,7 +119,11 @@ func (v Verifier) examine(ctx context.Context, plan *promise, work Work, earlier
 		results: make([]result, len(plan.Changes)), shown: map[int]bool{}, shownSteps: map[int]bool{},
 	}
 	for _, file := range work.Files {
-		if d := (&diff{Change: file}); !plan.Own[file.Old.Path] && !plan.Own[file.New.Path] {
+		if !plan.Own[file.Old.Path] && !plan.Own[file.New.Path] {
+			d := &diff{Change: file, class: classOf(file.Path()), subject: code.Parts(subjectName(file.Path()))}
+			if !d.isAdded() && file.Old.Path != file.Path() {
+				e.moved = append(e.moved, d)
+			}
 			e.diffs, e.byOld[file.Old.Path], e.byNew[file.New.Path] = append(e.diffs, d), d, d
 		}
 	}
@@ -145,14 +154,14 @@ func (e *examination) read(ctx context.Context, diffs ...*diff) {
 	var wanted []*diff
 	var before, after []source.Entry
 	for _, d := range diffs {
-		if d == nil || d.isAsked || e.filesRead == MaxFilesRead {
+		if d == nil || d.isAsked || e.filesRead == maxFilesRead {
 			continue
 		}
 		d.isAsked = true
 		isReadable := func(entry source.Entry) bool {
 			return entry.Path == "" || entry.IsReadable() && entry.Bytes() <= maxFileBytes
 		}
-		if size := int(d.Old.Bytes() + d.New.Bytes()); isReadable(d.Old) && isReadable(d.New) && !d.IsSecret() && e.bytesRead+size <= MaxBytesRead {
+		if size := int(d.Old.Bytes() + d.New.Bytes()); isReadable(d.Old) && isReadable(d.New) && !d.IsSecret() && e.bytesRead+size <= maxBytesRead {
 			wanted, before, after = append(wanted, d), append(before, d.Old), append(after, d.New)
 			e.filesRead, e.bytesRead = e.filesRead+1, e.bytesRead+size
 		}
@@ -163,7 +172,10 @@ func (e *examination) read(ctx context.Context, diffs ...*diff) {
 		older, hasOld := olds[d.Old.Path]
 		newer, hasNew := news[d.New.Path]
 		isBinary := len(older)+len(newer) == 0 && d.New.ID != source.EmptyBlob
-		if (hasOld || d.isAdded()) && (hasNew || d.isDeleted()) && !isBinary && max(len(older), len(newer)) <= maxFileBytes && meter.Proceed(ctx) {
+		lines := bytes.Count(older, []byte("\n")) + bytes.Count(newer, []byte("\n"))
+		fits := max(len(older), len(newer)) <= maxFileBytes && e.linesRead+lines <= maxLinesRead
+		if (hasOld || d.isAdded()) && (hasNew || d.isDeleted()) && !isBinary && fits && meter.Proceed(ctx) {
+			e.linesRead += lines
 			d.before, d.after = newVersion(d.Old.Path, older), newVersion(d.New.Path, newer)
 			d.edits = sync.OnceValue(func() *linediff.Diff { return linediff.Compare(d.before.text, d.after.text) })
 			d.follower = sync.OnceValue(func() *linediff.Follower { return linediff.NewFollower(d.edits()) })
@@ -184,7 +196,7 @@ func (e *examination) texts(ctx context.Context, commit Commit, entries []source
 func (e *examination) readAll(ctx context.Context) {
 	if !e.hasReadAll {
 		e.hasReadAll = true
-		e.read(ctx, slices.DeleteFunc(slices.Clone(e.diffs), func(d *diff) bool { return classOf(d.Path()) > test })...)
+		e.read(ctx, slices.DeleteFunc(slices.Clone(e.diffs), func(d *diff) bool { return d.class > test })...)
 	}
 }
 

@@ -75,8 +75,8 @@ func (e *examination) below(folder string) (diffs []*diff) {
 		}
 		diffs = append(diffs, d)
 	}
-	for _, d := range e.diffs {
-		if d.Old.Path != d.Path() && strings.HasPrefix(d.Old.Path, folder+"/") && !strings.HasPrefix(d.Path(), folder+"/") {
+	for _, d := range e.moved {
+		if strings.HasPrefix(d.Old.Path, folder+"/") && !strings.HasPrefix(d.Path(), folder+"/") {
 			diffs = append(diffs, d)
 		}
 	}

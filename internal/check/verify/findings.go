@@ -67,7 +67,7 @@ func (j *judge) findingOfNoCode() []Finding {
 		hasChange := func(holds func(i int) bool) bool { return slices.ContainsFunc(j.ofPath[d.Path()], holds) }
 		isLacking := func(i int) bool { return j.states[i] == Absent }
 		switch {
-		case !claim.IsProgram(d.Path()) || classOf(d.Path()) != product || d.isDeleted():
+		case !claim.IsProgram(d.Path()) || d.class != product || d.isDeleted():
 		case !d.isRead() || !d.changesOnlyComments() || d.rewritesComments():
 			return nil
 		case hasChange(func(i int) bool { return j.work.results[i].isFound() || j.Changes[i].Firm && isLacking(i) }):
@@ -169,7 +169,7 @@ func (j *judge) findingsOfSteps(steps []StepReport) (findings []Finding) {
 	for position, step := range steps {
 		title := citation.Code(step.Title)
 		switch {
-		case step.Status == statusSkipped && (step.State == Absent || step.State == Partial):
+		case step.Status == statusSkipped && step.State != Covered && step.State != Merged:
 			reason := "No reason is given."
 			if step.Reason != "" {
 				reason = "The reason: " + citation.Code(step.Reason)
@@ -185,8 +185,10 @@ func (j *judge) findingsOfSteps(steps []StepReport) (findings []Finding) {
 		isAsked = isAsked || c.Firm && j.states[i] != Remaining && j.states[i] != Merged
 	}
 	switch {
-	case !slices.ContainsFunc(j.Changes, func(c change.Planned) bool { return c.Firm }):
-		findings = append(findings, Finding{Kind: NothingPlanned, Message: "The plan firmly names no file to change. Mark its files (new), (edit) or (delete)."})
+	case len(j.Changes) > 0 && !slices.ContainsFunc(j.Changes, func(c change.Planned) bool { return c.Firm }):
+		findings = append(findings, Finding{Kind: NothingPlanned, Message: "The plan asks for no change outright. Mark its files (new), (edit) or (delete)."})
+	case len(j.Changes) == 0:
+		findings = append(findings, Finding{Kind: NothingPlanned, Message: "The plan names no file to change. Mark its files (new), (edit) or (delete)."})
 	case !isAsked:
 		findings = append(findings, Finding{Kind: NothingAsked, Message: "Nothing is asked of this change: its steps are merged already, or name no file."})
 	}

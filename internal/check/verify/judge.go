@@ -33,7 +33,9 @@ func (j *judge) report(places []Place) Report {
 			r.Definitions = append(r.Definitions, DefinitionReport{c.Kind, c.Symbol, c.Path, j.states[i]})
 		}
 	}
-	r.Findings = slices.Concat(r.Findings, j.findingsOfChanges(), j.findingOfNoCode(), j.findingsOfSteps(r.Steps), j.listPlaces(&r, places), j.listUnplanned(&r))
+	r.Findings = append(r.Findings, slices.Concat(
+		j.findingsOfChanges(), j.findingOfNoCode(), j.listPlaces(&r, places), j.findingsOfSteps(r.Steps), j.listUnplanned(&r),
+	)...)
 	urgency := []citation.Severity{citation.Error, citation.Warning, citation.Note}
 	for i := range r.Findings {
 		r.Findings[i].Severity = r.Findings[i].Kind.Severity()
@@ -101,7 +103,11 @@ func (j *judge) mayBeMerged(i int) bool {
 	if before.outcome != done || j.past.isSomeoneElses(i) || before.at.isRead() && j.past.expectsNames(c, before.at) {
 		return false
 	}
-	return !slices.ContainsFunc(j.ofPath[c.Path], j.past.isShown) // or else it is another step's
+	// It is not, if it is another step's, or lacks a definition that this one promises.
+	return !slices.ContainsFunc(j.ofPath[c.Path], func(other int) bool {
+		o := j.Changes[other]
+		return j.past.isShown(other) || !o.IsOfFile() && o.Firm && o.Position == c.Position && !j.past.results[other].isFound()
+	})
 }
 
 // telling returns the changes by which a step is judged: its firm ones or, if it has none, all.
@@ -149,7 +155,7 @@ func (j *judge) stateOfStep(position int, places []Place) State {
 		return Unchecked
 	case here+counts[Merged] == 0:
 		return Absent
-	case areFirm && lacking > 0:
+	case areFirm && lacking+counts[Unchecked] > 0:
 		return Partial
 	case here == 0:
 		return Merged
@@ -176,10 +182,10 @@ func (j *judge) isOnlyOthersWork(position int, changes []int, places []Place) bo
 func (j *judge) listPaths(r *Report) {
 	r.Touched, r.Merged, r.Remaining, r.Untouched, r.Contradicted = []string{}, []string{}, []string{}, []string{}, []string{}
 	lists := map[State]*[]string{
-		Covered: &r.Touched, Elsewhere: &r.Touched, Merged: &r.Merged, Unchecked: &r.Merged, Remaining: &r.Remaining,
+		Covered: &r.Touched, Elsewhere: &r.Touched, Merged: &r.Merged, Unchecked: &r.Untouched, Remaining: &r.Remaining,
 		Absent: &r.Untouched, Contradicted: &r.Contradicted,
 	}
-	order, states := []State{Contradicted, Covered, Elsewhere, Absent, Remaining, Merged, Unchecked}, map[string]State{}
+	order, states := []State{Contradicted, Covered, Elsewhere, Absent, Unchecked, Remaining, Merged}, map[string]State{}
 	for i, c := range j.Changes {
 		state := j.states[i]
 		_, isSkipped := j.skipOf(c.Position)

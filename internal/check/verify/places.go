@@ -123,7 +123,8 @@ func (j *judge) listPlaces(r *Report, places []Place) (findings []Finding) {
 			continue
 		}
 		r.Places, isListed[same] = append(r.Places, place), true
-		if place.State == unchanged && j.states[place.change] == Covered && c.Firm {
+		isSaid := j.altered[place.Symbol] || j.work.results[place.change].at.changesOnlyCommentsIfRead()
+		if place.State == unchanged && j.states[place.change] == Covered && c.Firm && !isSaid {
 			label := "lines " + strings.TrimPrefix(place.String(), place.Path+":")
 			if place.Symbol != "" {
 				label = citation.Code(place.Symbol)

@@ -18,14 +18,21 @@ type Progress struct {
 	Merged []string
 	// Taken are the paths that the plan would create, and that somebody else has.
 	Taken []string
-	// Own has, for each place that was asked about, what the plan's work explains.
-	Own []Explained
+	// Fates has that of each place that was asked about.
+	Fates []Fate
 	// Lost has the names that the plan's work has taken out of a file.
 	Lost map[string]bool
 }
 
-// Explained says that only the plan's work has changed a place, or that only it has changed the place and the lines before it.
-type Explained struct{ Edit, Move bool }
+// Fate says whose work has changed a place. It is the zero value where that is not known, or nothing has changed.
+type Fate struct {
+	// IsOwn says that the plan's work has changed its file, and nobody else the place itself.
+	IsOwn bool
+	// OwnEdited says that this work has changed its very lines.
+	OwnEdited bool
+	// OthersEdited says that somebody else has changed its lines, and OthersMoved how many are before them.
+	OthersEdited, OthersMoved bool
+}
 
 // Progress looks for a plan's work in all that has happened since its commit, and says whether that explains what became of some
 // places of that commit.
@@ -39,7 +46,7 @@ func (v Verifier) Progress(ctx context.Context, plan Plan, since Work, places []
 		cited = append(cited, e.byOld[place.Path])
 	}
 	e.read(ctx, cited...)
-	progress, meter := Progress{Own: make([]Explained, len(places))}, v.Share.Meter()
+	progress, meter := Progress{Fates: make([]Fate, len(places))}, v.Share.Meter()
 	for position, step := range e.Steps {
 		if meter.Proceed(ctx) && e.isMerged(position+1) {
 			progress.Merged = append(progress.Merged, step.ID)
@@ -60,7 +67,7 @@ func (v Verifier) Progress(ctx context.Context, plan Plan, since Work, places []
 	slices.Sort(a.seen)
 	for i, place := range places {
 		if meter.Proceed(ctx) {
-			progress.Own[i] = a.explain(ctx, place)
+			progress.Fates[i] = a.fateOf(ctx, place)
 		}
 	}
 	progress.Lost = a.lostNames()
@@ -73,7 +80,7 @@ func (e *examination) isMerged(position int) bool {
 	isThere := func(i int) bool {
 		return e.isShown(i) || isTrueOfCommit(e.Changes[i]) || classOfChange(e.Changes[i]) == derived
 	}
-	return slices.ContainsFunc(changes, e.showsItself) && (!areFirm || !slices.ContainsFunc(changes, func(i int) bool { return !isThere(i) }))
+	return slices.ContainsFunc(changes, e.isShown) && (!areFirm || !slices.ContainsFunc(changes, func(i int) bool { return !isThere(i) }))
 }
 
 // attribution tells the plan's edits from those of others, within one file too.
@@ -86,16 +93,20 @@ type attribution struct {
 	strangers map[*diff][]linediff.Edit
 }
 
-func (a attribution) explain(ctx context.Context, place citation.Citation) Explained {
+func (a attribution) fateOf(ctx context.Context, place citation.Citation) Fate {
 	if place.Folder {
-		isOwn := !slices.ContainsFunc(a.below(place.Path), func(d *diff) bool { return !a.isFileOwn(d) && classOf(d.Path()) == product })
-		return Explained{isOwn, isOwn}
+		within := a.below(place.Path)
+		isStranger := func(d *diff) bool {
+			return !a.isFileOwn(d) && d.class != test && d.class != derived
+		}
+		isOwn := slices.ContainsFunc(within, a.isFileOwn) && !slices.ContainsFunc(within, isStranger)
+		return Fate{IsOwn: isOwn}
 	}
 	d := cmp.Or(a.byOld[place.Path], a.byNew[place.Path])
 	if d == nil {
-		return Explained{}
+		return Fate{}
 	} else if !d.isRead() || d.isAdded() || d.isDeleted() {
-		return Explained{a.isFileOwn(d), a.isFileOwn(d)}
+		return Fate{IsOwn: a.isFileOwn(d)}
 	}
 	strangers := a.strangersIn(ctx, d)
 	lines, _ := a.linesOf(ctx, d.before, change.Spot{StartLine: place.StartLine, EndLine: place.EndLine, Symbol: place.Symbol})
@@ -105,7 +116,7 @@ func (a attribution) explain(ctx context.Context, place citation.Citation) Expla
 	if lines == (source.LineRange{}) {
 		// Without known lines of the plan's, an edit that shows no sign may as well be the plan's.
 		isOwn := len(strangers) == 0 || a.isFileOwn(d) && !d.hasAnyOf(a.seen)
-		return Explained{isOwn, isOwn}
+		return Fate{IsOwn: isOwn}
 	}
 	isAt := func(edit linediff.Edit) bool { return edit.OldStart < lines.End && edit.OldEnd > lines.Start-1 }
 	shift := 0
@@ -114,8 +125,8 @@ func (a attribution) explain(ctx context.Context, place citation.Citation) Expla
 			shift += (edit.NewEnd - edit.NewStart) - (edit.OldEnd - edit.OldStart)
 		}
 	}
-	isOwn := !slices.ContainsFunc(strangers, isAt) && (len(strangers) < len(d.edits().Edits) || a.isFileOwn(d))
-	return Explained{Edit: isOwn, Move: isOwn && shift == 0}
+	isEdited, hasOwnEdits := slices.ContainsFunc(strangers, isAt), len(strangers) < len(d.edits().Edits) || a.isFileOwn(d)
+	return Fate{IsOwn: hasOwnEdits && !isEdited, OwnEdited: !isEdited && len(d.editsAt(lines, false)) > 0, OthersEdited: isEdited, OthersMoved: shift != 0}
 }
 
 func (a attribution) lostNames() map[string]bool {

@@ -75,12 +75,10 @@ func (p *promise) isShared(c change.Planned) bool {
 	return slices.ContainsFunc(p.ofPath[c.Path], func(i int) bool { return p.Changes[i].IsOfFile() && p.Changes[i].Position != c.Position })
 }
 
-func nameOf(c change.Planned) symbol.Name {
-	name, _ := symbol.ParseName(c.Symbol)
-	return name
+// wordOf returns the part of a change's name that is looked for in a text.
+func wordOf(c change.Planned) string {
+	return strings.Trim(c.Symbol[strings.LastIndexByte(c.Symbol, '.')+1:], "#$?!=")
 }
-
-func wordOf(c change.Planned) string { return strings.TrimSuffix(nameOf(c).Word(), "?") }
 
 // class is how much it matters that a file's change is absent.
 type class uint8

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
@@ -128,7 +129,8 @@ func (k Kind) Severity() citation.Severity {
 
 // FailsStrictly reports whether a finding of the kind fails a strict check.
 func (k Kind) FailsStrictly() bool {
-	return k.Severity() == citation.Error || k == TestIsAbsent || k == DocumentIsAbsent || k == IsUnplanned || k == NothingPlanned || k == NothingAsked
+	return k.Severity() == citation.Error ||
+		slices.Contains([]Kind{TestIsAbsent, DocumentIsAbsent, IsUnconfirmed, IsUnplanned, NothingPlanned, NothingAsked}, k)
 }
 
 // Finding is something that needs attention.

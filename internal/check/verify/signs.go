@@ -29,8 +29,9 @@ func PrintOf(file string, line []byte) (Print, bool) {
 type gains struct {
 	// words are the names that only one side has, and stems the same for the words that names and prose are made of.
 	words, stems map[string]bool
-	// definitions are the names that only the later side defines.
+	// definitions are the names that only the later side defines, and parts the words of each.
 	definitions []string
+	parts       [][]string
 	// lines are those that were added or taken out, in order.
 	lines [][]byte
 }
@@ -43,6 +44,9 @@ func (d *diff) findGains() gains {
 		}
 	}
 	slices.Sort(g.definitions)
+	for _, name := range g.definitions {
+		g.parts = append(g.parts, code.Parts(name))
+	}
 	for _, edit := range d.edits().Edits {
 		g.lines = append(append(g.lines, d.edits().New[edit.NewStart:edit.NewEnd]...), d.edits().Old[edit.OldStart:edit.OldEnd]...)
 	}
@@ -163,7 +167,7 @@ func shared(a, b map[string]bool) (both []string) {
 func (e *examination) expectsNames(c change.Planned, d *diff) bool {
 	const several = 3
 	names := e.wordingOf(c).names
-	return classOf(d.Path()) != document && len(names)-len(shared(names, d.before.words())) >= several
+	return d.class != document && len(names)-len(shared(names, d.before.words())) >= several
 }
 
 // isShown reports whether the change at an index was found, with a sign that it is its step's work and not somebody else's.

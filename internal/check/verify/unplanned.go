@@ -95,7 +95,7 @@ func (j *judge) describeUnplanned(d *diff) (path, predicate string) {
 }
 
 func groupKindOf(d *diff) GroupKind {
-	switch kind := classOf(d.Path()); {
+	switch kind := d.class; {
 	case d.isDeleted() || removesTest(d.Change):
 		return "deleted"
 	case kind != product:

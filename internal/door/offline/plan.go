@@ -48,17 +48,16 @@ func (c *Checker) checkAt(ctx context.Context, state *clone.Clone, plan *claim.P
 	return checker.Check(ctx, plan)
 }
 
-// writtenAt returns the commit that a plan was written against, which is the last one on the way to another that did not have it yet.
-// It is "" for a plan that is not committed there.
-func (c *Checker) writtenAt(ctx context.Context, plan *claim.Plan, upTo source.ObjectID) source.ObjectID {
+// birthOf returns where a plan entered the history of a commit. The commit before that is the one that it was written against.
+func (c *Checker) birthOf(ctx context.Context, plan *claim.Plan, upTo source.ObjectID) clone.Birth {
 	first := 0
 	if len(plan.Steps) > 0 {
 		first = plan.Steps[0].Text
 	}
 	if plan.Files[first] == "" || upTo == "" {
-		return ""
+		return clone.Birth{}
 	}
-	return c.clone.Before(ctx, upTo, plan.Files[first])
+	return c.clone.BirthOf(ctx, upTo, plan.Files[first])
 }
 
 // skipMark is how a step in a file says that it is left out, and why.
@@ -120,28 +119,3 @@ func workBetween(ctx context.Context, before, after *clone.Clone) (verify.Work, 
 }
 
 func (c *Checker) verifier() verify.Verifier { return verify.Verifier{Parsers: c.checker.Parsers} }
-
-// withHistory tells a committed plan's own progress and real drift from its mistakes, if today's check has found anything.
-func (c *Checker) withHistory(ctx context.Context, files []File, today check.Result) (check.Result, error) {
-	head := c.clone.Head(ctx)
-	commit := source.ObjectID("")
-	if today.HasFindings() {
-		commit = c.writtenAt(ctx, today.Plan, head)
-	}
-	if commit == "" {
-		return today, nil
-	}
-	written, err := c.clone.At(ctx, commit)
-	if err != nil {
-		return today, nil //nolint:nilerr // a partial clone may lack that commit's folders, and today's result holds without them
-	}
-	then, err := c.checkAt(ctx, written, today.Plan)
-	if err != nil {
-		return today, err
-	}
-	since, err := workBetween(ctx, written, c.clone)
-	if err != nil {
-		return today, err
-	}
-	return today.Since(ctx, then, commit, c.verifier(), c.promisedUpTo(ctx, files, then, commit, head), since)
-}

@@ -17,13 +17,16 @@ func TestAFolderIsOnePlan(t *testing.T) {
 	shop.write("specs/001-fees/contracts/fees.yaml", "paths: {}\n")
 	shop.write("specs/001-fees/.obsidian/cache.md", "`order/gone.go`\n")
 	folder := shop.path("specs/001-fees")
+	understood := folder + "/plan.md: creates `order/fee.go`\n"
 
 	testkit.Contains(t, shop.says(wrong, Text, Request{Paths: []string{model}}), "`order/fee.go` does not exist")
 	for _, ref := range []string{"", "main"} {
 		testkit.Equal(t, "the folder", shop.says(wrong, Text, Request{Paths: []string{folder}, Ref: ref}),
-			model+":3: error: `order/order.go:2-3` does not have `Total`, which is at `order/order.go:14-20`. [mismatch]\n5 citations: 1 error.\n")
+			model+":3: error: `order/order.go:2-3` does not have `Total`, which is at `order/order.go:14-20`. [mismatch]\n"+
+				understood+"5 citations: 1 error.\n")
 	}
-	testkit.Equal(t, "once it is fixed", shop.says(right, Text, Request{Paths: []string{folder}, Fix: true}), "Made 1 correction. 5 citations: 0 errors.\n")
+	testkit.Equal(t, "once it is fixed", shop.says(right, Text, Request{Paths: []string{folder}, Fix: true}),
+		understood+"Made 1 correction. 5 citations: 0 errors.\n")
 	testkit.Contains(t, shop.read("specs/001-fees/data-model.md"), "order.go:14-20")
 }
 

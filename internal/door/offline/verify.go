@@ -74,7 +74,7 @@ func (c *Checker) requestFor(ctx context.Context, files []File, baseCommit sourc
 	if err != nil {
 		return request, nil, err
 	}
-	written, err := base.At(ctx, cmp.Or(c.writtenAt(ctx, plan, baseCommit), baseCommit))
+	written, err := base.At(ctx, cmp.Or(c.birthOf(ctx, plan, baseCommit).Before, baseCommit))
 	if err != nil {
 		return request, nil, err
 	}

@@ -28,11 +28,11 @@ func TestSuccessorKeepsWhatEachSentenceMeans(t *testing.T) {
 	p.Repo.MustPush("main",
 		githubfake.Remove("v1/client.ts"), text("v2/client.ts", client), githubfake.Remove("src/loan.ts"), text("lib/loan.ts", loan),
 		githubfake.Remove("src/old.ts"), text("lib/old.ts", old), githubfake.Remove("src/shelf.ts"), text("lib/shelf.ts", shelf))
-	since := " since " + p.Now().Commit.Short() + ")"
+	done := " (done at " + p.Repo.Head()[:7] + ")"
 	cases := [][2]string{
-		{"Create: `v2/client.ts`", "Create: `v2/client.ts` (created" + since},
-		{"Delete: `v1/client.ts`", "Delete: `v1/client.ts` (deleted" + since}, // the plan's own move is done
-		{"Delete: `src/old.ts`", "Delete: `lib/old.ts`"},                      // someone else moved it
+		{"Create: `v2/client.ts`", "Create: `v2/client.ts`" + done},
+		{"Delete: `v1/client.ts`", "Delete: `v1/client.ts`" + done}, // the plan's own move is done
+		{"Delete: `src/old.ts`", "Delete: `lib/old.ts`"},            // someone else moved it
 		{"不要修改src/loan.ts的内容。", "不要修改lib/loan.ts的内容。"},
 		{"Read @src/shelf.ts first.", "Read @lib/shelf.ts first."},
 	}

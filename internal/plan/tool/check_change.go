@@ -12,12 +12,12 @@ import (
 type changeArguments struct {
 	Pull  int    `json:"pull,omitempty" min:"0" max:"1000000000"`
 	Ref   string `json:"ref,omitempty" max:"500"`
-	Steps string `json:"steps,omitempty" max:"4000" about:"Those it answers for: s1,s2 or 1-3 or done. Default: all"`
+	Steps string `json:"steps,omitempty" max:"4000" about:"As 1-3"`
 }
 
 var checkChange = define(Tool{
 	Name:        "check_change",
-	Description: "Hold a pull request or a pushed branch against the plan.",
+	Description: "Hold a pull request or a pushed ref against the plan.",
 }, func(ctx context.Context, c *call, arguments changeArguments) (Result, error) {
 	found, err := c.Verifier.Coverage(ctx, c.plan, history.Proposal{Pull: arguments.Pull, Ref: arguments.Ref}, arguments.Steps)
 	return Change{Origin: c.origin("coverage"), Coverage: found, room: c.budget.Chars / 2}, err

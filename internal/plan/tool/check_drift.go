@@ -26,7 +26,7 @@ type driftPosition struct {
 
 var checkDrift = define(Tool{
 	Name:        CheckDrift,
-	Description: "Compare each of the plan's citations with the default branch as it is now: unchanged, moved, edited, deleted, or own if the plan did it.",
+	Description: "Say what has become of the plan's citations on the default branch.",
 }, func(ctx context.Context, c *call, arguments cursorArguments) (Result, error) {
 	var (
 		head source.Head
@@ -117,6 +117,9 @@ func (d Drift) Text() string {
 		fmt.Fprintf(text, "%s %s", drifted.Change, drifted.Target)
 		if drifted.Symbol != "" {
 			fmt.Fprintf(text, " (%s)", drifted.Symbol)
+		}
+		if drifted.Change == drift.Own {
+			text.WriteString(", changed by the plan's own work")
 		}
 		if drifted.Reindented {
 			text.WriteString(", with other white space")

@@ -26,7 +26,7 @@ type outlinePosition struct {
 
 var getOutline = define(Tool{
 	Name:        "get_outline",
-	Description: "A file's definitions, with their signatures and lines. Use it to choose what to read of a long file.",
+	Description: "A file's definitions, with their signatures and lines. Use it before reading a long file.",
 }, func(ctx context.Context, c *call, arguments outlineArguments) (Result, error) {
 	path, err := readablePath(source.LiteralPath, arguments.Path)
 	if err != nil {

@@ -38,7 +38,7 @@ func (s *Service) findOwn(ctx context.Context, access source.Access, d *Drift, p
 		return err
 	}
 	for i, drifted := range stale {
-		drifted.IsOwn = progress.Own[i].Edit
+		drifted.IsOwn = progress.Fates[i].IsOwn
 	}
 	d.Taken = map[string]bool{}
 	for _, path := range progress.Taken {

@@ -12,35 +12,47 @@ import (
 // beginning is the status of a file that a commit adds, copies or writes anew. Git gives a rewrite its dissimilarity.
 var beginning = regexp.MustCompile(`^(?:A|C\d*|M\d+)$`)
 
-// Before returns the last commit, on the way to one, that did not have a file yet. A file that was moved is followed, and one that
-// was written anew counts as another. It is "" if that commit has not the file as it is here, or if its history is not at hand.
-func (c *Clone) Before(ctx context.Context, commit source.ObjectID, path string) source.ObjectID {
-	compared := []string{"diff", "--name-status", "-z", "--break-rewrites", "--find-renames", "--no-relative", string(commit)}
+// Birth is where a file entered a history.
+type Birth struct {
+	// Before is the last commit that did not have it yet. It is "" if that is not known.
+	Before source.ObjectID
+	// Commit is the one that added it, under the name Path.
+	Commit source.ObjectID
+	Path   string
+}
+
+// BirthOf returns where a file entered the history of a commit. A file that was moved is followed, and one that was written anew counts
+// as another. It is the zero value if that commit has not the file as it is here, or if its history is not at hand.
+func (c *Clone) BirthOf(ctx context.Context, commit source.ObjectID, path string) Birth {
+	comparison := []string{"diff", "--name-status", "-z", "--break-rewrites", "--find-renames", "--no-relative", string(commit)}
 	if c.Commit != "" {
-		compared = append(compared, string(c.Commit))
+		comparison = append(comparison, string(c.Commit))
 	}
-	if _, err := c.Git(ctx, "cat-file", "-e", string(commit)+":"+path); err == nil {
-		compared = append(compared, "--", ":(literal)"+path)
-	} else if path = c.renamedFrom(ctx, compared, path); path == "" {
-		return ""
+	if _, err := c.Git(ctx, "cat-file", "-e", string(commit)+":"+path); err != nil {
+		path = c.renamedFrom(ctx, comparison, path)
+	} else if since, _ := c.Git(ctx, append(comparison, "--", ":(literal)"+path)...); since != "" && beginning.MatchString(records(since)[0]) {
+		path = ""
 	}
-	if since, _ := c.Git(ctx, compared...); slices.Contains(compared, "--") && len(records(since)) > 0 && beginning.MatchString(records(since)[0]) {
-		return ""
+	if path == "" {
+		return Birth{}
 	}
-	listing, _ := c.Git(ctx, "log", "--first-parent", "--follow", "--break-rewrites", "--name-status", "--no-show-signature", "--format=%x00%P",
-		string(commit), "--", ":(literal)"+path) // a partial clone may lack what this needs
-	for _, record := range records(listing) {
-		parents, status, _ := strings.Cut(record, "\n")
-		if status, _, _ = strings.Cut(strings.TrimSpace(status), "\t"); beginning.MatchString(status) {
-			first, _, _ := strings.Cut(parents, " ")
-			return source.ObjectID(first)
-		}
+	listing, _ := c.Git(ctx, "log", "--first-parent", "--follow", "--break-rewrites", "--diff-filter=ABC", "--max-count=1", "--name-only", "-z",
+		"--no-show-signature", "--format=%H %P", string(commit), "--", ":(literal)"+path) // a partial clone may lack what this needs
+	fields := records(listing)
+	if len(fields) < 2 || len(strings.Fields(fields[0])) < 2 {
+		return Birth{}
 	}
-	return ""
+	ids := strings.Fields(fields[0])
+	return Birth{Before: source.ObjectID(ids[1]), Commit: source.ObjectID(ids[0]), Path: strings.TrimPrefix(fields[1], "\n")}
 }
 
 // renamedFrom returns the name that a file had at the start of a comparison, or "".
 func (c *Clone) renamedFrom(ctx context.Context, comparison []string, path string) string {
+	if c.Commit == "" {
+		if _, err := c.Git(ctx, "ls-files", "--error-unmatch", "--", ":(literal)"+path); err != nil { // Git finds no renaming to such a file
+			return ""
+		}
+	}
 	listing, _ := c.Git(ctx, append(slices.Clip(comparison), "--diff-filter=R", "--")...)
 	for renames := records(listing); len(renames) >= 3; renames = renames[3:] {
 		if renames[2] == path {

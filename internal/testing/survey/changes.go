@@ -212,27 +212,30 @@ func commentMarkOf(path string) string {
 	return "//"
 }
 
-// reportTrials prints the figures and holds them to the thresholds. A failure that has no label counts as false.
+// reportTrials prints the figures and holds them to the thresholds. A failure that has no label counts as misread.
 func reportTrials(out io.Writer, trials []trial, labels [][]string) (missed error) {
-	var failing, truly, unlabelled, comments int
+	var failing, comments int
 	var tried, caught [2]int
-	repositories := map[string]bool{}
+	repositories, byLabel := map[string]bool{}, map[string]int{}
 	for _, t := range trials {
-		at := slices.IndexFunc(labels, func(label []string) bool { return label[0] == t.row.repository && label[1] == t.row.commit })
 		failing, comments, repositories[t.row.repository] = failing+count(!t.passes), comments+count(t.failsComments), true
-		truly, unlabelled = truly+count(!t.passes && at >= 0 && labels[at][2] == "true"), unlabelled+count(!t.passes && at < 0)
+		if at := slices.IndexFunc(labels, func(label []string) bool { return label[0] == t.row.repository && label[1] == t.row.commit }); at >= 0 {
+			byLabel[labels[at][2]] += count(!t.passes)
+		}
 		for i, outcome := range []reverting{t.firm, t.named} {
 			tried[i], caught[i] = tried[i]+count(outcome.isTried), caught[i]+count(outcome.fails)
 		}
 	}
+	truly := byLabel["undone"] + byLabel["otherwise"]
 	_, missed = fmt.Fprintf(out, `%s from %d repositories
 Fail as they were merged: %s
-  Of those, not followed: %s, and %d have no label
+  Of those, not followed: %s. Undone: %d. Done otherwise: %d. Misread: %d. With no label: %d.
 Of those that pass, fail
   with comments for the source edits: %s
   with one firmly planned source file reverted: %s
   with any one source file reverted that the plan names: %s
-`, citation.Counted(len(trials), "plan"), len(repositories), share(failing, len(trials)), share(truly, failing), unlabelled,
+`, citation.Counted(len(trials), "plan"), len(repositories), share(failing, len(trials)),
+		share(truly, failing), byLabel["undone"], byLabel["otherwise"], byLabel["misread"], failing-truly-byLabel["misread"],
 		share(comments, len(trials)-failing), share(caught[0], tried[0]), share(caught[1], tried[1]))
 	atLeast := func(what string, figure, threshold float64) {
 		if figure < threshold {
