@@ -30,6 +30,7 @@ func (r Result) places() (places []change.Place) {
 			continue
 		}
 		place.IsIgnored, place.IsRooted = !place.Exists && r.Paths.IsIgnored(place.Meant), r.Paths.IsRooted(place.Meant)
+		place.IsInSubmodule = s.Submodule != "" && !s.IsSubmoduleGuessed
 		place.IsMade = s.Meant.Standing == resolve.Planned
 		places = append(places, place)
 	}

@@ -118,6 +118,8 @@ type Place struct {
 	Exists, IsFolder, IsPattern, IsAmbiguous, IsIgnored, IsRooted bool
 	// IsMade says that the plan creates it, here or elsewhere.
 	IsMade bool
+	// IsInSubmodule says that it is in another repository, within this one.
+	IsInSubmodule bool
 }
 
 // Commit is the one that the plan is written against. Whatever cannot be read is empty.

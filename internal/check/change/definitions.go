@@ -3,6 +3,7 @@ package change
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/code"
@@ -215,7 +216,9 @@ func (d *definitions) addAlteration(order claim.Order) {
 	}
 	planned := plannedFor(order, map[claim.Deed]Kind{claim.Removes: Remove, claim.Renames: Rename, claim.Resigns: Signature}[order.Deed], paths[0])
 	known := d.fileAt(paths[0]).definitions[word]
-	if order.Deed == claim.Resigns && order.Parameters != nil && slices.Equal(known[0].Parameters, order.Parameters) {
+	// A class has no parameters of its own, and languages differ in where its constructor is.
+	if order.Deed == claim.Resigns && (known[0].Parameters == nil || order.Parameters != nil && slices.Equal(known[0].Parameters, order.Parameters) ||
+		strings.Contains(known[0].Head, "class ")) {
 		return
 	}
 	if order.Deed == claim.Renames {

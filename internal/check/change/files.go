@@ -1,7 +1,6 @@
 package change
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -94,38 +93,6 @@ func (r *reading) addMove(from, to Place) {
 		planned.To = source.Parent(from.Meant) + "/" + to.Meant
 	}
 	r.add(planned)
-}
-
-// excuse makes an edit tentative where a step lists a file, and all else that it says of that file leaves the change open. A step that
-// edits files which are not there is about another repository, so nothing in it is firm.
-func (r *reading) excuse() {
-	type stepFile struct {
-		position int
-		path     string
-	}
-	open, others, strangers := map[stepFile]int{}, map[stepFile]int{}, map[int]int{}
-	for _, place := range r.places {
-		at := stepFile{r.positionOf(place.Text, place.Place.Start), place.Meant}
-		switch {
-		case at.position == 0 || place.IsGuess() || place.Form == claim.InCommand:
-		case place.LeavesOpen():
-			open[at]++
-		default:
-			others[at]++
-		}
-	}
-	for _, p := range r.changes {
-		if p.Ground == notThere {
-			strangers[p.Position]++
-		} else if p.Exists && source.Parent(p.Path) != "" {
-			strangers[p.Position] = math.MinInt32
-		}
-	}
-	for i, p := range r.changes {
-		if at := (stepFile{p.Position, p.Path}); p.Firm && (p.Kind == Edit && open[at] > 0 && others[at] == 1 || p.Position > 0 && strangers[p.Position] > 0) {
-			r.changes[i].Firm, r.changes[i].Ground = false, "excused"
-		}
-	}
 }
 
 // readDrawings adds the marked files of drawings of folders, unless the plan names them elsewhere too.

@@ -45,7 +45,7 @@ var rules = []rule{
 		return c.IsAmbiguous || !c.Absolute && c.Form != claim.LinkTarget && !strings.HasSuffix(c.Meant, strings.TrimPrefix(c.Path, "@"))
 	}},
 	{notThere, tentative, func(c candidate) bool { return !c.Exists && c.kind != Create && !c.IsMade }},
-	{"another-repository", tentative, func(c candidate) bool { return c.isOutside }},
+	{"another-repository", tentative, func(c candidate) bool { return c.isOutside || c.IsInSubmodule }},
 	{"not-tracked", tentative, func(c candidate) bool { return c.IsIgnored || isMadeAtRunTime(c) || isStray(c) }},
 	{"folder", tentative, func(c candidate) bool {
 		return (c.IsFolder || c.EndSlash || !c.Exists && !isFile(c)) && (!isMarked(c) || c.kind == Create)

@@ -24,10 +24,10 @@ func (c Context) LeavesOpen() bool {
 	return c.IsDoubted || isDenied || isOneWay || isCondition || lead.Tail(near).Has(lang.Example) || hasDoubt(c.Before) || hasDoubt(c.After)
 }
 
-// hasOtherWay reports whether a remark in brackets starts with "or".
+// hasOtherWay reports whether a remark in brackets starts with "or" or "and/or".
 func hasOtherWay(words lang.Words) bool {
 	for i, word := range words {
-		if word.Is(lang.Open) && words[i+1:].First().Is(lang.Or) {
+		if word.Is(lang.Open) && words[i+1:].Skip(lang.And).First().Is(lang.Or) {
 			return true
 		}
 	}

@@ -95,7 +95,7 @@ func (p *passage) orderAt(i int) (order Order, isOrder bool) {
 		isOfOther := rest.First().Is(lang.Other|lang.Own) ||
 			rest.First().Is(lang.To|lang.With) && !rest.SkipOne().Skip(lang.Article|lang.Thing|lang.File).First().Is(lang.Atom)
 		isOrdered := verb.Is(lang.Order) && verb.Is(lang.Makes)
-		return Order{Deed: Defines, IsDefinition: seemsDefinition(a), IsDoubted: !isOrdered || isOfOther && !seemsDefinition(a)}, true
+		return Order{Deed: Defines, IsDefinition: seemsDefinition(a), IsDoubted: !isOrdered || isOfOther && (!seemsDefinition(a) || len(a.symbol.Qualifiers) > 0)}, true
 	case verb.Is(lang.With) && lead.TrimOne().Trim(lang.Comma|lang.Close|lang.New|lang.Open).Last() == lang.Atom && a.before.Has(lang.Create):
 		isName := code.IsIdentifier(a.symbol.Last) || seemsDefinition(a) || unicode.IsUpper(rune(a.symbol.Last[0]))
 		return Order{Deed: Defines, IsDefinition: seemsDefinition(a), IsDoubted: a.after.First().Is(lang.Other | lang.From)}, isName
@@ -158,7 +158,7 @@ func (r *reader) filesAround(p *passage, i int) (offsets []int, isSure bool) {
 	for distance := range 2 * maxTied {
 		for _, j := range []int{i + distance, i - distance - 1} {
 			switch {
-			case j < 0 || j >= len(p.atoms) || !p.atoms[j].isFile() || p.atoms[j].before.Tail(3).Has(lang.Like|lang.See):
+			case j < 0 || j >= len(p.atoms) || !p.atoms[j].isFile() || p.atoms[j].before.Tail(3).Has(lang.Like|lang.See) || p.atoms[j].before.Last().Is(lang.With):
 			case p.atoms[j].sentence == p.atoms[i].sentence:
 				own = append(own, p.atoms[j].mentions[0])
 			default:

@@ -51,7 +51,7 @@ func (e *examination) definitionElsewhere(ctx context.Context, c change.Planned)
 	}
 	best, bestLikeness := result{}, 0.0
 	for _, d := range e.diffs {
-		if !d.isRead() || d != home && (c.Path != "" || d.class != product) {
+		if !d.isRead() || d != home && (d.class != product || c.Path != "" && !e.isFileOfStep(d, c.Position)) {
 			continue
 		}
 		for i, name := range d.gained().definitions {
@@ -61,6 +61,10 @@ func (e *examination) definitionElsewhere(ctx context.Context, c change.Planned)
 		}
 	}
 	return best
+}
+
+func (p *promise) isFileOfStep(d *diff, position int) bool {
+	return position > 0 && slices.ContainsFunc(p.ofPath[d.Path()], func(i int) bool { return p.Changes[i].Position == position })
 }
 
 func (d *diff) changesOnlyCommentsIfRead() bool { return d.isRead() && d.changesOnlyComments() }

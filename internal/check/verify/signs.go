@@ -122,10 +122,10 @@ func (p *promise) readWording(text string) *wording {
 			for word := range code.Words([]byte(token)) {
 				if code.IsIdentifier(string(word)) || p.names[string(word)] || p.altered[string(word)] {
 					w.names[string(word)] = true
-				} else if says := lexicon.Append(nil, string(word)); says.First() == lang.Other {
+				} else if says := lexicon.Append(nil, string(word)); says.Has(lang.Comment) {
+					w.speaksOfComments = true
+				} else if says.First() == lang.Other {
 					prose = append(append(prose, word...), ' ')
-				} else {
-					w.speaksOfComments = w.speaksOfComments || says.Has(lang.Comment)
 				}
 			}
 		}
