@@ -70,7 +70,8 @@ func (d *door) implementPrompt(ctx context.Context, request *mcp.GetPromptReques
 		"before you depart from it. With planId %s, Groundplan's tools read the commit that it was written against, and "+
 		"check_drift tells which cited lines have changed since. Take each step with update_step (step next, status doing), so that no "+
 		"other agent does it too, and set it to done with its commit. Once you have pushed, call check_change. Put the plan's "+
-		"address, %s/plans/%[1]s, in the pull request.\n\n%[3]s", id, d.PublicURL, handoff)), nil
+		"address, %s/plans/%[1]s, in the pull request and, unless that finishes the plan, a line such as \"Steps: s1,s2\".\n\n%[3]s",
+		id, d.PublicURL, handoff)), nil
 }
 
 // reviewPrompt reads its first page through the tool, so that the source is guarded and recorded as in any other read.

@@ -47,16 +47,16 @@ func (f Format) Print(to io.Writer, results []Result) error {
 		for _, e := range result.Explanations {
 			text.WriteString(inert.Line(placeOf(result.File, e.Line)+": explain: "+e.String()) + "\n")
 		}
-		for _, line := range change.Summary(result.Changes, changesNamed, citation.Code) {
-			if f == Text {
-				text.WriteString(inert.Line(placeOf(result.File, 0)+": "+line) + "\n")
-			}
-		}
 		for _, d := range result.Diagnostics {
 			if f == GitHub {
 				text.WriteString(annotation(d, cmp.Or(result.inRepository, result.File)) + "\n")
 			} else {
 				text.WriteString(compilerLine(d, result.File) + "\n")
+			}
+		}
+		for _, line := range change.Summary(result.Changes, changesNamed, citation.Code) {
+			if f == Text {
+				text.WriteString(inert.Line(placeOf(result.File, 0)+": "+line) + "\n")
 			}
 		}
 	}
