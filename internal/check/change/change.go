@@ -72,6 +72,8 @@ type Planned struct {
 	Spots []Spot `json:"spots,omitempty"`
 	// IsDefinition says that a use of the name will not do.
 	IsDefinition bool `json:"definition,omitempty"`
+	// MayBeUse says that its words may as well ask for a call, as "add `stopPropagation()`" does.
+	MayBeUse bool `json:"mayBeUse,omitempty"`
 	// Users are files that had a name which is to go.
 	Users []string `json:"users,omitempty"`
 }

@@ -120,7 +120,7 @@ func (d *definitions) fileAt(path string) *file {
 func plannedFor(order claim.Order, kind Kind, path string) Planned {
 	return Planned{
 		Change: Change{Kind: kind, Path: path, Symbol: order.Name.String(), To: order.To, Firm: !order.IsDoubted, Line: order.Line},
-		Text:   order.Text, Offset: order.Offset, IsDefinition: order.IsDefinition,
+		Text:   order.Text, Offset: order.Offset, IsDefinition: order.IsDefinition, MayBeUse: order.MayBeUse,
 	}
 }
 

@@ -54,7 +54,15 @@ var rules = []rule{
 	{"part-of-a-name", tentative, func(c candidate) bool {
 		return c.kind == Delete && c.After.First() == lang.Other || c.Before.Has(lang.Delete) && c.After.First().Is(lang.Own)
 	}},
+	{"added-to-something", tentative, func(c candidate) bool { // "add a.c to the sources"
+		return !c.Exists && c.Before.Trim(lang.Atom|lang.Comma|lang.And).Last().Is(lang.Add) && c.After.Skip(lang.Atom|lang.Comma|lang.And).First().Is(lang.To) &&
+			c.After.Skip(lang.Atom|lang.Comma|lang.And).SkipOne().First().Is(lang.Atom)
+	}},
+	{"in-passing", tentative, func(c candidate) bool { return c.Form == claim.Prose && !claim.IsProgram(c.Meant) && c.Meant != c.Path }},
 	{"marked", firm, isMarked},
+	{"no-such-folder", tentative, func(c candidate) bool {
+		return !c.Exists && !c.IsRooted && strings.Contains(c.Meant, "/") && !c.Before.Has(lang.Makes) && !c.After.Head(3).Has(lang.Makes)
+	}},
 	{"short-name", tentative, func(c candidate) bool {
 		isLoose := c.Meant != c.Path || c.Form == claim.Prose && !strings.Contains(c.Path, "/") || strings.HasPrefix(c.Path, ".")
 		return !claim.IsProgram(c.Meant) && isLoose || c.IsPattern
@@ -122,6 +130,9 @@ func isObjectOfOrder(c candidate) bool {
 	lead := c.Before.Outside().Trim(lang.Atom | lang.Comma | lang.And).Trim(lang.Article | lang.File | lang.Today)
 	if lead.Last().Is(lang.From | lang.Of) {
 		return lead.Skip(lang.Tag|lang.Then).First().Is(lang.Delete) && lead.Last().Is(lang.From)
+	}
+	if clause := c.Before.Skip(lang.Tag | lang.Then); clause.First().Is(lang.In) && clause.SkipOne().First() == lang.Atom && len(lead) > 2 && !lead.Last().Is(lang.In|lang.To) {
+		return false // "in CLAUDE.md, update the a.rb entry"
 	}
 	isBracketed := c.isInBrackets() && !c.Before.Last().Is(lang.Open)
 	aside := lang.With | lang.Like | lang.See | lang.Use | lang.Defined | lang.Is

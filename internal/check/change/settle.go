@@ -78,6 +78,7 @@ func (p *Planned) absorb(other Planned) {
 		p.Kind = Create
 	}
 	p.Firm, p.IsCited = p.Firm || other.Firm, p.IsCited && other.IsCited
+	p.MayBeUse = p.MayBeUse && other.MayBeUse
 	p.MayGo, p.IsDefinition = p.MayGo || other.MayGo, p.IsDefinition || other.IsDefinition
 	for _, spot := range other.Spots {
 		if len(p.Spots) < mostSpots && !slices.Contains(p.Spots, spot) {

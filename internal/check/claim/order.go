@@ -31,6 +31,8 @@ type Order struct {
 	Parameters []string
 	// IsDefinition says that the name is plainly that of a function or a type. Any other may be a key, a column or a parameter.
 	IsDefinition bool
+	// MayBeUse says that no word tells a function to define from one to call.
+	MayBeUse bool
 	// IsCode says that it comes from a listing, and IsDoubted that its words leave it open whether it is to be done.
 	IsCode, IsDoubted bool
 	// IsPrivate says that a listing keeps it from other files, so that it is a detail of the work.
@@ -76,7 +78,8 @@ func (p *passage) orderAt(i int) (order Order, isOrder bool) {
 	case isCall(a) && !a.sentence.says.Is(lang.Rename|lang.Delete):
 		return order, false
 	case a.sentence.says.Is(lang.Rename) && next.symbol != nil && next.symbol.Last != a.symbol.Last && leadsToNewName(next.gap):
-		return Order{Deed: Renames, To: next.symbol.Last, IsDoubted: a.isListed() && next.after.First().Is(listing)}, true
+		isDenied, isOfSeveral := a.sentence.words.Until(lang.Rename).Since(lang.Comma).Has(lang.Not), a.isListed() && next.after.First().Is(listing)
+		return Order{Deed: Renames, To: next.symbol.Last, IsDoubted: isDenied || isOfSeveral}, true
 	case next.symbol != nil && next.symbol.Last == a.symbol.Last && next.symbol.Parameters != nil && leadsToNewName(next.gap):
 		return Order{Deed: Resigns, Parameters: next.symbol.Parameters}, true
 	case isResigned(a, lead):
@@ -95,7 +98,10 @@ func (p *passage) orderAt(i int) (order Order, isOrder bool) {
 		isOfOther := rest.First().Is(lang.Other|lang.Own) ||
 			rest.First().Is(lang.To|lang.With) && !rest.SkipOne().Skip(lang.Article|lang.Thing|lang.File).First().Is(lang.Atom)
 		isOrdered := verb.Is(lang.Order) && verb.Is(lang.Makes)
-		return Order{Deed: Defines, IsDefinition: seemsDefinition(a), IsDoubted: !isOrdered || isOfOther && (!seemsDefinition(a) || len(a.symbol.Qualifiers) > 0)}, true
+		order = Order{Deed: Defines, IsDefinition: seemsDefinition(a)}
+		order.IsDoubted = !isOrdered || isOfOther && (!order.IsDefinition || len(a.symbol.Qualifiers) > 0)
+		order.MayBeUse = !verb.Is(lang.Create) && !a.symbol.Typed && len(a.symbol.Qualifiers) == 0 && !noun.Has(lang.Thing) && !listed[len(lead):].Has(lang.Thing|lang.New)
+		return order, true
 	case verb.Is(lang.With) && lead.TrimOne().Trim(lang.Comma|lang.Close|lang.New|lang.Open).Last() == lang.Atom && a.before.Has(lang.Create):
 		isName := code.IsIdentifier(a.symbol.Last) || seemsDefinition(a) || unicode.IsUpper(rune(a.symbol.Last[0]))
 		return Order{Deed: Defines, IsDefinition: seemsDefinition(a), IsDoubted: a.after.First().Is(lang.Other | lang.From)}, isName

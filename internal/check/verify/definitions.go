@@ -93,7 +93,9 @@ func (e *examination) gains(ctx context.Context, d *diff, c change.Planned) bool
 	}
 	for at := range symbol.Occurrences(d.after.code, wordOf(c)) {
 		rest := d.after.code[at+len(wordOf(c)):]
-		if bound.Match(rest) || !c.IsDefinition && !called.Match(rest) {
+		// What is called as a member, or imported, is somebody else's: the plan asked for a use of it.
+		isOthers := at > 0 && d.after.code[at-1] == '.' || d.after.syntax != nil && d.after.syntax.RoleAt(at+len(wordOf(c))) == syntax.Import
+		if bound.Match(rest) || !c.IsDefinition && !called.Match(rest) || isOthers && c.MayBeUse {
 			return !d.before.words()[wordOf(c)] || !d.changesOnlyComments()
 		}
 	}
@@ -121,12 +123,14 @@ func (e *examination) signatures(ctx context.Context, v *version, c change.Plann
 func (e *examination) findRenaming(ctx context.Context, c change.Planned, d *diff) result {
 	hasNew := e.countName(ctx, d.after, c.To) > 0
 	switch isGone := e.count(ctx, d.after, c) < max(1, e.count(ctx, d.before, c)); {
+	case !isGone && hasNew && e.allowsAlias():
+		return result{outcome: done, at: d}
 	case !isGone && hasNew:
 		return result{outcome: contradicted, at: d, left: []string{d.New.Path}}
 	case !isGone:
 		return result{}
 	}
-	if left := e.usersLeft(ctx, c, d); len(left) > 0 {
+	if left := e.usersLeft(ctx, c, d); len(left) > 0 && (!e.allowsAlias() || !d.after.words()[wordOf(c)]) {
 		return result{outcome: contradicted, at: d, left: left}
 	} else if !hasNew {
 		return result{outcome: elsewhere, at: d}

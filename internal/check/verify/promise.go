@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/groundplan/groundplan/internal/check/change"
@@ -23,13 +24,19 @@ type promise struct {
 	// names are those that the plan defines or renames to, and altered those that it removes, renames or gives another signature.
 	names, altered map[string]bool
 	wordings       map[passageKey]*wording
+	// allowsAlias reports whether the plan speaks of keeping an old name for a while.
+	allowsAlias func() bool
 }
+
+// alias has the words that programmers use for that in any language.
+var alias = regexp.MustCompile(`(?i)\balias|\bdeprecat`)
 
 func newPromise(plan Plan) *promise {
 	p := &promise{
 		Plan: plan, ofStep: make([][]int, len(plan.Steps)+1), ofPath: map[string][]int{},
 		names: map[string]bool{}, altered: map[string]bool{}, wordings: map[passageKey]*wording{},
 	}
+	p.allowsAlias = sync.OnceValue(func() bool { return slices.ContainsFunc(plan.Texts, alias.MatchString) })
 	p.Changes = slices.Clone(plan.Changes)
 	for i, c := range p.Changes {
 		if c.Position > len(plan.Steps) {

@@ -80,11 +80,12 @@ func TestDefinitionsAreHeldToThePlan(t *testing.T) {
 	const undefined = "absent: `pageRows` was to be added in `cart/cart.go`, and is not defined."
 	renamed := files{"cart/cart.go": strings.ReplaceAll(cart, "roundCents", "toCents")}
 	holdEach(t, map[string]scene{
-		"defined":           {adds, appending("cart/cart.go", "func pageRows() {}"), ""},
-		"as a field":        {adds, appending("cart/cart.go", "type view struct{ pageRows int }"), ""},
-		"only called":       {adds, appending("cart/cart.go", "var n = pageRows()"), undefined},
-		"only in a comment": {adds, appending("cart/cart.go", "var n = 1 // pageRows"), undefined},
-		"something else":    {adds, appending("cart/cart.go", "func flush() {}"), undefined},
+		"defined":                   {adds, appending("cart/cart.go", "func pageRows() {}"), ""},
+		"as a field":                {adds, appending("cart/cart.go", "type view struct{ pageRows int }"), ""},
+		"only called":               {adds, appending("cart/cart.go", "var n = pageRows()"), undefined},
+		"only in a comment":         {adds, appending("cart/cart.go", "var n = 1 // pageRows"), undefined},
+		"a call of somebody else's": {"- [ ] Add `Flush()` to `cart/cart.go`", appending("cart/cart.go", "var n = log.Flush()"), ""},
+		"something else":            {adds, appending("cart/cart.go", "func flush() {}"), undefined},
 		"another name": {adds, appending("cart/cart.go", "func rowsPerPage() {}"),
 			"elsewhere: `pageRows` is not defined. It seems to be `rowsPerPage` in `cart/cart.go`."},
 		"another file": {adds, files{"cart/paging.go": "package cart\n\nfunc pageRows() {}\n"},
@@ -96,8 +97,9 @@ func TestDefinitionsAreHeldToThePlan(t *testing.T) {
 		"renamed": {renames, renamed.with(files{"cart/tip.go": strings.Replace(shop["cart/tip.go"], "roundCents", "toCents", 1)}), ""},
 		"a use is left": {renames, renamed,
 			"contradicted: `roundCents` was to be renamed to `toCents`, and the old name is still in `cart/tip.go`."},
-		"not renamed": {renames, nil, "absent: `roundCents` was to be renamed to `toCents` in `cart/cart.go`, and was not."},
-		"a signature": {"- [ ] Add a `country` parameter to `Rate` in `tax/tax.go`", files{"tax/tax.go": "package tax\n\nfunc Rate(country string) int { return 19 }\n"}, ""},
+		"an alias that was asked for": {renames + ", and keep an alias", appending("cart/cart.go", "func toCents() {}"), ""},
+		"not renamed":                 {renames, nil, "absent: `roundCents` was to be renamed to `toCents` in `cart/cart.go`, and was not."},
+		"a signature":                 {"- [ ] Add a `country` parameter to `Rate` in `tax/tax.go`", files{"tax/tax.go": "package tax\n\nfunc Rate(country string) int { return 19 }\n"}, ""},
 		"the same signature": {"- [ ] Add a `country` parameter to `Rate` in `tax/tax.go`", files{"tax/tax.go": "package tax\n\nfunc Rate() int { return 7 }\n"},
 			"absent: `Rate` was to get another signature in `tax/tax.go`, and has the one that it had."},
 	})

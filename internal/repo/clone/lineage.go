@@ -2,6 +2,7 @@ package clone
 
 import (
 	"context"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,8 +10,8 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// beginning is the status of a file that a commit adds, copies or writes anew. Git gives a rewrite its dissimilarity.
-var beginning = regexp.MustCompile(`^(?:A|C\d*|M\d+)$`)
+// rewritten is the status of a file that is written anew: Git gives it its dissimilarity.
+var rewritten = regexp.MustCompile(`^M\d`)
 
 // Birth is where a file entered a history.
 type Birth struct {
@@ -23,39 +24,40 @@ type Birth struct {
 
 // BirthOf returns where a file entered the history of a commit. A file that was moved is followed, and one that was written anew counts
 // as another. It is the zero value if that commit has not the file as it is here, or if its history is not at hand.
-func (c *Clone) BirthOf(ctx context.Context, commit source.ObjectID, path string) Birth {
-	comparison := []string{"diff", "--name-status", "-z", "--break-rewrites", "--find-renames", "--no-relative", string(commit)}
-	if c.Commit != "" {
-		comparison = append(comparison, string(c.Commit))
+func (c *Clone) BirthOf(ctx context.Context, commit source.ObjectID, file string) (birth Birth) {
+	const mostMoves = 5
+	file = c.earlierName(ctx, commit, c.Commit, file)
+	for moves := 0; file != "" && moves <= mostMoves; moves++ {
+		// Git's own --follow reads every file of a commit to look for copies, which is slow, and which a partial clone cannot do.
+		found, _ := c.Git(ctx, "log", "--first-parent", "--no-renames", "--no-follow", "--break-rewrites", "--diff-filter=AB", "--max-count=1",
+			"--name-status", "--no-show-signature", "--format=%H %P", string(commit), "--", ":(literal)"+file)
+		first, _, _ := strings.Cut(found, "\n")
+		ids := strings.Fields(first)
+		if len(ids) < 2 {
+			return Birth{}
+		}
+		birth = Birth{Before: source.ObjectID(ids[1]), Commit: source.ObjectID(ids[0]), Path: file}
+		commit, file = birth.Before, c.earlierName(ctx, birth.Before, birth.Commit, file)
 	}
-	if _, err := c.Git(ctx, "cat-file", "-e", string(commit)+":"+path); err != nil {
-		path = c.renamedFrom(ctx, comparison, path)
-	} else if since, _ := c.Git(ctx, append(comparison, "--", ":(literal)"+path)...); since != "" && beginning.MatchString(records(since)[0]) {
-		path = ""
-	}
-	if path == "" {
-		return Birth{}
-	}
-	listing, _ := c.Git(ctx, "log", "--first-parent", "--follow", "--break-rewrites", "--diff-filter=ABC", "--max-count=1", "--name-only", "-z",
-		"--no-show-signature", "--format=%H %P", string(commit), "--", ":(literal)"+path) // a partial clone may lack what this needs
-	fields := records(listing)
-	if len(fields) < 2 || len(strings.Fields(fields[0])) < 2 {
-		return Birth{}
-	}
-	ids := strings.Fields(fields[0])
-	return Birth{Before: source.ObjectID(ids[1]), Commit: source.ObjectID(ids[0]), Path: strings.TrimPrefix(fields[1], "\n")}
+	return birth
 }
 
-// renamedFrom returns the name that a file had at the start of a comparison, or "".
-func (c *Clone) renamedFrom(ctx context.Context, comparison []string, path string) string {
-	if c.Commit == "" {
-		if _, err := c.Git(ctx, "ls-files", "--error-unmatch", "--", ":(literal)"+path); err != nil { // Git finds no renaming to such a file
+// earlierName returns the name that a file of one commit had in an earlier one, or "" if it is new or written anew. The later commit
+// is "" for the files on disk.
+func (c *Clone) earlierName(ctx context.Context, earlier, later source.ObjectID, file string) string {
+	comparison := []string{"diff", "--name-status", "-z", "--no-relative", string(earlier)}
+	if later != "" {
+		comparison = append(comparison, string(later))
+	}
+	if _, err := c.Git(ctx, "cat-file", "-e", string(earlier)+":"+file); err == nil {
+		if since, _ := c.Git(ctx, append(comparison, "--break-rewrites", "--", ":(literal)"+file)...); rewritten.MatchString(since) {
 			return ""
 		}
+		return file
 	}
-	listing, _ := c.Git(ctx, append(slices.Clip(comparison), "--diff-filter=R", "--")...)
+	listing, _ := c.Git(ctx, append(comparison, "--find-renames", "--diff-filter=R", "--", "*"+path.Ext(file))...)
 	for renames := records(listing); len(renames) >= 3; renames = renames[3:] {
-		if renames[2] == path {
+		if renames[2] == file {
 			return renames[1]
 		}
 	}
