@@ -414,6 +414,7 @@ const (
 	FindingKindNothingAsked   FindingKind = "nothing-asked"
 	FindingKindNothingPlanned FindingKind = "nothing-planned"
 	FindingKindPlaceUnchanged FindingKind = "place-unchanged"
+	FindingKindPromiseDropped FindingKind = "promise-dropped"
 	FindingKindSkipped        FindingKind = "skipped"
 	FindingKindTentative      FindingKind = "tentative"
 	FindingKindTestAbsent     FindingKind = "test-absent"
@@ -439,6 +440,8 @@ func (e FindingKind) Valid() bool {
 	case FindingKindNothingPlanned:
 		return true
 	case FindingKindPlaceUnchanged:
+		return true
+	case FindingKindPromiseDropped:
 		return true
 	case FindingKindSkipped:
 		return true

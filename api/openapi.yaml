@@ -1414,7 +1414,7 @@ components:
         kind:
           type: string
           enum: [absent, contradicted, unplanned, place-unchanged, done-but-absent, skipped, nothing-planned, test-absent, document-absent,
-            elsewhere, unconfirmed, nothing-asked, tentative]
+            elsewhere, unconfirmed, nothing-asked, promise-dropped, tentative]
         severity: { $ref: "#/components/schemas/Severity" }
         symbol: { type: string }
         line: { type: integer, description: Where the plan promises it. }

@@ -29,7 +29,7 @@ type commands struct {
 	} `cmd:"" help:"Run as a hook of a coding agent."`
 	Push    pushCommand    `cmd:"" help:"Save a local plan to a running service, and print its address."`
 	Pull    pullCommand    `cmd:"" help:"Print the handoff of a plan on a running service, with its open comments."`
-	Verify  verifyCommand  `cmd:"" help:"Hold a pull request or a branch against its plan, on a running service."`
+	Verify  verifyCommand  `cmd:"" help:"Hold a change against its plan, in a clone or on a running service."`
 	Local   localCommand   `cmd:"" help:"Serve one person on loopback, connected with GITHUB_TOKEN or the gh command's token."`
 	Serve   serveCommand   `cmd:"" help:"Migrate the database, then run the hosted service."`
 	Plan    planCommand    `cmd:"" help:"Have the model of a running service plan a change, and print the handoff."`

@@ -7,6 +7,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/code"
+	"github.com/groundplan/groundplan/internal/check/lang"
 	"github.com/groundplan/groundplan/internal/repo/filekind"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 )
@@ -49,9 +50,12 @@ func (r *reading) readDefinitions() {
 	}
 	d.load()
 	for _, order := range r.plan.Orders {
-		if order.Deed == claim.Defines {
+		switch order.Deed {
+		case claim.Defines:
 			d.addDefinition(order)
-		} else {
+		case claim.Moves:
+			d.addMove(order)
+		default:
 			d.addAlteration(order)
 		}
 	}
@@ -77,7 +81,7 @@ func (d *definitions) load() {
 	}
 	for _, order := range d.plan.Orders {
 		word := symbol.Sought{Word: order.Name.Word(), Files: maxUsers}
-		isToGo := order.Deed == claim.Renames || order.Deed != claim.Defines && len(order.Files) == 0
+		isToGo := order.Deed == claim.Renames || order.Deed == claim.Moves || order.Deed != claim.Defines && len(order.Files) == 0
 		if isToGo && !order.IsDoubted && len(sought) < maxSought && !slices.Contains(sought, word) {
 			sought = append(sought, word)
 		}
@@ -138,8 +142,8 @@ func (d *definitions) addDefinition(order claim.Order) {
 			}
 			return
 		} else if known.words[word] && (isItsFile || !order.IsFileSure) {
-			planned.Exists = len(known.definitions[word]) > 0
-			if !planned.Exists && !order.IsDefinition || planned.Exists && order.IsDoubted {
+			planned.Exists = slices.ContainsFunc(known.definitions[word], func(d code.Definition) bool { return d.IsOf(order.Name) })
+			if !planned.Exists && !order.IsDefinition && len(order.Name.Qualifiers) == 0 || planned.Exists && order.IsDoubted {
 				return // the plan adds a use of it
 			}
 		}
@@ -171,6 +175,20 @@ func (d *definitions) addDefinition(order claim.Order) {
 	}
 	planned.Firm = planned.Firm && slices.ContainsFunc(places, isPlaceFirm) && !d.plan.IsBackground(order.Text)
 	d.add(planned)
+}
+
+// addMove adds the removal of a definition from the file that has it, and its addition to the one that it is to go to.
+func (d *definitions) addMove(order claim.Order) {
+	places := d.placesOf(order)
+	to := slices.IndexFunc(places, func(p *Place) bool { return p.Before.Trim(lang.Article | lang.New | lang.File).Last().Is(lang.To) })
+	before := len(d.changes)
+	if order.Deed = claim.Removes; to >= 0 && len(d.fileAt(places[to].Meant).definitions[order.Name.Word()]) == 0 {
+		d.addAlteration(order)
+	}
+	if len(d.changes) > before {
+		order.Deed, order.Files, order.IsFileSure = claim.Defines, []int{places[to].Place.Start}, true
+		d.addDefinition(order)
+	}
 }
 
 // confirmByCode makes a file's change firm in a step that gives new code for it, unless something speaks against that.

@@ -49,11 +49,16 @@ func (p Place) isSaidToExist() bool {
 
 // plannedAt returns the change that a place stands for, unless it is only cited.
 func (r *reading) plannedAt(p Place) (planned Planned, isChange bool) {
-	c := candidate{Place: p, kind: Edit, hasSteps: len(r.plan.Steps) > 0}
+	intent, isSaid := intentSaidOf(p)
+	if isSaid {
+		p.Purpose = claim.Purpose{Intent: intent, Basis: claim.Stated}
+	}
+	c := candidate{Place: p, kind: Edit, hasSteps: len(r.plan.Steps) > 0, isSaid: isSaid}
 	c.isInStep, c.isInBackground = r.positionOf(p.Text, p.Place.Start) > 0, r.plan.IsBackground(p.Text)
 	c.isOutside = !p.Exists && r.namesOutside[p.Meant]
+	isPlaceOfWork := c.isInStep && (p.opensItem() || isWorkedIn(c)) || p.IsInRowOfChange && len(p.Before) == 0
 	switch isWhole := !p.HasLines() && p.Symbol == nil; {
-	case p.Intent == claim.Evidence && !(c.isInStep && (p.opensItem() || isWorkedIn(c))), p.Intent == claim.New && p.Exists && p.IsFolder, isOnlyUsed(c):
+	case p.Intent == claim.Evidence && !isPlaceOfWork, p.Intent == claim.New && p.Exists && p.IsFolder, isOnlyUsed(c):
 		return planned, false
 	case p.Intent == claim.Delete && isWhole && p.Basis == claim.Stated:
 		c.kind = Delete

@@ -26,6 +26,8 @@ type candidate struct {
 	hasSteps, isInStep, isInBackground bool
 	// isOutside says that it is a bare name which the plan also gives in full, outside the repository.
 	isOutside bool
+	// isSaid says that its intent is from a sentence such as "a.go should be deleted".
+	isSaid bool
 }
 
 const (
@@ -60,6 +62,7 @@ var rules = []rule{
 	}},
 	{"in-passing", tentative, func(c candidate) bool { return c.Form == claim.Prose && !claim.IsProgram(c.Meant) && c.Meant != c.Path }},
 	{"marked", firm, isMarked},
+	{"said-of-it", firm, func(c candidate) bool { return c.isSaid && (c.isInStep || !c.hasSteps) }},
 	{"no-such-folder", tentative, func(c candidate) bool {
 		return !c.Exists && !c.IsRooted && strings.Contains(c.Meant, "/") && !c.Before.Has(lang.Makes) && !c.After.Head(3).Has(lang.Makes)
 	}},
@@ -67,6 +70,8 @@ var rules = []rule{
 		isLoose := c.Meant != c.Path || c.Form == claim.Prose && !strings.Contains(c.Path, "/") || strings.HasPrefix(c.Path, ".")
 		return !claim.IsProgram(c.Meant) && isLoose || c.IsPattern
 	}},
+	{"row-of-changes", firm, func(c candidate) bool { return c.IsInRowOfChange && len(c.Before) == 0 && claim.IsProgram(c.Meant) }},
+	{"under-heading", firm, isUnderHeading},
 	{"file-of-step", firm, func(c candidate) bool {
 		// "Test:" may also name tests that are only to be run.
 		isLabel := c.Before.Has(lang.Where) && !c.Before.Has(lang.Today|lang.Test) || c.Before.Has(lang.Test) && c.kind == Create
@@ -75,7 +80,7 @@ var rules = []rule{
 	{"ordered-in-step", firm, func(c candidate) bool { return c.isInStep && isOrdered(c) }},
 	{"worked-in", firm, func(c candidate) bool { return c.isInStep && isWorkedIn(c) }},
 	{"ordered", firm, func(c candidate) bool {
-		return !c.hasSteps && isOrdered(c) && c.Before.Skip(lang.Tag|lang.Then).First().Is(lang.Order|lang.In)
+		return !c.hasSteps && isOrdered(c) && startsWithVerb(c.Before)
 	}},
 	{suggested, tentative, func(candidate) bool { return true }},
 }
@@ -87,6 +92,12 @@ func (c candidate) judge() (Ground, bool) {
 		}
 	}
 	return "", false
+}
+
+// startsWithVerb reports whether a sentence opens with an order, or with "we will" and one.
+func startsWithVerb(words lang.Words) bool {
+	words = words.Skip(lang.Tag | lang.Then)
+	return words.First().Is(lang.Order|lang.In) || words.First().Is(lang.Will) && words.SkipOne().Skip(lang.Then).First().Is(lang.Order)
 }
 
 const labelWords = lang.Tag | lang.Then | lang.Dash | lang.Colon | lang.And | lang.Comma | lang.Atom | lang.Article | lang.File | lang.Where | lang.Test |
@@ -105,13 +116,35 @@ func isMarked(c candidate) bool {
 	return c.Basis == claim.Stated && c.Intent != claim.Evidence && (c.opensItem() || hasMark || c.IsMarkedInside)
 }
 
+// isUnderHeading reports whether a program opens an item under a heading such as "Files to change", which says less than a label does.
+func isUnderHeading(c candidate) bool {
+	return c.Basis == claim.Implied && c.Intent == claim.Edit && c.Before.Only(lang.Tag) && c.IsListed && claim.IsProgram(c.Meant)
+}
+
+// intentSaidOf reads the sentences that give no order: "a.go should be deleted", and "we will add a new file, a.go".
+func intentSaidOf(p Place) (intent claim.Intent, isSaid bool) {
+	rest := p.After.Skip(lang.Atom | lang.Comma | lang.And)
+	verb := rest.Skip(lang.Then).SkipOne().Skip(lang.Is | lang.To | lang.Then)
+	noun := p.Before.Trim(lang.Comma | lang.Colon | lang.Dash)
+	switch isPassive := p.opensItem() && rest.First().Is(lang.Will) && !rest.First().Is(lang.Action) && rest.Head(4).Has(lang.Is); {
+	case isPassive && verb.First().Is(lang.Delete):
+		return claim.Delete, true
+	case isPassive && verb.First().Is(lang.Create|lang.Add):
+		return claim.New, !p.Exists
+	case isPassive && verb.First().Is(lang.Edit):
+		return claim.Edit, true
+	}
+	isNewFile := noun.Last().Is(lang.File) && noun.Trim(lang.File|lang.Test).Last().Is(lang.New) && noun.Has(lang.Order)
+	return claim.New, isNewFile && !p.Exists
+}
+
 func isFile(c candidate) bool { return claim.IsFileName(c.Meant) || claim.Extension(c.Meant) != "" }
 
 // isStray reports whether a new file could be anywhere: its folder is not known, and no label or mark of its own says that it is created.
 func isStray(c candidate) bool {
 	isHidden := strings.HasPrefix(c.Meant, ".") && !c.opensItem()
 	isSaid := isMarked(c) && (c.Before.Has(lang.Action) || c.After.Head(3).Has(lang.Action) && c.Form != claim.Prose || c.IsMarkedInside)
-	isProgram := claim.IsProgram(c.Meant) && (strings.Contains(c.Meant, "/") || c.Before.Has(lang.Makes) || c.After.Head(3).Has(lang.Makes))
+	isProgram := claim.IsProgram(c.Meant) && (c.isSaid || strings.Contains(c.Meant, "/") || c.Before.Has(lang.Makes) || c.After.Head(3).Has(lang.Makes))
 	return !c.Exists && !c.IsRooted && (isHidden || !isSaid && !isProgram)
 }
 

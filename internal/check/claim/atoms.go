@@ -22,6 +22,8 @@ type atom struct {
 	inCode, inLink bool
 	// needsPath says that its numbers are lines only beside a path.
 	needsPath bool
+	// spaced is the path that a command may be instead, as `my docs/a.md` may. It is one if it is marked as a file to change.
+	spaced *reference
 	// label is that of the link that the atom is in, or is the target of.
 	label doc.Span
 
@@ -179,7 +181,9 @@ func (r *reader) readCode(code string, at int) atom {
 		return atom{kind: linesAtom, reference: readLines(code, at)}
 	}
 	ref, isPath := readReference(code, at)
-	isPath = isPath && !isCommand(ref.paths[0])
+	if isPath && isCommand(ref.paths[0]) {
+		isPath, found.spaced = false, new(ref)
+	}
 	if isPath && (len(ref.ranges) > 0 || ref.symbol != nil || ref.intent != "" || ref.EndSlash || strings.Contains(code, "/") || IsFileName(ref.paths[0])) {
 		return atom{kind: pathAtom, reference: ref}
 	}
@@ -190,7 +194,7 @@ func (r *reader) readCode(code string, at int) atom {
 	if ref.symbol != nil {
 		return atom{kind: symbolAtom, reference: ref}
 	}
-	return atom{reference: ref}
+	return atom{reference: ref, spaced: found.spaced}
 }
 
 // isCommand reports whether what could be a path with spaces starts with a word that is no folder, or has a second path or an option.

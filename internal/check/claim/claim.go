@@ -100,6 +100,8 @@ type Context struct {
 	IsAside bool
 	// IsDoubted says that its heading, list or row is of what may not be done: an option, an alternative, or later work.
 	IsDoubted bool
+	// IsListed says that its heading or list has an intent. IsInRowOfChange says that it opens a row whose table has a column of changes.
+	IsListed, IsInRowOfChange bool
 	// IsUnlisted says that its sentence is in a language that has no list of words.
 	IsUnlisted bool
 }

@@ -21,7 +21,15 @@ func (c Context) LeavesOpen() bool {
 		c.After.Skip(lang.Close|lang.Open|lang.Comma).First().Is(lang.Or) || hasOtherWay(rest)
 	isCondition := lead.Skip(opening|lang.Open).First().Is(lang.If) || lead.Since(lang.Comma).Skip(opening).First().Is(lang.If) || remark.First().Is(lang.If) ||
 		lead.Until(lang.Comma).Last().Is(lang.If)
-	return c.IsDoubted || isDenied || isOneWay || isCondition || lead.Tail(near).Has(lang.Example) || hasDoubt(c.Before) || hasDoubt(c.After)
+	return c.IsDoubted || isDenied || isOneWay || isCondition || lead.Tail(near).Has(lang.Example) || hasDoubt(c.Before) || hasDoubtAfter(c.After)
+}
+
+// hasDoubtAfter is hasDoubt for the words after a path. Once they turn to what the code is to do, as in "so that it fails only if it is
+// empty", a condition is the code's.
+func hasDoubtAfter(words lang.Words) bool {
+	own := words.Until(lang.To | lang.Then | lang.Is)
+	rest := slices.DeleteFunc(slices.Clone(words[len(own):]), func(word lang.Class) bool { return word.Is(lang.If) && !word.Is(lang.Not) })
+	return hasDoubt(own) || hasDoubt(rest)
 }
 
 // hasOtherWay reports whether a remark in brackets starts with "or" or "and/or".
@@ -38,8 +46,9 @@ func hasOtherWay(words lang.Words) bool {
 // only on its own or before a verb.
 func hasDoubt(words lang.Words) bool {
 	for i, word := range words {
-		if word.Is(lang.Maybe) && (!word.Is(lang.Other) || words[i+1:].First().Is(clauseEnds|lang.Order|lang.Will|lang.Is|lang.Action) && i+1 < len(words) ||
-			i+1 == len(words) && words[:i].Last().Is(clauseEnds)) {
+		isAlone := words[:i].Last().Is(clauseEnds) && words[i+1:].First().Is(clauseEnds)
+		isBeforeVerb := i+1 < len(words) && words[i+1].Is(clauseEnds|lang.Order|lang.Will|lang.Is|lang.Action) && !words[:i].Last().Is(lang.Article)
+		if word.Is(lang.Maybe) && (!word.Is(lang.Other) || isAlone || isBeforeVerb) {
 			return true
 		}
 	}

@@ -20,6 +20,7 @@ const (
 	Removes
 	Renames
 	Resigns // it gives a definition another signature
+	Moves   // it takes a definition to another file
 )
 
 // Order is what a sentence, or some proposed code, says will become of a name. Only a tree can tell whether that is a change.
@@ -102,7 +103,9 @@ func (p *passage) orderAt(i int) (order Order, isOrder bool) {
 		order.IsDoubted = !isOrdered || isOfOther && (!order.IsDefinition || len(a.symbol.Qualifiers) > 0)
 		order.MayBeUse = !verb.Is(lang.Create) && !a.symbol.Typed && len(a.symbol.Qualifiers) == 0 && !noun.Has(lang.Thing) && !listed[len(lead):].Has(lang.Thing|lang.New)
 		return order, true
-	case verb.Is(lang.With) && lead.TrimOne().Trim(lang.Comma|lang.Close|lang.New|lang.Open).Last() == lang.Atom && a.before.Has(lang.Create):
+	case verb.Is(lang.Move) && verb.Is(lang.Order) && !verb.Is(lang.Like|lang.Rename) && isMovedToFile(p, i):
+		return Order{Deed: Moves, IsDefinition: true}, true
+	case isContentOfNewFile(a):
 		isName := code.IsIdentifier(a.symbol.Last) || seemsDefinition(a) || unicode.IsUpper(rune(a.symbol.Last[0]))
 		return Order{Deed: Defines, IsDefinition: seemsDefinition(a), IsDoubted: a.after.First().Is(lang.Other | lang.From)}, isName
 	}
@@ -121,6 +124,27 @@ func (p *passage) nameAfter(i int) atom {
 		}
 	}
 	return atom{}
+}
+
+// isContentOfNewFile reports whether a name is listed as in "create a.go with a `Refund` type and `NewRefund`", or after "that defines".
+func isContentOfNewFile(name atom) bool {
+	lead := name.before.Trim(lang.Atom | listing | nameWords | lang.New)
+	if lead.Last().Is(lang.Has) && lead.Last().Is(lang.Defined) {
+		lead = lead.TrimOne()
+	} else if !lead.Last().Is(lang.With) {
+		return false
+	}
+	return lead.TrimOne().Trim(lang.Comma|lang.Close|lang.New|lang.Open).Last() == lang.Atom && lead.Has(lang.Create|lang.New)
+}
+
+// isMovedToFile reports whether the name at an index is followed as in "from a.go to b.go", or just "to b.go".
+func isMovedToFile(p *passage, i int) bool {
+	for _, next := range p.atoms[i+1 : min(len(p.atoms), i+maxTied)] {
+		if next.sentence == p.atoms[i].sentence && next.isFile() && next.gap.Trim(lang.Article|lang.New|lang.File).Last().Is(lang.To) {
+			return true
+		}
+	}
+	return false
 }
 
 // isCall reports whether a name is written as code uses it, as in "add `log.Flush()`", or is no name of code at all.

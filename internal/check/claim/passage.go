@@ -89,7 +89,7 @@ func (p *passage) last() *sentence { return p.sentences[len(p.sentences)-1] }
 func (p *passage) contextOf(a atom) Context {
 	s := a.sentence
 	c := Context{Before: a.before, After: a.after, Sentence: s.says, Stance: p.setting.stance, IsAside: p.setting.isAside, IsUnlisted: s.isUnlisted}
-	c.IsDoubted = p.setting.isDoubted
+	c.IsDoubted, c.IsListed, c.IsInRowOfChange = p.setting.isDoubted, p.setting.purpose.Intent != "", p.setting.isInRowOfChange
 	if s.isProposal {
 		c.Stance = Proposed
 	} else if s.says.Is(lang.Today) {

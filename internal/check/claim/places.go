@@ -10,6 +10,7 @@ import (
 
 // places turns a passage's paths and lines into mentions.
 func (r *reader) places(p *passage) {
+	p.takeSpacedPaths()
 	owners := ownersOfLines(p)
 	hasOwnLines := map[int]bool{}
 	for _, owner := range owners {
@@ -35,6 +36,19 @@ func (r *reader) places(p *passage) {
 	}
 	own := r.section()
 	own.recent = append(named, own.recent[:min(len(own.recent), mostFiles)]...)
+}
+
+func (p *passage) takeSpacedPaths() {
+	for i, a := range p.atoms {
+		if a.spaced == nil || !IsFileName(a.spaced.paths[0]) || strings.ContainsAny(a.code, `"'=|&;`) || strings.Contains(a.code, " -") {
+			continue
+		}
+		mark, isMarked := markIn(a.after)
+		label, isLabelled := labelIn(a.before, a.after)
+		if a.spaced.intent != "" || isMarked && mark.Basis == Stated || isLabelled && label.Basis == Stated && a.before.Last().Is(lang.Colon) {
+			p.atoms[i].kind, p.atoms[i].reference = pathAtom, *a.spaced
+		}
+	}
 }
 
 // pathAt returns the mention of the path at an index, without lines.

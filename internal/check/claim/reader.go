@@ -48,8 +48,8 @@ type setting struct {
 	// purpose is for a path that opens a passage.
 	purpose Purpose
 	stance  Stance
-	// isAside and isDoubted are as in Context.
-	isAside, isDoubted bool
+	// These are as in Context.
+	isAside, isDoubted, isInRowOfChange bool
 	// files are mentions of those that the section or the item is about.
 	files []int
 }

@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -84,10 +85,11 @@ func (r *reader) row(cells []cell, within setting) {
 			cells[file].atoms[0].ranges, cells[file].atoms[0].isAbout, cells[lines].atoms = given.ranges, given.isAbout, nil
 		}
 	}
+	hasColumnOfChange := slices.ContainsFunc(cells[1:], func(c cell) bool { return c.column.Has(lang.Edit) && c.column.Only(labelWords) && len(c.words) > 0 })
 	var files []int // those of the row so far, which later cells may give lines of
 	for i, c := range cells {
 		own := c.setting(within, i == file && paths == 1)
-		own.files = append(files, own.files...)
+		own.files, own.isInRowOfChange = append(files, own.files...), i == 0 && hasColumnOfChange
 		if len(c.atoms) > 0 {
 			files = r.read(c.atoms, c.whole, own).passedOn(setting{files: files}).files
 		}

@@ -5,8 +5,11 @@ package code
 import (
 	"bytes"
 	"iter"
+	"math"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 	"github.com/groundplan/groundplan/internal/repo/syntax"
@@ -24,15 +27,29 @@ func Squeeze(code []byte) string { return string(bytes.Join(bytes.Fields(code), 
 // IsEmpty reports whether there is nothing but white space.
 func (c Code) IsEmpty() bool { return len(bytes.TrimSpace(c)) == 0 }
 
-// IsSameAs reports whether the two differ only in white space. In a string, it counts whether there is any.
-func (c Code) IsSameAs(other Code) bool {
-	if Squeeze(c) != Squeeze(other) {
-		return false
-	}
-	return bytes.Equal(bytes.Join(quoted.FindAll(c, -1), nil), bytes.Join(quoted.FindAll(other, -1), nil))
+// IsSame reports whether two versions of a file's code differ only in white space that means nothing. It does in a string, and where
+// indentation makes the blocks.
+func IsSame(file string, a, b Code) bool {
+	texts := func(c Code) []byte { return bytes.Join(quoted.FindAll(c, -1), nil) }
+	return Squeeze(a) == Squeeze(b) && bytes.Equal(texts(a), texts(b)) && (!styleOf(file).isIndented || slices.Equal(a.depths(), b.depths()))
 }
 
-var quoted = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+var quoted = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`")
+
+// depths returns how many blocks each line is in, however wide an indentation is.
+func (c Code) depths() (depths []int) {
+	var open []int
+	for line := range bytes.Lines(c) {
+		if rest := bytes.TrimLeft(line, " \t"); len(bytes.TrimSpace(rest)) > 0 {
+			width := len(line) - len(rest)
+			for len(open) > 0 && open[len(open)-1] >= width {
+				open = open[:len(open)-1]
+			}
+			open, depths = append(open, width), append(depths, len(open))
+		}
+	}
+	return depths
+}
 
 // Words yields each name and number in a text.
 func Words(text []byte) iter.Seq[[]byte] {
@@ -70,9 +87,12 @@ func Parts(name string) []string {
 type Definition struct {
 	Name string
 	// Line counts from 1, and Head is that line without its indentation.
-	Line       int
-	Head       string
-	IsIndented bool
+	Line int
+	Head string
+	// LastLine is the one before the next definition. Only DefinitionsByName gives it.
+	LastLine int
+	// Holder is the head of the type that it stands in, or else its own.
+	Holder string
 	// Parameters are nil unless the name has a list of them, which may go on in the next lines.
 	Parameters []string
 }
@@ -81,12 +101,16 @@ type Definition struct {
 func (c Code) Definitions() iter.Seq[Definition] {
 	const longestList = 1500
 	return func(yield func(Definition) bool) {
-		start, number := 0, 0
+		start, number, holder := 0, 0, ""
 		for line := range bytes.Lines(c) {
 			number++
 			plain := scopedModifier.ReplaceAll(line, []byte("$1"))
 			if name := syntax.GuessDefined(plain); name != nil {
-				found := Definition{Name: string(name), Line: number, Head: string(bytes.TrimSpace(plain)), IsIndented: line[0] <= ' '}
+				found := Definition{Name: string(name), Line: number, Head: string(bytes.TrimSpace(plain))}
+				if line[0] > ' ' || holder == "" || typeHead.MatchString(found.Head) {
+					holder = found.Head
+				}
+				found.Holder = holder
 				if parameters, hasList := syntax.Parameters(string(c[start:min(len(c), start+longestList)]), found.Name); hasList {
 					found.Parameters = append([]string{}, parameters...)
 				}
@@ -99,13 +123,29 @@ func (c Code) Definitions() iter.Seq[Definition] {
 	}
 }
 
+// IsOf reports whether the definition may be the one that a name means, whose qualifier may be a type.
+func (d Definition) IsOf(name symbol.Name) bool {
+	if len(name.Qualifiers) == 0 {
+		return true
+	}
+	owner := name.Qualifiers[len(name.Qualifiers)-1]
+	before, _, _ := strings.Cut(d.Holder, " "+d.Name+"(")
+	return !unicode.IsUpper(rune(owner[0])) || symbol.Occurs([]byte(before), owner)
+}
+
+var typeHead = regexp.MustCompile(`\b(?:class|struct|interface|enum|impl|trait|record|object|extension) `)
+
 // scopedModifier is what would hide a definition: Rust's pub(crate), Swift's private(set) and Ruby's def self.name.
 var scopedModifier = regexp.MustCompile(`^(\s*(?:pub|private|def ))(?:\(\w+\)|self\.)`)
 
 // DefinitionsByName returns the definitions of each name.
 func (c Code) DefinitionsByName() map[string][]Definition {
 	byName := map[string][]Definition{}
-	for definition := range c.Definitions() {
+	all := slices.Collect(c.Definitions())
+	for i, definition := range all {
+		if definition.LastLine = math.MaxInt32; i+1 < len(all) {
+			definition.LastLine = all[i+1].Line - 1
+		}
 		byName[definition.Name] = append(byName[definition.Name], definition)
 	}
 	return byName

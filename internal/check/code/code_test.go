@@ -29,9 +29,17 @@ func TestCommentsAreToldFromCode(t *testing.T) {
 	}
 }
 
-func TestWhiteSpaceCountsOnlyInAString(t *testing.T) {
-	isSame := func(a, b string) bool { return code.Of("a.go", []byte(a)).IsSameAs(code.Of("a.go", []byte(b))) }
-	testkit.Equal(t, "outside, and within", []bool{isSame("f(a, b)", "f(\n\ta,\n\tb)"), isSame(`f("a b")`, `f("ab")`)}, []bool{true, false})
+func TestWhiteSpaceCountsOnlyWhereItMeansSomething(t *testing.T) {
+	for _, c := range []struct {
+		file, a, b string
+		isSame     bool
+	}{
+		{"a.go", "f(a, b)", "f(\n\ta,\n\tb)", true}, {"a.go", `f("a b")`, `f("ab")`, false}, {"a.ts", "f(`a b`)", "f(`ab`)", false},
+		{"a.py", "for a in b:\n  f()\n  g()\n", "for a in b:\n    f()\n\n    g()\n", true},
+		{"a.py", "for a in b:\n  f()\n  g()\n", "for a in b:\n  f()\ng()\n", false}, {"a.yml", "a:\nc: 2\n", "a:\n  c: 2\n", false},
+	} {
+		testkit.Equal(t, c.b, code.IsSame(c.file, code.Code(c.a), code.Code(c.b)), c.isSame)
+	}
 }
 
 func TestDefinitionsAreFoundWithoutAParser(t *testing.T) {

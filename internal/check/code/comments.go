@@ -15,6 +15,8 @@ type style struct {
 	longStrings []string
 	// hasDocstrings says that a long string which begins a statement is a comment.
 	hasDocstrings bool
+	// isIndented says that indentation makes its blocks.
+	isIndented bool
 }
 
 type delimiters struct{ open, close string }
@@ -29,8 +31,9 @@ var (
 		"go js jsx mjs cjs ts tsx mts cts": {lines: []string{"//"}, blocks: []delimiters{{"{/*", "*/}"}, slashStar}, longStrings: []string{"`"}},
 		"vue svelte astro razor cshtml":    {lines: []string{"//"}, blocks: []delimiters{slashStar, markup}, longStrings: []string{"`"}},
 		"php tf hcl":                       {lines: []string{"//", "#"}, blocks: []delimiters{slashStar}},
-		"py pyi":                           {lines: []string{"#"}, longStrings: []string{`"""`, `'''`}, hasDocstrings: true},
-		"rb rake ex exs sh bash zsh pl r jl gd ps1 nix cmake mk yml yaml toml graphql gql makefile dockerfile": {lines: []string{"#"}},
+		"py pyi":                           {lines: []string{"#"}, longStrings: []string{`"""`, `'''`}, hasDocstrings: true, isIndented: true},
+		"rb rake ex exs sh bash zsh pl r jl ps1 nix cmake toml graphql gql dockerfile": {lines: []string{"#"}},
+		"yml yaml gd mk makefile":       {lines: []string{"#"}, isIndented: true},
 		"sql lua hs elm":                {lines: []string{"--"}, blocks: []delimiters{slashStar}},
 		"css":                           {blocks: []delimiters{slashStar}},
 		"html htm xml xaml csproj erb ": {blocks: []delimiters{markup}},
@@ -134,9 +137,10 @@ func (s *scanner) through(rest []byte, marks delimiters) int {
 func shortString(rest []byte) int {
 	const longest = 1000
 	for i := 1; i < min(len(rest), longest) && rest[i] != '\n'; i++ {
-		if rest[i] == '\\' {
+		switch rest[i] {
+		case '\\':
 			i++
-		} else if rest[i] == rest[0] {
+		case rest[0]:
 			return i + 1
 		}
 	}

@@ -26,6 +26,8 @@ func (e *examination) findDefinitions(ctx context.Context) {
 			*r = result{outcome: unread, at: d}
 		case c.Kind == change.Define && e.gains(ctx, d, c):
 			*r = result{outcome: done, at: d}
+		case c.Kind == change.Define && e.earlier != nil && !e.altered[wordOf(c)] && e.has(ctx, d.before, c) && !e.has(ctx, d.after, c):
+			*r = result{outcome: contradicted, at: d}
 		case c.Kind == change.Remove && e.count(ctx, d.after, c) < max(1, e.count(ctx, d.before, c)):
 			*r = result{outcome: done, at: d}
 		case c.Kind == change.Rename:
@@ -69,34 +71,58 @@ func (e *examination) fileOf(c change.Planned) *diff {
 	return e.diffAt(c.Path)
 }
 
-// count returns how often a version defines a change's name.
+// count returns how often a version defines a change's name. A member of another type is another name.
 func (e *examination) count(ctx context.Context, v *version, c change.Planned) int {
-	return e.countName(ctx, v, wordOf(c))
+	return e.countName(ctx, v, wordOf(c), qualifiersOf(c))
 }
 
-func (e *examination) countName(ctx context.Context, v *version, word string) int {
+func (e *examination) countName(ctx context.Context, v *version, word string, qualifiers []string) (count int) {
 	if !v.words()[word] {
 		return 0
 	}
 	e.parse(ctx, v)
-	return max(len(v.symbols[word]), len(v.definitions()[word]))
+	for _, s := range v.symbols[word] {
+		if qualifiers == nil || symbol.Occurs([]byte(s.Container), qualifiers[len(qualifiers)-1]) {
+			count++
+		}
+	}
+	guessed := 0
+	for _, d := range v.definitions()[word] {
+		if d.IsOf(symbol.Name{Qualifiers: qualifiers, Last: word}) {
+			guessed++
+		}
+	}
+	return max(count, guessed)
 }
 
-// gains reports whether a file comes to have the name that a change adds. One that need not be a definition may be a key, a column or
-// a parameter, so any code will do that does more than call it.
+// gains reports whether a file comes to have the name that a change adds.
 func (e *examination) gains(ctx context.Context, d *diff, c change.Planned) bool {
-	if !d.isRead() || !d.after.words()[wordOf(c)] {
+	if !d.isRead() || !e.has(ctx, d.after, c) {
 		return false
 	}
-	if after := e.count(ctx, d.after, c); after > 0 {
-		return c.Exists || after > e.count(ctx, d.before, c) || e.earlier != nil && !d.changesOnlyComments()
+	isNew := !e.has(ctx, d.before, c) || e.count(ctx, d.after, c) > e.count(ctx, d.before, c)
+	return isNew || c.Exists || e.earlier != nil && !d.changesOnlyComments()
+}
+
+// has reports whether a version has the name that a change adds. One that need not be a definition may be a key, a column or a
+// parameter, so any code will do that does more than call it.
+func (e *examination) has(ctx context.Context, v *version, c change.Planned) bool {
+	word, isMember := wordOf(c), qualifiersOf(c) != nil
+	if !v.words()[word] {
+		return false
+	} else if e.count(ctx, v, c) > 0 {
+		return true
 	}
-	for at := range symbol.Occurrences(d.after.code, wordOf(c)) {
-		rest := d.after.code[at+len(wordOf(c)):]
+	for at := range symbol.Occurrences(v.code, word) {
+		rest, role := v.code[at+len(word):], syntax.Other
+		if v.syntax != nil {
+			role = v.syntax.RoleAt(at + len(word))
+		}
 		// What is called as a member, or imported, is somebody else's: the plan asked for a use of it.
-		isOthers := at > 0 && d.after.code[at-1] == '.' || d.after.syntax != nil && d.after.syntax.RoleAt(at+len(wordOf(c))) == syntax.Import
-		if bound.Match(rest) || !c.IsDefinition && !called.Match(rest) || isOthers && c.MayBeUse {
-			return !d.before.words()[wordOf(c)] || !d.changesOnlyComments()
+		isOthers := at > 0 && v.code[at-1] == '.' || role == syntax.Import
+		isPlain := !c.IsDefinition && !called.Match(rest) && (!isMember || v.syntax == nil)
+		if role != syntax.Defines && (bound.Match(rest) || isPlain || isOthers && c.MayBeUse) {
+			return true
 		}
 	}
 	return false
@@ -121,7 +147,7 @@ func (e *examination) signatures(ctx context.Context, v *version, c change.Plann
 }
 
 func (e *examination) findRenaming(ctx context.Context, c change.Planned, d *diff) result {
-	hasNew := e.countName(ctx, d.after, c.To) > 0
+	hasNew := e.countName(ctx, d.after, c.To, nil) > 0
 	switch isGone := e.count(ctx, d.after, c) < max(1, e.count(ctx, d.before, c)); {
 	case !isGone && hasNew && e.allowsAlias():
 		return result{outcome: done, at: d}
@@ -146,7 +172,7 @@ func (e *examination) usersLeft(ctx context.Context, c change.Planned, home *dif
 		if !v.words()[word] {
 			continue
 		}
-		if e.count(ctx, v, c) > 0 {
+		if e.countName(ctx, v, word, nil) > 0 {
 			return nil
 		}
 		isPlain := !code.IsIdentifier(word)

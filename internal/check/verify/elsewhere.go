@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -24,12 +25,16 @@ func (e *examination) lookElsewhere(ctx context.Context) {
 				return
 			}
 			left--
-			if c.Kind == change.Define {
-				*r = e.definitionElsewhere(ctx, c)
-			} else if c.Kind == change.Create || c.Kind == change.Edit {
+			switch c.Kind {
+			case change.Define:
+				if found := e.definitionElsewhere(ctx, c); found.isFound() {
+					*r = found
+				}
+			case change.Create, change.Edit:
 				if found := e.fileElsewhere(ctx, c, r.outcome); found.isFound() {
 					*r, found.at.isClaimed = found, true
 				}
+			default:
 			}
 		})
 	}
@@ -43,9 +48,11 @@ func (e *examination) definitionElsewhere(ctx context.Context, c change.Planned)
 		if !d.isRead() || d.class > test || !d.after.words()[word] || !e.gains(ctx, d, c) {
 			continue
 		}
-		if c.Path == "" || d == home {
-			return result{outcome: done, at: d}
-		} else if e.count(ctx, d.after, c) > e.count(ctx, d.before, c) || home != nil && !home.changesOnlyCommentsIfRead() {
+		// The plan may define it in one file, and have this one use it.
+		isUsedAtHome := home.isRead() && home.gained().words[word] && home.after.words()[word] && e.definesIn(d, word)
+		if c.Path == "" || d == home || isUsedAtHome {
+			return result{outcome: done, at: cmp.Or(home, d)}
+		} else if e.count(ctx, d.after, c) > e.count(ctx, d.before, c) || e.earlier != nil && home != nil && !home.changesOnlyCommentsIfRead() {
 			return result{outcome: elsewhere, at: d}
 		}
 	}
@@ -55,12 +62,19 @@ func (e *examination) definitionElsewhere(ctx context.Context, c change.Planned)
 			continue
 		}
 		for i, name := range d.gained().definitions {
-			if likeness := likenessOf(parts, d.gained().parts[i]); likeness >= alike && likeness > bestLikeness && !e.names[name] {
+			if likeness := likenessOf(parts, d.gained().parts[i]); likeness >= alike && likeness > bestLikeness && !e.names[name] && name != word {
 				best, bestLikeness = result{outcome: elsewhere, at: d, as: name}, likeness
 			}
 		}
 	}
 	return best
+}
+
+// definesIn reports whether the plan creates a file that is named for a word, or puts that definition there.
+func (p *promise) definesIn(d *diff, word string) bool {
+	return slices.ContainsFunc(p.ofPath[d.Path()], func(i int) bool {
+		return wordOf(p.Changes[i]) == word || p.Changes[i].Kind == change.Create && subjectName(d.Path()) == word
+	})
 }
 
 func (p *promise) isFileOfStep(d *diff, position int) bool {

@@ -72,7 +72,7 @@ type examination struct {
 // diff is a file that differs.
 type diff struct {
 	gitdata.Change
-	// before and after are nil until the file is read, and stay so if it cannot be.
+	// before and after are nil until the file is read, and stay so if it cannot be. So do the functions below.
 	before, after *version
 	isAsked       bool
 	class         class
@@ -81,9 +81,10 @@ type diff struct {
 	// isClaimed says that some planned change accounts for the file.
 	isClaimed bool
 
-	edits    func() *linediff.Diff
-	follower func() *linediff.Follower
-	gained   func() gains
+	edits               func() *linediff.Diff
+	follower            func() *linediff.Follower
+	gained              func() gains
+	changesOnlyComments func() bool
 }
 
 // version is a file's text on one side. It has none on the side that lacks it.
@@ -179,7 +180,7 @@ func (e *examination) read(ctx context.Context, diffs ...*diff) {
 			d.before, d.after = newVersion(d.Old.Path, older), newVersion(d.New.Path, newer)
 			d.edits = sync.OnceValue(func() *linediff.Diff { return linediff.Compare(d.before.text, d.after.text) })
 			d.follower = sync.OnceValue(func() *linediff.Follower { return linediff.NewFollower(d.edits()) })
-			d.gained = sync.OnceValue(d.findGains)
+			d.gained, d.changesOnlyComments = sync.OnceValue(d.findGains), sync.OnceValue(d.hasSameCode)
 		}
 	}
 }

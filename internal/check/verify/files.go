@@ -145,12 +145,17 @@ func (d *diff) rewritesComments() bool {
 // standIn is a comment in the place of work.
 var standIn = regexp.MustCompile(`\b(?:TODO|FIXME|XXX)\b`)
 
-// changesOnlyComments reports whether a file that was read has the code that it had. One whose texts are the same differs in what is hidden.
-func (d *diff) changesOnlyComments() bool {
+// preamble is what a program starts with before it does anything.
+var preamble = regexp.MustCompile(`(?m)^[ \t]*(?:package|import|using|namespace|<\?php)\b.*`)
+
+// hasSameCode reports whether a file that was read has the code that it had.
+func (d *diff) hasSameCode() bool {
 	if d.isAdded() { // some files are meant to be empty
-		return d.after.code.IsEmpty() && claim.IsFileName(d.New.Path) && source.Base(d.New.Path) != "__init__.py"
+		isStub := standIn.Match(d.after.text) && code.Code(preamble.ReplaceAll(d.after.code, nil)).IsEmpty()
+		return isStub || d.after.code.IsEmpty() && claim.IsFileName(d.New.Path) && source.Base(d.New.Path) != "__init__.py"
 	}
-	return d.after.code.IsSameAs(d.before.code) && (string(d.after.text) != string(d.before.text) || d.Old.ID == d.New.ID)
+	mayHideIt := bytes.Equal(d.after.text, d.before.text) && bytes.Contains(d.after.text, []byte(source.Marker)) && d.Old.ID != d.New.ID
+	return code.IsSame(d.Path(), d.before.code, d.after.code) && !mayHideIt
 }
 
 func (e *examination) findDeletion(ctx context.Context, c change.Planned, diffs []*diff) result {

@@ -3,6 +3,7 @@ package verify
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/groundplan/groundplan/internal/check/change"
@@ -84,6 +85,26 @@ func (j *judge) findingOfNoCode() []Finding {
 		Message: "No code changed. Only comments and white space did, in " + citation.CodeList(hollow[:min(len(hollow), mostNamed)]) + "."}}
 }
 
+// findingOfDropped names the firm changes that the work takes out of the plan, in place of making them.
+func (j *judge) findingOfDropped() []Finding {
+	const mostNamed = 10
+	isKept := map[[2]string]bool{}
+	for _, c := range j.Changes {
+		isKept[[2]string{source.Base(c.Path), wordOf(c)}] = isKept[[2]string{source.Base(c.Path), wordOf(c)}] || c.Firm
+	}
+	var dropped []change.Change
+	for _, c := range j.formerly {
+		if c.Firm && !isKept[[2]string{source.Base(c.Path), wordOf(c)}] {
+			dropped = append(dropped, c.Change)
+		}
+	}
+	if dropped == nil {
+		return nil
+	}
+	said := strings.Join(change.Summary(dropped, mostNamed, citation.Code), "; ")
+	return []Finding{{Kind: PromiseDropped, Message: "The change rewrites the plan, which no longer says that it " + said + "."}}
+}
+
 // isFileLacking reports whether the finding of a definition's file speaks for it.
 func (j *judge) isFileLacking(c change.Planned) bool {
 	return c.Kind == change.Define && slices.ContainsFunc(j.ofPath[c.Path], func(i int) bool {
@@ -117,6 +138,8 @@ func (j *judge) whatFileLacks(i int) string {
 		return "was to be moved to " + citation.Code(c.To) + ", and was not."
 	case j.states[i] == Contradicted:
 		return "was to be changed, and is deleted."
+	case now.outcome == done:
+		return "changed, but only for another step: not at the places that this one names."
 	case now.outcome == onlyComments && now.at.isAdded():
 		return "was created with no code in it."
 	case now.outcome == onlyComments:
@@ -136,6 +159,8 @@ func (j *judge) whatDefinitionLacks(i int) string {
 		in = " in " + citation.Code(c.Path)
 	}
 	switch {
+	case c.Kind == change.Define && j.states[i] == Contradicted:
+		return "was added" + in + " before, and this change takes it out."
 	case c.Kind == change.Define:
 		return "was to be added" + in + ", and is not defined."
 	case c.Kind == change.Remove:

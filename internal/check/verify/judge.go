@@ -15,12 +15,19 @@ type judge struct {
 	*promise
 	past, work *examination
 	scope      Scope
+	formerly   []change.Planned
 	states     []State // by change
+	// isLeftAlone has the edits that name places, of which the work has changed none.
+	isLeftAlone map[int]bool
 }
 
 func (j *judge) report(places []Place) Report {
 	r := Report{Definitions: []DefinitionReport{}, Places: []Place{}, Steps: []StepReport{}, Findings: []Finding{}}
-	j.states = make([]State, len(j.Changes))
+	j.states, j.isLeftAlone = make([]State, len(j.Changes)), map[int]bool{}
+	for _, place := range places {
+		soFar, isKnown := j.isLeftAlone[place.change]
+		j.isLeftAlone[place.change] = place.State == unchanged && (soFar || !isKnown)
+	}
 	for position := range j.Steps {
 		j.settle(position+1, j.scope.asks(position+1))
 		r.Steps = append(r.Steps, j.stepReport(position+1, places))
@@ -34,7 +41,8 @@ func (j *judge) report(places []Place) Report {
 		}
 	}
 	r.Findings = append(r.Findings, slices.Concat(
-		j.findingsOfChanges(), j.findingOfNoCode(), j.listPlaces(&r, places), j.findingsOfSteps(r.Steps), j.listUnplanned(&r),
+		j.findingsOfChanges(), j.findingOfNoCode(), j.listPlaces(&r, places), j.findingsOfSteps(r.Steps), j.findingOfDropped(),
+		j.listUnplanned(&r),
 	)...)
 	urgency := []citation.Severity{citation.Error, citation.Warning, citation.Note}
 	for i := range r.Findings {
@@ -61,7 +69,7 @@ func (j *judge) settle(position int, isAsked bool) {
 			j.states[i] = Merged
 		case !isAsked && !j.work.isShown(i):
 			j.states[i] = Remaining
-		case now.outcome == done:
+		case now.outcome == done && !j.isAnotherStepsEdit(i):
 			j.states[i] = Covered
 		case now.outcome == elsewhere:
 			j.states[i] = Elsewhere
@@ -76,6 +84,13 @@ func (j *judge) settle(position int, isAsked bool) {
 			j.states[i] = Covered
 		}
 	}
+}
+
+// isAnotherStepsEdit reports whether a file has changed, but plainly not for a firm edit: other steps change it too, none of this one's
+// places has changed, and none of its names or code is there.
+func (j *judge) isAnotherStepsEdit(i int) bool {
+	c, at := j.Changes[i], j.work.results[i].at
+	return c.Firm && j.isLeftAlone[i] && j.isShared(c) && at.isRead() && len(j.work.signsOf(c, at)) == 0
 }
 
 // isTrueOfCommit reports whether the plan's own commit is already as a change would leave it.

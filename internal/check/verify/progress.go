@@ -166,15 +166,18 @@ func (a attribution) strangersIn(ctx context.Context, d *diff) []linediff.Edit {
 			shown = append(shown, c)
 			for _, spot := range a.spotsOf(ctx, c, d) {
 				lines, _ := a.linesOf(ctx, d.before, spot)
-				for _, edit := range d.editsAt(lines, true) {
-					isPlanned[edit] = lines != source.LineRange{}
+				edits := d.editsAt(lines, true)
+				// Where the plan's own lines are known, the other edits at the place are not the plan's.
+				isKnown := slices.ContainsFunc(edits, func(edit linediff.Edit) bool { return a.isEditSeen(d, edit, false) })
+				for _, edit := range edits {
+					isPlanned[edit] = isPlanned[edit] || lines != source.LineRange{} && !isKnown
 				}
 			}
 		}
 	}
 	hasSeenLines := d.hasAnyOf(a.seen)
 	strangers := slices.DeleteFunc(slices.Clone(d.edits().Edits), func(edit linediff.Edit) bool {
-		return a.isEditSeen(d, edit, hasSeenLines) || isPlanned[edit] && !hasSeenLines || a.hasWordsOf(shown, d, edit)
+		return a.isEditSeen(d, edit, hasSeenLines) || isPlanned[edit] || a.hasWordsOf(shown, d, edit)
 	})
 	if len(shown) > 0 && len(strangers) == len(d.edits().Edits) {
 		strangers = nil

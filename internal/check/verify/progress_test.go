@@ -47,6 +47,8 @@ func TestAPlansOwnWorkIsToldFromAColleagues(t *testing.T) {
 		{"somebody else's", named, files{"cart/refund.go": "package cart\n\nfunc Policy() {}\n"}, "merged [] taken [cart/refund.go] own false false"},
 		{"no sign either way", vague, replacing(colleagues...), "merged [] taken [] own false false"},
 		{"a step that is done", strings.Replace(vague, " ]", "x]", 1), replacing(colleagues...), "merged [s1] taken [] own true true"},
+		{"a word of its prose, elsewhere", "- [ ] Update `Total` in `cart/cart.go:8-10` to reject negative sums", replacing("price + 1", `check("negative sum")`),
+			"merged [] taken [] own false false"},
 		{"the words of its prose", "- [ ] Describe refunds in `README.md` (edit)", appending("README.md", "A refund takes a day."),
 			"merged [s1] taken [] own false false"},
 	} {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/groundplan/groundplan/internal/check/change"
@@ -85,6 +86,15 @@ func (p *promise) isShared(c change.Planned) bool {
 // wordOf returns the part of a change's name that is looked for in a text.
 func wordOf(c change.Planned) string {
 	return strings.Trim(c.Symbol[strings.LastIndexByte(c.Symbol, '.')+1:], "#$?!=")
+}
+
+// qualifiersOf returns what stands before a change's name if that ends in a type, and otherwise nil.
+func qualifiersOf(c change.Planned) []string {
+	parts := strings.Split(c.Symbol, ".")
+	if owner := parts[max(0, len(parts)-2)]; len(parts) > 1 && unicode.IsUpper(rune(owner[0])) {
+		return parts[:len(parts)-1]
+	}
+	return nil
 }
 
 // class is how much it matters that a file's change is absent.

@@ -112,6 +112,7 @@ const (
 	SkippedAsMarked  Kind = "skipped"
 	NothingPlanned   Kind = "nothing-planned"
 	NothingAsked     Kind = "nothing-asked"
+	PromiseDropped   Kind = "promise-dropped"
 	WasTentative     Kind = "tentative"
 )
 
@@ -130,7 +131,7 @@ func (k Kind) Severity() citation.Severity {
 // FailsStrictly reports whether a finding of the kind fails a strict check.
 func (k Kind) FailsStrictly() bool {
 	return k.Severity() == citation.Error ||
-		slices.Contains([]Kind{TestIsAbsent, DocumentIsAbsent, IsUnconfirmed, IsUnplanned, NothingPlanned, NothingAsked}, k)
+		slices.Contains([]Kind{TestIsAbsent, DocumentIsAbsent, IsUnconfirmed, IsUnplanned, NothingPlanned, NothingAsked, PromiseDropped}, k)
 }
 
 // Finding is something that needs attention.

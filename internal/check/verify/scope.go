@@ -31,7 +31,7 @@ var (
 	// notSaid is what a description only quotes, or what its template left in it.
 	notSaid = regexp.MustCompile("(?s)<!--.*?-->|```.*?```")
 
-	one        = `(?:steps? ?|tasks? ?|s|#)?\d{1,9}`
+	one        = `(?:steps? ?|tasks? ?|[st#])?\d{1,9}(?:\.\d{1,9})*`
 	listOfThem = regexp.MustCompile(`(?i)^(?:` + one + `|done|all)\b(?:(?:\s*(?:[-–—,;&，、]|\.\.|\band\b|\bto\b)\s*|\s+)+(?:` + one + `|done)\b)*`)
 	item       = regexp.MustCompile(`(?i)done|all|(` + one + `)(?:\s*(?:[-–—]|\.\.|to)\s*(` + one + `))?`)
 )
@@ -66,7 +66,7 @@ var stepsOfProse = regexp.MustCompile(`^1[.)] +\pL`)
 func (s *Scope) ask(steps []Step, list string, mayGoOn bool) error {
 	positions, rest, err := readList(steps, list)
 	if err == nil && strings.Trim(rest, " .,") != "" && (!mayGoOn || !remark.MatchString(rest)) {
-		err = notAList(rest)
+		err = notAList(list)
 	}
 	if s.asked == nil {
 		s.asked = map[int]bool{}
@@ -80,9 +80,15 @@ func (s *Scope) ask(steps []Step, list string, mayGoOn bool) error {
 // remark may follow the list in a description, as in "Steps: 1-3 (the model)" and "Steps: 1-3 of 7".
 var remark = regexp.MustCompile("^[`*_]*(?:\\s*[(:—–]|\\.?\\s+\\D)")
 
+// skippedSteps is what stands before a reason: all up to a colon or a bracket if that is a list, and otherwise one step or one range,
+// since a reason may start with a number.
+var skippedSteps = regexp.MustCompile(`(?i)^(?:` + one + `(?:\s*(?:[-–,]|and)\s*` + one + `)*\s*[:：(=—]|` + one + `(?:[-–]` + one + `)?|\S*)`)
+
 // Skip reads some steps and then why they are left out, as in "4: the cache has done that since".
 func (s *Scope) Skip(steps []Step, text string) error {
-	positions, rest, err := readList(steps, strings.TrimSpace(text))
+	text = strings.TrimSpace(text)
+	positions, rest, err := readList(steps, text[:len(skippedSteps.FindString(text))])
+	rest += text[len(skippedSteps.FindString(text)):]
 	reason := strings.TrimSpace(strings.TrimLeft(rest, " \t:：=,;.—–-"))
 	if inner, isBracketed := strings.CutPrefix(reason, "("); isBracketed {
 		reason = strings.TrimSuffix(inner, ")")
@@ -100,7 +106,7 @@ func (s *Scope) Skip(steps []Step, text string) error {
 }
 
 func notAList(text string) error {
-	return fmt.Errorf(`%q names no steps; give ids, positions or ranges, as in s1,s2 or 1-3, or "done"`, source.Printable(strings.TrimSpace(text), 40))
+	return fmt.Errorf(`%q is no list of steps; give ids, positions or ranges, as in s1,s2 or 1-3, or "done"`, source.Printable(strings.TrimSpace(text), 40))
 }
 
 // readList returns the positions that a text starts with, and what follows them.
@@ -136,6 +142,9 @@ func readList(steps []Step, text string) (positions []int, rest string, err erro
 
 func positionOf(steps []Step, written string) (int, error) {
 	digits := strings.TrimLeft(written, "stepak #")
+	if strings.Contains(digits, ".") || written == "t"+digits {
+		return positionByTitle(steps, strings.TrimLeft(digits, "0"), written)
+	}
 	if written == "s"+digits {
 		if at := slices.IndexFunc(steps, func(step Step) bool { return step.ID == written }); at >= 0 {
 			return at + 1, nil
@@ -146,4 +155,16 @@ func positionOf(steps []Step, written string) (int, error) {
 		return position, nil
 	}
 	return 0, fmt.Errorf("the plan has no step %s; its steps are 1 to %d", digits, len(steps))
+}
+
+// titleNumber is how tools number the steps of a plan: "1.2", "Task 1.2" or "T004".
+var titleNumber = regexp.MustCompile(`^(?:\pL+ |[Tt])?0*(\d+(?:\.\d+)*)`)
+
+func positionByTitle(steps []Step, number, written string) (int, error) {
+	for i, step := range steps {
+		if match := titleNumber.FindStringSubmatch(step.Title); match != nil && match[1] == number {
+			return i + 1, nil
+		}
+	}
+	return 0, fmt.Errorf("no step's title starts with %s", written)
 }

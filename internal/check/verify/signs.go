@@ -3,6 +3,7 @@ package verify
 import (
 	"bytes"
 	"hash/fnv"
+	"maps"
 	"slices"
 	"strings"
 
@@ -134,7 +135,8 @@ func (p *promise) readWording(text string) *wording {
 	return w
 }
 
-// signsOf returns what a file's change and the text of a planned change have in common. Prose counts only where there is no code to go by.
+// signsOf returns what a file's change and the text of a planned change have in common. Prose counts only where there is no code to go
+// by. One word of it may be chance, so in a program it takes two, or one at a place that the plan names.
 func (e *examination) signsOf(c change.Planned, d *diff) (signs []string) {
 	w, g := e.wordingOf(c), d.gained()
 	signs = shared(w.names, g.words)
@@ -143,10 +145,29 @@ func (e *examination) signsOf(c change.Planned, d *diff) (signs []string) {
 			signs = append(signs, squeezed)
 		}
 	}
-	if !e.expectsNames(c, d) {
-		signs = append(signs, shared(w.stems, g.stems)...)
+	prose := shared(w.stems, g.stems)
+	switch {
+	case e.expectsNames(c, d):
+	case len(c.Spots) > 0 && e.earlier == nil && !d.isAdded():
+		signs = append(signs, shared(stemsOf([]byte(strings.Join(prose, " "))), stemsOf(d.editedAt(c.Spots)))...)
+	case len(prose) > 1 || d.class != product || d.isAdded() || e.earlier != nil:
+		signs = append(signs, prose...)
 	}
 	return signs
+}
+
+// editedAt returns the lines that are taken out or put in at some spots. A name stands for its definition, up to the next.
+func (d *diff) editedAt(spots []change.Spot) (lines []byte) {
+	for _, spot := range spots {
+		at := source.LineRange{Start: spot.StartLine, End: spot.EndLine}
+		if known := d.before.definitions()[spot.Symbol[strings.LastIndexByte(spot.Symbol, '.')+1:]]; at.Start == 0 && len(known) > 0 {
+			at = source.LineRange{Start: known[0].Line, End: known[0].LastLine}
+		}
+		for _, edit := range d.editsAt(at, true) {
+			lines = append(lines, bytes.Join(linesOfEdit(d, edit), nil)...)
+		}
+	}
+	return lines
 }
 
 const mostLinesTried = 2000
@@ -229,6 +250,29 @@ func (e *examination) hasSign(i int) bool {
 		return len(e.signsOf(c, d)) > 0 || len(shared(e.names, d.gained().words)) > 0
 	}
 	return slices.ContainsFunc(e.signsOf(c, d), func(sign string) bool { return !e.isSaidEarlier(sign, c) })
+}
+
+// Recogniser returns a function that is given the lines that each commit adds, oldest first. It reports whether that commit is the
+// first to have a name that the plan brings in, or a line of its code.
+func (p Plan) Recogniser() func(added [][]byte) bool {
+	promised, awaited := newPromise(p), map[string]bool{}
+	maps.Copy(awaited, promised.names)
+	for _, c := range promised.Changes {
+		promised.wordingOf(c)
+	}
+	for _, w := range promised.wordings {
+		maps.Copy(awaited, w.lines)
+	}
+	return func(added [][]byte) bool {
+		before := len(awaited)
+		for _, line := range added {
+			delete(awaited, code.Squeeze(line))
+			for word := range code.Words(line) {
+				delete(awaited, string(word))
+			}
+		}
+		return len(awaited) < before
+	}
 }
 
 // isSaidEarlier reports whether an earlier step with the same file has a sign too. The sign is then that step's.

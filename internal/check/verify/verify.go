@@ -72,6 +72,8 @@ type Request struct {
 	// Past leads from the plan's commit to the base of Work.
 	Past, Work Work
 	Scope      Scope
+	// Formerly is what the plan promised before the work, if the work changes the plan too.
+	Formerly []change.Planned
 }
 
 // Verify holds work against a plan. What the base has already counts as done.
@@ -85,7 +87,7 @@ func (v Verifier) Verify(ctx context.Context, request Request) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	j := judge{promise: plan, past: past, work: work, scope: request.Scope}
+	j := judge{promise: plan, past: past, work: work, scope: request.Scope, formerly: request.Formerly}
 	places := j.places(ctx)
 	if work.err != nil {
 		return Report{}, work.err

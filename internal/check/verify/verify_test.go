@@ -63,6 +63,8 @@ func TestCommentsAreNoCode(t *testing.T) {
 		"a comment":    {"- [ ] Add `pageRows` to `cart/cart.go`", appending("cart/cart.go", "// TODO: pageRows"), onlyComments + " It was to define `pageRows`."},
 		"white space":  {"- Modify: `cart/cart.go`", files{"cart/cart.go": strings.ReplaceAll(strings.ReplaceAll(cart, "\t", "    "), "\n", "\r\n")}, onlyComments},
 		"a new file":   {"- Create: `cart/refund.go`", files{"cart/refund.go": "/* later */\n"}, "absent: `cart/refund.go` was created with no code in it."},
+		"a stub":       {"- Create: `cart/refund.go`", files{"cart/refund.go": "package cart\n\n// TODO\n"}, "absent: `cart/refund.go` was created with no code in it."},
+		"line ends":    {"- Modify: `cart/cart.go`", files{"cart/cart.go": strings.ReplaceAll(cart, "\n", "\r\n")}, onlyComments},
 		"an empty one": {"- Create: `cart/refund.go`", files{"cart/refund.go": ""}, "absent: `cart/refund.go` was created with no code in it."},
 		"no parser": {"- Modify: `ios/Cart.swift`", appending("ios/Cart.swift", "// soon"),
 			"absent: `ios/Cart.swift` changed only in comments and white space."},
@@ -77,6 +79,7 @@ func TestCommentsAreNoCode(t *testing.T) {
 
 func TestDefinitionsAreHeldToThePlan(t *testing.T) {
 	const adds, renames = "- [ ] Add `pageRows` to `cart/cart.go`", "- [ ] Rename `roundCents` to `toCents`"
+	const member = "- [ ] Add `Store.Refund` to `cart/cart.go`"
 	const undefined = "absent: `pageRows` was to be added in `cart/cart.go`, and is not defined."
 	renamed := files{"cart/cart.go": strings.ReplaceAll(cart, "roundCents", "toCents")}
 	holdEach(t, map[string]scene{
@@ -85,7 +88,10 @@ func TestDefinitionsAreHeldToThePlan(t *testing.T) {
 		"only called":               {adds, appending("cart/cart.go", "var n = pageRows()"), undefined},
 		"only in a comment":         {adds, appending("cart/cart.go", "var n = 1 // pageRows"), undefined},
 		"a call of somebody else's": {"- [ ] Add `Flush()` to `cart/cart.go`", appending("cart/cart.go", "var n = log.Flush()"), ""},
-		"something else":            {adds, appending("cart/cart.go", "func flush() {}"), undefined},
+		"a member":                  {member, appending("cart/cart.go", "type Store struct{}\n\nfunc (s *Store) Refund() {}"), ""},
+		"of another type": {member, appending("cart/cart.go", "type Store struct{ all []Refund }\n\nfunc (o *Order) Refund(s Store) {}"),
+			"absent: `Store.Refund` was to be added in `cart/cart.go`, and is not defined."},
+		"something else": {adds, appending("cart/cart.go", "func flush() {}"), undefined},
 		"another name": {adds, appending("cart/cart.go", "func rowsPerPage() {}"),
 			"elsewhere: `pageRows` is not defined. It seems to be `rowsPerPage` in `cart/cart.go`."},
 		"another file": {adds, files{"cart/paging.go": "package cart\n\nfunc pageRows() {}\n"},
@@ -176,6 +182,11 @@ func TestAPlanLandsInSeveralChanges(t *testing.T) {
 		{"what no step has, at the end", "`go.mod` (edit)\n\n" + inThreeSteps, first.with(second), third, "Steps: 3", "merged merged covered", "absent"},
 		{"a file that a colleague renamed", "- [ ] Add `Reduced` to `tax/tax.go`", files{"tax/tax.go": gone, "tax/vat.go": shop["tax/tax.go"]},
 			files{"tax/vat.go": shop["tax/tax.go"] + "func Reduced() {}\n"}, "", "covered", ""},
+		{"another step's lines", "- [ ] Modify `cart/cart.go:4-6`\n- [ ] Modify `cart/cart.go:8-10`\n", nil, replacing("+ 1", "+ 2"), "", "covered absent", "absent"},
+		{"earlier work that is taken out", inThreeSteps, first.with(second), appending("cart/cart.go", "func RefundAll() {}"), "Steps: 3",
+			"merged partial covered", "contradicted"},
+		{"a reason that starts with a number", inThreeSteps, first, nil, "Skip: 3, 2 callers remain", "merged absent absent", "absent skipped"},
+		{"several that are skipped", inThreeSteps, first, nil, "Skip: 2, 3: not now", "merged absent absent", "skipped skipped"},
 		{"a step that names only its lines", "- [ ] Count items in `cart/cart.go` (edit)\n- [ ] Round in `cart/cart.go:8-10`\n", nil, colleagues, "", "covered partial", ""},
 	} {
 		report := b.hold(b.plan(c.plan), c.merged, c.work, c.description)
@@ -193,7 +204,7 @@ func TestAPlanLandsInSeveralChanges(t *testing.T) {
 
 func TestAListOfStepsIsReadAsPeopleWriteIt(t *testing.T) {
 	b := newBench(t)
-	plan := b.plan("- [ ] Create `a/a.go`\n- [x] Create `a/b.go`\n- [ ] Create `a/c.go`\n- [ ] Create `a/d.go`\n")
+	plan := b.plan("- [ ] 1.1 Create `a/a.go`\n- [x] 1.2 Create `a/b.go`\n- [ ] T007 Create `a/c.go`\n- [ ] Create `a/d.go`\n")
 	plan.Steps[3].ID = "s9"
 	asked := func(description string) (positions string) {
 		for i, step := range b.hold(plan, nil, nil, description).Steps {
@@ -205,14 +216,14 @@ func TestAListOfStepsIsReadAsPeopleWriteIt(t *testing.T) {
 	}
 	for description, want := range map[string]string{
 		"Steps: 1-3": "123", "steps:1–2, S9": "124", "- **Steps**: `s1,s3`": "13", "Step: 2.": "2", "Steps: 1 and 4 of 4": "14", "Steps: done": "2",
-		"Steps: 1\nSteps: 3": "13", "Steps: 3 - 4": "34", "Steps：1、2": "12", "Steps: all": "1234",
+		"Steps: 1\nSteps: 3": "13", "Steps: 3 - 4": "34", "Steps：1、2": "12", "Steps: all": "1234", "Steps: 1.2-T007": "23",
 		"<!-- Steps: 1 -->": "1234", "```\nSteps: 1\n```": "1234", "Steps: open the cart": "1234", "Steps: 1. Open the cart": "1234", "Next steps: 2": "1234",
 	} {
 		testkit.Equal(t, description, asked(description), want)
 	}
 	for list, want := range map[string]string{
-		"5": "no step 5; its steps are 1 to 4", "0": "no step 0", "s4": "no step with the id s4", "3-1": "runs backwards", "first": `"first" names no steps`,
-		"1,x": "names no steps", strings.Repeat("1,", verify.MaxScopeChars): "longer than",
+		"5": "no step 5; its steps are 1 to 4", "0": "no step 0", "s4": "no step with the id s4", "3-1": "runs backwards", "first": `"first" is no list`,
+		"1,x": `"1,x" is no list`, "1.7": "title starts with 1.7", strings.Repeat("1,", verify.MaxScopeChars): "longer than",
 	} {
 		_, err := verify.ReadScope(plan.Steps, list, "")
 		testkit.Contains(t, fmt.Sprint(err), want)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/groundplan/groundplan/internal/check"
 	"github.com/groundplan/groundplan/internal/check/change"
@@ -89,7 +90,7 @@ func Promised(texts []string, checked check.Result) verify.Plan {
 }
 
 // promisedUpTo is Promised, with the lines of the commits since the plan's that are known to be its work: those that change the plan,
-// as by a tick, or that name it in their message.
+// as by a tick, that name it in their message, or that are the first to have some of its code.
 func (c *Checker) promisedUpTo(ctx context.Context, files []File, checked check.Result, written, upTo source.ObjectID) verify.Plan {
 	texts := make([]string, len(files))
 	for i, file := range files {
@@ -103,13 +104,32 @@ func (c *Checker) promisedUpTo(ctx context.Context, files []File, checked check.
 	if len(files) > 1 {
 		name = path.Dir(name)
 	}
-	c.clone.EachLineWith(ctx, written, upTo, own, name, promised.Watched(), func(path string, line []byte) {
-		if mark, isTelling := verify.PrintOf(path, line); isTelling {
-			promised.Seen = append(promised.Seen, mark)
+	isFirstToHaveCode := promised.Recogniser()
+	for _, patch := range c.clone.Patches(ctx, written, upTo, slices.Concat(own, promised.Watched())) {
+		var added [][]byte
+		isOwn := strings.Contains(patch.Message, name)
+		for file, lines := range patch.Added {
+			if isOwn = isOwn || promised.Own[file]; !promised.Own[file] {
+				added = append(added, lines...)
+			}
 		}
-	})
+		if isFirstToHaveCode(added) || isOwn {
+			promised.Seen = slices.Concat(promised.Seen, printsOf(patch.Added), printsOf(patch.Removed))
+		}
+	}
 	slices.Sort(promised.Seen)
 	return promised
+}
+
+func printsOf(lines map[string][][]byte) (prints []verify.Print) {
+	for file, ofFile := range lines {
+		for _, line := range ofFile {
+			if mark, isTelling := verify.PrintOf(file, line); isTelling {
+				prints = append(prints, mark)
+			}
+		}
+	}
+	return prints
 }
 
 // workBetween returns the difference between two states of the clone.

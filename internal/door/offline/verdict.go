@@ -10,6 +10,7 @@ import (
 	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/verify"
+	"github.com/groundplan/groundplan/internal/repo/clone"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -32,6 +33,8 @@ type Verdict struct {
 
 	planFiles []planFile
 	isStrict  bool
+	// lacksHistory says that the clone is too shallow to show earlier work on the plan.
+	lacksHistory bool
 }
 
 // planFile is one of a plan's, as the user named it and from the top of the repository.
@@ -62,6 +65,9 @@ func (v Verdict) remarksOn(findings []verify.Finding) (remarks []remark) {
 	}
 	if v.Warning != "" {
 		say(remark{severity: citation.Warning, kind: "others-commits", message: v.Warning}, true)
+	}
+	if v.lacksHistory && !v.Passes {
+		say(remark{severity: citation.Warning, kind: "shallow", message: "Work that was merged before may not show." + clone.ShallowAdvice}, false)
 	}
 	switch v.Approval {
 	case "self":

@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/groundplan/groundplan/internal/check/change"
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/verify"
+	"github.com/groundplan/groundplan/internal/repo/clone"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -47,6 +51,7 @@ func (v Verification) Verify(ctx context.Context) (Verdict, error) {
 	if v.Ref != "" {
 		verdict.Compared = fmt.Sprintf("The ref %q, from %s, where it left %s, to %s.", v.Ref, base.Short(), branch, c.clone.Commit.Short())
 	}
+	verdict.lacksHistory = request.Past.Before == request.Past.After && c.clone.IsShallow(ctx)
 	verdict.Report, err = c.verifier().Verify(ctx, request)
 	return verdict, err
 }
@@ -82,6 +87,9 @@ func (c *Checker) requestFor(ctx context.Context, files []File, baseCommit sourc
 	if err != nil {
 		return request, nil, err
 	}
+	if request.Formerly, err = c.formerPromises(ctx, files, plan, base, written); err != nil {
+		return request, nil, err
+	}
 	request.Plan = c.promisedUpTo(ctx, files, checked, written.Commit, baseCommit)
 	if request.Past, err = workBetween(ctx, written, base); err == nil {
 		request.Work, err = workBetween(ctx, base, c.clone)
@@ -90,4 +98,24 @@ func (c *Checker) requestFor(ctx context.Context, files []File, baseCommit sourc
 		names = append(names, planFile{file.Name, plan.Files[i]})
 	}
 	return request, names, err
+}
+
+// formerPromises returns the changes of a plan as the base has it, or nil if it has none or the same.
+func (c *Checker) formerPromises(ctx context.Context, files []File, plan *claim.Plan, base, written *clone.Clone) ([]change.Planned, error) {
+	former := slices.Clone(files)
+	for i, file := range files {
+		if _, exists := base.Tree().Find(plan.Files[i]); exists && base != written {
+			saved, _ := base.Git(ctx, "cat-file", "blob", string(base.Commit)+":"+plan.Files[i]) // what cannot be read promised nothing
+			former[i], _ = newFile(file.Name, []byte(saved))
+		}
+	}
+	if slices.EqualFunc(former, files, func(a, b File) bool { return a.text == b.text }) {
+		return nil, nil
+	}
+	claims, err := c.claimsOf(former)
+	if err != nil {
+		return nil, nil //nolint:nilerr // a text that is no Markdown promised nothing
+	}
+	checked, err := c.checkAt(ctx, written, claims)
+	return checked.Changes, err
 }

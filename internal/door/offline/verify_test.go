@@ -100,6 +100,23 @@ func TestAStepInAFileIsSkippedWithItsReason(t *testing.T) {
 	testkit.Contains(t, shop.verifies(Verification{}, Text), "s2 [skipped]", "The reason: `the name is in our API`", "follows the plan")
 }
 
+func TestAChangeCannotCutItsPlanUnseen(t *testing.T) {
+	shop := newPlannedShop(t)
+	shop.replace(planPath, "- [ ] Delete `order/old.go`\n", "")
+	shop.doStep(1)
+	shop.doStep(2)
+	testkit.Contains(t, shop.verifies(Verification{}, Text), "no longer says that it deletes `order/old.go`. [promise-dropped]")
+}
+
+func TestAColleaguesEditWithinThePlansOwnPlaceIsDrift(t *testing.T) {
+	shop := newPlannedShop(t)
+	shop.doStep(2)
+	shop.squash()
+	shop.replace("order/order.go", "return total", "return total * 2")
+	shop.commit()
+	testkit.Contains(t, shop.says(right, Text, Request{Paths: []string{shop.path(planPath)}}), "refunds.md:6: warning: ", "[drift]")
+}
+
 func TestAFolderIsOnePlanWhoseStepsAreInItsTasks(t *testing.T) {
 	shop := newPlannedShop(t)
 	shop.write("specs/refunds/research.md", "- [ ] Create `order/ledger.go`\n")
@@ -119,6 +136,8 @@ func TestVerifySaysWhyItCannot(t *testing.T) {
 	shop.doStep(1)
 	shop.commit()
 	testkit.Contains(t, shop.clone("--depth", "1", "--branch", "work").verifies(Verification{Base: "origin/main"}, Text), "fetch-depth: 0")
+	shallow := shop.clone("--depth", "1", "--branch", "main")
+	testkit.Contains(t, shallow.verifies(Verification{}, Text), "does not pass", "This clone is shallow")
 	testkit.Contains(t, newShop(t).verifies(Verification{Path: shop.path(planPath)}, Text), "no commit yet")
 }
 

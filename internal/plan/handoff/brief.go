@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/plan/step"
@@ -46,12 +47,13 @@ func (s *Service) Brief(ctx context.Context, h *plan.Handle, p plan.Plan, chosen
 	body := p.Document.Body
 	fmt.Fprintf(&text, "%sStep %s is %s. It is number %d of %d in %q, on %s @ %s. %s\n", stalenessOf(d, notCompared),
 		chosen.ID, steps[at].Status, at+1, len(steps), p.Name, p.Repository, p.Commit, approval)
-	own, note := body[steps[at].Start:steps[at].End], ""
+	now := &today{}
 	if notCompared == nil && d.Plan.Revision == p.Revision {
-		own, note = s.asOfToday(comparing, h, d, steps, steps[at].Step)
+		now = s.todayOf(comparing, h, d, steps)
 	}
-	fmt.Fprintf(&text, "%s\n<step>\n%s\n</step>\n", note, cutTo(own, briefStep))
-	if opening := cutTo(lastHeadings.ReplaceAllString(body[:steps[0].Start], ""), briefOpening); opening != "" {
+	own, opening := now.text(body, doc.Between(steps[at].Start, steps[at].End)), now.text(body, doc.Between(0, steps[0].Start))
+	fmt.Fprintf(&text, "%s\n<step>\n%s\n</step>\n", now.note(), cutTo(own, briefStep))
+	if opening := cutTo(lastHeadings.ReplaceAllString(opening, ""), briefOpening); opening != "" {
 		fmt.Fprintf(&text, "\n<plan_opening>\n%s\n</plan_opening>\n", opening)
 	}
 	for _, other := range steps {

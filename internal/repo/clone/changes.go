@@ -135,9 +135,18 @@ func (c *Clone) defaultBranch(ctx context.Context) (tips []string) {
 	return tips
 }
 
+// ShallowAdvice follows a sentence on what a shallow clone lacks.
+const ShallowAdvice = " This clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`."
+
+// IsShallow reports whether the clone has only the last part of its history.
+func (c *Clone) IsShallow(ctx context.Context) bool {
+	answer, _ := c.Git(ctx, "rev-parse", "--is-shallow-repository")
+	return strings.TrimSpace(answer) == "true"
+}
+
 func (c *Clone) shallowAdvice(ctx context.Context) string {
-	if answer, _ := c.Git(ctx, "rev-parse", "--is-shallow-repository"); strings.TrimSpace(answer) != "true" {
-		return ""
+	if c.IsShallow(ctx) {
+		return ShallowAdvice
 	}
-	return " This clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`."
+	return ""
 }

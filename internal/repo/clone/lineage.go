@@ -64,35 +64,47 @@ func (c *Clone) earlierName(ctx context.Context, earlier, later source.ObjectID,
 	return ""
 }
 
-// maxOwnCommits bounds the commits whose lines EachLineWith yields.
-const maxOwnCommits = "100"
+// Patch is the lines that one commit adds to some files and takes out of them, by path.
+type Patch struct {
+	Added, Removed map[string][][]byte
+	Message        string
+}
 
-// EachLineWith calls visit with each line that is added or taken out by the commits between two that change some files, or whose
-// message has a name. Only the lines of the wanted paths count.
-func (c *Clone) EachLineWith(
-	ctx context.Context, from, to source.ObjectID, files []string, name string, wanted []string, visit func(path string, line []byte),
-) {
-	log := []string{"rev-list", "--first-parent", "--max-count", maxOwnCommits, string(from) + ".." + string(to)}
-	touching, _ := c.Git(ctx, slices.Concat(log, literally(files))...) // whatever fails only leaves less known
-	naming, _ := c.Git(ctx, append(log, "--fixed-strings", "--grep="+name, "--")...)
-	commits := strings.Fields(touching + naming)
+// Patches returns those of the first commits after one on the way to another, oldest first. Only the wanted paths count. Whatever Git
+// cannot give, as in a partial clone, is left out.
+func (c *Clone) Patches(ctx context.Context, from, to source.ObjectID, wanted []string) (patches []Patch) {
+	const most = 100
+	listing, _ := c.Git(ctx, slices.Concat([]string{"rev-list", "--first-parent", "--reverse", string(from) + ".." + string(to)}, literally(wanted))...)
+	commits := strings.Fields(listing)
 	if len(commits) == 0 || len(wanted) == 0 {
-		return
+		return nil
 	}
-	patch, _ := c.Git(ctx, slices.Concat([]string{
-		"log", "--no-walk", "--first-parent", "--patch", "--unified=0", "--no-renames", "--no-color", "--no-textconv", "--no-prefix", "--format=",
-	}, commits, literally(wanted))...)
-	path, isInHunk := "", false
-	for line := range strings.Lines(patch) {
+	log, _ := c.Git(ctx, slices.Concat([]string{
+		"-c", "core.quotePath=off", "log", "--no-walk=unsorted", "--first-parent", "--patch", "--unified=0", "--no-renames", "--no-color", "--no-textconv", "--no-prefix",
+		"--no-show-signature", "--format=%x00%B%x00",
+	}, commits[:min(len(commits), most)], literally(wanted))...)
+	for parts := strings.Split(log, "\x00")[1:]; len(parts) > 1; parts = parts[2:] {
+		patches = append(patches, readPatch(parts[0], parts[1]))
+	}
+	return patches
+}
+
+func readPatch(message, diff string) Patch {
+	patch := Patch{Added: map[string][][]byte{}, Removed: map[string][][]byte{}, Message: message}
+	file, isInHunk := "", false
+	for line := range strings.Lines(diff) {
 		switch {
 		case strings.HasPrefix(line, "diff "), strings.HasPrefix(line, "@@"):
 			isInHunk = line[0] == '@'
-		case isInHunk && (line[0] == '+' || line[0] == '-'):
-			visit(path, []byte(line[1:]))
+		case isInHunk && line[0] == '+':
+			patch.Added[file] = append(patch.Added[file], []byte(line[1:]))
+		case isInHunk && line[0] == '-':
+			patch.Removed[file] = append(patch.Removed[file], []byte(line[1:]))
 		case (strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ ")) && !strings.HasSuffix(line, "/dev/null\n"):
-			path = strings.TrimRight(line[len("--- "):], "\t\n")
+			file = strings.TrimRight(line[len("--- "):], "\t\n")
 		}
 	}
+	return patch
 }
 
 func literally(paths []string) []string {
