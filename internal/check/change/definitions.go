@@ -181,8 +181,11 @@ func (d *definitions) addDefinition(order claim.Order) {
 func (d *definitions) addMove(order claim.Order) {
 	places := d.placesOf(order)
 	to := slices.IndexFunc(places, func(p *Place) bool { return p.Before.Trim(lang.Article | lang.New | lang.File).Last().Is(lang.To) })
+	hasIt := func(p *Place) bool { return len(d.fileAt(p.Meant).definitions[order.Name.Word()]) > 0 }
+	// If the sentence says where it comes from, a namesake in another file is not meant.
+	isMeant := to >= 0 && !hasIt(places[to]) && (len(places) == 1 || slices.ContainsFunc(places, hasIt))
 	before := len(d.changes)
-	if order.Deed = claim.Removes; to >= 0 && len(d.fileAt(places[to].Meant).definitions[order.Name.Word()]) == 0 {
+	if order.Deed = claim.Removes; isMeant {
 		d.addAlteration(order)
 	}
 	if len(d.changes) > before {

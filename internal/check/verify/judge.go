@@ -87,10 +87,11 @@ func (j *judge) settle(position int, isAsked bool) {
 }
 
 // isAnotherStepsEdit reports whether a file has changed, but plainly not for a firm edit: other steps change it too, none of this one's
-// places has changed, and none of its names or code is there.
+// places has changed, and none of its names or code is there. That counts only against work that lists its steps. In a whole plan the
+// lines are too often ones that it merely points at.
 func (j *judge) isAnotherStepsEdit(i int) bool {
 	c, at := j.Changes[i], j.work.results[i].at
-	return c.Firm && j.isLeftAlone[i] && j.isShared(c) && at.isRead() && len(j.work.signsOf(c, at)) == 0
+	return j.scope.asked != nil && c.Firm && j.isLeftAlone[i] && j.isShared(c) && at.isRead() && len(j.work.signsOf(c, at)) == 0
 }
 
 // isTrueOfCommit reports whether the plan's own commit is already as a change would leave it.
