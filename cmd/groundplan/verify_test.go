@@ -58,7 +58,7 @@ func TestVerifyAFileNeedsNoServer(t *testing.T) {
 	s := newShell(t)
 	s.write("order.go", "package order\n")
 	s.write("plan.md", "- [ ] Add `Refund` to `order.go`\n- [ ] Create `refund_test.go`\n")
-	for _, command := range []string{"init --quiet", "add order.go", "commit --quiet --message Start"} {
+	for _, command := range []string{"init --quiet", "add . :!plan.md", "commit --quiet --message Start"} {
 		testkit.Git(t, s.path(""), strings.Fields(command)...)
 	}
 	testkit.Contains(t, s.says(1, "verify", "plan.md"), "plan.md:1: error: `order.go` was to be changed")
