@@ -30,7 +30,7 @@ func TestBrowserFollowsAPlanThrough(t *testing.T) {
 	b.until(`document.querySelector("#s2-doing")`)
 
 	pull := s.repo.AddPull(s.repo.MustPush("work", githubfake.Text("src/refund.go", "package order\n"), githubfake.Text("stray.txt", "x")), "main")
-	s.push(orderReturning(1))
+	s.push(githubfake.Text("README.md", "# Shop\n\nA colleague describes it otherwise.\n"))
 	b.shows("main has moved on")
 	act(b, chromedp.Navigate(fmt.Sprint(link, "/handoff?against=%23", pull)))
 	b.shows("is marked done, but none of its files changed")
