@@ -58,6 +58,7 @@ require (
 require (
 	github.com/google/go-github/v72 v72.0.0 // indirect
 	github.com/mattn/go-pointer v0.0.1 // indirect
+	mvdan.cc/sh/v3 v3.15.0 // indirect
 )
 
 require (

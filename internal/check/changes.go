@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 
+	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/evidence"
@@ -37,11 +38,28 @@ func (r Result) places() (places []change.Place) {
 	return places
 }
 
-// commitAsRead lets package change read the commit within the bounds of one check, and for as long as that lasts.
+// commitAsRead lets packages change and uses read the commit within the bounds of one check, and for as long as that lasts.
 type commitAsRead struct {
 	ctx    context.Context
 	reader *evidence.Reader
 	paths  *resolve.Resolver
+	meter  *limit.Meter
+}
+
+func (c *commitAsRead) Tree() source.Tree { return c.paths.Tree }
+
+func (c *commitAsRead) Holders(words []string) (holders map[string][]string) {
+	if c.reader.Err == nil {
+		holders, c.reader.Err = c.reader.Commit.Holders(c.ctx, words)
+	}
+	return holders
+}
+
+func (c *commitAsRead) Skim(files []source.Entry, room int) (texts map[string][]byte) {
+	if c.reader.Err == nil && c.meter.Proceed(c.ctx) {
+		texts, c.reader.Err = c.reader.Commit.Skim(c.ctx, files, room)
+	}
+	return texts
 }
 
 func (c *commitAsRead) Load(paths []string) { c.reader.Load(c.ctx, paths...) }

@@ -19,6 +19,8 @@ import (
 	"github.com/groundplan/groundplan/internal/check/fix"
 	"github.com/groundplan/groundplan/internal/check/resolve"
 	"github.com/groundplan/groundplan/internal/check/rule"
+	"github.com/groundplan/groundplan/internal/check/uses"
+	"github.com/groundplan/groundplan/internal/repo/past"
 	"github.com/groundplan/groundplan/internal/repo/redact"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
@@ -83,7 +85,12 @@ func (c Checker) Check(ctx context.Context, plan *claim.Plan) (Result, error) {
 	pass.Run()
 	fixes := fix.Certain(ctx, pass, reader)
 	result := Result{Pass: pass, fixes: fixes}
-	result.Changes = change.Read(plan, result.places(), &commitAsRead{ctx: ctx, reader: reader, paths: pass.Paths})
+	asRead := &commitAsRead{ctx: ctx, reader: reader, paths: pass.Paths, meter: meter}
+	changes := change.Read(plan, result.places(), asRead)
+	pass.RunOnChanges(rule.Outlook{
+		Changes: changes, Code: uses.NewFinder(asRead), Load: func(paths ...string) { reader.Load(ctx, paths...) },
+		Text: func(path string) string { return reader.Text(ctx, path) }, Past: func() past.Log { return c.Commit.Past(ctx) },
+	})
 	result.isFinal = !reader.IsPartial
 	return result, cmp.Or(reader.Err, ctx.Err())
 }

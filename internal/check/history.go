@@ -41,8 +41,8 @@ func (r Result) With(ctx context.Context, history History) (Result, error) {
 	if err != nil {
 		return r, err
 	}
-	r.Pass, r.Changes, r.fixes, r.own = new(*r.Pass), history.Then.Changes, maps.Clone(r.fixes), map[int]citation.Citation{}
-	r.Outcomes = slices.Clone(r.Outcomes)
+	r.Pass, r.fixes, r.own = new(*r.Pass), maps.Clone(r.fixes), map[int]citation.Citation{}
+	r.Outcomes, r.Changes = slices.Clone(r.Outcomes), history.Then.Changes
 	for n, i := range subjects {
 		finding, fate, s := r.Outcomes[i].Finding, progress.Fates[n], r.Subjects[i]
 		switch {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/evidence"
+	"github.com/groundplan/groundplan/internal/check/omission"
 	"github.com/groundplan/groundplan/internal/check/resolve"
 	"github.com/groundplan/groundplan/internal/check/rule"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -16,8 +16,6 @@ import (
 // Result is all that one check learnt.
 type Result struct {
 	*rule.Pass
-	// Changes are what the plan will do, in all of its texts.
-	Changes []change.Planned
 	// fixes has the certain corrections, by subject.
 	fixes   map[int]*citation.Target
 	isFinal bool
@@ -53,7 +51,16 @@ func (r Result) report(body int, hasOthers bool) citation.Report {
 			c.Changes = append(c.Changes, planned)
 		}
 	}
-	c.Final = r.isFinal
+	for _, left := range r.Omissions {
+		if left.At.Text == body {
+			left.PlanLine = left.At.Line
+		}
+		if hasOthers || left.At.Text == body {
+			c.Omissions = append(c.Omissions, left.Omission)
+		}
+	}
+	c.OmissionsTruncated = slices.ContainsFunc(r.Cuts, func(cut omission.Cut) bool { return hasOthers || cut.At.Text == body })
+	c.WithoutHistory, c.Final = r.WithoutHistory, r.isFinal
 	return c.finish()
 }
 

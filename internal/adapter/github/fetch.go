@@ -29,6 +29,11 @@ func (c *Client) FetchBlobs(ctx context.Context, access source.Access, gitDir st
 	return c.fetch(ctx, access, gitDir, "blob:none", ids)
 }
 
+// FetchHistory implements snapshot.GitHub.
+func (c *Client) FetchHistory(ctx context.Context, access source.Access, gitDir string, depth int) error {
+	return c.fetch(ctx, access, gitDir, "blob:none", []source.ObjectID{access.Commit}, fmt.Sprint("--depth=", depth))
+}
+
 // fetch runs git fetch. The remote is named for this one command only: a saved one would make later commands fetch the
 // blobs that the filter left out.
 func (c *Client) fetch(ctx context.Context, access source.Access, gitDir, filter string, ids []source.ObjectID, flags ...string) error {

@@ -3,10 +3,8 @@
 package change
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
-	"sort"
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/check/claim"
@@ -58,6 +56,8 @@ type Planned struct {
 	Offset   int    `json:"offset"`
 	Position int    `json:"position,omitempty"`
 	Ground   Ground `json:"-"`
+	// IsAsked says that its step asks for it outright, even if another step undoes it, so that it is not Firm.
+	IsAsked bool `json:"-"`
 	// Exists says that the plan's commit has the path or, for a definition that is to be added, the name in that file.
 	Exists    bool `json:"exists,omitempty"`
 	IsFolder  bool `json:"folder,omitempty"`
@@ -76,6 +76,11 @@ type Planned struct {
 	MayBeUse bool `json:"mayBeUse,omitempty"`
 	// Users are files that had a name which is to go.
 	Users []string `json:"users,omitempty"`
+	// Reshaping is what is known of a new signature. IsMoved says that a definition which is removed goes to another file.
+	Reshaping claim.Reshaping `json:"reshaping,omitzero"`
+	IsMoved   bool            `json:"moved,omitempty"`
+	// IsBridged says that the plan keeps the old name or path working, as with an alias.
+	IsBridged bool `json:"bridged,omitempty"`
 }
 
 // Spot is some lines or a definition, at the plan's commit.
@@ -84,6 +89,12 @@ type Spot struct {
 	EndLine   int    `json:"endLine,omitempty"`
 	Symbol    string `json:"symbol,omitempty"`
 }
+
+// Word returns the last part of a definition's name.
+func (c Change) Word() string { return c.Symbol[strings.LastIndexByte(c.Symbol, '.')+1:] }
+
+// At returns where the plan has it.
+func (p Planned) At() claim.At { return claim.At{Text: p.Text, Line: p.Line, Offset: p.Offset} }
 
 // IsOfFile reports whether it is of a path, and not of a definition.
 func (c Change) IsOfFile() bool { return c.Symbol == "" }
@@ -143,6 +154,7 @@ func Read(plan *claim.Plan, places []Place, commit Commit) []Planned {
 	r.readFiles()
 	r.readDefinitions()
 	r.settle()
+	r.markBridged()
 	return r.changes
 }
 
@@ -167,21 +179,12 @@ func keyOf(p Planned) key { return key{p.Kind, p.Path, p.Symbol, p.Position} }
 
 // add records a change, or joins it to the same one in the same step.
 func (r *reading) add(p Planned) {
-	p.Position = r.positionOf(p.Text, p.Offset)
+	p.Position = r.plan.PositionOf(p.Text, p.Offset)
 	if at, isKnown := r.index[keyOf(p)]; isKnown {
 		r.changes[at].absorb(p)
 	} else if len(r.changes) < Max {
 		r.index[keyOf(p)], r.changes = len(r.changes), append(r.changes, p)
 	}
-}
-
-func (r *reading) positionOf(text, offset int) int {
-	steps := r.plan.Steps
-	at := sort.Search(len(steps), func(i int) bool { return cmp.Or(steps[i].Text-text, steps[i].End-1-offset) >= 0 })
-	if at < len(steps) && steps[at].Text == text && steps[at].Start <= offset {
-		return at + 1
-	}
-	return 0
 }
 
 var placeholder = regexp.MustCompile(`<[^<>/]*>|\{[^{}/]*\}|\bY{4}[-_YMDHhmSs]*|[xX]{3,}|N{3,}|\.\.\.|…|\b(?i:timestamp)|\b\d*[XN]{2,}\d*`)

@@ -122,10 +122,14 @@ func (d *definitions) fileAt(path string) *file {
 }
 
 func plannedFor(order claim.Order, kind Kind, path string) Planned {
-	return Planned{
+	planned := Planned{
 		Change: Change{Kind: kind, Path: path, Symbol: order.Name.String(), To: order.To, Firm: !order.IsDoubted, Line: order.Line},
 		Text:   order.Text, Offset: order.Offset, IsDefinition: order.IsDefinition, MayBeUse: order.MayBeUse,
 	}
+	if kind == Signature {
+		planned.Reshaping = order.Reshaping
+	}
+	return planned
 }
 
 // addDefinition adds a name that is new, or the signature that a listing gives one that is not.
@@ -135,9 +139,9 @@ func (d *definitions) addDefinition(order claim.Order) {
 	for i, place := range places {
 		isItsFile := i == 0 && order.IsFileSure
 		if known := d.fileAt(place.Meant); order.IsCode && len(known.definitions[word]) > 0 {
-			if isItsFile && isResignedIn(order, known.definitions[word]) {
+			if isItsFile && isResignedIn(order, place.Meant, known.definitions[word]) {
 				planned = plannedFor(order, Signature, place.Meant)
-				planned.Firm = planned.Firm && d.isFirm[place.Meant] && d.positionOf(order.Text, order.Offset) > 0
+				planned.Firm = planned.Firm && d.isFirm[place.Meant] && d.plan.PositionOf(order.Text, order.Offset) > 0
 				d.add(planned)
 			}
 			return
@@ -159,7 +163,7 @@ func (d *definitions) addDefinition(order claim.Order) {
 		return
 	}
 	isPlaceFirm := func(place *Place) bool { return d.isFirm[place.Meant] }
-	isInStep := d.positionOf(order.Text, order.Offset) > 0
+	isInStep := d.plan.PositionOf(order.Text, order.Offset) > 0
 	switch planned.Ground = "named"; {
 	case standIn.MatchString(word):
 		return
@@ -189,6 +193,7 @@ func (d *definitions) addMove(order claim.Order) {
 		d.addAlteration(order)
 	}
 	if len(d.changes) > before {
+		d.changes[before].IsMoved = true
 		order.Deed, order.Files, order.IsFileSure = claim.Defines, []int{places[to].Place.Start}, true
 		d.addDefinition(order)
 	}
@@ -200,9 +205,9 @@ func (d *definitions) confirmByCode(place Place, order claim.Order) {
 	if !place.Exists {
 		planned.Kind = Create
 	}
-	planned.Position = d.positionOf(order.Text, order.Offset)
+	planned.Position = d.plan.PositionOf(order.Text, order.Offset)
 	at, isKnown := d.index[keyOf(planned)]
-	if isKnown && d.changes[at].Ground == suggested && d.positionOf(place.Text, place.Place.Start) == planned.Position {
+	if isKnown && d.changes[at].Ground == suggested && d.plan.PositionOf(place.Text, place.Place.Start) == planned.Position {
 		d.changes[at].Firm, d.changes[at].Ground, d.isFirm[place.Meant] = true, "has-code", true
 	}
 }
@@ -213,10 +218,15 @@ var standIn = regexp.MustCompile(`^(?i:foo|bar|baz|xxx+)$`)
 // testDouble is a name that tests have, whichever file its sentence seems to be about.
 var testDouble = regexp.MustCompile(`(?i)^_*(?:fake|mock|stub|test)|fixture`)
 
-// isResignedIn reports whether a listing gives a function more parameters than any definition of its name has.
-func isResignedIn(order claim.Order, known []code.Definition) bool {
-	return !slices.ContainsFunc(order.Parameters, func(p string) bool { return p == "..." || p == "…" }) &&
-		!slices.ContainsFunc(known, func(d code.Definition) bool { return d.Parameters == nil || len(d.Parameters) >= len(order.Parameters) })
+// isResignedIn reports whether a listing gives a function more parameters than any definition of its name has, or takes away one that
+// every call must give. A listing that only leaves out optional ones may be a sketch.
+func isResignedIn(order claim.Order, path string, known []code.Definition) bool {
+	isElided := slices.ContainsFunc(order.Parameters, func(p string) bool { return strings.HasSuffix(p, "...") || strings.Contains(p, "…") })
+	fits := func(d code.Definition) bool {
+		return d.Parameters == nil || len(d.Parameters) >= len(order.Parameters) &&
+			len(code.SignatureOf(path, order.Parameters).Parameters) >= code.SignatureOf(path, d.Parameters).Required()
+	}
+	return order.Parameters != nil && !isElided && !slices.ContainsFunc(known, fits)
 }
 
 // addAlteration adds the removal, renaming or new signature of a definition that is there. It is in a file that the plan names beside
@@ -224,6 +234,9 @@ func isResignedIn(order claim.Order, known []code.Definition) bool {
 func (d *definitions) addAlteration(order claim.Order) {
 	word := order.Name.Word()
 	lacksIt := func(path string) bool { return len(d.fileAt(path).definitions[word]) == 0 }
+	isOfOtherType := func(path string) bool {
+		return !slices.ContainsFunc(d.fileAt(path).definitions[word], func(known code.Definition) bool { return known.IsOf(order.Name) })
+	}
 	var paths []string
 	for _, place := range d.placesOf(order) {
 		paths = append(paths, place.Meant)
@@ -231,6 +244,9 @@ func (d *definitions) addAlteration(order claim.Order) {
 	isNamed := len(paths) > 0 && !lacksIt(paths[0])
 	if paths = slices.DeleteFunc(paths, lacksIt); len(paths) == 0 {
 		paths = slices.DeleteFunc(slices.Clone(d.likeliestDefiners(word)), lacksIt)
+	}
+	if len(paths) > 1 && !isNamed {
+		paths = slices.DeleteFunc(paths, isOfOtherType)
 	}
 	if len(paths) == 0 || len(paths) > 1 && !isNamed {
 		return
@@ -249,7 +265,7 @@ func (d *definitions) addAlteration(order claim.Order) {
 	d.add(planned)
 	// Its file changes too, which needs no promise of its own.
 	inFile := Planned{Change: Change{Kind: Edit, Path: planned.Path, Line: order.Line}, Text: order.Text, Offset: order.Offset, Exists: true}
-	inFile.Position, inFile.IsCited = d.positionOf(order.Text, order.Offset), true
+	inFile.Position, inFile.IsCited = d.plan.PositionOf(order.Text, order.Offset), true
 	if at, isKnown := d.index[keyOf(inFile)]; !isKnown {
 		d.add(inFile)
 	} else if planned.Firm && !d.changes[at].Firm {

@@ -18,7 +18,7 @@ func (r *reading) excuse() {
 	inStep, inPlan := map[stepFile]mentions{}, map[string]mentions{}
 	for _, place := range r.places {
 		if !place.IsGuess() && place.Form != claim.InCommand {
-			at, isOpen := stepFile{r.positionOf(place.Text, place.Place.Start), place.Meant}, place.LeavesOpen()
+			at, isOpen := stepFile{r.plan.PositionOf(place.Text, place.Place.Start), place.Meant}, place.LeavesOpen()
 			inStep[at], inPlan[place.Meant] = inStep[at].with(isOpen), inPlan[place.Meant].with(isOpen)
 		}
 	}

@@ -54,7 +54,7 @@ func (r *reading) plannedAt(p Place) (planned Planned, isChange bool) {
 		p.Purpose = claim.Purpose{Intent: intent, Basis: claim.Stated}
 	}
 	c := candidate{Place: p, kind: Edit, hasSteps: len(r.plan.Steps) > 0, isSaid: isSaid}
-	c.isInStep, c.isInBackground = r.positionOf(p.Text, p.Place.Start) > 0, r.plan.IsBackground(p.Text)
+	c.isInStep, c.isInBackground = r.plan.PositionOf(p.Text, p.Place.Start) > 0, r.plan.IsBackground(p.Text)
 	c.isOutside = !p.Exists && r.namesOutside[p.Meant]
 	isPlaceOfWork := c.isInStep && (p.opensItem() || isWorkedIn(c)) || p.IsInRowOfChange && len(p.Before) == 0
 	switch isWhole := !p.HasLines() && p.Symbol == nil; {
@@ -134,7 +134,7 @@ func (r *reading) readCitedInSteps() {
 		}
 	}
 	for _, place := range r.places {
-		position, kind := r.positionOf(place.Text, place.Place.Start), kinds[place.Meant]
+		position, kind := r.plan.PositionOf(place.Text, place.Place.Start), kinds[place.Meant]
 		if kind == "" || position == 0 || place.IsGuess() || place.Form == claim.InCommand || hasOwn[position] && isInStep[place.Meant] {
 			continue
 		}

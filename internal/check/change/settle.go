@@ -3,6 +3,8 @@ package change
 import (
 	"cmp"
 	"slices"
+
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // settle puts the changes in order, and makes those of one path agree with each other.
@@ -24,7 +26,7 @@ func (r *reading) settle() {
 	for i := range r.changes { // what one step makes or edits and another deletes, no tree need show
 		p := &r.changes[i]
 		isUndone := gone[p.Path] && (p.Kind == Edit || p.Kind == Create) || p.Kind == Delete && created[p.Path]
-		p.Firm = p.Firm && !isUndone
+		p.IsAsked, p.Firm = p.Firm, p.Firm && !isUndone
 	}
 }
 
@@ -78,11 +80,31 @@ func (p *Planned) absorb(other Planned) {
 		p.Kind = Create
 	}
 	p.Firm, p.IsCited = p.Firm || other.Firm, p.IsCited && other.IsCited
+	if other.Reshaping.Parameters != nil {
+		p.Reshaping = other.Reshaping
+	}
+	p.IsMoved = p.IsMoved || other.IsMoved
 	p.MayBeUse = p.MayBeUse && other.MayBeUse
 	p.MayGo, p.IsDefinition = p.MayGo || other.MayGo, p.IsDefinition || other.IsDefinition
 	for _, spot := range other.Spots {
 		if len(p.Spots) < mostSpots && !slices.Contains(p.Spots, spot) {
 			p.Spots = append(p.Spots, spot)
 		}
+	}
+}
+
+// markBridged marks the changes whose step, or a passage that names them, speaks of a bridge.
+func (r *reading) markBridged() {
+	steps, names := map[int]bool{}, map[string]bool{}
+	for _, bridge := range r.plan.Bridges {
+		steps[r.plan.PositionOf(bridge.Text, bridge.Offset)] = true
+		for _, name := range bridge.Names {
+			names[name] = true
+		}
+	}
+	for i, p := range r.changes {
+		name := cmp.Or(p.Word(), source.Base(p.Path))
+		isTakenAway := p.Kind == Remove || p.Kind == Rename || p.Kind == Move
+		r.changes[i].IsBridged = isTakenAway && (p.Position > 0 && steps[p.Position] || names[name])
 	}
 }

@@ -16,7 +16,7 @@ import (
 const MaxChecked = 5000
 
 // Version names the rules of the checker. A report that was stored under other rules is made again.
-const Version = 5
+const Version = 6
 
 // State is what is known of a citation.
 type State string
@@ -164,6 +164,7 @@ type Report struct {
 	Diagnostics  []Diagnostic  `json:"diagnostics"`
 	// Changes are what the plan will do.
 	Changes []change.Planned `json:"changes"`
+	LeftOut
 	// Places lead from mentions to their citations, in the order of the texts.
 	Places []Place `json:"places"`
 	// Final is set when checking again would tell no more.
@@ -174,7 +175,7 @@ type Report struct {
 func EmptyReport() Report {
 	return Report{
 		Version: Version, Citations: []Citation{}, UnknownNames: []UnknownName{}, Diagnostics: []Diagnostic{}, Changes: []change.Planned{},
-		Final: true,
+		LeftOut: LeftOut{Omissions: []Omission{}}, Final: true,
 	}
 }
 

@@ -40,6 +40,7 @@ func (r *reader) codeBlock(block *ast.FencedCodeBlock, lead *passage, within set
 		r.diff(block, lead, within)
 		return
 	}
+	r.commandBlock(block, code, language, lead, within)
 	shown := r.readComments(code)
 	places, isCited := r.ownPlace(block, info, within)
 	intro := lead.intro()

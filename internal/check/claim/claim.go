@@ -5,6 +5,7 @@ package claim
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/check/lang"
@@ -163,6 +164,9 @@ func (m Mention) HasLines() bool { return m.Lines != source.LineRange{} }
 // IsGuess reports whether the mention's file is only likely.
 func (m Mention) IsGuess() bool { return m.Naming == Guessed || m.Naming == AnyOf }
 
+// IsNeeded reports whether an order says to import or to use what the mention names.
+func (m Mention) IsNeeded() bool { return m.Naming == Named && m.Context.isNeeded() }
+
 // ClaimsText reports whether the mention says anything of its file's text.
 func (m Mention) ClaimsText() bool { return m.HasLines() || m.Symbol != nil || m.Quote != nil }
 
@@ -225,15 +229,26 @@ type Quote struct {
 
 // Name is an identifier in a code span.
 type Name struct {
-	Word               string
-	Text, Line, Offset int
+	Word string
+	At
 }
+
+// At is where a plan says something: in which of its texts, and where in that.
+type At struct{ Text, Line, Offset int }
 
 // Plan is all that the texts of one plan say about a repository.
 type Plan struct {
 	Mentions []Mention
 	Orders   []Order
 	Branches []Branch
+	Listings []Listing
+	Commands []Command
+	Values   []Value
+	Usages   []Usage
+	Bridges  []Bridge
+	// Needed are the names that an order says to call or to use, outside tests. Made are the commands that the plan says it adds.
+	Needed []Name
+	Made   []string
 	// Steps are those of the texts that have the plan's steps, in order. Whoever adds the texts says which those are.
 	Steps []Step
 	// Names are in the order of their first use.
@@ -243,6 +258,8 @@ type Plan struct {
 	Introduced, MayIntroduce map[string]bool
 	// Uses counts the code spans that have each name.
 	Uses map[string]int
+	// Sources are the texts themselves, by their numbers.
+	Sources map[int]string
 	// Drawn are the paths that its commands and its drawings of folders show as made.
 	Drawn    map[string]bool
 	Silences []Silence
@@ -269,6 +286,15 @@ func (p *Plan) AddSteps(number int, text *doc.Document) {
 	}
 }
 
+// PositionOf returns that of the step which has an offset of a text, counted from 1. It is 0 outside the steps.
+func (p *Plan) PositionOf(text, offset int) int {
+	at := sort.Search(len(p.Steps), func(i int) bool { return cmp.Or(p.Steps[i].Text-text, p.Steps[i].End-1-offset) >= 0 })
+	if at < len(p.Steps) && p.Steps[at].Text == text && p.Steps[at].Start <= offset {
+		return at + 1
+	}
+	return 0
+}
+
 // IsBackground reports whether a text only explains the plan: an assumption or, in a folder that has its steps in one file, the
 // research and the requirements beside that.
 func (p *Plan) IsBackground(text int) bool {
@@ -285,15 +311,16 @@ func (p *Plan) MayBringIn(word string) bool { return p.Introduced[word] || p.May
 
 // IsEmpty reports whether there is nothing to check.
 func (p *Plan) IsEmpty() bool {
-	return len(p.Mentions)+len(p.Names)+len(p.Orders)+len(p.Branches)+len(p.Silences) == 0
+	return len(p.Mentions)+len(p.Names)+len(p.Orders)+len(p.Branches)+len(p.Silences)+len(p.Commands)+len(p.Values)+len(p.Usages) == 0
 }
 
 // Add reads one more of a plan's texts, whose number its mentions then carry. Texts are added in the order of their numbers.
 func (p *Plan) Add(number int, text *doc.Document, site Site) {
 	if p.Introduced == nil {
 		p.Introduced, p.MayIntroduce, p.Drawn, p.named = map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
-		p.Uses = map[string]int{}
+		p.Uses, p.Sources = map[string]int{}, map[int]string{}
 	}
+	p.Sources[number] = text.Text
 	r := reader{plan: p, document: text, text: withoutNotes(text.Text), number: number, site: site, sections: []section{{firstOrder: len(p.Orders)}}}
 	r.prose = []byte(r.text)
 	first := len(p.Mentions)

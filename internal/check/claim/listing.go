@@ -41,6 +41,30 @@ var (
 		`class Test|(?:describe|it|test|vi\.mock|jest\.mock)\()`)
 )
 
+// Listing is a block of proposed code.
+type Listing struct {
+	At
+	// Extension is the usual one of its language.
+	Code, Extension string
+	// Files, IsFileSure and IsDoubted are as in Order.
+	Files                 []int
+	IsFileSure, IsDoubted bool
+	// IsDiff says that Code is only the lines that a diff adds.
+	IsDiff, IsTest bool
+	// Names are those in the passage that leads to it.
+	Names []string
+}
+
+// names returns the first that a passage has in code spans. The passage may be nil.
+func (p *passage) names() (names []string) {
+	for i := 0; p != nil && i < len(p.atoms) && len(names) < maxTied; i++ {
+		if p.atoms[i].kind == symbolAtom {
+			names = append(names, p.atoms[i].symbol.Last)
+		}
+	}
+	return names
+}
+
 // listing notes what some proposed code defines. places are the mentions of the file that it is surely for, if any is.
 func (r *reader) listing(block *ast.FencedCodeBlock, text, language string, places []int, lead *passage, within setting) {
 	var named []int
@@ -55,11 +79,8 @@ func (r *reader) listing(block *ast.FencedCodeBlock, text, language string, plac
 	if kinds == nil && places != nil && IsProgram(r.plan.Mentions[places[0]].Path) && (language == "" || language == "diff") {
 		kinds = []string{Extension(r.plan.Mentions[places[0]].Path)}
 	}
-	if kinds == nil || testCode.MatchString(text) && kinds[0] != "rs" { // only Rust keeps tests in the file of their code
+	if kinds == nil {
 		return
-	}
-	if at := testCode.FindStringIndex(text); at != nil {
-		text = text[:at[0]]
 	}
 	isTest := func(i int) bool { return filekind.OfPath(r.plan.Mentions[i].Path) == filekind.Test }
 	isForTests := slices.ContainsFunc(slices.Concat(places, named), isTest) || lead.intro().says.Is(lang.Test)
@@ -69,11 +90,23 @@ func (r *reader) listing(block *ast.FencedCodeBlock, text, language string, plac
 		})
 	}
 	in := lead.intro()
-	order := Order{Deed: Defines, IsDefinition: true, IsCode: true, Text: r.number, Offset: doc.Extent(block).Start}
+	order := Order{Deed: Defines, IsDefinition: true, IsCode: true, At: r.at(doc.Extent(block).Start)}
 	order.Files, order.IsFileSure = r.offsetsOf(ofKind(places), ofKind(named), ofKind(within.files), ofKind(r.section().recent))
 	order.IsDoubted = within.isDoubted || within.stance != Proposed && language != "diff" ||
 		in.says.Is(lang.Example|lang.Maybe|lang.Sketch|lang.If|lang.Or|lang.Not)
-	first := r.document.LineAt(order.Offset)
+	first, tests := order.Line, testCode.FindStringIndex(text)
+	listed := Listing{
+		At: order.At, Code: text, Extension: kinds[0], Files: order.Files, IsFileSure: order.IsFileSure, IsDoubted: order.IsDoubted,
+		IsDiff: language == "diff", IsTest: isForTests || tests != nil, Names: lead.names(),
+	}
+	if strings.TrimSpace(text) != "" {
+		r.plan.Listings = append(r.plan.Listings, listed)
+	}
+	if tests != nil && kinds[0] != "rs" { // only Rust keeps tests in the file of their code
+		return
+	} else if tests != nil {
+		text = text[:tests[0]]
+	}
 	for definition := range code.Of("."+kinds[0], []byte(text)).Definitions() {
 		if declaration.MatchString(definition.Head) && !strings.Contains(definition.Head, "…") {
 			order.Name, order.Parameters, order.Line = symbol.Name{Last: definition.Name}, definition.Parameters, first+definition.Line-1

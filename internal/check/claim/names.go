@@ -33,7 +33,7 @@ func (r *reader) names(p *passage) {
 		isMember := len(a.symbol.Qualifiers) > 0 && a.code != strings.ToLower(a.code)
 		if len(word) >= shortest && !r.plan.named[word] && (isMember || strings.HasSuffix(a.code, ")") || code.IsIdentifier(word)) {
 			r.plan.named[word] = true
-			r.plan.Names = append(r.plan.Names, Name{word, r.number, r.document.LineAt(a.place.Start), a.place.Start})
+			r.plan.Names = append(r.plan.Names, Name{word, r.at(a.place.Start)})
 		}
 	}
 }

@@ -27,9 +27,11 @@ const (
 type Order struct {
 	Deed Deed
 	Name symbol.Name
-	// To is the new name. Parameters are those that the definition is to have, or nil if they are not given.
-	To         string
-	Parameters []string
+	// To is the new name.
+	To string
+	Reshaping
+	// Owner is the type that a new name is added to, if its sentence gives one.
+	Owner string
 	// IsDefinition says that the name is plainly that of a function or a type. Any other may be a key, a column or a parameter.
 	IsDefinition bool
 	// MayBeUse says that no word tells a function to define from one to call.
@@ -42,7 +44,7 @@ type Order struct {
 	Files      []int
 	IsFileSure bool
 
-	Text, Line, Offset int
+	At
 }
 
 // orders finds what a passage says will become of its names.
@@ -53,10 +55,20 @@ func (r *reader) orders(p *passage) {
 			continue
 		}
 		order, isOrder := p.orderAt(i)
+		if !isOrder && r.isSaidToTake(p, i) {
+			order, isOrder = Order{Deed: Resigns}, true
+		}
 		if !isOrder {
 			continue
 		}
-		order.Name, order.Text, order.Line, order.Offset = a.symbol.Name, r.number, r.document.LineAt(a.place.Start), a.place.Start
+		if order.Deed == Resigns && order.Parameters == nil {
+			order.Reshaping = r.reshapingAt(p, i)
+		} else if order.Deed == Removes && !code.IsIdentifier(a.symbol.Last) {
+			order.IsDoubted = order.IsDoubted || r.isAbout(r.proseAfter(p, i), lang.OfPiece)
+		} else if order.Deed == Defines {
+			order.Owner = p.ownerAt(i)
+		}
+		order.Name, order.At = a.symbol.Name, r.at(a.place.Start)
 		order.IsDoubted = order.IsDoubted || p.setting.isDoubted || p.contextOf(a).LeavesOpen()
 		order.Files, order.IsFileSure = r.filesAround(p, i)
 		r.plan.Orders = append(r.plan.Orders, order)
@@ -82,11 +94,11 @@ func (p *passage) orderAt(i int) (order Order, isOrder bool) {
 		isDenied, isOfSeveral := a.sentence.words.Until(lang.Rename).Since(lang.Comma).Has(lang.Not), a.isListed() && next.after.First().Is(listing)
 		return Order{Deed: Renames, To: next.symbol.Last, IsDoubted: isDenied || isOfSeveral}, true
 	case next.symbol != nil && next.symbol.Last == a.symbol.Last && next.symbol.Parameters != nil && leadsToNewName(next.gap):
-		return Order{Deed: Resigns, Parameters: next.symbol.Parameters}, true
+		return Order{Deed: Resigns, Reshaping: Reshaping{Parameters: next.symbol.Parameters}}, true
 	case isResigned(a, lead):
 		return Order{Deed: Resigns}, true
 	case verb.Is(lang.Edit) && verb.Is(lang.Order) && a.symbol.Typed && !a.after.First().Is(lang.To|lang.With):
-		return Order{Deed: Resigns, Parameters: a.symbol.Parameters, IsDoubted: true}, true
+		return Order{Deed: Resigns, Reshaping: Reshaping{Parameters: a.symbol.Parameters}, IsDoubted: true}, true
 	case isOfUse || noun.Has(lang.Parameter):
 		return order, false
 	case verb.Is(lang.Delete):
@@ -166,14 +178,25 @@ func leadsToNewName(gap lang.Words) bool {
 	return gap.Has(lang.To|lang.Arrow|lang.Object|lang.Rename) && gap.Only(lang.To|lang.Arrow|lang.Object|lang.Rename|lang.Thing|lang.Is|lang.Article)
 }
 
-// isResigned reports whether the words are such as "change the signature of f" and "add a parameter to f".
-func isResigned(name atom, lead lang.Words) bool {
-	clause := name.before.Since(clauseEnds)
-	isOrdered := clause.Skip(opening).First().Is(lang.Order) && clause.Skip(opening).First().Is(lang.Action)
-	isAfterNoun := name.before.Trim(lang.Article|lang.Thing).Last().Is(lang.Of|lang.To|lang.From) &&
-		name.before.Trim(lang.Article|lang.Thing).TrimOne().Trim(lang.Atom).Last().Is(lang.Parameter)
-	isBeforeNoun := lead.Last().Is(lang.Edit) && name.after.Skip(lang.Own).First().Is(lang.Parameter)
-	return isOrdered && (isAfterNoun || isBeforeNoun)
+// ownerAt returns the type to which the new name at an index is added, as in "add `Count` to the `Store` interface".
+func (p *passage) ownerAt(i int) string {
+	if qualifiers := p.atoms[i].symbol.Qualifiers; len(qualifiers) > 0 {
+		return qualifiers[len(qualifiers)-1]
+	}
+	for _, next := range p.atoms[i+1 : min(len(p.atoms), i+maxTied)] {
+		isPlace := next.gap.Trim(nameWords | lang.Today).Last().Is(lang.To | lang.In)
+		if next.sentence != p.atoms[i].sentence || !next.isListed() && !isPlace {
+			break
+		} else if isPlace && next.kind == symbolAtom {
+			return next.symbol.Last
+		}
+	}
+	for _, earlier := range slices.Backward(p.atoms[max(0, i-maxTied):i]) { // "extend `Store` with `Count`"
+		if earlier.sentence == p.atoms[i].sentence && earlier.kind == symbolAtom && !earlier.isListed() && !earlier.before.Trim(nameWords).Last().Is(lang.Makes) {
+			return earlier.symbol.Last
+		}
+	}
+	return ""
 }
 
 // seemsDefinition reports whether a name is written as a function's, or with a keyword.

@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/check/doc"
@@ -22,6 +23,7 @@ type passage struct {
 	words     lang.Words
 	sentences []*sentence
 	setting   setting
+	whole     doc.Span
 }
 
 // sentence has lang.Atom in the place of each of its atoms.
@@ -36,7 +38,7 @@ func (s *sentence) asksForChange() bool { return s.isProposal && !s.says.Is(lang
 
 // newPassage reads the words between some atoms, and gives each atom its sentence and the words around it.
 func (r *reader) newPassage(atoms []atom, whole doc.Span, within setting) *passage {
-	p, lexicon := &passage{atoms: atoms, setting: within}, r.document.Lexicon()
+	p, lexicon := &passage{atoms: atoms, setting: within, whole: whole}, r.document.Lexicon()
 	if _, isTask := doc.BoxAt(whole.In(r.text)); isTask {
 		p.setting.stance = Proposed
 	}
@@ -99,6 +101,35 @@ func (p *passage) contextOf(a atom) Context {
 }
 
 func (p *passage) isProposed(a atom) bool { return p.contextOf(a).Stance == Proposed }
+
+// longestGap is as much of the prose beside an atom as is searched for a phrase.
+const longestGap = 200
+
+// proseAfter returns the words between the atom at an index and the next one, as far as its sentence goes.
+func (r *reader) proseAfter(p *passage, i int) string {
+	start, end := p.atoms[i].place.End, p.whole.End
+	if i+1 < len(p.atoms) {
+		end = p.atoms[i+1].place.Start
+	}
+	text := string(r.prose[start:min(max(start, end), start+longestGap)])
+	return sentenceEnd.Split(text, 2)[0]
+}
+
+// proseBefore is proseAfter for the other side.
+func (r *reader) proseBefore(p *passage, i int) string {
+	start, end := p.whole.Start, p.atoms[i].place.Start
+	if i > 0 {
+		start = p.atoms[i-1].place.End
+	}
+	parts := sentenceEnd.Split(string(r.prose[max(min(start, end), end-longestGap):end]), -1)
+	return parts[len(parts)-1]
+}
+
+var sentenceEnd = regexp.MustCompile(`[.!?;](?:\s|$)|[。；]`)
+
+func (r *reader) isAbout(prose string, topic lang.Topic) bool {
+	return r.document.Lexicon().IsAbout(prose, topic)
+}
 
 // isListed reports whether an atom goes on with a list that the one before it is in.
 func (a atom) isListed() bool { return len(a.gap) > 0 && a.gap.Only(listing) }

@@ -15,6 +15,7 @@ import (
 // extractors each find one kind of claim in a passage. A later one may add to the mentions of an earlier one.
 var extractors = []func(*reader, *passage){
 	(*reader).commits, (*reader).places, (*reader).arguments, (*reader).ties, (*reader).names, (*reader).orders, (*reader).excuses,
+	(*reader).inlineCommands, (*reader).values, (*reader).usages, (*reader).bridges, (*reader).needs,
 }
 
 // mostFiles is how many files a passage or a section is taken to be about.
@@ -53,6 +54,8 @@ type setting struct {
 	// files are mentions of those that the section or the item is about.
 	files []int
 }
+
+func (r *reader) at(offset int) At { return At{r.number, r.document.LineAt(offset), offset} }
 
 func (r *reader) section() *section { return &r.sections[len(r.sections)-1] }
 

@@ -2,6 +2,7 @@ package code
 
 import (
 	"bytes"
+	"iter"
 	"path"
 	"regexp"
 	"strings"
@@ -64,19 +65,38 @@ func (s style) blankComments(text []byte) Code {
 	}
 	scan := scanner{style: s, text: text, unclosed: map[string]bool{}}
 	code := bytes.Clone(text)
-	for at := 0; at < len(text); {
-		length, isComment := scan.tokenAt(at)
-		for i := at; i < at+length && isComment; i++ {
-			if code[i] != '\n' {
-				code[i] = ' '
-			}
+	for token, isComment := range scan.tokens() {
+		if isComment {
+			blank(code[token.start:token.end])
 		}
-		if !isComment && text[at] > ' ' {
-			scan.last = text[at+length-1]
-		}
-		at += length
 	}
 	return code
+}
+
+// token is the bytes of a comment or a string.
+type token struct{ start, end int }
+
+// mayOpen has the bytes with which a comment or a string can start.
+var mayOpen = [256]bool{'/': true, '#': true, '-': true, '{': true, '<': true, '"': true, '\'': true, '`': true}
+
+// tokens yields each comment and string, and whether it is a comment.
+func (s *scanner) tokens() iter.Seq2[token, bool] {
+	return func(yield func(token, bool) bool) {
+		for at := 0; at < len(s.text); {
+			length, isComment := 1, false
+			if mayOpen[s.text[at]] {
+				length, isComment = s.tokenAt(at)
+			}
+			isString := length > 1 && s.text[at] != '/' && s.text[at] != '#'
+			if (isComment || isString) && !yield(token{at, at + length}, isComment) {
+				return
+			}
+			if !isComment && s.text[at] > ' ' {
+				s.last = s.text[at+length-1]
+			}
+			at += length
+		}
+	}
 }
 
 type scanner struct {
@@ -86,14 +106,13 @@ type scanner struct {
 	last byte
 	// unclosed has the closing marks that the rest of the text lacks.
 	unclosed map[string]bool
+	// hasLifetimes says that a single quote opens nothing longer than one character, as in Rust.
+	hasLifetimes bool
 }
 
 // tokenAt returns the length of the comment or string that starts at an offset, or else 1.
 func (s *scanner) tokenAt(at int) (length int, isComment bool) {
 	rest := s.text[at:]
-	if strings.IndexByte("/#-{<\"'`", rest[0]) < 0 {
-		return 1, false
-	}
 	starts := func(mark string) bool { return bytes.HasPrefix(rest, []byte(mark)) }
 	// Within an address, a glob or a regular expression, the marks of comments follow other signs than these.
 	mayBeComment := at == 0 || strings.IndexByte(" \t\r\n;,{}()>", s.text[at-1]) >= 0
@@ -115,6 +134,9 @@ func (s *scanner) tokenAt(at int) (length int, isComment bool) {
 			isOwnLine := len(bytes.TrimRight(s.text[:at], " \t")) == 0 || bytes.HasSuffix(bytes.TrimRight(s.text[:at], " \t"), []byte("\n"))
 			return max(1, s.through(rest, delimiters{quote, quote})), s.hasDocstrings && isOwnLine && (s.last == 0 || s.last == ':')
 		}
+	}
+	if rest[0] == '\'' && s.hasLifetimes {
+		return shortString(rest[:min(len(rest), len(`'\"'`))]), false
 	}
 	if rest[0] == '"' || rest[0] == '\'' {
 		return shortString(rest), false

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/groundplan/groundplan/internal/base/limit"
+	"github.com/groundplan/groundplan/internal/repo/past"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 	"github.com/groundplan/groundplan/internal/repo/syntax"
@@ -27,6 +28,12 @@ type Commit interface {
 	Texts(ctx context.Context, files []source.Entry) (map[string][]byte, error)
 	// Sightings looks for whole words in every file. It returns nil if this commit cannot be searched.
 	Sightings(ctx context.Context, words []symbol.Sought) (map[string]symbol.Sighting, error)
+	// Holders returns all the files that have each of some words, but for generated ones. It returns nil if this commit cannot be searched.
+	Holders(ctx context.Context, words []string) (map[string][]string, error)
+	// Skim returns files in order, for as long as they fit in so many bytes. Unlike those of Texts, they must not be shown.
+	Skim(ctx context.Context, files []source.Entry, room int) (map[string][]byte, error)
+	// Past returns the commits that led to this one, or nil if they are not at hand. It waits for no network.
+	Past(ctx context.Context) past.Log
 	// HasCommit reports whether the repository has a commit whose id starts so.
 	HasCommit(ctx context.Context, id string) (bool, error)
 }

@@ -4,6 +4,7 @@ package hosted
 import (
 	"bytes"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,8 +13,10 @@ import (
 	"github.com/groundplan/groundplan/internal/check"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/lang"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/history"
+	"github.com/groundplan/groundplan/internal/repo/past"
 	"github.com/groundplan/groundplan/internal/repo/redact"
 	"github.com/groundplan/groundplan/internal/repo/search"
 	"github.com/groundplan/groundplan/internal/repo/snapshot"
@@ -57,7 +60,7 @@ func NewService(sources Sources) *Service {
 func (s *Service) Check(ctx context.Context, access source.Access, claims *claim.Plan) (citation.Report, error) {
 	checker := check.Checker{Parsers: s.Parsers, Redactor: s.Redactor, Share: s.Processor.For(access.Credential.Holder), Repository: access.Repository.Name}
 	commits := onGitHub{s, access}
-	if s.Snapshots != nil && (s.Snapshots.Ready(access.Pin) || len(claims.Names) > 0 && s.awaitSnapshot(ctx, access)) {
+	if s.Snapshots != nil && (s.Snapshots.Ready(access.Pin) || needsSearch(claims) && s.awaitSnapshot(ctx, access)) {
 		return snapshot.Read(ctx, s.Snapshots, access, func(ctx context.Context, in *snapshot.Snapshot) (citation.Report, error) {
 			checker.Commit = inSnapshot{commits, search.Reader{Snapshot: in, Share: checker.Share}}
 			return reportOf(checker.Check(ctx, claims))
@@ -73,6 +76,13 @@ func (s *Service) Check(ctx context.Context, access source.Access, claims *claim
 	report, err := reportOf(checker.Check(ctx, claims))
 	report.Final = report.Final && (s.Snapshots == nil || !piecemeal.wasAskedToSearch)
 	return report, err
+}
+
+// needsSearch reports whether a plan has names to look for, or takes something away whose uses must be found.
+func needsSearch(claims *claim.Plan) bool {
+	return len(claims.Names)+len(claims.Usages) > 0 ||
+		slices.ContainsFunc(claims.Orders, func(order claim.Order) bool { return order.Deed != claim.Defines }) ||
+		slices.ContainsFunc(claims.Mentions, func(m claim.Mention) bool { return m.Intent == claim.Delete || m.Before.Has(lang.Move) })
 }
 
 func reportOf(result check.Result, err error) (citation.Report, error) {
@@ -106,6 +116,18 @@ func (g onGitHub) HasCommit(ctx context.Context, id string) (bool, error) {
 	return err == nil, err
 }
 
+func (g onGitHub) Past(context.Context) past.Log {
+	if g.service.Snapshots == nil {
+		return nil
+	}
+	return g.service.Snapshots.Past(g.access)
+}
+
+// HasHistory reports whether a check of a commit would now have its history.
+func (s *Service) HasHistory(pin source.Pin) bool {
+	return s.Snapshots != nil && s.Snapshots.HasPast(pin)
+}
+
 type inSnapshot struct {
 	onGitHub
 	search.Reader
@@ -119,6 +141,15 @@ func (s inSnapshot) Texts(_ context.Context, files []source.Entry) (map[string][
 		texts[entry.Path] = bytes.Clone(s.Snapshot.Checked(s.Snapshot.Tree.Seek(entry.Path)))
 	}
 	return texts, nil
+}
+
+func (s inSnapshot) Skim(ctx context.Context, files []source.Entry, room int) (map[string][]byte, error) {
+	for i, entry := range files {
+		if room -= s.Snapshot.Files[s.Snapshot.Tree.Seek(entry.Path)].Length; room < 0 {
+			return s.Texts(ctx, files[:i])
+		}
+	}
+	return s.Texts(ctx, files)
 }
 
 // fetchedPiecemeal is a commit of which only the cited files are fetched.
@@ -136,6 +167,18 @@ func (p *fetchedPiecemeal) Tree() source.Tree { return p.tree }
 func (p *fetchedPiecemeal) Sightings(context.Context, []symbol.Sought) (map[string]symbol.Sighting, error) {
 	p.wasAskedToSearch = true
 	return nil, nil
+}
+
+func (p *fetchedPiecemeal) Holders(context.Context, []string) (map[string][]string, error) {
+	p.wasAskedToSearch = true
+	return nil, nil
+}
+
+func (p *fetchedPiecemeal) Skim(ctx context.Context, files []source.Entry, room int) (map[string][]byte, error) {
+	return p.Texts(ctx, slices.DeleteFunc(slices.Clone(files), func(entry source.Entry) bool {
+		room -= int(entry.Bytes())
+		return room < 0
+	}))
 }
 
 func (p *fetchedPiecemeal) Texts(ctx context.Context, files []source.Entry) (map[string][]byte, error) {

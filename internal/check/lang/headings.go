@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// Topic is what a heading may be about. It is the name of a list.
+// Topic is what a heading, or some other words, may be about. It is the name of a list.
 type Topic string
 
 // The topics.
@@ -23,6 +23,18 @@ const (
 	OfSecondThoughts Topic = "second-thoughts"
 	OfSteps          Topic = "heading-steps"     // the plan's steps
 	OfNoSteps        Topic = "heading-not-steps" // lists that only look like steps
+
+	OfTaking   Topic = "takes"    // what a function is to be given
+	OfOptional Topic = "optional" // a parameter that a call may leave out
+	OfRequired Topic = "required" // one that it may not
+	OfOnlyUse  Topic = "only-used"
+	OfOnlyUser Topic = "only-user"
+	OfNoUse    Topic = "unused"
+	OfDefault  Topic = "defaults-to"
+	// OfPiece is what follows a name to say that only something within it is meant.
+	OfPiece Topic = "piece"
+	// OfBridge is what keeps old callers working, such as an alias.
+	OfBridge Topic = "bridge"
 )
 
 // IsAbout reports whether a heading has one of the words of a topic.

@@ -26,14 +26,25 @@ type Rule struct {
 	State citation.State
 	// Doc is Markdown. Its first sentence says what is wrong.
 	Doc string
-	Run func(*Pass)
+	// Seeks returns the words that Run will ask Pass.Code for, so that one search serves all rules. It may be nil.
+	Seeks func(*Pass) []string
+	Run   func(*Pass)
 }
 
 // Summary returns the first sentence of the rule's Doc.
 func (r *Rule) Summary() string { return strings.TrimSpace(strings.SplitAfter(r.Doc, ". ")[0]) }
 
 // All returns the rules in the order in which they run. Of each mention only the first that speaks is heard.
-func All() []*Rule {
+func All() []*Rule { return slices.Concat(ofCitations(), ofChanges()) }
+
+// ofChanges are the rules that need to know what the plan will do, which is read from what the others make of its citations.
+func ofChanges() []*Rule {
+	return []*Rule{
+		noTarget, unknownTests, wrongValue, wrongVersion, wrongKey, badImport, badCall, stepOrder, otherUsers, breaks, cutShort, goesWith,
+	}
+}
+
+func ofCitations() []*Rule {
 	return []*Rule{
 		Unchecked, language, missing, unmarked, exists, newFolder, ambiguous, outOfRange, mismatch, signatureMismatch, quoteMismatch,
 		unconfirmed, nearly, Drift, unknownName, partialClone, BadIgnore,
@@ -105,6 +116,8 @@ type Pass struct {
 	Outcomes []Outcome
 	Remarks  []Remark
 
+	Outlook
+
 	rule     *Rule
 	known    []string // the ids of all rules
 	silences silences
@@ -116,14 +129,14 @@ type Pass struct {
 	firstDeleted map[string]*Subject
 }
 
-// Run runs every rule.
+// Run runs the rules of citations.
 func (p *Pass) Run() {
 	p.Outcomes, p.silences = make([]Outcome, len(p.Subjects)), silencesOf(p.Plan)
 	p.survey()
 	for _, rule := range All() {
 		p.known = append(p.known, rule.ID)
 	}
-	for _, p.rule = range All() {
+	for _, p.rule = range ofCitations() {
 		p.rule.Run(p)
 	}
 }

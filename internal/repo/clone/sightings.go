@@ -9,7 +9,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/repo/filekind"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
@@ -47,23 +46,14 @@ func (c *Clone) Sightings(ctx context.Context, all []symbol.Sought) (map[string]
 		s.want(sought)
 	}
 	s.unseen = len(s.wanted)
-	files, checkedOut := c.searched(), c.checkedOut(ctx)
-	cores := runtime.GOMAXPROCS(0)
-	candidates := make([]map[string]string, cores)
-	group, sweeping := task.WithContext(ctx)
-	for worker := range cores {
-		var share []source.Entry
-		for i := worker; i < len(files); i += cores {
-			share = append(share, files[i])
-		}
+	candidates := make([]map[string]string, runtime.GOMAXPROCS(0))
+	for worker := range candidates {
 		candidates[worker] = map[string]string{}
-		group.Go(func() error {
-			return c.eachQuickly(sweeping, share, checkedOut, func(entry source.Entry, text []byte) bool {
-				return s.read(entry.Path, text, candidates[worker])
-			})
-		})
 	}
-	if err := group.Wait(); err != nil {
+	err := c.sweepAll(ctx, c.searched(), func(worker int, entry source.Entry, text []byte) bool {
+		return s.read(entry.Path, text, candidates[worker])
+	})
+	if err != nil {
 		return nil, err
 	}
 	if s.unseen > 0 && c.UnfetchedFiles() > 0 {
@@ -119,8 +109,7 @@ func (c *Clone) searched() []source.Entry {
 // read goes through a file's words, and reports whether any is still wanted. candidates has the words that may be near a sought
 // one, each with the first file that has it.
 func (s *sweep) read(path string, text []byte, candidates map[string]string) bool {
-	const sniffed = 8000
-	if bytes.IndexByte(text[:min(len(text), sniffed)], 0) >= 0 {
+	if isBinary(text) {
 		return true
 	}
 	for start, end := range words(text) {

@@ -2,8 +2,10 @@ package search
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/groundplan/groundplan/internal/repo/filekind"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 	"github.com/groundplan/groundplan/internal/repo/syntax"
 )
@@ -47,4 +49,20 @@ func (r Reader) Sightings(ctx context.Context, words []symbol.Sought) (map[strin
 		sightings[sought.Word] = sighting
 	}
 	return sightings, nil
+}
+
+// Holders returns all the files that have each of some words, in the order of their paths. What is generated or copied in is left out.
+func (r Reader) Holders(ctx context.Context, words []string) (map[string][]string, error) {
+	in, holders := r.Snapshot, map[string][]string{}
+	for _, word := range words {
+		files, err := r.holders(ctx, word, Scope{}, func(file int, _ []byte, _ int) bool { return in.Files[file].Kind != filekind.Derived })
+		if err != nil {
+			return nil, err
+		}
+		slices.Sort(files)
+		for _, file := range files {
+			holders[word] = append(holders[word], in.Path(file))
+		}
+	}
+	return holders, nil
 }

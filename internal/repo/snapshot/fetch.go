@@ -77,7 +77,7 @@ func (b *builder) fetchBlobs(ctx context.Context, entries []source.Entry) error 
 		ids[i] = entry.ID
 	}
 	slices.Sort(ids)
-	return b.download(ctx, func(ctx context.Context) error {
+	return b.download(ctx, b.options.Limits.Bytes, func(ctx context.Context) error {
 		return b.github.FetchBlobs(ctx, b.access, b.gitDir, slices.Compact(ids))
 	})
 }
@@ -88,7 +88,9 @@ func (b *builder) fetchBlobs(ctx context.Context, entries []source.Entry) error 
 func (b *builder) fetchWhole(ctx context.Context) (source.Tree, error) {
 	group, groupCtx := task.WithContext(ctx)
 	download := func() error {
-		return b.download(groupCtx, func(ctx context.Context) error { return b.github.Fetch(ctx, b.access, b.gitDir, source.MaxTextBytes) })
+		return b.download(groupCtx, b.options.Limits.Bytes, func(ctx context.Context) error {
+			return b.github.Fetch(ctx, b.access, b.gitDir, source.MaxTextBytes)
+		})
 	}
 	roomy := b.roomForAnyCommit()
 	if roomy {
@@ -122,8 +124,8 @@ func (b *builder) fetchWhole(ctx context.Context) (source.Tree, error) {
 	return tree, b.admit(tree)
 }
 
-// download runs a fetch into an empty Git folder, reports its progress, and ends it if the pack outgrows the limit.
-func (b *builder) download(ctx context.Context, fetch func(context.Context) error) error {
+// download runs a fetch into an empty Git folder, reports its progress, and ends it if the pack outgrows a limit.
+func (b *builder) download(ctx context.Context, mostBytes int64, fetch func(context.Context) error) error {
 	if err := b.newGitDir(ctx); err != nil {
 		return err
 	}
@@ -141,7 +143,7 @@ func (b *builder) download(ctx context.Context, fetch func(context.Context) erro
 			case <-tick:
 			}
 			received := b.packBytes()
-			if b.job.report(source.Progress{Phase: "fetching", Bytes: received}); received > b.options.Limits.Bytes {
+			if b.job.report(source.Progress{Phase: "fetching", Bytes: received}); received > mostBytes {
 				return b.options.Limits.exceeded()
 			}
 		}

@@ -17,6 +17,8 @@ type brokenGitHub struct{ gitdata.GitHub }
 
 func (brokenGitHub) Fetch(context.Context, source.Access, string, int64) error { panic("broken") }
 
+func (brokenGitHub) FetchHistory(context.Context, source.Access, string, int) error { return nil }
+
 func (brokenGitHub) FetchBlobs(context.Context, source.Access, string, []source.ObjectID) error {
 	panic("broken")
 }

@@ -27,6 +27,8 @@ type GitHub interface {
 	Fetch(ctx context.Context, access source.Access, gitDir string, largestBlob int64) error
 	// FetchBlobs puts some blobs of the commit into it, and nothing else.
 	FetchBlobs(ctx context.Context, access source.Access, gitDir string, ids []source.ObjectID) error
+	// FetchHistory puts so many generations of commits into it, with their folders and without any file.
+	FetchHistory(ctx context.Context, access source.Access, gitDir string, depth int) error
 }
 
 // Options configure a Store.
@@ -41,6 +43,8 @@ type Options struct {
 	Patience time.Duration
 	// Processor paces a build, as work of the account that asked for it first.
 	Processor *limit.Processor
+	// WithHistory has each commit's history fetched too.
+	WithHistory bool
 }
 
 // Store holds a replica's snapshots, which all accounts share.
@@ -62,6 +66,9 @@ type Store struct {
 	tooLarge   *cache.Cache[string, error]
 	outgrown   *cache.Cache[string, int64] // the bytes that a build needs, if it has run out of room before
 
+	pasts                        *cache.Cache[string, knownPast]
+	pastFetches, pastsPerAccount *limit.Slots
+
 	mu       sync.Mutex
 	opened   map[string]*Snapshot
 	segments map[string]*segment // those that are in use
@@ -80,7 +87,9 @@ func NewStore(
 		tidying: limit.NewSlots(1), rankings: cache.New[string, *rank.Index](int(options.MemoryBytes / 4)),
 		tooLarge: cache.New[string, error](1 << 20),
 		outgrown: cache.New[string, int64](1 << 20),
-		opened:   map[string]*Snapshot{}, segments: map[string]*segment{}, jobs: map[string]*job{},
+		pasts:    cache.New[string, knownPast](pastCacheBytes), pastFetches: limit.NewSlots(BuildsAtOnce / 2),
+		pastsPerAccount: limit.NewQueuedSlots(BuildsPerAccount, BuildsQueued),
+		opened:          map[string]*Snapshot{}, segments: map[string]*segment{}, jobs: map[string]*job{},
 	}
 	st.lifetime, st.stop = context.WithCancel(context.WithoutCancel(ctx))
 	return st
@@ -107,13 +116,14 @@ func (st *Store) name(pin source.Pin) string {
 	return filepath.Join(st.repository(pin.Repository), string(pin.Commit)+listSuffix)
 }
 
-// Begin starts making the commit's snapshot in the background, unless there is one.
+// Begin starts making the commit's snapshot in the background, unless there is one, and then fetches its history.
 func (st *Store) Begin(access source.Access) {
 	st.mu.Lock()
-	defer st.mu.Unlock()
 	if name := st.name(access.Pin); st.opened[name] == nil {
 		st.jobFor(name, access)
 	}
+	st.mu.Unlock()
+	st.Past(access)
 }
 
 // Ready reports whether Read would find the snapshot open.

@@ -46,20 +46,11 @@ type reverting struct{ isTried, fails bool }
 
 // surveyChanges measures verify. Each commit of changes.tsv is a merged pull request that has both a plan and its work.
 func surveyChanges(ctx context.Context, options Options, parsers *symbol.Parsers, out io.Writer) error {
-	const changeColumns, labelColumns = 4, 3
-	rows, err := readRows(filepath.Join(options.Data, "changes.tsv"), changeColumns)
+	const labelColumns = 3
+	plans, err := plansWithChanges(options)
 	labels, unreadable := readRows(filepath.Join(options.Data, "failures.tsv"), labelColumns)
 	if err := errors.Join(err, unreadable); err != nil {
 		return err
-	}
-	var plans []listed
-	for _, row := range rows {
-		if row[0] == options.Set {
-			plans = append(plans, listed{set: row[0], repository: row[1], commit: row[2], path: row[3]})
-		}
-	}
-	if plans == nil {
-		return fmt.Errorf("changes.tsv has no plan of the set %q", options.Set)
 	}
 	trials, err := measureAll(ctx, plans, func(ctx context.Context, row listed) (trial, error) { return tryChange(ctx, row, options, parsers) })
 	if err != nil {
@@ -70,6 +61,15 @@ func surveyChanges(ctx context.Context, options Options, parsers *symbol.Parsers
 		details = append(details, t.details...)
 	}
 	return errors.Join(options.writeDetails(details), reportTrials(out, trials, labels))
+}
+
+func plansWithChanges(options Options) (plans []listed, err error) {
+	const columns = 4
+	rows, err := rowsOfSet(options, "changes.tsv", columns)
+	for _, row := range rows {
+		plans = append(plans, listed{set: row[0], repository: row[1], commit: row[2], path: row[3]})
+	}
+	return plans, err
 }
 
 func tryChange(ctx context.Context, row listed, options Options, parsers *symbol.Parsers) (t trial, err error) {
@@ -238,14 +238,9 @@ Of those that pass, fail
 `, citation.Counted(len(trials), "plan"), len(repositories), share(failing, len(trials)),
 		share(truly, failing), byLabel["undone"], byLabel["otherwise"], byLabel["misread"], failing-truly-byLabel["misread"],
 		share(comments, len(trials)-failing), share(caught[0], tried[0]), share(caught[1], tried[1]))
-	atLeast := func(what string, figure, threshold float64) {
-		if figure < threshold {
-			missed = errors.Join(missed, fmt.Errorf("%.1f%% %s, and it must be %g%%", figure, what, threshold))
-		}
-	}
-	atLeast("of the plans pass", 100-percent(failing, len(trials)), 100-mostFailing)
-	atLeast("of the failures are true", percent(truly, failing), leastTrulyFailing)
-	atLeast("fail with comments for code", percent(comments, len(trials)-failing), leastFailingComments)
-	atLeast("fail with a file reverted", percent(caught[0], tried[0]), leastFailingReverted)
-	return missed
+	return errors.Join(missed,
+		atLeast("of the plans pass", 100-percent(failing, len(trials)), 100-mostFailing),
+		atLeast("of the failures are true", percent(truly, failing), leastTrulyFailing),
+		atLeast("fail with comments for code", percent(comments, len(trials)-failing), leastFailingComments),
+		atLeast("fail with a file reverted", percent(caught[0], tried[0]), leastFailingReverted))
 }

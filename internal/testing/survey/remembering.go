@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/groundplan/groundplan/internal/repo/clone"
+	"github.com/groundplan/groundplan/internal/repo/past"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 )
@@ -20,26 +21,37 @@ type remembering struct {
 	texts     map[string][]byte
 	commits   map[string]bool
 	sightings map[string]symbol.Sighting // by keyOf
+	holders   map[string][]string
+	past      past.Log
 	cacheFile string
 	// While isCollecting, the words that are not known yet only gather in wanted, so that one search finds them all.
 	isCollecting bool
 	wanted       []symbol.Sought
+	// While isPlanting, no uses are looked for. Planted errors are all of citations.
+	isPlanting bool
+}
+
+// searches is what a file of the cache has.
+type searches struct {
+	Sightings *map[string]symbol.Sighting
+	Holders   *map[string][]string
+	Past      *past.Log
 }
 
 func keyOf(s symbol.Sought) string { return fmt.Sprint(s.Word, " ", s.Files) }
 
 func remember(commit *clone.Clone, cache string) *remembering {
-	r := &remembering{Clone: commit, texts: map[string][]byte{}, commits: map[string]bool{}, sightings: map[string]symbol.Sighting{}}
+	r := &remembering{Clone: commit, texts: map[string][]byte{}, commits: map[string]bool{}, sightings: map[string]symbol.Sighting{}, holders: map[string][]string{}}
 	if cache != "" {
 		r.cacheFile = filepath.Join(cache, string(commit.Commit)+".json")
 		kept, _ := os.ReadFile(r.cacheFile) // what is not there is sought again
-		_ = json.Unmarshal(kept, &r.sightings)
+		_ = json.Unmarshal(kept, &searches{&r.sightings, &r.holders, &r.past})
 	}
 	return r
 }
 
 func (r *remembering) save() error {
-	kept, err := json.Marshal(r.sightings)
+	kept, err := json.Marshal(searches{&r.sightings, &r.holders, &r.past})
 	if r.cacheFile == "" || err != nil {
 		return err
 	}
@@ -84,4 +96,33 @@ func (r *remembering) Sightings(ctx context.Context, words []symbol.Sought) (map
 		sightings[word.Word] = r.sightings[keyOf(word)]
 	}
 	return sightings, nil
+}
+
+func (r *remembering) Holders(ctx context.Context, words []string) (map[string][]string, error) {
+	wanted := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		_, isKnown := r.holders[word]
+		return isKnown
+	})
+	if len(wanted) == 0 || r.isPlanting {
+		return r.holders, nil
+	}
+	found, err := r.Clone.Holders(ctx, wanted)
+	for _, word := range wanted {
+		r.holders[word] = found[word]
+	}
+	return r.holders, err
+}
+
+func (r *remembering) Skim(ctx context.Context, files []source.Entry, room int) (map[string][]byte, error) {
+	if r.isPlanting {
+		return map[string][]byte{}, nil
+	}
+	return r.Clone.Skim(ctx, files, room)
+}
+
+func (r *remembering) Past(ctx context.Context) past.Log {
+	if r.past == nil {
+		r.past = r.Clone.Past(ctx)
+	}
+	return r.past
 }

@@ -22,6 +22,8 @@ type Options struct {
 	Clones  string `required:"" type:"existingdir" placeholder:"DIR" help:"Has a clone of each repository, with its history, at OWNER/NAME."`
 	Data    string `default:"testdata/survey" placeholder:"DIR" help:"Has the lists of plans, and their labels."`
 	Changes bool   `help:"Measure verify, on the plans of changes.tsv and the changes that carried them out."`
+	LeftOut bool   `help:"Measure what the check says that those plans left out, and its rules of changes."`
+	Replays bool   `help:"Measure how often a file is found that a plan of a real commit leaves out, on replays.tsv."`
 	Set     string `default:"held-out" help:"Which plans: held-out or tuning."`
 	Details string `placeholder:"FILE" help:"Write every citation, diagnostic, missed error and unrecognised reference there, to compare two runs or to label alarms."`
 	Cache   string `placeholder:"DIR" help:"Keep there what searches of the commits found, which makes the next run quick."`
@@ -30,12 +32,19 @@ type Options struct {
 // listed is a row of plans.tsv. path is a file or a folder that commit added.
 type listed struct{ set, language, repository, commit, path string }
 
+func (l listed) String() string { return l.repository + " at " + l.commit }
+
 // Run prints the figures, and returns an error if one misses its threshold.
 func Run(ctx context.Context, options Options, out io.Writer) error {
 	parsers := symbol.NewParsers()
 	defer parsers.Close()
-	if options.Changes {
+	switch {
+	case options.Changes:
 		return surveyChanges(ctx, options, parsers, out)
+	case options.LeftOut:
+		return surveyOmissions(ctx, options, parsers, out)
+	case options.Replays:
+		return surveyReplays(ctx, options, parsers, out)
 	}
 	plans, labels, err := readData(options)
 	if err != nil {
@@ -55,14 +64,14 @@ func Run(ctx context.Context, options Options, out io.Writer) error {
 }
 
 // measureAll measures the plans on every core.
-func measureAll[T any](ctx context.Context, plans []listed, measure func(context.Context, listed) (T, error)) ([]T, error) {
+func measureAll[Row fmt.Stringer, T any](ctx context.Context, plans []Row, measure func(context.Context, Row) (T, error)) ([]T, error) {
 	measured := make([]T, len(plans))
 	group, ctx := task.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, row := range plans {
 		group.Go(func() (err error) {
 			if measured[i], err = measure(ctx, row); err != nil {
-				return fmt.Errorf("%s at %s: %w", row.repository, row.commit, err)
+				return fmt.Errorf("%s: %w", row, err)
 			}
 			return nil
 		})
@@ -85,6 +94,7 @@ func measure(ctx context.Context, row listed, options Options, labels map[string
 	t := newTally(row)
 	p.countAlarms(t, labels)
 	p.countReferences(t)
+	p.commit.isPlanting = true
 	if err := p.plantErrors(ctx, t); err != nil {
 		return nil, err
 	}
@@ -93,25 +103,44 @@ func measure(ctx context.Context, row listed, options Options, labels map[string
 
 // readData returns the plans of a set, and whether each labelled alarm is true, by its key.
 func readData(options Options) (plans []listed, labels map[string]bool, err error) {
-	const planColumns, labelColumns = 5, 6
-	rows, err := readRows(filepath.Join(options.Data, "plans.tsv"), planColumns)
+	const columns = 5
+	rows, err := rowsOfSet(options, "plans.tsv", columns)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, row := range rows {
-		if row[0] == options.Set {
-			plans = append(plans, listed{row[0], row[1], row[2], row[3], row[4]})
-		}
+		plans = append(plans, listed{row[0], row[1], row[2], row[3], row[4]})
 	}
-	if plans == nil {
-		return nil, nil, fmt.Errorf("plans.tsv has no plan of the set %q", options.Set)
-	}
-	rows, err = readRows(filepath.Join(options.Data, "labels.tsv"), labelColumns)
+	labels, err = readLabels(options)
+	return plans, labels, err
+}
+
+func readLabels(options Options) (labels map[string]bool, err error) {
+	const columns = 6
+	rows, err := readRows(filepath.Join(options.Data, "labels.tsv"), columns)
 	labels = map[string]bool{}
 	for _, row := range rows {
-		labels[strings.Join(row[:labelColumns-1], "\t")] = row[labelColumns-1] == "true"
+		labels[strings.Join(row[:columns-1], "\t")] = row[columns-1] == "true"
 	}
-	return plans, labels, err
+	return labels, err
+}
+
+// rowsOfSet returns the rows of a list that are of the chosen set.
+func rowsOfSet(options Options, list string, columns int) ([][]string, error) {
+	rows, err := readRows(filepath.Join(options.Data, list), columns)
+	rows = slices.DeleteFunc(rows, func(row []string) bool { return row[0] != options.Set })
+	if err == nil && len(rows) == 0 {
+		err = fmt.Errorf("%s has no plan of the set %q", list, options.Set)
+	}
+	return rows, err
+}
+
+// atLeast returns an error if a figure, in per cent, is under its threshold.
+func atLeast(what string, figure, threshold float64) error {
+	if figure < threshold {
+		return fmt.Errorf("%.1f%% %s, and it must be %g%%", figure, what, threshold)
+	}
+	return nil
 }
 
 func readRows(name string, columns int) (rows [][]string, err error) {

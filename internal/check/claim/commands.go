@@ -1,0 +1,68 @@
+package claim
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/check/lang"
+)
+
+// Command is some shell that a plan means to be run.
+type Command struct {
+	At
+	Script string
+	// IsBlock says that it is a block of its own, whose lines follow that of At.
+	IsBlock bool
+}
+
+// runner matches a line that starts a program whose targets or tests a repository declares.
+var runner = regexp.MustCompile(`(?m)(?:^|[\s;&(/])(?:make|just|task|npm|pnpm|yarn|bun|composer|tox|pytest|go test|cargo test|jest|vitest|` +
+	`mocha|playwright test|node --test|rspec|rails test|phpunit|pest|mix test|flutter test|dart test|mvnw?|gradlew?) `)
+
+// noCommand is what a sentence says of a command that is not to be run here.
+const noCommand = lang.Example | lang.Maybe | lang.Absent | lang.Elsewhere | lang.Old | lang.Rename | lang.Arrow
+
+// inlineCommands finds the code spans that are commands.
+func (r *reader) inlineCommands(p *passage) {
+	for _, a := range p.atoms {
+		if a.form != CodeSpan || !strings.Contains(a.code, " ") || !runner.MatchString(a.code) {
+			continue
+		}
+		context := p.contextOf(a)
+		isOpen := context.IsAside || context.IsDoubted || a.before.Tail(6).Has(lang.Not) || a.after.Head(3).Has(lang.Or) || a.before.Tail(3).Has(lang.Or)
+		isMade := a.before.Trim(lang.Atom|listing).Tail(6).Has(lang.Makes|lang.Named|lang.Delete) || a.after.Head(3).Has(lang.New) ||
+			p.setting.purpose.Intent == New
+		if isMade {
+			r.plan.Made = append(r.plan.Made, a.code)
+		} else if !isOpen && !a.sentence.says.Is(noCommand) {
+			r.plan.Commands = append(r.plan.Commands, Command{At: r.at(a.place.Start), Script: a.code})
+		}
+	}
+}
+
+// opensWithCommand tells shell from the other things that a block without a language may hold.
+var opensWithCommand = regexp.MustCompile(`\A(?:\s*#.*\n)*\s*(?:\$ |\./|[A-Z_]+=|[a-z]+ [^|\n]*(?:\n|\z))`)
+
+var prompt = regexp.MustCompile(`(?m)^[ \t]*\$ `)
+
+// commandBlock notes a block of shell. Of a session with prompts, the other lines are what was printed.
+func (r *reader) commandBlock(block *ast.FencedCodeBlock, code, language string, lead *passage, within setting) {
+	isShell := shells[language] || language == "console" || language == "" && opensWithCommand.MatchString(code)
+	if !isShell || within.isAside || within.isDoubted || lead.intro().says.Is(noCommand) || !runner.MatchString(code) {
+		return
+	}
+	if prompt.MatchString(code) {
+		var typed strings.Builder
+		for line := range strings.Lines(code) {
+			if command, isTyped := strings.CutPrefix(strings.TrimSpace(line), "$ "); isTyped {
+				typed.WriteString(command)
+			}
+			typed.WriteByte('\n')
+		}
+		code = typed.String()
+	}
+	r.plan.Commands = append(r.plan.Commands, Command{At: r.at(doc.Extent(block).Start), Script: code, IsBlock: true})
+}

@@ -1,0 +1,43 @@
+package rule
+
+import (
+	"slices"
+
+	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/setting"
+	"github.com/groundplan/groundplan/internal/repo/filekind"
+)
+
+var wrongVersion = &Rule{
+	ID: "wrong-version", Severity: citation.Error,
+	Doc: "The plan says which version of a dependency is in use, or upgrades it from one, and no manifest allows that version. It reads " +
+		"those of npm, Go, Cargo, Python, Bundler, Composer and Dart.",
+	Run: func(pass *Pass) {
+		if len(pass.values()) == 0 {
+			return
+		}
+		var files []string
+		for _, entry := range pass.Paths.Tree {
+			if setting.IsManifest(entry.Path) && filekind.OfPath(entry.Path) != filekind.Derived {
+				files = append(files, entry.Path)
+			}
+		}
+		if len(files) > maxManifests {
+			return
+		}
+		pass.Load(files...)
+		for _, value := range pass.values() {
+			var first citation.Target
+			var all []setting.Requirement
+			for i := 0; i < len(files) && setting.IsVersion(value.Is) && value.Name != "version"; i++ {
+				if all = append(all, setting.Requirements(files[i], pass.Text(files[i]), value.Name)...); first.Path == "" && len(all) > 0 {
+					first = citation.Target{Path: files[i], StartLine: all[0].Line, EndLine: all[0].Line}
+				}
+			}
+			if len(all) > 0 && !slices.ContainsFunc(all, func(r setting.Requirement) bool { return r.Allows(value.Is) }) && !pass.isSaid(value.At) {
+				pass.sayAt(value.At, "%s has %s at %s, not %s.", citation.Code(first.String()), citation.Code(value.Name), citation.Code(all[0].Written),
+					citation.Code(value.Is))
+			}
+		}
+	},
+}

@@ -1,0 +1,85 @@
+package uses
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/check/code"
+	"github.com/groundplan/groundplan/internal/repo/source"
+	"github.com/groundplan/groundplan/internal/repo/symbol"
+)
+
+// crateOf returns the folder of the crate that a file of Rust is in.
+func (f *Finder) crateOf(file string) string {
+	folder := source.Parent(file)
+	for ; folder != ""; folder = source.Parent(folder) {
+		if _, exists := f.tree.Find(folder + "/Cargo.toml"); exists {
+			break
+		}
+	}
+	return folder
+}
+
+// rustModuleName returns the name by which other files of Rust reach one: that of its module or, for a crate's root, of the crate's folder.
+func (f *Finder) rustModuleName(file string) string {
+	if stem := stemOf(file); stem == "lib" || stem == "main" {
+		return strings.ReplaceAll(path.Base(f.crateOf(file)), "-", "_")
+	}
+	return path.Base(ModuleOf(file))
+}
+
+// leadsInto reports whether a path of Rust that starts with a word may lead from one file to the crate of another.
+func (f *Finder) leadsInto(from, root, file string) bool {
+	crate := f.crateOf(file)
+	if root == "crate" || root == "super" || root == "self" || slices.Contains(strings.Split(ModuleOf(file), "/"), root) {
+		return f.crateOf(from) == crate || root == path.Base(crate)
+	}
+	manifest := f.file(path.Join(crate, "Cargo.toml"))
+	isNamed := func(name string) bool { return bytes.Contains(manifest.withStrings(), []byte(`name = "`+name+`"`)) }
+	return manifest != nil && (isNamed(root) || isNamed(strings.ReplaceAll(root, "_", "-")))
+}
+
+func (t topLevel) isOurRustPath(f *file, root string) bool { return t.leadsInto(f.path, root, t.Path) }
+
+// rootOf returns the first word of a tree of Rust's use.
+func rootOf(tree string) string {
+	for word := range code.Words([]byte(tree)) {
+		return string(word)
+	}
+	return ""
+}
+
+func (t topLevel) reachInRust(f *file) (r reach) {
+	module := t.rustModuleName(t.Path)
+	isRivalled := func(tree []byte) bool { // some other definer is as likely
+		for definer := range t.definers {
+			if symbol.Occurs(tree, t.rustModuleName(definer)) || !symbol.Occurs(tree, module) && t.crateOf(definer) == t.crateOf(t.Path) {
+				return true
+			}
+		}
+		return false
+	}
+	if !isRivalled([]byte(module)) && (code.IsIdentifier(t.Name) || t.crateOf(f.path) == t.crateOf(t.Path) || f.has(t.rustModuleName(t.crateOf(t.Path)+"/lib.rs"))) {
+		r.qualifiers = []string{module}
+	}
+	if parent := path.Dir(ModuleOf(f.path)); parent == ModuleOf(t.Path) || parent == path.Dir(t.Path) && stemOf(t.Path) == "lib" {
+		r.qualifiers = append(r.qualifiers, "super")
+	}
+	r.isIndirect = true
+	for _, statement := range f.imports() {
+		tree := []byte(statement.module)
+		isNamed, isFromModule := symbol.Occurs(tree, t.Name), symbol.Occurs(tree, module) || slices.Contains(r.qualifiers, rootOf(statement.module))
+		isOurs := t.isOurRustPath(f, rootOf(statement.module)) && (isFromModule && !symbol.Occurs(tree, "std") && !isRivalled([]byte(module)) || !isRivalled(tree))
+		switch {
+		case isNamed && !isOurs:
+			return reach{qualifiers: r.qualifiers}
+		case isNamed:
+			r.names, r.statements, r.isIndirect = []string{t.Name}, append(r.statements, statement), !isFromModule
+		case statement.takesAll && isOurs && (isFromModule || t.isSole && (code.IsIdentifier(t.Name) || isCapitalised(t.Name))):
+			r.names = []string{t.Name}
+		}
+	}
+	return r
+}
