@@ -52,13 +52,13 @@ require (
 	golang.org/x/time v0.16.0
 	golang.org/x/tools v0.54.0
 	google.golang.org/protobuf v1.36.12
+	mvdan.cc/sh/v3 v3.15.0
 	pgregory.net/rapid v1.3.0
 )
 
 require (
 	github.com/google/go-github/v72 v72.0.0 // indirect
 	github.com/mattn/go-pointer v0.0.1 // indirect
-	mvdan.cc/sh/v3 v3.15.0 // indirect
 )
 
 require (

@@ -289,6 +289,7 @@ const (
 	DriftedChangeMoved     DriftedChange = "moved"
 	DriftedChangeOwn       DriftedChange = "own"
 	DriftedChangeUnchanged DriftedChange = "unchanged"
+	DriftedChangeUsed      DriftedChange = "used"
 )
 
 // Valid indicates whether the value is a known member of the DriftedChange enum.
@@ -305,6 +306,8 @@ func (e DriftedChange) Valid() bool {
 	case DriftedChangeOwn:
 		return true
 	case DriftedChangeUnchanged:
+		return true
+	case DriftedChangeUsed:
 		return true
 	default:
 		return false
@@ -1468,7 +1471,10 @@ type DriftResult struct {
 	Repository        RepositoryName `json:"repository"`
 	Status            string         `json:"status"`
 	Truncated         bool           `json:"truncated"`
-	WorkingTree       bool           `json:"workingTree,omitempty,omitzero"`
+
+	// UsesIncomplete New uses of what the plan changes could not all be looked for.
+	UsesIncomplete bool `json:"usesIncomplete,omitempty,omitzero"`
+	WorkingTree    bool `json:"workingTree,omitempty,omitzero"`
 }
 
 // Drifted defines model for Drifted.
@@ -1479,6 +1485,9 @@ type Drifted struct {
 	HunkCut bool          `json:"hunkCut,omitempty,omitzero"`
 	Now     Place         `json:"now,omitempty,omitzero"`
 	Path    string        `json:"path"`
+
+	// Reason With `used`, what the new use at `now` does.
+	Reason string `json:"reason,omitempty,omitzero"`
 
 	// Reindented With `moved`, when the text at `now` differs in white space.
 	Reindented bool `json:"reindented,omitempty,omitzero"`
@@ -2011,6 +2020,23 @@ type Notification struct {
 // NotificationKind defines model for Notification.Kind.
 type NotificationKind string
 
+// Omission A file of the commit that the plan does not name, and may have to change.
+type Omission struct {
+	// Certain The plan breaks a use that is there. Any other file only tends to change in such work.
+	Certain bool `json:"certain"`
+
+	// Line Of that file.
+	Line int    `json:"line,omitempty,omitzero"`
+	Path string `json:"path"`
+
+	// PlanLine The line of the plan that gives rise to it.
+	PlanLine int    `json:"planLine,omitempty,omitzero"`
+	Reason   string `json:"reason"`
+
+	// Symbol The definition that it depends on.
+	Symbol string `json:"symbol,omitempty,omitzero"`
+}
+
 // OutlineResult Status `outline`.
 type OutlineResult struct {
 	Blob string `json:"blob"`
@@ -2027,6 +2053,26 @@ type OutlineResult struct {
 	TotalLines   int            `json:"totalLines"`
 	Truncated    bool           `json:"truncated"`
 	WorkingTree  bool           `json:"workingTree,omitempty,omitzero"`
+}
+
+// Overlap Another open plan that changes the same definition, creates the same file, or takes away what this one changes, or the other way round.
+type Overlap struct {
+	Name string `json:"name"`
+
+	// Owner A login.
+	Owner string `json:"owner,omitempty,omitzero"`
+
+	// Paths Up to 50.
+	Paths  []string           `json:"paths"`
+	PlanID openapi_types.UUID `json:"planId"`
+
+	// Reason What the two plans do at the first path.
+	Reason string `json:"reason"`
+}
+
+// OverlapList defines model for OverlapList.
+type OverlapList struct {
+	Overlaps []Overlap `json:"overlaps"`
 }
 
 // OverviewDocument defines model for OverviewDocument.
@@ -2113,7 +2159,7 @@ type Plan struct {
 	Changes          []PlannedChange `json:"changes"`
 	Citations        []Citation      `json:"citations"`
 
-	// ContentWithheld Set when the document, citations, unknown names, diagnostics and changes are left empty, because the credential lacks `plans:read`.
+	// ContentWithheld Set when the document, citations, unknown names, diagnostics, changes and omissions are left empty, because the credential lacks `plans:read`.
 	ContentWithheld bool         `json:"contentWithheld,omitempty,omitzero"`
 	CreatedAt       time.Time    `json:"createdAt"`
 	Diagnostics     []Diagnostic `json:"diagnostics"`
@@ -2123,7 +2169,13 @@ type Plan struct {
 	Freshness Freshness          `json:"freshness,omitempty,omitzero"`
 	ID        openapi_types.UUID `json:"id"`
 	Name      string             `json:"name"`
-	Owner     Member             `json:"owner,omitempty,omitzero"`
+
+	// Omissions The surest first.
+	Omissions []Omission `json:"omissions"`
+
+	// OmissionsTruncated There may be more certain ones. A `cut-short` diagnostic says of what.
+	OmissionsTruncated bool   `json:"omissionsTruncated,omitempty,omitzero"`
+	Owner              Member `json:"owner,omitempty,omitzero"`
 
 	// PlainText Set when the body or an assumption is past a limit of Markdown. It says which, and why.
 	PlainText     string              `json:"plainText,omitempty,omitzero"`
@@ -2140,11 +2192,16 @@ type Plan struct {
 	SuccessorIds []openapi_types.UUID `json:"successorIds"`
 	UnknownNames []UnknownName        `json:"unknownNames"`
 	UpdatedAt    time.Time            `json:"updatedAt"`
+
+	// WithoutHistory The check did not have the commit's history.
+	WithoutHistory bool `json:"withoutHistory,omitempty,omitzero"`
 }
 
 // PlanAnswer defines model for PlanAnswer.
 type PlanAnswer struct {
-	Plan Plan `json:"plan"`
+	// Overlaps Only in the answer to a save that has some.
+	Overlaps []Overlap `json:"overlaps,omitempty,omitzero"`
+	Plan     Plan      `json:"plan"`
 }
 
 // PlanDocument defines model for PlanDocument.
@@ -2276,10 +2333,19 @@ type Policy string
 
 // Preview defines model for Preview.
 type Preview struct {
-	Changes      []PlannedChange `json:"changes"`
-	Citations    []Citation      `json:"citations"`
-	Diagnostics  []Diagnostic    `json:"diagnostics"`
-	UnknownNames []UnknownName   `json:"unknownNames"`
+	Changes     []PlannedChange `json:"changes"`
+	Citations   []Citation      `json:"citations"`
+	Diagnostics []Diagnostic    `json:"diagnostics"`
+
+	// Omissions The surest first.
+	Omissions []Omission `json:"omissions"`
+
+	// OmissionsTruncated There may be more certain ones. A `cut-short` diagnostic says of what.
+	OmissionsTruncated bool          `json:"omissionsTruncated,omitempty,omitzero"`
+	UnknownNames       []UnknownName `json:"unknownNames"`
+
+	// WithoutHistory The check did not have the commit's history.
+	WithoutHistory bool `json:"withoutHistory,omitempty,omitzero"`
 }
 
 // PreviewRequest defines model for PreviewRequest.
@@ -2567,11 +2633,21 @@ type SavedResult struct {
 	// Message What to fix.
 	Message string `json:"message,omitempty,omitzero"`
 
+	// Omissions The surest first.
+	Omissions []Omission `json:"omissions"`
+
+	// OmissionsTruncated There may be more certain ones. A `cut-short` diagnostic says of what.
+	OmissionsTruncated bool      `json:"omissionsTruncated,omitempty,omitzero"`
+	Overlaps           []Overlap `json:"overlaps,omitempty,omitzero"`
+
 	// PlainText As on a plan.
 	PlainText    string        `json:"plainText,omitempty,omitzero"`
 	Revision     int           `json:"revision"`
 	Status       string        `json:"status"`
 	UnknownNames []UnknownName `json:"unknownNames"`
+
+	// WithoutHistory The check did not have the commit's history.
+	WithoutHistory bool `json:"withoutHistory,omitempty,omitzero"`
 }
 
 // Scope defines model for Scope.
@@ -4369,6 +4445,13 @@ type ClientInterface interface {
 	// Corresponds with GET /api/plans/{id}/handoff (the `GetHandoff` operationId).
 	GetHandoff(ctx context.Context, id PlanID, params *GetHandoffParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListOverlaps List the open plans that get in this one's way
+	//
+	// Only plans that the caller's own list has are compared.
+	//
+	// Corresponds with GET /api/plans/{id}/overlaps (the `ListOverlaps` operationId).
+	ListOverlaps(ctx context.Context, id PlanID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// PreviewDocumentWithBody Check a body's citations without saving it
 	//
 	// Takes any type of body and a specified content type.
@@ -5356,6 +5439,23 @@ func (c *Client) StreamEvents(ctx context.Context, id PlanID, params *StreamEven
 // Corresponds with GET /api/plans/{id}/handoff (the `GetHandoff` operationId).
 func (c *Client) GetHandoff(ctx context.Context, id PlanID, params *GetHandoffParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetHandoffRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListOverlaps List the open plans that get in this one's way
+//
+// Only plans that the caller's own list has are compared.
+//
+// Corresponds with GET /api/plans/{id}/overlaps (the `ListOverlaps` operationId).
+func (c *Client) ListOverlaps(ctx context.Context, id PlanID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListOverlapsRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -7470,6 +7570,40 @@ func NewGetHandoffRequest(server string, id PlanID, params *GetHandoffParams) (*
 	return req, nil
 }
 
+// NewListOverlapsRequest constructs an http.Request for the ListOverlaps method
+func NewListOverlapsRequest(server string, id PlanID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/overlaps"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewPreviewDocumentRequest calls the generic PreviewDocument builder with application/json body
 func NewPreviewDocumentRequest(server string, id PlanID, body PreviewDocumentJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -9366,6 +9500,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/plans/{id}/handoff (the `GetHandoff` operationId).
 	GetHandoffWithResponse(ctx context.Context, id PlanID, params *GetHandoffParams, reqEditors ...RequestEditorFn) (*GetHandoffResponse, error)
 
+	// ListOverlapsWithResponse List the open plans that get in this one's way
+	//
+	// Only plans that the caller's own list has are compared.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/plans/{id}/overlaps (the `ListOverlaps` operationId).
+	ListOverlapsWithResponse(ctx context.Context, id PlanID, reqEditors ...RequestEditorFn) (*ListOverlapsResponse, error)
+
 	// PreviewDocumentWithBodyWithResponse Check a body's citations without saving it
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -11177,6 +11320,54 @@ func (r GetHandoffResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetHandoffResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListOverlapsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OverlapList
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListOverlapsResponse) GetJSON200() *OverlapList {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r ListOverlapsResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListOverlapsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListOverlapsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListOverlapsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListOverlapsResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -13287,6 +13478,21 @@ func (c *ClientWithResponses) GetHandoffWithResponse(ctx context.Context, id Pla
 	return ParseGetHandoffResponse(rsp)
 }
 
+// ListOverlapsWithResponse List the open plans that get in this one's way
+//
+// Only plans that the caller's own list has are compared.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/plans/{id}/overlaps (the `ListOverlaps` operationId).
+func (c *ClientWithResponses) ListOverlapsWithResponse(ctx context.Context, id PlanID, reqEditors ...RequestEditorFn) (*ListOverlapsResponse, error) {
+	rsp, err := c.ListOverlaps(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListOverlapsResponse(rsp)
+}
+
 // PreviewDocumentWithBodyWithResponse Check a body's citations without saving it
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -14890,6 +15096,39 @@ func ParseGetHandoffResponse(rsp *http.Response) (*GetHandoffResponse, error) {
 	}
 
 	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListOverlapsResponse parses an HTTP response from a ListOverlapsWithResponse call
+func ParseListOverlapsResponse(rsp *http.Response) (*ListOverlapsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListOverlapsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OverlapList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Failure
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {

@@ -672,6 +672,20 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/InboxRead" } } }
         default: { $ref: "#/components/responses/Failure" }
 
+  /api/plans/{id}/overlaps:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    get:
+      operationId: listOverlaps
+      tags: [Steps and watching]
+      summary: List the open plans that get in this one's way
+      description: Only plans that the caller's own list has are compared.
+      x-scope: plans:read
+      responses:
+        "200":
+          description: The caller's own plans first.
+          content: { application/json: { schema: { $ref: "#/components/schemas/OverlapList" } } }
+        default: { $ref: "#/components/responses/Failure" }
   /api/plans/{id}/steps:
     parameters:
       - $ref: "#/components/parameters/PlanID"
@@ -1154,6 +1168,7 @@ components:
       required: [plan]
       properties:
         plan: { $ref: "#/components/schemas/Plan" }
+        overlaps: { type: array, description: Only in the answer to a save that has some., items: { $ref: "#/components/schemas/Overlap" } }
     PlanList:
       type: object
       required: [plans]
@@ -1182,7 +1197,7 @@ components:
       allOf:
         - $ref: "#/components/schemas/PlanSummary"
         - type: object
-          required: [document, citations, unknownNames, diagnostics, changes, successorIds]
+          required: [document, citations, unknownNames, diagnostics, changes, omissions, successorIds]
           properties:
             successorIds: { type: array, items: { type: string, format: uuid } }
             document: { $ref: "#/components/schemas/PlanDocument" }
@@ -1190,7 +1205,10 @@ components:
             unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
             diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
             changes: { type: array, items: { $ref: "#/components/schemas/PlannedChange" } }
-            contentWithheld: { type: boolean, description: "Set when the document, citations, unknown names, diagnostics and changes are left empty, because the credential lacks `plans:read`." }
+            omissions: { type: array, description: The surest first., items: { $ref: "#/components/schemas/Omission" } }
+            omissionsTruncated: { type: boolean, description: "There may be more certain ones. A `cut-short` diagnostic says of what." }
+            withoutHistory: { type: boolean, description: The check did not have the commit's history. }
+            contentWithheld: { type: boolean, description: "Set when the document, citations, unknown names, diagnostics, changes and omissions are left empty, because the credential lacks `plans:read`." }
             plainText:
               type: string
               description: Set when the body or an assumption is past a limit of Markdown. It says which, and why.
@@ -1264,6 +1282,32 @@ components:
         step: { type: string, description: The id of its step. }
         firm: { type: boolean, description: The plan asks for it outright. Only such a change can fail a pull request. }
         line: { type: integer }
+    Omission:
+      type: object
+      description: A file of the commit that the plan does not name, and may have to change.
+      required: [path, certain, reason]
+      properties:
+        path: { type: string }
+        line: { type: integer, description: Of that file. }
+        symbol: { type: string, description: The definition that it depends on. }
+        certain: { type: boolean, description: The plan breaks a use that is there. Any other file only tends to change in such work. }
+        reason: { type: string }
+        planLine: { type: integer, description: The line of the plan that gives rise to it. }
+    OverlapList:
+      type: object
+      required: [overlaps]
+      properties:
+        overlaps: { type: array, items: { $ref: "#/components/schemas/Overlap" } }
+    Overlap:
+      type: object
+      description: Another open plan that changes the same definition, creates the same file, or takes away what this one changes, or the other way round.
+      required: [planId, name, paths, reason]
+      properties:
+        planId: { type: string, format: uuid }
+        name: { type: string }
+        owner: { type: string, description: A login. }
+        paths: { type: array, description: Up to 50., items: { type: string } }
+        reason: { type: string, description: What the two plans do at the first path. }
     ChangeKind:
       type: string
       enum: [create, edit, delete, move, define, remove, rename, signature]
@@ -1296,12 +1340,15 @@ components:
         body: { type: string, maxLength: 200000 }
     Preview:
       type: object
-      required: [citations, unknownNames, diagnostics, changes]
+      required: [citations, unknownNames, diagnostics, changes, omissions]
       properties:
         citations: { type: array, items: { $ref: "#/components/schemas/Citation" } }
         unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
         diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
         changes: { type: array, items: { $ref: "#/components/schemas/PlannedChange" } }
+        omissions: { type: array, description: The surest first., items: { $ref: "#/components/schemas/Omission" } }
+        omissionsTruncated: { type: boolean, description: "There may be more certain ones. A `cut-short` diagnostic says of what." }
+        withoutHistory: { type: boolean, description: The check did not have the commit's history. }
     DocumentRequest:
       type: object
       additionalProperties: false
@@ -2288,6 +2335,7 @@ components:
             assumptions: { type: array, items: { $ref: "#/components/schemas/ShakenAssumption" } }
             citations: { type: array, items: { $ref: "#/components/schemas/Drifted" } }
             renamesIncomplete: { type: boolean }
+            usesIncomplete: { type: boolean, description: New uses of what the plan changes could not all be looked for. }
     ShakenAssumption:
       type: object
       required: [index, text]
@@ -2310,7 +2358,8 @@ components:
         withheld: { type: string }
         startLine: { type: integer }
         endLine: { type: integer }
-        change: { type: string, enum: [unchanged, moved, edited, deleted, created, own] }
+        change: { type: string, enum: [unchanged, moved, edited, deleted, created, own, used] }
+        reason: { type: string, description: "With `used`, what the new use at `now` does." }
         now: { $ref: "#/components/schemas/Place" }
         hunkCut: { type: boolean }
         symbol: { type: string, description: The name that the plan ties to the place. }
@@ -2381,7 +2430,7 @@ components:
     SavedResult:
       type: object
       description: Status `saved`.
-      required: [status, revision, citations, unknownNames, diagnostics, changes]
+      required: [status, revision, citations, unknownNames, diagnostics, changes, omissions]
       properties:
         status: { type: string }
         revision: { type: integer }
@@ -2389,6 +2438,10 @@ components:
         unknownNames: { type: array, items: { $ref: "#/components/schemas/UnknownName" } }
         diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
         changes: { type: array, items: { $ref: "#/components/schemas/PlannedChange" } }
+        omissions: { type: array, description: The surest first., items: { $ref: "#/components/schemas/Omission" } }
+        omissionsTruncated: { type: boolean, description: "There may be more certain ones. A `cut-short` diagnostic says of what." }
+        withoutHistory: { type: boolean, description: The check did not have the commit's history. }
+        overlaps: { type: array, items: { $ref: "#/components/schemas/Overlap" } }
         message: { type: string, description: What to fix. }
         plainText: { type: string, description: As on a plan. }
     SnapshotProgress:

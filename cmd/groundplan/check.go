@@ -32,7 +32,7 @@ type checkCommand struct {
 }
 
 func (checkCommand) Help() string {
-	return "It needs only git. It exits with 1 if a citation is wrong, and with 2 if it could not check."
+	return "It needs only git. It exits with 1 if the plan has an error, and with 2 if it could not check."
 }
 
 func (c checkCommand) Validate() error {

@@ -75,8 +75,12 @@ func (c pushCommand) Run(ctx context.Context) error {
 			tell("That could not be noted in the file, because %s. Push it next with --plan %s --revision %d.\n", err, stored.ID, stored.Revision)
 		}
 	}
-	if err := report(ctx, local, file, stored); err != nil || !c.Share {
+	if err := report(ctx, local, file, stored); err != nil {
 		return err
+	}
+	c.reportOverlaps(ctx, client, stored.ID)
+	if !c.Share {
+		return nil
 	}
 	if err := share(ctx, client, stored.ID); err != nil {
 		return fmt.Errorf("the plan is saved, but not shared: %w", err)
@@ -200,4 +204,16 @@ func report(ctx context.Context, local *clone.Clone, file offline.File, plan api
 	differences, err := offline.Differences(ctx, local, source.ObjectID(plan.Repository.Commit), result)
 	fmt.Fprint(os.Stderr, differences)
 	return err
+}
+
+// reportOverlaps names the open plans that get in the way of one. The push has succeeded, whether or not they can be had.
+func (c pushCommand) reportOverlaps(ctx context.Context, client *api.ClientWithResponses, id api.PlanID) {
+	found, err := client.ListOverlapsWithResponse(ctx, id)
+	if err != nil || found.JSON200 == nil {
+		tell("Whether it overlaps with other plans could not be checked.\n")
+		return
+	}
+	for _, other := range found.JSON200.Overlaps {
+		tell("It overlaps with %q, at %s. %s\n", other.Name, c.Service.pageOf(other.PlanID), other.Reason)
+	}
 }

@@ -29,7 +29,7 @@ var planTiers = [][]string{
 	{"plan/planning"},
 	{"plan/coverage", "plan/handoff", "plan/successor"},
 	{"plan/watch"},
-	{"plan/inbox", "plan/review", "plan/step"},
+	{"plan/inbox", "plan/overlap", "plan/review", "plan/step"},
 	{"plan"},
 	// This knows of no stored plan.
 	{"plan/chat"},
@@ -41,7 +41,8 @@ var checkTiers = [][]string{
 	{"check"},
 	{"check/fix", "check/verify"},
 	{"check/rule"},
-	{"check/resolve", "check/evidence"},
+	{"check/resolve", "check/evidence", "check/omission"},
+	{"check/uses", "check/command", "check/setting"},
 	{"check/citation"},
 	{"check/change"},
 	{"check/claim"},

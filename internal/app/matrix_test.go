@@ -142,6 +142,7 @@ var apiOperations = map[string]operation{
 	"GET /api/plans/{id}/events":                      {reach: onOwned, needs: read, status: 400, query: "after=999"},
 	"POST /api/plans/{id}/tools/{name}":               {reach: onOwned, needs: read, body: aFile},
 
+	"GET /api/plans/{id}/overlaps":       {reach: onOwned, needs: read},
 	"GET /api/plans/{id}/steps":          {reach: onOwned, needs: read},
 	"PATCH /api/plans/{id}/steps/{step}": {reach: onOwned, needs: read | write, body: args{"status": "doing"}},
 	"GET /api/webhooks":                  {reach: onVisible, needs: manage},

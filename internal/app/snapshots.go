@@ -27,7 +27,7 @@ func (a *App) openSnapshots(
 		Dir: dir, Variant: gh.Host().Web.Host + " " + redactor.Rules(),
 		Limits:    snapshot.Limits{Files: settings.SnapshotMaxFiles, Bytes: int64(settings.SnapshotMaxSize)},
 		DiskBytes: int64(settings.SnapshotDisk), MemoryBytes: int64(settings.SnapshotMemory), Patience: settings.SnapshotWait,
-		Processor: a.processor,
+		Processor: a.processor, WithHistory: bool(settings.SnapshotHistory),
 	}, gh, data, redactor, a.log)
 	a.onClose(a.snapshots.Close)
 	a.health = &snapshotHealth{dir: dir, log: a.log}

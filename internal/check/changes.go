@@ -1,13 +1,16 @@
 package check
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/evidence"
+	"github.com/groundplan/groundplan/internal/check/omission"
 	"github.com/groundplan/groundplan/internal/check/resolve"
+	"github.com/groundplan/groundplan/internal/check/uses"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/symbol"
 )
@@ -46,7 +49,7 @@ type commitAsRead struct {
 	meter  *limit.Meter
 }
 
-func (c *commitAsRead) Tree() source.Tree { return c.paths.Tree }
+func (c *commitAsRead) Tree() source.Tree { return c.reader.Commit.Tree() }
 
 func (c *commitAsRead) Holders(words []string) (holders map[string][]string) {
 	if c.reader.Err == nil {
@@ -75,4 +78,11 @@ func (c *commitAsRead) FilesWith(words []symbol.Sought) map[string]symbol.Sighti
 	var sightings map[string]symbol.Sighting
 	sightings, c.reader.Err = c.reader.Commit.Sightings(c.ctx, words)
 	return sightings
+}
+
+// Dependents returns the code of the commit that some changes would break, which were planned for this commit or for an earlier one.
+func (c Checker) Dependents(ctx context.Context, changes []change.Planned) (omission.Dependents, error) {
+	reader := &evidence.Reader{Commit: c.Commit}
+	found := omission.DependentsOf(changes, c.Commit.Tree(), uses.NewFinder(&commitAsRead{ctx: ctx, reader: reader, meter: c.Share.Meter()}))
+	return found, cmp.Or(reader.Err, ctx.Err())
 }

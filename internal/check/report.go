@@ -42,6 +42,9 @@ func (r Result) report(body int, hasOthers bool) citation.Report {
 		}
 		d := c.diagnostic(remark.Rule, remark.Text, remark.Line, remark.Message)
 		c.Diagnostics = append(c.Diagnostics, d)
+		if d.Severity == citation.Error {
+			c.Mistakes = append(c.Mistakes, d)
+		}
 		if remark.Name != nil {
 			c.UnknownNames = append(c.UnknownNames, citation.UnknownName{Name: remark.Name.Name, Line: d.Line, Suggestions: remark.Name.Suggestions})
 		}
@@ -237,7 +240,9 @@ func (c *collector) finish() citation.Report {
 		}
 	}
 	c.Diagnostics = append(c.Diagnostics, remarks...)
-	slices.SortStableFunc(c.Diagnostics, func(a, b citation.Diagnostic) int { return cmp.Or(a.Assumption-b.Assumption, a.Line-b.Line) })
+	byPlace := func(a, b citation.Diagnostic) int { return cmp.Or(a.Assumption-b.Assumption, a.Line-b.Line) }
+	slices.SortStableFunc(c.Diagnostics, byPlace)
+	slices.SortStableFunc(c.Mistakes, byPlace)
 	slices.SortStableFunc(c.Places, citation.ComparePlaces)
 	return c.Report
 }

@@ -58,6 +58,7 @@ type Config struct {
 	OIDCAudience   string `env:"GROUNDPLAN_OIDC_AUDIENCE"`
 
 	Snapshots        Switch        `env:"GROUNDPLAN_SNAPSHOTS" envDefault:"on"`
+	SnapshotHistory  Switch        `env:"GROUNDPLAN_SNAPSHOT_HISTORY" envDefault:"on"`
 	SnapshotDisk     Size          `env:"GROUNDPLAN_SNAPSHOT_DISK" envDefault:"20GiB"`
 	SnapshotMemory   Size          `env:"GROUNDPLAN_SNAPSHOT_MEMORY" envDefault:"1GiB"`
 	SnapshotMaxFiles int           `env:"GROUNDPLAN_SNAPSHOT_MAX_FILES" envDefault:"500000"`

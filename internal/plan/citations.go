@@ -74,9 +74,9 @@ func (d Document) Texts() []string {
 }
 
 // fillReport fills in a plan's report, unless one by today's rules is stored. The commit never changes, so a final
-// report is stored for good. On an error the citations are unchecked.
+// report is stored for good, but for one that was made before the commit's history was at hand. On an error the citations are unchecked.
 func (h *Handle) fillReport(ctx context.Context, p *Plan, patience time.Duration) (err error) {
-	if p.Version == citation.Version {
+	if p.Version == citation.Version && (!p.WithoutHistory || !h.service.Citations.HasHistory(h.Pin)) {
 		return nil
 	}
 	claims := &claim.Plan{}
@@ -155,6 +155,15 @@ func (h *Handle) GetChecked(ctx context.Context) (Plan, error) {
 	}
 	p = h.withRelatives(ctx, p)
 	err = h.fillReport(ctx, &p, fullCheckTimeout)
+	return p, err
+}
+
+// GetAuthorized is GetChecked for work that shows the report, and asks nothing else of GitHub.
+func (h *Handle) GetAuthorized(ctx context.Context) (Plan, error) {
+	p, err := h.GetChecked(ctx)
+	if err == nil && p.QuotesRepository() {
+		err = h.authorize(ctx)
+	}
 	return p, err
 }
 

@@ -143,6 +143,11 @@ func (g *guest) reachable(ctx context.Context) (reach Reachable, err error) {
 	if err == nil {
 		err = g.ask(ctx, named)
 	}
+	return g.reach(), err
+}
+
+// reach is of the repositories that GitHub has spoken of in this call.
+func (g *guest) reach() (reach Reachable) {
 	for id, rights := range g.rights {
 		if rights.CanRead {
 			reach.Readable = append(reach.Readable, id)
@@ -154,7 +159,7 @@ func (g *guest) reachable(ctx context.Context) (reach Reachable, err error) {
 			reach.AsReader = append(reach.AsReader, id)
 		}
 	}
-	return reach, err
+	return reach
 }
 
 // withRelatives gives a plan its owner, and the predecessor and the successors that the caller may know of.

@@ -57,6 +57,8 @@ type Query struct {
 	Repository string // OWNER/NAME, in lower case
 	Status     Status
 	Only       []ID
+	// OpenOn is a repository's id. It chooses the open plans on that, which have no successor.
+	OpenOn int64
 	// The plans were last changed before the one, and after the other.
 	Before Position
 	After  time.Time

@@ -88,6 +88,14 @@ func ownRef(caller account.Caller, id ID) Ref { return Ref{Tenant{caller.Account
 // sibling names another plan of the same owner's, which may not exist yet.
 func (r Ref) sibling(id ID) Ref { return Ref{r.tenant, id} }
 
+// listedRefs name the plans of a list that was made for a caller, who may therefore read them.
+func listedRefs(plans []Summary) (refs []Ref) {
+	for _, p := range plans {
+		refs = append(refs, Ref{Tenant{p.Owner.Account}, p.ID})
+	}
+	return refs
+}
+
 // lockedRef names the plan that a store has locked.
 func lockedRef(lock Lock) Ref { return Ref{Tenant{lock.Plan().Owner.Account}, lock.Plan().ID} }
 

@@ -69,7 +69,8 @@ type Freshness struct {
 	// Head is "" if they never were.
 	Head      source.ObjectID
 	CheckedAt time.Time
-	// Edited takes in the files that the plan would create, and that somebody else has. Own is those that the plan's work has changed.
+	// Edited takes in the files that the plan would create, and that somebody else has, and the new uses of what it takes away.
+	// Own is those that the plan's work has changed.
 	Moved, Edited, Deleted, Own int
 }
 

@@ -63,7 +63,7 @@ func (h *Handle) CheckReplies(ctx context.Context, replies []string) (citation.R
 			claims.Mentions[i].Purpose = claim.Purpose{Intent: claim.New}
 		}
 	}
-	claims.Names, claims.Orders = nil, nil
+	claims.Names, claims.Orders, claims.Values, claims.Usages, claims.Needed = nil, nil, nil, nil, nil
 	return h.checkUnsaved(ctx, claims, repliesTimeout)
 }
 

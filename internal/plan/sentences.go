@@ -29,10 +29,7 @@ type CitedSentence struct {
 
 // CitedSentences returns, in order, the sentences of the current revision that cite lines which exist.
 func (h *Handle) CitedSentences(ctx context.Context) (sentences []CitedSentence, revision int, err error) {
-	p, err := h.GetChecked(ctx)
-	if err == nil && p.QuotesRepository() {
-		err = h.authorize(ctx)
-	}
+	p, err := h.GetAuthorized(ctx)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/account/connection"
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -77,6 +78,8 @@ type RevisionStore interface {
 	ListRevisions(ctx context.Context, ref Ref, before, limit int) ([]Revision, error)
 	// PutReport keeps a revision's report, unless a later one's is kept.
 	PutReport(ctx context.Context, ref Ref, revision int, report citation.Report) error
+	// FirmChanges returns those at some places, from the reports that are kept for the plans' current revisions.
+	FirmChanges(ctx context.Context, plans []Ref, at Places) (map[ID][]change.Change, error)
 }
 
 // ReadStore keeps the log of reads, and the lines that were served.

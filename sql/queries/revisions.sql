@@ -28,3 +28,12 @@ LIMIT @page_size::integer;
 INSERT INTO citations AS c (account_id, plan_id, revision, citations) VALUES (@account_id, @plan_id, @revision, @citations)
 ON CONFLICT (account_id, plan_id) DO UPDATE SET revision = excluded.revision, citations = excluded.citations
 WHERE c.revision <= excluded.revision;
+
+-- name: FirmChangesList :many
+SELECT c.plan_id, planned.change::jsonb AS change
+FROM citations c
+JOIN plans p ON p.account_id = c.account_id AND p.id = c.plan_id AND p.revision = c.revision
+CROSS JOIN LATERAL jsonb_path_query(c.citations, '$.changes[*] ? (@.firm == true)') AS planned (change)
+WHERE c.account_id = @account_id AND c.plan_id = ANY (@plan_ids::uuid[])
+  AND (planned.change ->> 'path' = ANY (@paths::text[]) OR planned.change ->> 'path' ^@ ANY (@folders::text[]))
+LIMIT 5000;

@@ -14,7 +14,9 @@ SELECT DISTINCT account_id FROM plans WHERE repository_id = @repository_id AND s
 -- The paths are those of the last comparison or, if the plan was saved since, of its stored report.
 SELECT p.id, p.revision,
     (CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END)::text AS since,
-    (p.revision > 0 AND w.paths IS NULL AND c.citations IS NULL)::boolean AS is_unchecked,
+    (p.revision > 0 AND w.paths IS NULL AND c.citations IS NULL OR coalesce(
+        c.citations @? '$.changes[*] ? (@.firm == true && @.kind != "create" && @.kind != "edit" && @.kind != "define")', false
+    ))::boolean AS is_unchecked,
     coalesce(w.paths, ARRAY(
         SELECT DISTINCT named.place ->> 'path'
         FROM jsonb_array_elements((c.citations -> 'citations') || coalesce(c.citations -> 'changes', '[]')) AS named (place)

@@ -96,7 +96,7 @@ func (db *DB) ListPlans(ctx context.Context, owner account.ID, q plan.Query) ([]
 	before := orLatest(q.Before)
 	rows, err := db.as(owner).PlanList(ctx, query.PlanListParams{
 		AccountID: owner, BeforeTime: before.At, BeforeID: before.ID, ChangedAfter: q.After, PageSize: q.Limit,
-		OnlyIds: q.Only, Status: string(q.Status), Repository: q.Repository, Patterns: patternsOf(q.Words),
+		OnlyIds: q.Only, Status: string(q.Status), Repository: q.Repository, Patterns: patternsOf(q.Words), OpenOn: q.OpenOn,
 	})
 	return mapSlice(rows, func(row query.PlanListRow) plan.Summary { return ownSummary(row.Plan, 0, row.Login) }), db.translate("plan", err)
 }

@@ -2,9 +2,13 @@ package postgres
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/adapter/postgres/query"
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/plan"
 )
@@ -51,6 +55,29 @@ func (db *DB) ListRevisions(ctx context.Context, ref plan.Ref, before, limit int
 // PutReport implements plan.RevisionStore.
 func (db *DB) PutReport(ctx context.Context, ref plan.Ref, revision int, report citation.Report) error {
 	return db.translate("plan", db.on(ref).CitationsPut(ctx, ref.Tenant().ID(), ref.Plan(), revision, toJSON(report)))
+}
+
+// FirmChanges implements plan.RevisionStore, with one query for each owner.
+func (db *DB) FirmChanges(ctx context.Context, plans []plan.Ref, at plan.Places) (map[plan.ID][]change.Change, error) {
+	byOwner, changes := map[account.ID][]plan.ID{}, map[plan.ID][]change.Change{}
+	for _, ref := range plans {
+		byOwner[ref.Tenant().ID()] = append(byOwner[ref.Tenant().ID()], ref.Plan())
+	}
+	asText := func(path string) string { return strings.ToValidUTF8(path, "\uFFFD") }
+	for owner, ids := range byOwner {
+		rows, err := db.as(owner).FirmChangesList(ctx, owner, ids, mapSlice(at.Paths, asText), mapSlice(at.Folders, asText))
+		if err != nil {
+			return nil, db.translate("plan", err)
+		}
+		for _, row := range rows {
+			var planned change.Change
+			if err := json.Unmarshal(row.Change, &planned); err != nil {
+				return nil, fmt.Errorf("read a change of plan %s: %w", row.PlanID, err)
+			}
+			changes[row.PlanID] = append(changes[row.PlanID], planned)
+		}
+	}
+	return changes, nil
 }
 
 func toActor(kind, name string, member account.Member) account.Actor {

@@ -76,6 +76,8 @@ type Planned struct {
 	MayBeUse bool `json:"mayBeUse,omitempty"`
 	// Users are files that had a name which is to go.
 	Users []string `json:"users,omitempty"`
+	// DefinedAt is the line of a definition that is there.
+	DefinedAt int `json:"definedAt,omitempty"`
 	// Reshaping is what is known of a new signature. IsMoved says that a definition which is removed goes to another file.
 	Reshaping claim.Reshaping `json:"reshaping,omitzero"`
 	IsMoved   bool            `json:"moved,omitempty"`

@@ -142,6 +142,7 @@ func (d *definitions) addDefinition(order claim.Order) {
 			if isItsFile && isResignedIn(order, place.Meant, known.definitions[word]) {
 				planned = plannedFor(order, Signature, place.Meant)
 				planned.Firm = planned.Firm && d.isFirm[place.Meant] && d.plan.PositionOf(order.Text, order.Offset) > 0
+				planned.Exists, planned.DefinedAt = true, known.definitions[word][0].Line
 				d.add(planned)
 			}
 			return
@@ -261,6 +262,7 @@ func (d *definitions) addAlteration(order claim.Order) {
 	if order.Deed == claim.Renames {
 		planned.Users = d.sightings[word].Files
 	}
+	planned.DefinedAt = known[max(0, slices.IndexFunc(known, func(d code.Definition) bool { return d.IsOf(order.Name) }))].Line
 	planned.Exists, planned.Firm = true, planned.Firm && !d.plan.IsBackground(order.Text)
 	d.add(planned)
 	// Its file changes too, which needs no promise of its own.

@@ -22,7 +22,8 @@ func (r Report) QuotesRepository() bool {
 		isCited[c.Path] = true
 	}
 	isFoundElsewhere := func(c change.Planned) bool { return c.Exists && !isCited[c.Path] }
-	return slices.ContainsFunc(r.Changes, isFoundElsewhere) || slices.ContainsFunc(r.Citations, quotes) || slices.ContainsFunc(r.UnknownNames, suggests)
+	return len(r.Omissions)+len(r.Mistakes) > 0 || slices.ContainsFunc(r.Changes, isFoundElsewhere) ||
+		slices.ContainsFunc(r.Citations, quotes) || slices.ContainsFunc(r.UnknownNames, suggests)
 }
 
 // Own is Of for one of the mentions that share a place, as paths in braces and several names do. It prefers the citation of the

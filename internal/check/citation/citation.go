@@ -3,6 +3,7 @@ package citation
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -156,6 +157,17 @@ type Diagnostic struct {
 	Message    string `json:"message"`
 }
 
+// Where names the diagnostic's line or assumption.
+func (d Diagnostic) Where() string {
+	if d.Assumption > 0 {
+		return fmt.Sprint("assumption ", d.Assumption)
+	}
+	return fmt.Sprint("line ", d.Line)
+}
+
+// Sentence is the message, with where the plan has it and its rule.
+func (d Diagnostic) Sentence() string { return d.Message + " (" + d.Where() + ") [" + d.Rule + "]" }
+
 // Report is the outcome of a check. Its citations are at best Unread; see Verify.
 type Report struct {
 	Version      int           `json:"version"`
@@ -165,6 +177,8 @@ type Report struct {
 	// Changes are what the plan will do.
 	Changes []change.Planned `json:"changes"`
 	LeftOut
+	// Mistakes are those of the diagnostics that are errors, and are of no citation: a command that cannot run, or a wrong value.
+	Mistakes []Diagnostic `json:"mistakes,omitempty"`
 	// Places lead from mentions to their citations, in the order of the texts.
 	Places []Place `json:"places"`
 	// Final is set when checking again would tell no more.

@@ -35,5 +35,20 @@ type LeftOut struct {
 	WithoutHistory bool `json:"withoutHistory,omitempty"`
 }
 
-// NoHistory is how a report says that it was made without history.
-const NoHistory = "The repository's history was not at hand, so files that usually change with these may be missing."
+// How a report speaks of what is left out.
+const (
+	LeftOutHeading = "The plan does not name these files. Name each, even to say that it stays as it is."
+	MayBeMore      = "Not all the uses of what the plan changes were searched for, so it may break more files."
+	NoHistory      = "This was checked without the repository's history, which says what usually changes together."
+)
+
+// Caveats returns a sentence for each thing that the omissions may lack.
+func (l LeftOut) Caveats() (sentences []string) {
+	if l.OmissionsTruncated {
+		sentences = append(sentences, MayBeMore)
+	}
+	if l.WithoutHistory {
+		sentences = append(sentences, NoHistory)
+	}
+	return sentences
+}

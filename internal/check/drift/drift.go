@@ -57,6 +57,8 @@ const (
 	// Follow gives neither: it takes the plan's changes to tell.
 	Created Change = "created"
 	Own     Change = "own"
+	// Used is something that the plan takes away, and that has gained a use. Follow does not give that either.
+	Used Change = "used"
 )
 
 // Drifted is a citation, and what became of it.
@@ -70,15 +72,17 @@ type Drifted struct {
 	Hunk       string           `json:"hunk,omitempty"`
 	HunkCut    bool             `json:"hunkCut,omitempty"`
 	Withheld   source.Reason    `json:"withheld,omitempty"` // why there is no hunk
+	// Reason says what a new use does. Now is where it is.
+	Reason string `json:"reason,omitempty"`
 	// IsOwn says that the plan's own work made the change.
 	IsOwn bool `json:"-"`
 	// OfFile is what became of a whole file, where the citation has followed its symbol out of it.
 	OfFile *Drifted `json:"-"`
 }
 
-// Stale reports whether the cited text is no longer there, or its place is taken, and that is not the plan's own doing.
+// Stale reports whether the cited text is no longer there, its place is taken or it has a new use, and that is not the plan's own doing.
 func (d Drifted) Stale() bool {
-	return !d.IsOwn && (d.Change == Edited || d.Change == Deleted || d.Change == Created)
+	return !d.IsOwn && (d.Change == Edited || d.Change == Deleted || d.Change == Created || d.Change == Used)
 }
 
 // Drift is a comparison of citations with a later commit. It may be shared, so it must not be changed.

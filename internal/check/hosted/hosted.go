@@ -60,7 +60,7 @@ func NewService(sources Sources) *Service {
 func (s *Service) Check(ctx context.Context, access source.Access, claims *claim.Plan) (citation.Report, error) {
 	checker := check.Checker{Parsers: s.Parsers, Redactor: s.Redactor, Share: s.Processor.For(access.Credential.Holder), Repository: access.Repository.Name}
 	commits := onGitHub{s, access}
-	if s.Snapshots != nil && (s.Snapshots.Ready(access.Pin) || needsSearch(claims) && s.awaitSnapshot(ctx, access)) {
+	if s.Snapshots != nil && (s.Snapshots.Ready(access.Pin) || needsSearch(claims) && s.awaitSnapshot(ctx, access, snapshotPatience)) {
 		return snapshot.Read(ctx, s.Snapshots, access, func(ctx context.Context, in *snapshot.Snapshot) (citation.Report, error) {
 			checker.Commit = inSnapshot{commits, search.Reader{Snapshot: in, Share: checker.Share}}
 			return reportOf(checker.Check(ctx, claims))
@@ -92,8 +92,8 @@ func reportOf(result check.Result, err error) (citation.Report, error) {
 	return result.Report(), nil
 }
 
-func (s *Service) awaitSnapshot(ctx context.Context, access source.Access) bool {
-	ctx, cancel := context.WithTimeout(ctx, snapshotPatience)
+func (s *Service) awaitSnapshot(ctx context.Context, access source.Access, patience time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	ready, _ := snapshot.Read(ctx, s.Snapshots, access, func(context.Context, *snapshot.Snapshot) (bool, error) { return true, nil })
 	return ready

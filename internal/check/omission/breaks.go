@@ -2,6 +2,7 @@ package omission
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -40,10 +41,25 @@ type Break struct {
 	Find  func() uses.Found
 	// isLikely says that the plan leaves it open whether they break.
 	isLikely bool
+	// identity is the same in two commits for as long as the thing that changes is.
+	identity string
 }
 
 // Subject names what changes.
 func (b Break) Subject() string { return citation.Code(cmp.Or(b.Symbol, b.Path)) }
+
+// MayBreak reports whether a change takes something away that others may use.
+func MayBreak(c change.Planned) bool {
+	takesAway := c.Kind != change.Create && c.Kind != change.Edit && c.Kind != change.Define
+	return takesAway && c.Exists && !c.IsBridged && (c.Firm || c.Reshaping.Parameters != nil)
+}
+
+func wordsOf(breaks []Break) (words []string) {
+	for _, b := range breaks[:min(len(breaks), MaxBreaks)] {
+		words = append(words, b.Words...)
+	}
+	return words
+}
 
 // Breaks returns the changes that take something away from others, in the order of the plan. There may be more than MaxBreaks.
 func Breaks(changes []change.Planned, tree source.Tree, finder *uses.Finder) []Break {
@@ -64,15 +80,14 @@ func Breaks(changes []change.Planned, tree source.Tree, finder *uses.Finder) []B
 	finder.Load(homes[:min(len(homes), MaxBreaks)]...)
 	for _, c := range changes {
 		key := change.Change{Kind: c.Kind, Path: c.Path, Symbol: c.Word()}
-		if !c.Firm && c.Reshaping.Parameters == nil || !c.Exists && c.Kind != change.Signature || c.IsBridged || r.isRead[key] || len(r.breaks) > MaxBreaks {
+		if !MayBreak(c) || r.isRead[key] || len(r.breaks) > MaxBreaks {
 			continue
 		}
 		r.isRead[key] = true
-		switch c.Kind {
-		case change.Remove, change.Rename, change.Signature:
-			r.addDefinition(c)
-		case change.Delete, change.Move:
+		if c.IsOfFile() {
 			r.addPath(c)
+		} else {
+			r.addDefinition(c)
 		}
 	}
 	return r.breaks
@@ -96,6 +111,7 @@ func (r *breakReader) addDefinition(c change.Planned) {
 		return
 	}
 	b := Break{At: c.At(), Path: c.Path, Symbol: c.Symbol, Words: d.Words(), isLikely: !c.Firm}
+	b.identity = fmt.Sprint(c.Kind, d.Path, d.Owner, d.Name, d.Parameters)
 	isBroken := func(uses.Use) bool { return true }
 	switch c.Kind {
 	case change.Rename:
@@ -160,6 +176,7 @@ func (r *breakReader) addPath(c change.Planned) {
 // addFile adds one that goes to a path or, if that is "", away.
 func (r *breakReader) addFile(b Break, file, to string, withItsFolder bool) {
 	isGo := claim.Extension(file) == "go"
+	b.identity = file
 	switch {
 	case !claim.IsProgram(file):
 	case isGo && withItsFolder:

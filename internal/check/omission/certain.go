@@ -38,12 +38,7 @@ func NewSearch(plan *Plan, tree source.Tree, finder *uses.Finder) *Search {
 }
 
 // WordsOfBreaks returns those that Certain searches for.
-func (s *Search) WordsOfBreaks() (words []string) {
-	for _, b := range s.breaks[:min(len(s.breaks), MaxBreaks)] {
-		words = append(words, b.Words...)
-	}
-	return words
-}
+func (s *Search) WordsOfBreaks() []string { return wordsOf(s.breaks) }
 
 // Cut says that not all the uses of something are listed.
 type Cut struct {

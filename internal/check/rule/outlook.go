@@ -14,6 +14,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/omission"
 	"github.com/groundplan/groundplan/internal/check/setting"
 	"github.com/groundplan/groundplan/internal/check/uses"
+	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/past"
 )
 
@@ -88,5 +89,31 @@ func (p *Pass) filesAt(text int, offsets []int) []string { return p.search.Files
 func (p *Pass) isSaid(at claim.At) bool {
 	return slices.ContainsFunc(p.Remarks, func(r Remark) bool {
 		return r.Text == at.Text && r.Line == at.Line && r.Rule.Severity == citation.Error
+	})
+}
+
+// KeepWhatStands is for a plan whose work may have begun. It drops the errors of the rules of changes that were none when the plan was
+// written, and the hints at files that have changed since, or that were no hints then.
+func (p *Pass) KeepWhatStands(then *Pass, changed []gitdata.Change) {
+	type said struct {
+		rule       *Rule
+		text, line int
+	}
+	wasSaid, wasLikely, isDropped := map[said]bool{}, map[string]bool{}, map[string]bool{}
+	for _, remark := range then.Remarks {
+		wasSaid[said{remark.Rule, remark.Text, remark.Line}] = true
+	}
+	for _, left := range then.Omissions {
+		wasLikely[left.Path] = true
+	}
+	for _, file := range changed {
+		delete(wasLikely, file.Path())
+	}
+	p.Omissions = slices.DeleteFunc(slices.Clone(p.Omissions), func(left omission.Omission) bool {
+		isDropped[left.Sentence()] = !left.Certain && !wasLikely[left.Path]
+		return isDropped[left.Sentence()]
+	})
+	p.Remarks = slices.DeleteFunc(slices.Clone(p.Remarks), func(r Remark) bool {
+		return isDropped[r.Message] || r.Rule.Severity == citation.Error && !wasSaid[said{r.Rule, r.Text, r.Line}]
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/coverage"
+	"github.com/groundplan/groundplan/internal/plan/overlap"
 	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/repo/history"
 )
@@ -21,7 +22,8 @@ type documentRequest struct {
 func (s *server) PutDocument(c echo.Context, id api.PlanID) error {
 	return onPlanWith(s, c, id, plan.Writing, func(h *plan.Handle, request documentRequest) (api.PlanAnswer, error) {
 		saved, err := h.Save(ctx(c), &request.BaseRevision, request.DocumentInput)
-		return api.PlanAnswer{Plan: toPlan(saved)}, err
+		overlaps, _ := overlap.Find(ctx(c), h, saved.Changes) // the save is committed, and the route of overlaps says why they are not known
+		return api.PlanAnswer{Plan: toPlan(saved), Overlaps: mapSlice(overlaps, toOverlap)}, err
 	})
 }
 
@@ -31,6 +33,7 @@ func (s *server) PreviewDocument(c echo.Context, id api.PlanID) error {
 		return api.Preview{
 			Citations: mapSlice(report.Citations, toCitation), UnknownNames: mapSlice(report.UnknownNames, toUnknownName),
 			Diagnostics: mapSlice(report.Diagnostics, toDiagnostic), Changes: mapSlice(report.ShownChanges, toChange),
+			Omissions: mapSlice(report.Omissions, toOmission), OmissionsTruncated: report.OmissionsTruncated, WithoutHistory: report.WithoutHistory,
 		}, err
 	})
 }

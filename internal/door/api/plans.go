@@ -95,6 +95,7 @@ func toPlan(p plan.Plan) api.Plan {
 		UnknownNames: mapSlice(p.UnknownNames, toUnknownName),
 		Diagnostics:  mapSlice(p.Diagnostics, toDiagnostic),
 		Changes:      mapSlice(p.ShownChanges, toChange),
+		Omissions:    mapSlice(p.Omissions, toOmission), OmissionsTruncated: p.OmissionsTruncated, WithoutHistory: p.WithoutHistory,
 	}
 }
 

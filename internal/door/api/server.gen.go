@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"net/http"
 
-	. "github.com/groundplan/groundplan/api"
 	"github.com/labstack/echo/v4"
 	"github.com/oapi-codegen/runtime"
 	openapi_types "github.com/oapi-codegen/runtime/types"
+
+	. "github.com/groundplan/groundplan/api"
 )
 
 // ServerInterface represents all server handlers.
@@ -108,6 +109,9 @@ type ServerInterface interface {
 	// GetHandoff Get the plan as Markdown for a coding agent
 	// (GET /api/plans/{id}/handoff)
 	GetHandoff(ctx echo.Context, id PlanID, params GetHandoffParams) error
+	// ListOverlaps List the open plans that get in this one's way
+	// (GET /api/plans/{id}/overlaps)
+	ListOverlaps(ctx echo.Context, id PlanID) error
 	// PreviewDocument Check a body's citations without saving it
 	// (POST /api/plans/{id}/preview)
 	PreviewDocument(ctx echo.Context, id PlanID) error
@@ -789,6 +793,22 @@ func (w *ServerInterfaceWrapper) GetHandoff(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetHandoff(ctx, id, params)
+	return err
+}
+
+// ListOverlaps converts echo context to params.
+func (w *ServerInterfaceWrapper) ListOverlaps(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "id" -------------
+	var id PlanID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", ctx.Param("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ListOverlaps(ctx, id)
 	return err
 }
 
@@ -1584,6 +1604,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.POST(options.BaseURL+"/api/plans/:id/reviews", wrapper.SubmitReview, options.OperationMiddlewares["submitReview"]...)
 	router.GET(options.BaseURL+"/api/inbox", wrapper.GetInbox, options.OperationMiddlewares["getInbox"]...)
 	router.POST(options.BaseURL+"/api/inbox/read", wrapper.MarkInboxRead, options.OperationMiddlewares["markInboxRead"]...)
+	router.GET(options.BaseURL+"/api/plans/:id/overlaps", wrapper.ListOverlaps, options.OperationMiddlewares["listOverlaps"]...)
 	router.GET(options.BaseURL+"/api/plans/:id/steps", wrapper.ListSteps, options.OperationMiddlewares["listSteps"]...)
 	router.PATCH(options.BaseURL+"/api/plans/:id/steps/:step", wrapper.UpdateStep, options.OperationMiddlewares["updateStep"]...)
 	router.GET(options.BaseURL+"/api/webhooks", wrapper.ListWebhooks, options.OperationMiddlewares["listWebhooks"]...)

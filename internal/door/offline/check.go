@@ -178,7 +178,7 @@ func (c *Checker) results(files []File, checked check.Result) (results []Result)
 		report := checked.ReportOf(i)
 		result := Result{
 			File: file.Name, Citations: report.Citations, UnknownNames: report.UnknownNames, Diagnostics: report.Diagnostics,
-			Changes: change.Shown(report.Changes, nil), UnfetchedFiles: checked.Unfetched, inRepository: checked.Plan.Files[i],
+			Changes: change.Shown(report.Changes, nil), LeftOut: report.LeftOut, UnfetchedFiles: checked.Unfetched, inRepository: checked.Plan.Files[i],
 		}
 		for j, cited := range result.Citations {
 			if cited.State == citation.Unread { // whoever has the clone can read it all

@@ -118,7 +118,7 @@ func answerHook(ctx context.Context, input io.Reader) (HookAnswer, error) {
 		return HookAnswer{ToUser: "Groundplan found errors that are still in this plan:\n" + listed(wrong)}, nil
 	}
 	doubts := slices.DeleteFunc(all, func(d citation.Diagnostic) bool { return d.Severity == citation.Error })
-	return HookAnswer{Denial: deny(event.Name, "Groundplan checked the plan against the repository, and some of its citations are wrong. "+
+	return HookAnswer{Denial: deny(event.Name, "Groundplan checked the plan against the repository, and some of what it says is wrong. "+
 		"Read the code, correct each error in the plan along with whatever rested on it, and call ExitPlanMode again. "+
 		"A similar path or another place that an error names is only a lead: take it if it is what the plan meant. "+
 		"Warnings and notes are only to look over. If you are sure that an error is a false alarm, leave it as it is.\n\n"+

@@ -113,6 +113,9 @@ func (f File) Locate(result Result) Result {
 	for i, d := range result.Diagnostics {
 		result.Diagnostics[i].Line = inFile(d.Line)
 	}
+	for i, left := range result.Omissions {
+		result.Omissions[i].PlanLine = inFile(left.PlanLine)
+	}
 	return result
 }
 

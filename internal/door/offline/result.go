@@ -16,6 +16,7 @@ type Result struct {
 	UnknownNames []citation.UnknownName `json:"unknownNames"`
 	Diagnostics  []citation.Diagnostic  `json:"diagnostics"`
 	Changes      []change.Change        `json:"changes"`
+	citation.LeftOut
 	// Explanations are there only if they were asked for.
 	Explanations []check.Explanation `json:"explanations,omitempty"`
 	// Fixed is how many corrections were written to the file.
@@ -31,7 +32,8 @@ type Result struct {
 
 // IsWrong reports whether the repository contradicts the plan.
 func (r Result) IsWrong() bool {
-	return slices.ContainsFunc(r.Citations, func(c citation.Citation) bool { return c.State.IsWrong() })
+	return slices.ContainsFunc(r.Citations, func(c citation.Citation) bool { return c.State.IsWrong() }) ||
+		slices.ContainsFunc(r.Diagnostics, func(d citation.Diagnostic) bool { return d.Severity == citation.Error })
 }
 
 // CitedAmong returns those of some paths that the plan cites, by name, by folder or by a glob.
@@ -57,7 +59,11 @@ func WhatWasChecked(results []Result) string {
 	for _, result := range results {
 		citations = append(citations, result.Citations...)
 	}
-	return citation.WhatWasChecked(citations)
+	checked := citation.WhatWasChecked(citations)
+	if slices.ContainsFunc(results, func(r Result) bool { return r.WithoutHistory }) {
+		checked = strings.TrimSpace(checked + " " + citation.NoHistory)
+	}
+	return checked
 }
 
 // summary counts what the diagnostics of some results say, as in "12 citations: 1 error, 2 notes."

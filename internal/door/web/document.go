@@ -20,6 +20,7 @@ type documentView struct {
 	Citations    citationTotals
 	UnknownNames []citation.UnknownName
 	Promise      promiseView
+	Mistakes     []citation.Diagnostic
 	// CanEdit offers to change the assumptions. CanReview says that a model can be asked to go through the citations.
 	CanEdit, CanReview bool
 }
@@ -60,7 +61,7 @@ func (v visit) document(p plan.Plan, threads []review.Thread, steps []step.WithP
 	drawn := v.markdown(body)
 	view := documentView{
 		Revision: p.Revision, Body: drawn.HTML, Outline: outlineOf(drawn.Headings), Citations: totalsOf(p.Citations), UnknownNames: p.UnknownNames,
-		Promise: promiseOf(p.ShownChanges, steps),
+		Promise: promiseOf(p, steps), Mistakes: p.Mistakes,
 	}
 	for i, assumption := range p.Document.Assumptions {
 		text := prose{text: assumption.Text, number: i + 1, report: p.Report, passages: passagesOf(threads, review.OffsetOf(p.Document, i+1))}

@@ -18,7 +18,7 @@ const (
 )
 
 // changesByUrgency is the order of the filters, and of the citations.
-var changesByUrgency = []drift.Change{drift.Deleted, drift.Edited, drift.Created, drift.Moved, drift.Own, drift.Unchanged}
+var changesByUrgency = []drift.Change{drift.Deleted, drift.Edited, drift.Created, drift.Used, drift.Moved, drift.Own, drift.Unchanged}
 
 type driftPage struct {
 	found[tool.Drift]
@@ -54,7 +54,7 @@ func showDrift(v visit) (err error) {
 	}
 	if found := page.Result; found != nil {
 		for _, change := range changesByUrgency {
-			if found.Counts[change] > 0 || change != drift.Created && change != drift.Own {
+			if found.Counts[change] > 0 || change != drift.Created && change != drift.Own && change != drift.Used {
 				page.Totals = append(page.Totals, changeTotal{change, found.Counts[change]})
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/overlap"
 	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -23,6 +24,9 @@ type planPage struct {
 	Successors   []plan.ID
 	Conversation conversationView
 	HasModel     bool
+	Overlaps     []overlap.Overlap
+	// OverlapsUnknown says that they could not be looked for.
+	OverlapsUnknown bool
 	// MCP is where a coding agent connects, and Service where the commands do.
 	MCP, Service string
 }
@@ -54,6 +58,11 @@ func (v visit) planParts() (page planPage, err error) {
 	page.HasModel, page.MCP, page.Service = v.Turns.Model != nil, v.OAuth.Resource(), v.SignIn.PublicURL
 	page.Document.Since, page.Document.CanEdit = since, v.plan.May(plan.Writing)
 	page.Document.CanReview = page.HasModel && v.plan.May(plan.Conversing) && slices.ContainsFunc(p.Citations, citation.Citation.HasLines)
+	page.Document.Promise.CanSend, page.Document.Promise.CanComment = page.HasModel && v.plan.May(plan.Conversing), v.plan.May(plan.Commenting)
+	if p.Status.IsOpen() && len(p.Successors) == 0 {
+		page.Overlaps, err = overlap.Find(ctx, v.plan, p.Changes)
+		page.OverlapsUnknown = err != nil
+	}
 	return page, nil
 }
 

@@ -72,6 +72,9 @@ func (s *Service) handoff(ctx context.Context, h *plan.Handle, p plan.Plan, show
 	for _, problem := range p.Attention() {
 		fmt.Fprintf(&unverified, "- %s\n", problem)
 	}
+	for _, mistake := range p.Mistakes {
+		fmt.Fprintf(&unverified, "- %s\n", mistake.Sentence())
+	}
 	body := strings.TrimPrefix(strings.TrimSpace(shown.Body), "# "+p.Name+"\n") // the title is above already
 	fmt.Fprintf(&text, "%s\n", strings.TrimSpace(body))
 	if len(shown.Assumptions) > 0 {
@@ -80,6 +83,12 @@ func (s *Service) handoff(ctx context.Context, h *plan.Handle, p plan.Plan, show
 	}
 	if unverified.Len() > 0 {
 		fmt.Fprintf(&text, "\n## Not verified\n\n%s", &unverified)
+	}
+	if len(p.Omissions) > 0 {
+		text.WriteString("\n## Left out\n\nThe plan does not name these files, and the work may have to change them.\n\n")
+	}
+	for _, left := range p.Omissions {
+		fmt.Fprintf(&text, "- %s\n", left.Sentence())
 	}
 	if len(p.UnknownNames) > 0 {
 		fmt.Fprintf(&text, "\n## Unknown names\n\n%s\n\n", citation.UnknownNamesHeading)

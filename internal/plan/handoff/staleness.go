@@ -41,6 +41,10 @@ func stalenessOf(d watch.Drift, err error) string {
 	fmt.Fprintf(&note, "> **This plan is stale.** On %s, now at %s, code that it cites has changed:\n",
 		citation.Code(source.Printable(d.Head.Branch, 100)), d.Head.Commit.Short())
 	for _, drifted := range stale[:min(len(stale), staleShown)] {
+		if drifted.Change == drift.Used {
+			fmt.Fprintf(&note, "> - There is a new use: %s\n", drifted.Reason)
+			continue
+		}
 		fmt.Fprintf(&note, "> - %s was %s\n", citation.Code(source.Printable(drifted.String(), 150)), whatHappened(drifted))
 	}
 	if len(stale) > staleShown {

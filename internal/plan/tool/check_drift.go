@@ -52,7 +52,8 @@ var checkDrift = define(Tool{
 	}
 	result := Drift{
 		Origin: c.origin("drift"), Head: found.Head.Commit, Branch: found.Head.Branch, RenamesIncomplete: found.RenamesIncomplete,
-		Counts: map[drift.Change]int{}, Citations: []drift.Drifted{}, Assumptions: []watch.ShakenAssumption{},
+		UsesIncomplete: found.UsesIncomplete,
+		Counts:         map[drift.Change]int{}, Citations: []drift.Drifted{}, Assumptions: []watch.ShakenAssumption{},
 	}
 	// The assumptions come first, and are paged with the citations.
 	left := c.budget.Chars
@@ -61,7 +62,7 @@ var checkDrift = define(Tool{
 			left -= c.budget.Cost(found.Shaken[i].Text) + driftOverhead
 		} else {
 			drifted := found.Citations[i-len(found.Shaken)]
-			left -= c.budget.Cost(drifted.Path+drifted.Hunk) + driftOverhead
+			left -= c.budget.Cost(drifted.Path+drifted.Hunk+drifted.Reason) + driftOverhead
 		}
 		if left < 0 && i > at.Done {
 			rest := cursor.Encode(driftPosition{result.Branch, found.Plan.Revision, i})
@@ -77,7 +78,7 @@ var checkDrift = define(Tool{
 	for _, drifted := range found.Citations {
 		result.Counts[drifted.Change]++
 	}
-	result.NotCompared = max(0, len(found.Plan.Citations)-len(found.Citations))
+	result.NotCompared = max(0, len(found.Plan.Citations)-len(found.Citations)+result.Counts[drift.Used])
 	return result, nil
 })
 
@@ -92,6 +93,7 @@ type Drift struct {
 	Assumptions       []watch.ShakenAssumption `json:"assumptions"`
 	Citations         []drift.Drifted          `json:"citations"`
 	RenamesIncomplete bool                     `json:"renamesIncomplete,omitempty"`
+	UsesIncomplete    bool                     `json:"usesIncomplete,omitempty"`
 	More[cursorArguments]
 }
 
@@ -114,6 +116,10 @@ func (d Drift) Text() string {
 	}
 	shownAt := map[[2]string]citation.Target{} // by path and hunk
 	for _, drifted := range d.Citations {
+		if drifted.Change == drift.Used {
+			fmt.Fprintf(text, "new use: %s\n", drifted.Reason)
+			continue
+		}
 		fmt.Fprintf(text, "%s %s", drifted.Change, drifted.Target)
 		if drifted.Symbol != "" {
 			fmt.Fprintf(text, " (%s)", drifted.Symbol)
@@ -147,6 +153,9 @@ func (d Drift) Text() string {
 	}
 	if d.RenamesIncomplete {
 		text.WriteString("[A file called deleted may have been renamed and edited.]\n")
+	}
+	if d.UsesIncomplete {
+		text.WriteString("[New uses of what the plan changes could not all be looked for.]\n")
 	}
 	return d.finish(text)
 }

@@ -20,5 +20,5 @@ var editPlan = define(Tool{
 	Action: plan.Writing,
 }, func(ctx context.Context, c *call, arguments editArguments) (Result, error) {
 	revised, err := c.plan.Edit(ctx, cmp.Or(c.base, arguments.BaseRevision), arguments.Edits, arguments.Assumptions)
-	return saved(revised), err
+	return c.saved(ctx, revised), err
 })

@@ -149,6 +149,8 @@ func findingsText(p plan.Plan, steps []step.WithPaths) string {
 	for _, problem := range p.Attention() {
 		fmt.Fprintf(&text, "Citation %s\n", problem)
 	}
+	writeMistakes(&text, p.Mistakes)
+	writeLeftOut(&text, p.LeftOut)
 	writeUnknownNames(&text, p.UnknownNames, len(p.UnknownNames))
 	if len(steps) > 0 {
 		fmt.Fprintf(&text, "Steps: %d. Closed: %d. get_steps lists them.\n", len(steps), p.Progress.Closed)

@@ -11,6 +11,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/rule"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/overlap"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -31,7 +32,7 @@ var updatePlan = define(Tool{
 	Action: plan.Writing,
 }, func(ctx context.Context, c *call, arguments updateArguments) (Result, error) {
 	revised, err := c.plan.Save(ctx, cmp.Or(c.base, arguments.BaseRevision), arguments.DocumentInput)
-	return saved(revised), err
+	return c.saved(ctx, revised), err
 })
 
 // problemsShown is as many as one edit_plan can mend, and namesShown as many as are worth looking over.
@@ -52,15 +53,18 @@ type Saved struct {
 	UnknownNames []citation.UnknownName `json:"unknownNames"`
 	Diagnostics  []citation.Diagnostic  `json:"diagnostics"`
 	Changes      []change.Change        `json:"changes"`
-	Advice       string                 `json:"message,omitempty"`
-	PlainText    string                 `json:"plainText,omitempty"`
+	citation.LeftOut
+	Overlaps  []overlap.Overlap `json:"overlaps,omitempty"`
+	Advice    string            `json:"message,omitempty"`
+	PlainText string            `json:"plainText,omitempty"`
 
 	report citation.Report
 }
 
-func saved(revised plan.Plan) Saved {
+func (c *call) saved(ctx context.Context, revised plan.Plan) Saved {
+	overlaps, _ := overlap.Find(ctx, c.plan, revised.Changes) // the save is committed, and the plan's page asks again
 	var advice []string
-	if slices.ContainsFunc(revised.Citations, func(c citation.Citation) bool { return c.Problem != "" && c.State != citation.Unchecked }) {
+	if len(revised.Mistakes) > 0 || slices.ContainsFunc(revised.Citations, func(c citation.Citation) bool { return c.Problem != "" && c.State != citation.Unchecked }) {
 		advice = append(advice, "Correct all that is wrong in one edit_plan.")
 	}
 	if slices.ContainsFunc(revised.Citations, func(c citation.Citation) bool { return c.State == citation.Unread }) {
@@ -69,7 +73,7 @@ func saved(revised plan.Plan) Saved {
 	return Saved{
 		Status: "saved", Revision: revised.Revision, Citations: revised.Citations, UnknownNames: revised.UnknownNames,
 		Diagnostics: revised.Diagnostics, Changes: revised.ShownChanges, Advice: strings.Join(advice, " "),
-		PlainText: revised.PlainText, report: revised.Report,
+		PlainText: revised.PlainText, report: revised.Report, LeftOut: revised.LeftOut, Overlaps: overlaps,
 	}
 }
 
@@ -91,6 +95,7 @@ func (s Saved) Text() string {
 		}
 		fmt.Fprintln(&text, problem)
 	}
+	writeMistakes(&text, s.report.Mistakes)
 	for _, d := range s.Diagnostics {
 		if d.Rule == rule.BadIgnore.ID && text.Len() < attentionChars {
 			fmt.Fprintf(&text, "%s (line %d) [%s]\n", d.Message, d.Line, d.Rule)
@@ -102,6 +107,11 @@ func (s Saved) Text() string {
 	for _, line := range change.Summary(s.Changes, changesNamed, func(code string) string { return source.Printable(code, 100) }) {
 		fmt.Fprintf(&text, "The plan %s.\n", line)
 	}
+	writeLeftOut(&text, s.LeftOut)
+	if s.WithoutHistory {
+		fmt.Fprintln(&text, citation.NoHistory)
+	}
+	writeOverlaps(&text, s.Overlaps)
 	if s.PlainText != "" {
 		fmt.Fprintln(&text, s.PlainText)
 	}

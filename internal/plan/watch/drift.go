@@ -24,6 +24,8 @@ type Drift struct {
 	Merged []verify.Step
 	Taken  map[string]bool
 
+	// UsesIncomplete says that new uses of what the plan changes could not all be looked for.
+	UsesIncomplete bool
 	// watched are the paths that the plan cites or changes.
 	watched []string
 
@@ -72,13 +74,19 @@ func (s *Service) Compare(ctx context.Context, h *plan.Handle, head source.Head,
 		if d.Drift, err = s.Plans.Drifts.Follow(ctx, access, d.Head.Commit, p.Citations, served); err == nil {
 			err = s.findOwn(ctx, access, &d, promised)
 		}
+		if err == nil {
+			err = s.findNewUses(ctx, h, access, &d)
+		}
 		return d, err
 	})
 	if err != nil {
 		return Drift{}, err
 	}
 	for i, drifted := range d.Citations {
-		if d.byCitation[citationKey{drifted.Target, drifted.Symbol}] = drifted; drifted.IsOwn {
+		if drifted.Change != drift.Used {
+			d.byCitation[citationKey{drifted.Target, drifted.Symbol}] = drifted
+		}
+		if drifted.IsOwn {
 			d.Citations[i].Change = drift.Own
 		}
 	}

@@ -63,8 +63,8 @@ func (d Drift) Freshness() plan.Freshness {
 		counts[drifted.Change]++
 	}
 	return plan.Freshness{
-		Head: d.Head.Commit, Moved: counts[drift.Moved], Edited: counts[drift.Edited] + counts[drift.Created], Deleted: counts[drift.Deleted],
-		Own: counts[drift.Own],
+		Head: d.Head.Commit, Moved: counts[drift.Moved], Deleted: counts[drift.Deleted], Own: counts[drift.Own],
+		Edited: counts[drift.Edited] + counts[drift.Created] + counts[drift.Used],
 	}
 }
 

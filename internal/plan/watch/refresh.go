@@ -27,7 +27,8 @@ type Watched struct {
 	Revision int
 	// Since is the commit at which its freshness is known: the head of its last comparison, or else its own.
 	Since source.ObjectID
-	// Paths are those on which its freshness depends, unless IsUnchecked says that they are not known.
+	// Paths are those on which its freshness depends, unless IsUnchecked says that they are not known. They are not for a
+	// plan that takes something away, since any file may gain a use of that.
 	Paths       []string
 	IsUnchecked bool
 }

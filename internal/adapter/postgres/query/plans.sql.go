@@ -210,11 +210,13 @@ WHERE p.account_id = $1
   AND ($5::uuid[] IS NULL OR p.id = ANY ($5::uuid[]))
   AND ($6::text = '' OR p.status = $6::text)
   AND ($7::text = '' OR lower(p.repository_owner || '/' || p.repository_name) = $7::text)
-  AND ($8::text[] IS NULL OR p.name || ' ' || coalesce(
+  AND ($8::bigint = 0 OR p.repository_id = $8::bigint AND p.status NOT IN ('done', 'archived')
+      AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id))
+  AND ($9::text[] IS NULL OR p.name || ' ' || coalesce(
       (SELECT r.body FROM revisions r WHERE r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision), ''
-  ) ILIKE ALL ($8::text[]))
+  ) ILIKE ALL ($9::text[]))
 ORDER BY p.updated_at DESC, p.id DESC
-LIMIT $9::integer
+LIMIT $10::integer
 `
 
 type PlanListParams struct {
@@ -225,6 +227,7 @@ type PlanListParams struct {
 	OnlyIds      []uuid.UUID
 	Status       string
 	Repository   string
+	OpenOn       int64
 	Patterns     []string
 	PageSize     int
 }
@@ -243,6 +246,7 @@ func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]PlanListR
 		arg.OnlyIds,
 		arg.Status,
 		arg.Repository,
+		arg.OpenOn,
 		arg.Patterns,
 		arg.PageSize,
 	)

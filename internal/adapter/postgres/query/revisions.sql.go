@@ -28,6 +28,46 @@ func (q *Queries) CitationsPut(ctx context.Context, accountID uuid.UUID, planID 
 	return err
 }
 
+const firmChangesList = `-- name: FirmChangesList :many
+SELECT c.plan_id, planned.change::jsonb AS change
+FROM citations c
+JOIN plans p ON p.account_id = c.account_id AND p.id = c.plan_id AND p.revision = c.revision
+CROSS JOIN LATERAL jsonb_path_query(c.citations, '$.changes[*] ? (@.firm == true)') AS planned (change)
+WHERE c.account_id = $1 AND c.plan_id = ANY ($2::uuid[])
+  AND (planned.change ->> 'path' = ANY ($3::text[]) OR planned.change ->> 'path' ^@ ANY ($4::text[]))
+LIMIT 5000
+`
+
+type FirmChangesListRow struct {
+	PlanID uuid.UUID
+	Change []byte
+}
+
+func (q *Queries) FirmChangesList(ctx context.Context, accountID uuid.UUID, planIds []uuid.UUID, paths []string, folders []string) ([]FirmChangesListRow, error) {
+	rows, err := q.db.Query(ctx, firmChangesList,
+		accountID,
+		planIds,
+		paths,
+		folders,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []FirmChangesListRow
+	for rows.Next() {
+		var i FirmChangesListRow
+		if err := rows.Scan(&i.PlanID, &i.Change); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const revisionAppend = `-- name: RevisionAppend :one
 WITH bumped AS (
     UPDATE plans p SET revision = p.revision + 1, updated_at = clock_timestamp(),

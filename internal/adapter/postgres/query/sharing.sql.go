@@ -223,11 +223,11 @@ func (q *Queries) PersonAnswered(ctx context.Context, accountID uuid.UUID, planI
 
 const sharedPlanList = `-- name: SharedPlanList :many
 WITH reached AS (
-    SELECT n.plan_id AS id FROM people n WHERE n.github_user = $1 AND n.repository_id = ANY ($11::bigint[])
+    SELECT n.plan_id AS id FROM people n WHERE n.github_user = $1 AND n.repository_id = ANY ($12::bigint[])
     UNION
-    SELECT a.id FROM plans a WHERE a.audience = 'writers' AND a.repository_id = ANY ($12::bigint[])
+    SELECT a.id FROM plans a WHERE a.audience = 'writers' AND a.repository_id = ANY ($13::bigint[])
     UNION
-    SELECT a.id FROM plans a WHERE a.audience = 'readers' AND a.repository_id = ANY ($13::bigint[])
+    SELECT a.id FROM plans a WHERE a.audience = 'readers' AND a.repository_id = ANY ($14::bigint[])
 )
 SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, coalesce(named.role, '')::text AS named_role
 FROM plans p
@@ -237,11 +237,13 @@ WHERE p.shared AND p.id = ANY (ARRAY(SELECT id FROM reached)) AND p.account_id <
   AND ($6::uuid[] IS NULL OR p.id = ANY ($6::uuid[]))
   AND ($7::text = '' OR p.status = $7::text)
   AND ($8::text = '' OR lower(p.repository_owner || '/' || p.repository_name) = $8::text)
-  AND ($9::text[] IS NULL OR p.name || ' ' || coalesce(
+  AND ($9::bigint = 0 OR p.repository_id = $9::bigint AND p.status NOT IN ('done', 'archived')
+      AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id))
+  AND ($10::text[] IS NULL OR p.name || ' ' || coalesce(
       (SELECT r.body FROM revisions r WHERE r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision), ''
-  ) ILIKE ALL ($9::text[]))
+  ) ILIKE ALL ($10::text[]))
 ORDER BY p.updated_at DESC, p.id DESC
-LIMIT $10::integer
+LIMIT $11::integer
 `
 
 type SharedPlanListParams struct {
@@ -253,6 +255,7 @@ type SharedPlanListParams struct {
 	OnlyIds      []uuid.UUID
 	Status       string
 	Repository   string
+	OpenOn       int64
 	Patterns     []string
 	PageSize     int
 	Readable     []int64
@@ -275,6 +278,7 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 		arg.OnlyIds,
 		arg.Status,
 		arg.Repository,
+		arg.OpenOn,
 		arg.Patterns,
 		arg.PageSize,
 		arg.Readable,

@@ -104,7 +104,9 @@ func (q *Queries) RepositoryHasPlans(ctx context.Context, repositoryID int64) (b
 const watchedPlans = `-- name: WatchedPlans :many
 SELECT p.id, p.revision,
     (CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END)::text AS since,
-    (p.revision > 0 AND w.paths IS NULL AND c.citations IS NULL)::boolean AS is_unchecked,
+    (p.revision > 0 AND w.paths IS NULL AND c.citations IS NULL OR coalesce(
+        c.citations @? '$.changes[*] ? (@.firm == true && @.kind != "create" && @.kind != "edit" && @.kind != "define")', false
+    ))::boolean AS is_unchecked,
     coalesce(w.paths, ARRAY(
         SELECT DISTINCT named.place ->> 'path'
         FROM jsonb_array_elements((c.citations -> 'citations') || coalesce(c.citations -> 'changes', '[]')) AS named (place)

@@ -162,6 +162,7 @@ main.addEventListener("submit", async (event) => {
   if (!(form instanceof HTMLFormElement) || !form.hasAttribute("data-quiet")) return;
   event.preventDefault();
   if (event.submitter?.id === "review") showPanel("talk");
+  if (form.dataset.shows) showPanel(form.dataset.shows);
   const foldID = form.closest("details:not(.thread)")?.id ?? "", isTaken = await wasTaken(send(form, event.submitter));
   const fold = document.getElementById(foldID);
   if (fold instanceof HTMLDetailsElement && (isTaken || foldID === "verdict")) fold.open = false;

@@ -1,0 +1,70 @@
+package plan
+
+import (
+	"context"
+	"slices"
+
+	"github.com/groundplan/groundplan/internal/check/change"
+)
+
+// MaxNeighbours is how many of the caller's own open plans on a repository are held against another, and how many of other people's.
+// They are those that changed last.
+const MaxNeighbours = 100
+
+// Neighbour is another open plan on the same repository, with some of its changes.
+type Neighbour struct {
+	Summary
+	Changes []change.Change
+}
+
+// Places chooses changes by their paths: those of the very paths, and those within the folders.
+type Places struct{ Paths, Folders []string }
+
+// Neighbours returns the other open plans on the repository that the caller's list of plans has, and that firmly change something at
+// some places. A plan that has a successor is left out, and so is this one's own successor.
+func (h *Handle) Neighbours(ctx context.Context, at Places) (neighbours []Neighbour, err error) {
+	if err := h.Require(Reading); err != nil {
+		return nil, err
+	}
+	query := Query{OpenOn: h.Repository.ID, Only: h.caller.Plans, Limit: MaxNeighbours}
+	plans, err := h.service.Store.ListPlans(ctx, h.caller.Account, query)
+	if err != nil {
+		return nil, err
+	}
+	plans = slices.DeleteFunc(plans, func(p Summary) bool { return p.Predecessor != nil && *p.Predecessor == h.ID })
+	shared, err := h.sharedNeighbours(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	plans = slices.DeleteFunc(append(plans, shared...), func(p Summary) bool { return p.ID == h.ID })
+	changes, err := h.service.Store.FirmChanges(ctx, listedRefs(plans), at)
+	for _, p := range plans {
+		if len(changes[p.ID]) > 0 {
+			neighbours = append(neighbours, Neighbour{p, changes[p.ID]})
+		}
+	}
+	return neighbours, err
+}
+
+// sharedNeighbours asks GitHub for the caller's rights only if some other plan might be theirs to see.
+func (h *Handle) sharedNeighbours(ctx context.Context, query Query) (plans []Summary, err error) {
+	g, repository := h.guest, []int64{h.Repository.ID}
+	if g == nil {
+		if g, err = h.service.guestOf(ctx, h.caller); err != nil || g.GitHubID == 0 {
+			return nil, err
+		}
+	}
+	possible, err := h.service.Store.ListSharedPlans(ctx, g.Member, Reachable{repository, repository, repository}, query)
+	if err != nil || len(possible) == 0 {
+		return nil, err
+	}
+	if err := g.ask(ctx, repository); err != nil {
+		return nil, err
+	}
+	found, err := h.service.Store.ListSharedPlans(ctx, g.Member, g.reach(), query)
+	found = slices.DeleteFunc(found, func(p SharedPlan) bool { return p.Predecessor != nil && *p.Predecessor == h.ID })
+	for _, p := range g.withRoles(found) {
+		plans = append(plans, p.Summary)
+	}
+	return plans, err
+}
