@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"net/http"
 
+	. "github.com/groundplan/groundplan/api"
 	"github.com/labstack/echo/v4"
 	"github.com/oapi-codegen/runtime"
 	openapi_types "github.com/oapi-codegen/runtime/types"
-
-	. "github.com/groundplan/groundplan/api"
 )
 
 // ServerInterface represents all server handlers.
