@@ -143,5 +143,5 @@ func TestWhatWasUnderstoodIsShownAtEveryDoor(t *testing.T) {
 	testkit.Equal(t, "in the plan", s.plan.Now().Changes[1], want)
 	preview := apptest.Decode[api.Preview](s.plan.Do(http.MethodPost, s.plan.Path("/preview"), args{"body": landingPlan}), http.StatusOK)
 	testkit.Equal(t, "in a preview", preview.Changes[1], want)
-	testkit.Contains(t, s.page("/plans/"+s.plan.ID.String()), "What it promises", "4 firm changes", "<code>Refund</code>")
+	testkit.Contains(t, s.page("/plans/"+s.plan.ID.String()), "Map of the change", "4 firm changes", "<code>Refund</code>")
 }

@@ -46,9 +46,11 @@ type Listing struct {
 	At
 	// Extension is the usual one of its language.
 	Code, Extension string
-	// Files, IsFileSure and IsDoubted are as in Order.
-	Files                 []int
-	IsFileSure, IsDoubted bool
+	// Files and IsFileSure are as in Order.
+	Files      []int
+	IsFileSure bool
+	// IsDoubted says that it may be a sketch or an option, or that nothing asks for it to be written.
+	IsDoubted bool
 	// IsDiff says that Code is only the lines that a diff adds.
 	IsDiff, IsTest bool
 	// Names are those in the passage that leads to it.
@@ -92,12 +94,12 @@ func (r *reader) listing(block *ast.FencedCodeBlock, text, language string, plac
 	in := lead.intro()
 	order := Order{Deed: Defines, IsDefinition: true, IsCode: true, At: r.at(doc.Extent(block).Start)}
 	order.Files, order.IsFileSure = r.offsetsOf(ofKind(places), ofKind(named), ofKind(within.files), ofKind(r.section().recent))
-	order.IsDoubted = within.isDoubted || within.stance != Proposed && language != "diff" ||
-		in.says.Is(lang.Example|lang.Maybe|lang.Sketch|lang.If|lang.Or|lang.Not)
+	isHedged := within.isDoubted || in.says.Is(lang.Example|lang.Maybe|lang.Sketch|lang.If|lang.Or|lang.Not)
+	order.IsDoubted = isHedged || within.stance != Proposed && language != "diff"
 	first, tests := order.Line, testCode.FindStringIndex(text)
 	listed := Listing{
-		At: order.At, Code: text, Extension: kinds[0], Files: order.Files, IsFileSure: order.IsFileSure, IsDoubted: order.IsDoubted,
-		IsDiff: language == "diff", IsTest: isForTests || tests != nil, Names: lead.names(),
+		At: order.At, Code: text, Extension: kinds[0], Files: order.Files, IsFileSure: order.IsFileSure, Names: lead.names(),
+		IsDoubted: isHedged || order.IsDoubted && !in.asksForChange(), IsDiff: language == "diff", IsTest: isForTests || tests != nil,
 	}
 	if strings.TrimSpace(text) != "" {
 		r.plan.Listings = append(r.plan.Listings, listed)

@@ -144,6 +144,9 @@ func (r *reading) targets(manifest *Manifest, names ...string) {
 }
 
 func (r *reading) make(arguments []string) {
+	if slices.Contains([]string{"sure", "a", "an", "the", "it", "this", "them"}, arguments[0]) { // a sentence, as in "make sure that"
+		return
+	}
 	names, values, isOpen := operands(arguments, "-C --directory")
 	if r.moveTo(values, "-C --directory"); !isOpen || len(values) == 1 && strings.HasPrefix(arguments[0], "-j") && arguments[0] != "-j" {
 		r.targets(Make, slices.DeleteFunc(names, func(name string) bool { return strings.Contains(name, ".") })...) // a file may have an implicit rule

@@ -12,7 +12,10 @@ import (
 func TestEachLanguageHasEveryListAndNoOther(t *testing.T) {
 	required := []string{string(OfToday), string(OfChange), string(OfAside), string(OfUnplanned), string(OfSteps), string(OfNoSteps),
 		"numbered-step", "numbered-phase", "numbered-lines"}
-	allowed := append([]string{string(OfSecondThoughts), "through", "list-and", "letters", "own-script"}, required...)
+	allowed := append([]string{"through", "list-and", "letters", "own-script"}, required...)
+	for _, topic := range []Topic{OfSecondThoughts, OfTaking, OfOptional, OfRequired, OfOnlyUse, OfOnlyUser, OfNoUse, OfDefault, OfPiece, OfBridge} {
+		allowed = append(allowed, string(topic))
+	}
 	for i, l := range loaded().languages {
 		for name := range l.lists {
 			if !slices.Contains(allowed, name) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/check"
 	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/omission"
 	"github.com/groundplan/groundplan/internal/check/rule"
 	"github.com/groundplan/groundplan/internal/testing/checktest"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
@@ -76,6 +77,9 @@ func checkerFor(t *testing.T, name string) check.Checker {
 		isUnused := file.Name == "engine.submodule" && !strings.Contains(name, "unchecked")
 		return isUnused || strings.HasPrefix(file.Name, "true: ") || strings.HasPrefix(file.Name, "false: ")
 	})
+	for i := 0; i <= omission.MaxBreaks && strings.Contains(name, "cut-short"); i++ {
+		repository.Files = append(repository.Files, txtar.File{Name: fmt.Sprintf("gen/module%03d.py", i), Data: []byte("pass\n")})
+	}
 	checker := checktest.Checker(t, repository)
 	if strings.Contains(name, "partial-clone") {
 		checker.Clone = partial{}

@@ -17,7 +17,7 @@ var stepOrder = &Rule{
 	Seeks: func(pass *Pass) (words []string) {
 		made, _ := pass.lifetimes()
 		for _, needed := range pass.Plan.Needed {
-			if made[needed.Word] > pass.Plan.PositionOf(needed.Text, needed.Offset) {
+			if made[needed.Word].step > pass.Plan.PositionOf(needed.Text, needed.Offset) {
 				words = append(words, needed.Word)
 			}
 		}
@@ -27,13 +27,13 @@ var stepOrder = &Rule{
 		made, gone := pass.lifetimes()
 		isSaid := map[string]bool{}
 		judge := func(at claim.At, verb, subject string) {
-			position := pass.Plan.PositionOf(at.Text, at.Offset)
+			step, start, end := pass.Plan.PositionOf(at.Text, at.Offset), made[subject], gone[subject]
 			switch {
-			case position == 0 || isSaid[subject]:
-			case gone[subject] > 0 && gone[subject] < position && (made[subject] < gone[subject] || made[subject] > position):
-				isSaid[subject] = pass.sayAt(at, "Step %d %s %s, which step %d has taken away by then.", position, verb, citation.Code(subject), gone[subject])
-			case made[subject] > position && gone[subject] == 0:
-				isSaid[subject] = pass.sayAt(at, "Step %d %s %s, which only step %d creates.", position, verb, citation.Code(subject), made[subject])
+			case step == 0 || isSaid[subject]:
+			case end.step > 0 && end.step < step && (start.step < end.step || start.step > step):
+				isSaid[subject] = pass.sayAt(at, "This step %s %s, which an earlier one takes away, at line %d.", verb, citation.Code(subject), end.line)
+			case start.step > step && end.step == 0:
+				isSaid[subject] = pass.sayAt(at, "This step %s %s, which only a later one creates, at line %d.", verb, citation.Code(subject), start.line)
 			}
 		}
 		for _, c := range pass.Changes {
@@ -42,7 +42,7 @@ var stepOrder = &Rule{
 			}
 		}
 		for _, needed := range pass.Plan.Needed {
-			if gone[needed.Word] > 0 || made[needed.Word] > 0 && pass.isNowhere(needed.Word) {
+			if gone[needed.Word].step > 0 || made[needed.Word].step > 0 && pass.isNowhere(needed.Word) {
 				judge(needed.At, "uses", needed.Word)
 			}
 		}
@@ -59,28 +59,31 @@ var stepOrder = &Rule{
 	},
 }
 
+// moment is a line of a plan, and the position of its step, which is 0 outside the steps.
+type moment struct{ step, line int }
+
 // lifetimes returns, for each path and name, the first step that brings it in and the first that takes it away.
-func (p *Pass) lifetimes() (made, gone map[string]int) {
-	made, gone = map[string]int{}, map[string]int{}
-	note := func(steps map[string]int, subject string, position int) {
-		if first, exists := steps[subject]; !exists || position < first {
-			steps[subject] = position
+func (p *Pass) lifetimes() (made, gone map[string]moment) {
+	made, gone = map[string]moment{}, map[string]moment{}
+	note := func(steps map[string]moment, subject string, c change.Planned) {
+		if first, exists := steps[subject]; !exists || c.Position < first.step {
+			steps[subject] = moment{c.Position, c.Line}
 		}
 	}
 	for _, c := range p.Changes {
 		word := c.Word()
 		switch {
 		case c.Kind == change.Define:
-			note(made, word, c.Position)
-		case c.Kind == change.Create && !c.IsFolder && (!c.Exists || gone[c.Path] > 0):
-			note(made, c.Path, c.Position)
+			note(made, word, c)
+		case c.Kind == change.Create && !c.IsFolder && (!c.Exists || gone[c.Path].step > 0):
+			note(made, c.Path, c)
 		case !c.IsAsked || c.IsBridged || c.IsMoved:
 		case c.Kind == change.Delete, c.Kind == change.Move:
-			note(gone, c.Path, c.Position)
-			note(made, c.To, c.Position)
+			note(gone, c.Path, c)
+			note(made, c.To, c)
 		case c.Kind == change.Remove, c.Kind == change.Rename:
-			note(gone, word, c.Position)
-			note(made, c.To, c.Position)
+			note(gone, word, c)
+			note(made, c.To, c)
 		}
 	}
 	delete(made, "")

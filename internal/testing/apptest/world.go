@@ -52,7 +52,7 @@ func NewWorld(t testing.TB) *World {
 		"DATABASE_URL=" + w.DB.URL, "GROUNDPLAN_SECRET_KEYS=" + secret.NewKey(), "GROUNDPLAN_LISTEN=127.0.0.1:0",
 		"GROUNDPLAN_GITHUB_URL=" + w.GitHub.URL(), "GROUNDPLAN_GITHUB_MCP_URL=" + w.GitHub.MCPURL(),
 		"GROUNDPLAN_RATE_LIMIT=0", "GROUNDPLAN_GITHUB_RATE_LIMIT=0",
-		"GROUNDPLAN_SNAPSHOTS=off", // so that no background request disturbs a count
+		"GROUNDPLAN_SNAPSHOTS=off", "GROUNDPLAN_SNAPSHOT_HISTORY=off", // so that no background request disturbs a count
 	}
 	t.Cleanup(func() {
 		w.checkForLeaks("the log", w.Log.Bytes())
