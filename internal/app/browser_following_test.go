@@ -45,3 +45,23 @@ func TestBrowserFollowsAPlanThrough(t *testing.T) {
 	b.shows("answered 204")
 	b.audit("webhooks")
 }
+
+func TestBrowserMapsTheChange(t *testing.T) {
+	s := newPageScene(t, webApp)
+	other := s.user.StartPlan("acme/shop")
+	save(other, "Delete `app.py`.")
+	save(s.plan, hastyPlan)
+	s.play(step{Text: "I will add it."})
+	b := signedInTab(s.scene)
+	act(b, chromedp.Navigate(s.URL+s.path))
+	b.shows("This overlaps with 1 open plan")
+	b.shows("has no target")
+	b.audit("map")
+	b.click(".left-out a.cite")
+	b.shows("class Quiet(App):")
+	b.click("#raise-omission-1")
+	b.until(`document.querySelector(".thread")?.innerText.includes("does not account for this: views.py:4 calls")`)
+	b.click("#send-omission-0")
+	b.shows("I will add it.")
+	b.shows("Add it to the plan, or say there why it stays as it is.")
+}

@@ -23,13 +23,13 @@ type watchedScene struct {
 	app *githubfake.App
 }
 
-func newWatchedScene(t testing.TB, content githubfake.Source) watchedScene {
+func newWatchedScene(t testing.TB, content githubfake.Source, env ...string) watchedScene {
 	if t, isTest := t.(*testing.T); isTest {
 		t.Parallel()
 	}
 	world := apptest.NewWorld(t)
 	s := watchedScene{app: world.UseApp(githubfake.AppOptions{})}
-	s.Replica = world.Start(withPrivateWebhooks)
+	s.Replica = world.Start(append(env, withPrivateWebhooks)...)
 	s.user = s.NewUser("ada")
 	s.plan, s.repo = s.user.NewPlan(content)
 	return s

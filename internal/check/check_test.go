@@ -137,7 +137,9 @@ func BenchmarkShapes(b *testing.B) {
 		"# `a.go`\n", "Now `cart.go:1`:\n```go\nx\n```\n", "`{a,b,c,d}/{e,f,g,h}.go` ", "`a/*.go` ", "1. ", "【F:a", "`/a/b/c/d/e/f.go` ", "`doThing` ",
 		"改a.go", "第 1 行", "a.b", "(a)[b]", "<!-- groundplan: ignore missing -->\n`a/b.go`\n\n", "ż ", "`a.go` (", "删除`a.go`、",
 		"- [ ] Add `f()` to `app/cart/cart.go`\n", "rename `Total` to `b` ", "move `app/cart/cart.go` to `b.go`, ", "```go\nfunc A(\n```\n", "(or `a` ",
-		"`Total` ([`cart.go:3`](app/cart/cart.go#L3)). ",
+		"`Total` ([`cart.go:3`](app/cart/cart.go#L3)). ", "Run `make a`. ", "```sh\ncd a && pytest b/test_c.py::d\n```\n", "raise `A_B` from 1 to 2, ",
+		"`applyTax` is only called from `a`, ", "upgrade React from 1 to 2 ", "keep an alias. ", "- [ ] Call `f`\n- [ ] Delete `app/cart/util.go`\n",
+		"add a `b` parameter to `Total` ", "- [ ] Modify `app/cart/cart.go`:\n```go\ntype Cart interface {\n\tA()\n}\napplyTax(1)\n```\n",
 	} {
 		for _, size := range []int{20_000, 200_000} {
 			b.Run(fmt.Sprintf("%q/%d", piece, size), func(b *testing.B) {

@@ -2,7 +2,6 @@ package omission
 
 import (
 	"maps"
-	"path"
 	"slices"
 
 	"github.com/groundplan/groundplan/internal/check/citation"
@@ -25,7 +24,7 @@ func (c *company) count(commit past.Commit) {
 		c.times = map[string]int{}
 	}
 	c.commits++
-	for _, file := range commit.Changed {
+	for _, file := range commit {
 		c.times[file]++
 	}
 }
@@ -38,15 +37,15 @@ func (c *company) atLeast(share float64) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.times)), func(file string) bool { return c.share(file) < share })
 }
 
-// companies returns that of each of some keys, over the latest commits that have the key.
-func companies(history past.Log, keys []string, keysOf func(past.Commit) []string) map[string]*company {
+// companies returns that of each planned file, over the latest commits that changed it.
+func (h *hints) companies() map[string]*company {
 	all := map[string]*company{}
-	for _, key := range keys {
-		all[key] = &company{}
+	for _, c := range h.edited {
+		all[c.Path] = &company{}
 	}
-	for _, commit := range history {
-		for _, key := range slices.Compact(keysOf(commit)) {
-			if c := all[key]; c != nil && c.commits < commitsCounted {
+	for _, commit := range h.history {
+		for _, file := range commit {
+			if c := all[file]; c != nil && c.commits < commitsCounted {
 				c.count(commit)
 			}
 		}
@@ -56,18 +55,16 @@ func companies(history past.Log, keys []string, keysOf func(past.Commit) []strin
 
 // together finds the files that nearly always change with a planned one.
 func (h *hints) together() {
-	var files []string
-	for _, c := range h.edited {
-		files = append(files, c.Path)
-	}
-	all := companies(h.history, files, func(commit past.Commit) []string { return slices.Clone(commit.Changed) })
+	all := h.companies()
 	for _, c := range h.edited {
 		own := all[c.Path]
 		for _, file := range own.atLeast(0.7) {
 			weight := weak
-			if own.times[file] == commitsCounted {
+			switch {
+			case uses.IsTest(c.Path) || claim.IsDocument(c.Path): // these follow other files, and seldom lead them
+			case own.times[file] == commitsCounted:
 				weight = strong
-			} else if 10*own.times[file] >= 9*own.commits {
+			case own.times[file] == commitsCounted-1:
 				weight = fair
 			}
 			h.add(Together, weight, c.At(), citation.Target{Path: file}, "It changed with %s in %d of that file's last %d commits.",
@@ -90,39 +87,5 @@ func (h *hints) habits() {
 		}
 		h.add(Habit, weight, slices.Concat(h.edited, h.created)[0].At(), citation.Target{Path: file},
 			"It changed in %d of the repository's last %d commits.", all.times[file], all.commits)
-	}
-}
-
-// kindOf returns what files that are listed together have in common: their folder and their extension.
-func kindOf(file string) string { return path.Join(path.Dir(file), "*"+path.Ext(file)) }
-
-// registries finds the files that change whenever one is added like a planned one.
-func (h *hints) registries() {
-	var kinds []string
-	for _, c := range h.created {
-		kinds = append(kinds, kindOf(c.Path))
-	}
-	all := companies(h.history, kinds, func(commit past.Commit) (kinds []string) {
-		for _, file := range commit.Added {
-			kinds = append(kinds, kindOf(file))
-		}
-		slices.Sort(kinds)
-		return kinds
-	})
-	for _, c := range h.created {
-		own := all[kindOf(c.Path)]
-		if uses.IsTest(c.Path) || claim.IsDocument(c.Path) { // nothing lists those
-			continue
-		}
-		for _, file := range own.atLeast(0.3) {
-			weight, isIndex := weak, uses.ModuleOf(file) == path.Dir(c.Path) || file == path.Dir(c.Path)+"/lib.rs"
-			if own.share(file) >= 0.7 {
-				weight = fair
-			} else if !isIndex {
-				continue
-			}
-			h.add(Registry, weight, c.At(), citation.Target{Path: file}, "It changed in %d of the last %d commits that added a file like %s.",
-				own.times[file], own.commits, citation.Code(c.Path))
-		}
 	}
 }

@@ -24,7 +24,6 @@ const (
 	Lock      Signal = "lock-file"
 	Together  Signal = "history"
 	Habit     Signal = "habit"
-	Registry  Signal = "registry"
 	OwnTests  Signal = "tests"
 	OldName   Signal = "old-name"
 	Document  Signal = "document"
@@ -74,7 +73,7 @@ func (s *Search) Likely(history past.Log, said []Omission) (likely []Omission) {
 		h.all = append(h.all, hint{open, fair})
 	}
 	if s.NeedsHistory() {
-		for _, find := range []func(){h.lockFiles, h.together, h.habits, h.registries, h.ownTests, h.oldNames, h.sameCases, h.exercises} {
+		for _, find := range []func(){h.lockFiles, h.together, h.habits, h.ownTests, h.oldNames, h.sameCases, h.exercises} {
 			find()
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
-	"github.com/groundplan/groundplan/internal/check/code"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -78,7 +77,7 @@ func (p *Plan) Names(file string) bool {
 	covers := func(c change.Planned) bool {
 		return c.IsPattern && citation.GlobMatches(c.Path, file) || strings.HasPrefix(file, c.Path+"/")
 	}
-	isClass := p.Uses[class] > 0 && code.IsIdentifier(class) && slices.Contains([]string{"java", "kt", "cs", "swift", "php"}, claim.Extension(file))
+	isClass := p.Uses[class] > 0 && slices.Contains([]string{"java", "kt", "cs", "swift", "php"}, claim.Extension(file))
 	return p.named[file] || isClass || slices.ContainsFunc(p.written[name], isEnd) || slices.ContainsFunc(p.wide, covers)
 }
 

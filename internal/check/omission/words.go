@@ -46,11 +46,12 @@ func (s *Search) outdated() (names []outdatedName) {
 	return names
 }
 
-// isRecord reports whether a document tells of the past, or is another plan, so that it stays as it is.
-func isRecord(file string) bool {
+// isManual reports whether a document is kept true: a README, or one in a folder of docs that is no plan and tells nothing of the past.
+func isManual(file string) bool {
 	name := strings.ToLower(file)
-	return slices.ContainsFunc([]string{"plan", "spec", "change", "history", "release", "archive", "adr", "research", "design", "review", "20"},
-		func(word string) bool { return strings.Contains(name, word) })
+	has := func(word string) bool { return strings.Contains(name, word) }
+	isRecord := slices.ContainsFunc([]string{"plan", "spec", "change", "history", "release", "archive", "adr", "research", "design", "review", "20"}, has)
+	return !isRecord && (has("readme") || has("doc/") || has("docs/") || has("documentation/"))
 }
 
 // unnamedHolders returns the files that have a word, and that the plan does not name. It returns none unless a planned file has it too.
@@ -61,7 +62,7 @@ func (h *hints) unnamedHolders(word string) []string {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(holders), func(file string) bool {
-		return h.Names(file) || !isLive(file) || claim.IsDocument(file) && isRecord(file)
+		return h.Names(file) || !isLive(file) || claim.IsDocument(file) && !isManual(file)
 	})
 }
 
@@ -92,7 +93,7 @@ func (s *Search) workedOn() []string {
 	return names[:min(len(names), 2*maxWords)]
 }
 
-// exercises finds the files that have several of those names, where few others do.
+// exercises finds the files that have several of those names, where few others do. That alone is too little to be said.
 func (h *hints) exercises() {
 	const enough = 3.0
 	weights, names := map[string]float64{}, map[string][]string{}

@@ -16,6 +16,8 @@ type member struct {
 	Definition
 	// kin are the types whose member of that name is this one, or must fit it. rivals are the others that have such a member.
 	kin, rivals map[string]bool
+	// makers are the functions of its file that return the owner.
+	makers map[string]bool
 	// namesakes are the definitions of the rivals. isCut says that there may be more.
 	namesakes []Definition
 	isCut     bool
@@ -26,6 +28,9 @@ type member struct {
 func (f *Finder) newMember(d Definition, namesakes []Definition, files []*file, isCut bool) member {
 	namesakes = slices.DeleteFunc(namesakes, func(other Definition) bool { return other.owner == nil })
 	m := member{Finder: f, Definition: d, kin: f.kinOf(d, namesakes, files), rivals: map[string]bool{}, isCut: isCut}
+	if d.Owner != "" {
+		m.makers = d.at.makersOf(d.Owner)
+	}
 	for _, other := range namesakes {
 		switch isField := other.Parameters == nil && d.Parameters != nil && d.at.family.keepsFieldsApart(); {
 		case isField:

@@ -69,10 +69,10 @@ func TypesInListing(path, listing string) (all []Type) {
 	return all
 }
 
-// Listers returns the other files that use a type and have all of its members.
+// Listers returns the other files that use a type and have all of its members. A struct of Go has none, since any field may be left out.
 func (f *Finder) Listers(t Type) (listers []Use) {
 	const fewest = 3
-	if len(t.Members) < fewest || len(f.Holders(t.Name)) > MaxFiles {
+	if len(t.Members) < fewest || t.at.family == golang || len(f.Holders(t.Name)) > MaxFiles {
 		return nil
 	}
 	for _, use := range f.Of(t.Definition).Uses {

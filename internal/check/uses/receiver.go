@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/check/code"
+	"github.com/groundplan/groundplan/internal/repo/syntax"
 )
 
 // verdict is whose member a receiver has.
@@ -54,8 +55,8 @@ func (m member) judgeReceiver(f *file, receiver string) verdict {
 	}
 	var isOurs, isTheirs bool
 	for _, name := range f.typesGivenTo(receiver) {
-		name = strings.TrimPrefix(strings.TrimPrefix(name, "New"), "new")
-		isOurs, isTheirs = isOurs || m.kin[name], isTheirs || m.rivals[name]
+		made := strings.TrimPrefix(strings.TrimPrefix(name, "New"), "new")
+		isOurs, isTheirs = isOurs || m.kin[made] || m.makers[name], isTheirs || m.rivals[made]
 	}
 	if !isOurs && !isTheirs {
 		ourLength, theirLength := longestNamedLike(m.kin, receiver), longestNamedLike(m.rivals, receiver)
@@ -69,6 +70,19 @@ func (m member) judgeReceiver(f *file, receiver string) verdict {
 		return theirs
 	}
 	return unknown
+}
+
+// makersOf returns the functions at the top of a file whose head says that they return a type.
+func (f *file) makersOf(owner string) map[string]bool {
+	makers := map[string]bool{}
+	for s := range f.spots(owner) {
+		index := s.lineOf(s.start)
+		isResult := bytes.Contains(s.before(), []byte(")")) && !goReceiver.Match(s.before())
+		if name := syntax.GuessDefined(s.textOf(index)); name != nil && isResult && f.lines()[index].parent < 0 {
+			makers[string(name)] = true
+		}
+	}
+	return makers
 }
 
 // isForeignModule reports whether a word stands for a module, or for something that is imported from other people's code.

@@ -133,10 +133,17 @@ func (t topLevel) passesOn(module string) bool {
 	}
 	for definer := range t.definers {
 		if t.isBeneath(definer, module) {
-			return false
+			return t.isImportedBy(t.files[module])
 		}
 	}
 	return t.isBeneath(t.Path, module) || t.isSole
+}
+
+// isImportedBy reports whether a file, which may be nil, takes the definition from its own module under its own name.
+func (t topLevel) isImportedBy(f *file) bool {
+	return f != nil && slices.ContainsFunc(f.imports(), func(statement imported) bool {
+		return slices.Contains(statement.names, importedName{t.Name, t.Name}) && t.resolve(f.path, statement.module) == t.Path
+	})
 }
 
 func (t topLevel) reachByModules(f *file) (r reach) {

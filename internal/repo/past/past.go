@@ -22,8 +22,8 @@ const (
 	commitMark      = "commit"
 )
 
-// Commit is the paths that one changed. Added are those of them that it created.
-type Commit struct{ Changed, Added []string }
+// Commit is the paths that one changed.
+type Commit []string
 
 // Log is the latest commits, the newest first. It may be shared, so it must not be changed.
 type Log []Commit
@@ -48,26 +48,23 @@ func Read(git *exec.Cmd) (Log, error) {
 	log, fields := Log{}, bufio.NewReader(io.LimitReader(printed, maxPrintedBytes))
 	var commit Commit
 	finish := func() {
-		if len(commit.Changed) > 0 && len(commit.Changed) <= maxFiles {
+		if len(commit) > 0 && len(commit) <= maxFiles {
 			log = append(log, commit)
 		}
-		commit = Commit{}
+		commit = nil
 	}
 	for {
 		status, err := fields.ReadString(0)
-		if status = strings.Trim(status, "\n\x00"); err != nil {
+		if err != nil {
 			break
-		} else if status == commitMark {
+		}
+		if strings.Trim(status, "\n\x00") == commitMark {
 			finish()
 			continue
 		}
 		path, _ := fields.ReadString(0)
-		if path = strings.TrimSuffix(path, "\x00"); len(commit.Changed) > maxFiles {
-			continue
-		}
-		commit.Changed = append(commit.Changed, path)
-		if status == "A" {
-			commit.Added = append(commit.Added, path)
+		if len(commit) <= maxFiles {
+			commit = append(commit, strings.TrimSuffix(path, "\x00"))
 		}
 	}
 	finish()
@@ -82,7 +79,7 @@ func Read(git *exec.Cmd) (Log, error) {
 func (l Log) Bytes() (total int) {
 	const perPath = 32
 	for _, commit := range l {
-		for _, path := range commit.Changed {
+		for _, path := range commit {
 			total += len(path) + perPath
 		}
 	}
