@@ -63,7 +63,7 @@ func (r *reader) orders(p *passage) {
 		}
 		if order.Deed == Resigns && order.Parameters == nil {
 			order.Reshaping = r.reshapingAt(p, i)
-		} else if order.Deed == Removes && !code.IsIdentifier(a.symbol.Last) {
+		} else if order.Deed == Removes && (!code.IsIdentifier(a.symbol.Last) || a.symbol.Last == strings.ToUpper(a.symbol.Last)) {
 			order.IsDoubted = order.IsDoubted || r.isAbout(r.proseAfter(p, i), lang.OfPiece)
 		} else if order.Deed == Defines {
 			order.Owner = p.ownerAt(i)

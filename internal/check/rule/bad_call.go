@@ -46,5 +46,5 @@ var badCall = &Rule{
 // mayResign reports whether the plan may give a function other parameters.
 func (p *Pass) mayResign(name, file string) bool {
 	isOrdered := slices.ContainsFunc(p.Plan.Orders, func(order claim.Order) bool { return order.Name.Word() == name })
-	return isOrdered || p.changes(file) && p.Plan.Uses[name] > 0
+	return isOrdered || p.search.Names(file) && p.Plan.Uses[name] > 0
 }

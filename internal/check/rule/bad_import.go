@@ -2,6 +2,7 @@ package rule
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ var badImport = &Rule{
 		"It keeps quiet if the plan changes that module or brings the name in.",
 	Run: func(pass *Pass) {
 		for _, b := range pass.borrowings() {
-			if b.IsLacking && !pass.changesModule(b.Module) && !pass.speaksOf(b.Name) {
+			if b.IsLacking && !pass.changesModule(b.Module) && !pass.speaksOf(b.Name) && !b.isMarkedNew() {
 				names, _ := pass.Code.Functions(b.Module)
 				pass.sayAt(b.at(b.Line), "%s has no %s.%s", citation.Code(b.Module), citation.Code(b.Name), pass.similarIn(b.Module, b.Name, names))
 			}
@@ -38,6 +39,15 @@ func (b borrowing) at(line int) claim.At {
 		at.Line += line
 	}
 	return at
+}
+
+var newInComment = regexp.MustCompile(`(?i)(?:#|//).*\b(?:new|add|create)`)
+
+// isMarkedNew reports whether a comment beside the name says that it is yet to be written.
+func (b borrowing) isMarkedNew() bool {
+	_, rest, _ := strings.Cut(b.listing.Code, b.Name)
+	line, _, _ := strings.Cut(rest, "\n")
+	return newInComment.MatchString(line)
 }
 
 // borrowings returns what the plan's proposed code takes from the repository.

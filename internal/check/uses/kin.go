@@ -9,9 +9,6 @@ import (
 	"github.com/groundplan/groundplan/internal/check/code"
 )
 
-// maxSubtypeFiles is how many of the files that name a type are read for its subtypes.
-const maxSubtypeFiles = 60
-
 // kinOf returns the types that share a member: its owner, the bases that have it too, and all that extends those.
 func (f *Finder) kinOf(d Definition, namesakes []Definition, files []*file) map[string]bool {
 	kin := map[string]bool{d.Owner: true}
@@ -24,10 +21,6 @@ func (f *Finder) kinOf(d Definition, namesakes []Definition, files []*file) map[
 		}
 	}
 	delete(kin, "")
-	if d.Owner != "" {
-		naming, _ := f.readHolders(d.Path, maxSubtypeFiles, d.Owner)
-		files = slices.Concat(files, naming)
-	}
 	const generations, most = 4, 200
 	latest := slices.Sorted(maps.Keys(kin))
 	if d.isApart {
@@ -64,7 +57,7 @@ func (f *file) subtypesOf(base string) (heads []*typeHead) {
 
 // kinInGo returns the owner and, if it is an interface or fits one, that with the other types that have its methods.
 func (f *Finder) kinInGo(d Definition, namesakes []Definition) map[string]bool {
-	kin := map[string]bool{d.Owner: true}
+	kin, isDistinct := map[string]bool{d.Owner: true}, code.IsIdentifier(d.Name) && !isLibraryName(d.Name)
 	all := append([]Definition{d}, slices.DeleteFunc(slices.Clone(namesakes), func(other Definition) bool { return !haveSameTypes(d, other) })...)
 	for _, declared := range all {
 		if !declared.owner.isInterface {
@@ -72,15 +65,17 @@ func (f *Finder) kinInGo(d Definition, namesakes []Definition) map[string]bool {
 		}
 		methods := declared.at.requiredOf(declared.owner)
 		fits := func(other Definition) bool {
-			isDistinct := code.IsIdentifier(d.Name) && !isLibraryName(d.Name)
 			return isDistinct || !other.owner.isInterface && len(methods) > 1 && !slices.ContainsFunc(methods, func(name string) bool { return !other.at.has(name) })
 		}
 		if declared.Owner != d.Owner && !fits(d) {
 			continue
 		}
+		if d.isApart && !isDistinct { // a common name may fit by chance
+			continue
+		}
 		kin[declared.Owner] = true
 		for _, other := range all {
-			if fits(other) {
+			if fits(other) && !d.isApart {
 				kin[other.Owner] = true
 			}
 		}

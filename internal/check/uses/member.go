@@ -16,8 +16,7 @@ type member struct {
 	Definition
 	// kin are the types whose member of that name is this one, or must fit it. rivals are the others that have such a member.
 	kin, rivals map[string]bool
-	// makers are the functions of its file that return the owner.
-	makers map[string]bool
+	givers      map[string]verdict
 	// namesakes are the definitions of the rivals. isCut says that there may be more.
 	namesakes []Definition
 	isCut     bool
@@ -25,12 +24,16 @@ type member struct {
 	hasTwin bool
 }
 
+// maxOwnerFiles is how many of the files that name a member's type are read, for its subtypes and for what gives a value of it.
+const maxOwnerFiles = 60
+
 func (f *Finder) newMember(d Definition, namesakes []Definition, files []*file, isCut bool) member {
 	namesakes = slices.DeleteFunc(namesakes, func(other Definition) bool { return other.owner == nil })
-	m := member{Finder: f, Definition: d, kin: f.kinOf(d, namesakes, files), rivals: map[string]bool{}, isCut: isCut}
 	if d.Owner != "" {
-		m.makers = d.at.makersOf(d.Owner)
+		naming, _ := f.readHolders(d.Path, maxOwnerFiles, d.Owner)
+		files = slices.Concat(files, slices.DeleteFunc(naming, func(read *file) bool { return slices.Contains(files, read) }))
 	}
+	m := member{Finder: f, Definition: d, kin: f.kinOf(d, namesakes, files), rivals: map[string]bool{}, isCut: isCut}
 	for _, other := range namesakes {
 		switch isField := other.Parameters == nil && d.Parameters != nil && d.at.family.keepsFieldsApart(); {
 		case isField:
@@ -40,13 +43,14 @@ func (f *Finder) newMember(d Definition, namesakes []Definition, files []*file, 
 			m.rivals[other.Owner], m.namesakes = true, append(m.namesakes, other)
 		}
 	}
+	m.givers = m.giversIn(files)
 	return m
 }
 
 // isTwin reports whether a definition is of another type that has the same name as the owner.
 func (m member) isTwin(other Definition) bool {
 	isSplit := m.at.family == golang && m.isBeside(other.at.file) || m.at.family == cFamily || m.at.family == ruby || m.at.family == "swift"
-	return other.Owner == m.Owner && other.Path != m.Path && !isSplit
+	return other.Owner == m.Owner && other.Path != m.Path && !isSplit && !slices.Contains(m.owner.bases, m.Owner)
 }
 
 func (m member) isKin(head *typeHead) bool {

@@ -2,6 +2,7 @@ package uses
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,7 +57,11 @@ func (m member) judgeReceiver(f *file, receiver string) verdict {
 	var isOurs, isTheirs bool
 	for _, name := range f.typesGivenTo(receiver) {
 		made := strings.TrimPrefix(strings.TrimPrefix(name, "New"), "new")
-		isOurs, isTheirs = isOurs || m.kin[made] || m.makers[name], isTheirs || m.rivals[made]
+		isOurs = isOurs || made != "" && m.kin[made] || m.givers[name] == ours
+		isTheirs = isTheirs || made != "" && m.rivals[made] // a class may have no name
+	}
+	if !isOurs && !isTheirs && m.givers[receiver] == ours {
+		return ours
 	}
 	if !isOurs && !isTheirs {
 		ourLength, theirLength := longestNamedLike(m.kin, receiver), longestNamedLike(m.rivals, receiver)
@@ -72,17 +77,51 @@ func (m member) judgeReceiver(f *file, receiver string) verdict {
 	return unknown
 }
 
-// makersOf returns the functions at the top of a file whose head says that they return a type.
-func (f *file) makersOf(owner string) map[string]bool {
-	makers := map[string]bool{}
-	for s := range f.spots(owner) {
-		index := s.lineOf(s.start)
-		isResult := bytes.Contains(s.before(), []byte(")")) && !goReceiver.Match(s.before())
-		if name := syntax.GuessDefined(s.textOf(index)); name != nil && isResult && f.lines()[index].parent < 0 {
-			makers[string(name)] = true
+// giversIn returns the functions and fields of some files that give a value of the owner's type. A name that also gives a rival's is theirs.
+func (m member) giversIn(files []*file) map[string]verdict {
+	const mostRivals = 10
+	givers := map[string]verdict{}
+	note := func(kind string, whose verdict) {
+		for i := 0; i < len(files) && kind != ""; i++ {
+			for s := range files[i].spots(kind) {
+				if name := s.giver(); name != "" && (whose == ours || givers[name] == ours) {
+					givers[name] = whose
+				}
+			}
 		}
 	}
-	return makers
+	note(m.Owner, ours)
+	for _, rival := range m.namesakes[:min(len(m.namesakes), mostRivals)] {
+		note(rival.Owner, theirs)
+	}
+	return givers
+}
+
+var (
+	// nameAfterType is that of a method or a field, in a language that writes its type first.
+	nameAfterType = regexp.MustCompile(`^(?:<[^()]*>)?[ *&?]+(\w+)(?:[(;]| [={])`)
+	fieldOfType   = regexp.MustCompile(`^(?:(?:pub(?:\(\w+\))?|public|private|protected|readonly|val|var|let) )*(\w+)[?!]?:? +[&*]?(?:\w+(?:::|\.))*$`)
+	resultOfType  = regexp.MustCompile(`\)(?: ->|:)? \(?(?:\w+<)?(?:&(?:'\w+ )?(?:mut )?|\*)?(?:\w+(?:::|\.))*$`)
+)
+
+// giver returns the function whose result, or the field whose value, is declared to be of the type at a spot. It is "" for any other spot.
+func (s spot) giver() string {
+	index := s.lineOf(s.start)
+	parent := s.lines()[index].parent
+	isInType := s.typeAt(parent) != nil
+	if !isInType && parent >= 0 {
+		return ""
+	}
+	if name := nameAfterType.FindSubmatch(s.after()); name != nil && s.family.hasBareMembers() {
+		return string(name[1])
+	}
+	if name := fieldOfType.FindSubmatch(s.before()); name != nil && isInType {
+		return string(name[1])
+	}
+	if resultOfType.Match(s.before()) && bytes.IndexByte(s.after(), '(') != 0 {
+		return string(syntax.GuessDefined(s.textOf(index)))
+	}
+	return ""
 }
 
 // isForeignModule reports whether a word stands for a module, or for something that is imported from other people's code.

@@ -53,15 +53,18 @@ func rootOf(tree string) string {
 
 func (t topLevel) reachInRust(f *file) (r reach) {
 	module := t.rustModuleName(t.Path)
-	isRivalled := func(tree []byte) bool { // some other definer is as likely
+	isRivalled := func(tree []byte, root string) bool { // some other definer is as likely, of those that a path's root may lead to
 		for definer := range t.definers {
+			if root != "" && !t.leadsInto(f.path, root, definer) {
+				continue
+			}
 			if symbol.Occurs(tree, t.rustModuleName(definer)) || !symbol.Occurs(tree, module) && t.crateOf(definer) == t.crateOf(t.Path) {
 				return true
 			}
 		}
 		return false
 	}
-	if !isRivalled([]byte(module)) && (code.IsIdentifier(t.Name) || t.crateOf(f.path) == t.crateOf(t.Path) || f.has(t.rustModuleName(t.crateOf(t.Path)+"/lib.rs"))) {
+	if !isRivalled([]byte(module), "") && (code.IsIdentifier(t.Name) || t.crateOf(f.path) == t.crateOf(t.Path) || f.has(t.rustModuleName(t.crateOf(t.Path)+"/lib.rs"))) {
 		r.qualifiers = []string{module}
 	}
 	if parent := path.Dir(ModuleOf(f.path)); parent == ModuleOf(t.Path) || parent == path.Dir(t.Path) && stemOf(t.Path) == "lib" {
@@ -71,7 +74,8 @@ func (t topLevel) reachInRust(f *file) (r reach) {
 	for _, statement := range f.imports() {
 		tree := []byte(statement.module)
 		isNamed, isFromModule := symbol.Occurs(tree, t.Name), symbol.Occurs(tree, module) || slices.Contains(r.qualifiers, rootOf(statement.module))
-		isOurs := t.isOurRustPath(f, rootOf(statement.module)) && (isFromModule && !symbol.Occurs(tree, "std") && !isRivalled([]byte(module)) || !isRivalled(tree))
+		root := rootOf(statement.module)
+		isOurs := t.isOurRustPath(f, root) && (isFromModule && !symbol.Occurs(tree, "std") && !isRivalled([]byte(module), root) || !isRivalled(tree, root))
 		switch {
 		case isNamed && !isOurs:
 			return reach{qualifiers: r.qualifiers}

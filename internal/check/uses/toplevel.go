@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -94,11 +95,16 @@ func dottedNameBefore(text []byte, offset int) string {
 	return name
 }
 
+var loadedBefore = regexp.MustCompile(`["']([^"'\n]+)["']\)\.$`)
+
 func (t topLevel) isQualifiedBy(s spot, qualifier string, r reach) bool {
 	isPath := bytes.HasSuffix(s.before(), []byte("::"))
 	switch {
 	case slices.Contains(r.qualifiers, qualifier):
 		return s.family != rust || isPath
+	case s.family == script && qualifier == "import": // as in import("./types").Name
+		loaded := loadedBefore.FindSubmatch(s.withStrings()[max(0, s.start-longestLine):s.start])
+		return loaded != nil && t.resolve(s.path, string(loaded[1])) == t.Path
 	case s.family == rust:
 		return isPath && t.isSole && !isCapitalised(qualifier) && (code.IsIdentifier(t.Name) || t.isOurRustPath(s.file, qualifier))
 	case s.family == jvm && qualifier != stemOf(t.Path)+"Kt" && t.Parameters != nil: // an extension function
@@ -184,8 +190,8 @@ func submodule(module, name string) string {
 
 func (t topLevel) reachInGo(f *file) (r reach) {
 	if t.isBeside(f) && f.packageName() == t.at.packageName() {
-		for definer := range t.definers { // it is built for another system, and so stands in for this one
-			if source.Parent(definer) == source.Parent(t.Path) && !strings.HasSuffix(definer, "_test.go") {
+		for definer := range t.definers { // it is built for another system, and may take this one's place
+			if t.isApart && source.Parent(definer) == source.Parent(t.Path) && !strings.HasSuffix(definer, "_test.go") {
 				return r
 			}
 		}

@@ -31,7 +31,12 @@ func GuessDefined(line []byte) []byte {
 			}
 		case "const", "let", "var", "val":
 			keyword = !indented || words > 0
-		case "#", "return", "if", "else", "for", "while", "switch", "case", "new", "throw", "raise", "await",
+		case "new": // Rust's usual constructor, and an operator elsewhere
+			if !keyword || len(rest) == 0 || rest[0] != '(' && rest[0] != '<' {
+				return nil
+			}
+			return word
+		case "#", "return", "if", "else", "for", "while", "switch", "case", "throw", "raise", "await",
 			"yield", "go", "defer", "assert", "import", "from", "with", "elif", "catch", "match":
 			return nil
 		default:
