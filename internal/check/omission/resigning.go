@@ -16,12 +16,15 @@ type resigning struct {
 	after *code.Signature
 	// hasDefaults says that the language lets a parameter have one, and isCompiled that it holds a call to the types.
 	hasDefaults, isCompiled bool
+	// mayIgnoreArguments says that it lets an override take fewer than it is given.
+	mayIgnoreArguments bool
 }
 
 func resigningOf(d uses.Definition, shape claim.Reshaping) resigning {
 	extension := claim.Extension(d.Path)
 	r := resigning{Reshaping: shape, before: d.Signature(), hasDefaults: !slices.Contains([]string{"go", "rs", "java", "c"}, extension)}
 	r.isCompiled = !r.hasDefaults || slices.Contains([]string{"kt", "cs", "swift"}, extension)
+	r.mayIgnoreArguments = uses.AreAkin(d.Path, "any.js")
 	if shape.Parameters != nil {
 		r.after = new(code.SignatureOf(d.Path, shape.Parameters))
 	} else if at := r.before.Index(shape.Drops); shape.Drops != "" && at >= 0 && !shape.Adds {
@@ -47,12 +50,15 @@ func (r resigning) breaks(use uses.Use) bool {
 		return false
 	case r.after == nil:
 		return true
+	case use.Role == uses.Overrides && r.mayIgnoreArguments:
+		return len(use.Arguments) > len(r.after.Parameters) || r.shifts(len(use.Arguments))
 	case use.Role != uses.Calls:
 		isLonger := len(r.after.Parameters) != len(r.before.Parameters) && (r.isCompiled || len(r.after.Parameters) < len(r.before.Parameters))
 		return isLonger || r.after.Required() > r.before.Required() || r.shifts(len(r.before.Parameters))
 	}
 	call := r.after.CallOf(use.Arguments)
-	return !r.after.Takes(call) || r.shifts(call.Positional)
+	fallsIntoRest := r.isCompiled && r.after.TakesMore && len(r.after.Parameters) < min(call.Positional, len(r.before.Parameters))
+	return !r.after.Takes(call) || r.shifts(call.Positional) || fallsIntoRest
 }
 
 // shifts reports whether one of the first parameters is to be another than it is: not just under a new name, but with a new meaning.

@@ -3,6 +3,7 @@ package uses
 import (
 	"bytes"
 	"iter"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -19,6 +20,8 @@ type file struct {
 	texts   func() (withStrings, bare code.Code)
 	lines   func() []line
 	imports func() []imported
+	// crateNames is for a Cargo.toml.
+	crateNames func() []string
 	// types has what typeAt has found, by line.
 	types map[int]*typeHead
 }
@@ -33,7 +36,7 @@ type line struct {
 func newFile(path string, text []byte) *file {
 	f := &file{path: path, family: familyOf(path), types: map[int]*typeHead{}}
 	f.texts = sync.OnceValues(func() (code.Code, code.Code) { return code.Bare(path, bytes.TrimPrefix(text, []byte("\ufeff"))) })
-	f.lines, f.imports = sync.OnceValue(f.readLines), sync.OnceValue(f.readImports)
+	f.lines, f.imports, f.crateNames = sync.OnceValue(f.readLines), sync.OnceValue(f.readImports), sync.OnceValue(f.readCrateNames)
 	return f
 }
 
@@ -49,12 +52,14 @@ func (f *file) withStrings() code.Code {
 
 // readLines nests the lines by their indentation. One that only goes on with a head, as a brace on its own does, opens no block.
 func (f *file) readLines() []line {
+	const tabWidth = 4
 	type opener struct{ index, indentation int }
 	var open []opener
 	lines, start := make([]line, 0, bytes.Count(f.bare(), []byte("\n"))+1), 0
 	for text := range bytes.Lines(f.bare()) {
 		rest := bytes.TrimLeft(text, " \t")
-		indentation := len(text) - len(rest)
+		lead := text[:len(text)-len(rest)]
+		indentation := len(lead) + (tabWidth-1)*bytes.Count(lead, []byte("\t"))
 		isOwn := len(rest) > 0 && bytes.IndexByte([]byte("\r\n{})]>#\"'`"), rest[0]) < 0 && !isLabel(rest)
 		for isOwn && len(open) > 0 && open[len(open)-1].indentation >= indentation {
 			open = open[:len(open)-1]
@@ -141,9 +146,12 @@ func (s spot) qualifier() (word string, isQualified bool) {
 	return "", false
 }
 
+var cast = regexp.MustCompile(`^\(\((\w+)\)| as (\w+)\)$`)
+
 // nameOfValue returns the word that names the expression with which a text ends. For a call it is what is called or, if that is
-// Type::new, the type.
+// Type::new, the type. For a cast it is the type too.
 func nameOfValue(text []byte) string {
+	whole := text
 	for depth := 0; len(text) > 0 && (depth > 0 || text[len(text)-1] == ')'); text = text[:len(text)-1] {
 		switch text[len(text)-1] {
 		case ')':
@@ -151,6 +159,9 @@ func nameOfValue(text []byte) string {
 		case '(':
 			depth--
 		}
+	}
+	if kind := cast.FindSubmatch(whole[len(text):]); kind != nil && lastWord(text) == "" {
+		return string(kind[1]) + string(kind[2])
 	}
 	return lastWord(bytes.TrimSuffix(bytes.TrimSuffix(text, []byte("::new")), []byte("::default")))
 }

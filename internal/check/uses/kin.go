@@ -16,7 +16,10 @@ func (f *Finder) kinOf(d Definition, namesakes []Definition, files []*file) map[
 		return f.kinInGo(d, namesakes)
 	}
 	for _, base := range d.owner.bases {
-		if slices.ContainsFunc(namesakes, func(other Definition) bool { return other.Owner == base }) {
+		isBase := func(other Definition) bool {
+			return other.Owner == base && (d.at.family != rust || other.owner.isInterface)
+		}
+		if slices.ContainsFunc(namesakes, isBase) {
 			kin[base] = true
 		}
 	}

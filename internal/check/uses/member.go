@@ -22,6 +22,8 @@ type member struct {
 	isCut     bool
 	// hasTwin says that another type has both the owner's name and such a member.
 	hasTwin bool
+	// isOfLibrary says that other people's types have such a member too.
+	isOfLibrary bool
 }
 
 // maxOwnerFiles is how many of the files that name a member's type are read, for its subtypes and for what gives a value of it.
@@ -43,7 +45,8 @@ func (f *Finder) newMember(d Definition, namesakes []Definition, files []*file, 
 			m.rivals[other.Owner], m.namesakes = true, append(m.namesakes, other)
 		}
 	}
-	m.givers = m.giversIn(files)
+	isOfForeignTrait := d.at.family == rust && len(d.owner.bases) > 0 && !d.owner.isInterface && !m.kin[d.owner.bases[0]]
+	m.givers, m.isOfLibrary = m.giversIn(files), isLibraryName(d.Name) || isOfForeignTrait
 	return m
 }
 
@@ -92,10 +95,16 @@ func (m member) usesIn(f *file) (uses []Use) {
 		if !hasReceiver || isSelf(s, receiver) {
 			found = m.judgeOwn(s, hasReceiver)
 		}
-		if m.fits(use) && (found == ours || found == unknown && m.isOursByName(s, use)) {
+		if m.fits(use) && (found == ours || found == unknown && m.isOursByName(f, use)) {
 			uses = append(uses, use)
 		}
 	}
+	for use, object := range f.patches(m.Name) {
+		if found := m.judgeReceiver(f, object); found == ours || found == unknown && m.isOursByName(f, use) {
+			uses = append(uses, use)
+		}
+	}
+	slices.SortStableFunc(uses, func(a, b Use) int { return a.Line - b.Line })
 	return uses
 }
 
@@ -142,20 +151,20 @@ func (m member) fitsOverride(use Use) bool {
 }
 
 // isOursByName decides a use whose receiver says nothing. Then the name must be one that nothing else is likely to have.
-func (m member) isOursByName(s spot, use Use) bool {
+func (m member) isOursByName(f *file, use Use) bool {
 	isMentioned := func(types map[string]bool) bool {
 		for name := range types {
-			if name != "" && s.has(name) {
+			if name != "" && f.has(name) {
 				return true
 			}
 		}
 		return false
 	}
 	mayBeRival := slices.ContainsFunc(m.namesakes, func(other Definition) bool {
-		return other.isVisibleIn(s.file) && (use.Arguments == nil || other.Parameters == nil || takes(other, use.Arguments))
+		return other.isVisibleIn(f) && (use.Arguments == nil || other.Parameters == nil || takes(other, use.Arguments))
 	})
-	isCalled := use.Arguments != nil || s.family == ruby
-	switch isRare := code.IsIdentifier(m.Name) && !isLibraryName(m.Name); {
+	isCalled := use.Arguments != nil || f.family == ruby
+	switch isRare := code.IsIdentifier(m.Name) && !m.isOfLibrary; {
 	case m.Parameters != nil && !isCalled && !isRare:
 		return false
 	case mayBeRival || m.isCut:
@@ -163,7 +172,7 @@ func (m member) isOursByName(s spot, use Use) bool {
 	case isRare && (m.Parameters != nil || len(code.Parts(m.Name)) > 2):
 		return true
 	}
-	return !isLibraryName(m.Name) && (isMentioned(m.kin) || m.isNear(s.file))
+	return !m.isOfLibrary && (isMentioned(m.kin) || m.isNear(f))
 }
 
 // isNear reports whether a file is in the package of a member of Go, or imports that.

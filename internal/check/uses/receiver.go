@@ -51,7 +51,7 @@ func (m member) judgeReceiver(f *file, receiver string) verdict {
 		return unknown
 	case m.kin[strings.TrimPrefix(receiver, "New")]:
 		return ours
-	case m.rivals[receiver], f.isForeignModule(m.Finder, receiver):
+	case m.rivals[receiver], m.isOfLibrary && f.family == rust && isTypeName(receiver), f.isForeignModule(m.Finder, receiver):
 		return theirs
 	}
 	var isOurs, isTheirs bool
@@ -65,7 +65,7 @@ func (m member) judgeReceiver(f *file, receiver string) verdict {
 	}
 	if !isOurs && !isTheirs {
 		ourLength, theirLength := longestNamedLike(m.kin, receiver), longestNamedLike(m.rivals, receiver)
-		isOurs = ourLength > theirLength && (!isLibraryName(m.Name) || f.has(m.Owner))
+		isOurs = ourLength > theirLength && (!m.isOfLibrary || f.has(m.Owner))
 		isTheirs = theirLength > ourLength
 	}
 	switch {
@@ -76,6 +76,9 @@ func (m member) judgeReceiver(f *file, receiver string) verdict {
 	}
 	return unknown
 }
+
+// isTypeName reports whether a word is written as a type's is, and not as a variable's or a constant's.
+func isTypeName(word string) bool { return isCapitalised(word) && word != strings.ToUpper(word) }
 
 // giversIn returns the functions and fields of some files that give a value of the owner's type. A name that also gives a rival's is theirs.
 func (m member) giversIn(files []*file) map[string]verdict {
@@ -100,7 +103,7 @@ func (m member) giversIn(files []*file) map[string]verdict {
 var (
 	// nameAfterType is that of a method or a field, in a language that writes its type first.
 	nameAfterType = regexp.MustCompile(`^(?:<[^()]*>)?[ *&?]+(\w+)(?:[(;]| [={])`)
-	fieldOfType   = regexp.MustCompile(`^(?:(?:pub(?:\(\w+\))?|public|private|protected|readonly|val|var|let) )*(\w+)[?!]?:? +[&*]?(?:\w+(?:::|\.))*$`)
+	fieldOfType   = regexp.MustCompile(`^(?:(?:pub(?:\(\w+\))?|public|private|protected|readonly|static|val|var|let) )*(\w+)[?!]?:? +[&*]?(?:\w+(?:::|\.|<))*$`)
 	resultOfType  = regexp.MustCompile(`\)(?: ->|:)? \(?(?:\w+<)?(?:&(?:'\w+ )?(?:mut )?|\*)?(?:\w+(?:::|\.))*$`)
 )
 
@@ -115,7 +118,7 @@ func (s spot) giver() string {
 	if name := nameAfterType.FindSubmatch(s.after()); name != nil && s.family.hasBareMembers() {
 		return string(name[1])
 	}
-	if name := fieldOfType.FindSubmatch(s.before()); name != nil && isInType {
+	if name := fieldOfType.FindSubmatch(s.before()); name != nil && (isInType || s.family == rust) {
 		return string(name[1])
 	}
 	if resultOfType.Match(s.before()) && bytes.IndexByte(s.after(), '(') != 0 {

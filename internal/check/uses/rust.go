@@ -1,8 +1,8 @@
 package uses
 
 import (
-	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,11 +37,31 @@ func (f *Finder) leadsInto(from, root, file string) bool {
 		return f.crateOf(from) == crate || root == path.Base(crate)
 	}
 	manifest := f.file(path.Join(crate, "Cargo.toml"))
-	isNamed := func(name string) bool { return bytes.Contains(manifest.withStrings(), []byte(`name = "`+name+`"`)) }
-	return manifest != nil && (isNamed(root) || isNamed(strings.ReplaceAll(root, "_", "-")))
+	return manifest != nil && slices.ContainsFunc(manifest.crateNames(), func(name string) bool { return strings.ReplaceAll(name, "-", "_") == root })
+}
+
+var crateName = regexp.MustCompile(`(?m)^name\s*=\s*"([\w-]+)"`)
+
+// readCrateNames returns the names that a Cargo.toml gives to its package and to its library.
+func (f *file) readCrateNames() (names []string) {
+	const most = 5
+	for _, match := range crateName.FindAllSubmatch(f.withStrings(), most) {
+		names = append(names, string(match[1]))
+	}
+	return names
 }
 
 func (t topLevel) isOurRustPath(f *file, root string) bool { return t.leadsInto(f.path, root, t.Path) }
+
+// isOnlyOursAt reports whether a path that starts with a word may lead to the definition, and to no other of its name.
+func (t topLevel) isOnlyOursAt(f *file, root string) bool {
+	for definer := range t.definers {
+		if t.leadsInto(f.path, root, definer) {
+			return false
+		}
+	}
+	return t.isOurRustPath(f, root) && (t.isSole || len(t.definers) > 0)
+}
 
 // rootOf returns the first word of a tree of Rust's use.
 func rootOf(tree string) string {

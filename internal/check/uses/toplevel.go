@@ -67,6 +67,11 @@ func (t topLevel) usesIn(f *file) (uses []Use) {
 			}
 		}
 	}
+	for use, object := range f.patches(t.Name) {
+		if slices.Contains(r.qualifiers, object) {
+			add(use)
+		}
+	}
 	if f.family == python { // tests replace a function by its dotted name
 		for start := range symbol.Occurrences(f.withStrings(), t.Name) {
 			if module := dottedNameBefore(f.withStrings(), start); module != "" && f.bare()[start] == ' ' && t.resolve(f.path, module) == t.Path {
@@ -106,7 +111,9 @@ func (t topLevel) isQualifiedBy(s spot, qualifier string, r reach) bool {
 		loaded := loadedBefore.FindSubmatch(s.withStrings()[max(0, s.start-longestLine):s.start])
 		return loaded != nil && t.resolve(s.path, string(loaded[1])) == t.Path
 	case s.family == rust:
-		return isPath && t.isSole && !isCapitalised(qualifier) && (code.IsIdentifier(t.Name) || t.isOurRustPath(s.file, qualifier))
+		return isPath && !isCapitalised(qualifier) && (t.isSole && code.IsIdentifier(t.Name) || t.isOnlyOursAt(s.file, qualifier))
+	case s.family == python: // as in package.module.name
+		return t.isSole && code.IsIdentifier(t.Name) && qualifier == path.Base(ModuleOf(t.Path))
 	case s.family == jvm && qualifier != stemOf(t.Path)+"Kt" && t.Parameters != nil: // an extension function
 		return len(r.names) > 0 && bytes.HasSuffix(t.at.before(), []byte("."))
 	}

@@ -27,7 +27,7 @@ var (
 	goReceiver = regexp.MustCompile(`^func \((?:(\w+) )?\*?(\w+)[^)]*\) `)
 	rustImpl   = regexp.MustCompile(`^(?:unsafe )?impl\s+(?:(?:\w+::)*(\w+)\s+for\s+)?[&\s]*(?:mut |dyn )?(?:\w+::)*(\w+)`)
 	// namelessType is new Store() { in Java, object : Store { in Kotlin, and an object of a given type in TypeScript.
-	namelessType = regexp.MustCompile(`\bnew (?:\w+\.)*(\w+)(?:<.*>)?\([^()]*\) ?\{$|\bobject ?: ?(?:\w+\.)*(\w+).*\{$|: (\w+)(?:<.*>)? = \{$`)
+	namelessType = regexp.MustCompile(`\bnew (?:\w+\.)*(\w+)(?:<.*>)?\([^()]*\) ?\{$|\bobject : (?:\w+\.)*(\w+).*\{$|: (\w+)(?:<.*>)? = \{$`)
 	abstractBase = regexp.MustCompile(`\b(?:Protocol|ABC|ABCMeta)\b`)
 )
 

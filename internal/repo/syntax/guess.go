@@ -57,10 +57,23 @@ func opensBody(rest []byte) bool {
 
 func skipBlanks(text []byte) []byte { return bytes.TrimLeft(text, " \t") }
 
-// skipTypeSyntax passes what may follow a type's name: arguments, array and pointer marks.
+// skipTypeSyntax passes what may follow a type's name: the name of a type within it, arguments, array and pointer marks.
 func skipTypeSyntax(text []byte) []byte {
-	if len(text) > 0 && text[0] == '<' {
-		text = text[bytes.IndexByte(text, '>')+1:]
+	if len(text) > 1 && text[0] == '.' && 'A' <= text[1] && text[1] <= 'Z' {
+		if end := bytes.IndexAny(text, " <("); end > 0 && text[end] != '(' {
+			text = text[end:]
+		}
+	}
+	for i, depth := 0, 0; i < len(text) && text[0] == '<'; i++ {
+		if text[i] == '<' {
+			depth++
+		} else if text[i] == '>' {
+			depth--
+		}
+		if depth == 0 {
+			text = text[i+1:]
+			break
+		}
 	}
 	for len(text) > 0 && (text[0] == '*' || text[0] == '&' || text[0] == '>' || text[0] == ' ') {
 		text = text[1:]
