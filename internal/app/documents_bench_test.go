@@ -2,10 +2,12 @@ package app_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/groundplan/groundplan/githubfake"
+	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
 // BenchmarkCitations saves 200,000 characters that cite 100 files, and follows them after 20 of those changed.
@@ -68,4 +70,41 @@ func BenchmarkCitationsWithSymbols(b *testing.B) {
 	}
 	b.Run("none", func(b *testing.B) { measure(b, s.GitHub, func() { save(s.plan, plain.String()) }) })
 	b.Run("500", func(b *testing.B) { measure(b, s.GitHub, func() { save(s.plan, cited.String()) }) })
+}
+
+// sympyPlan leaves its callers out, and gives each rule of changes something to look for.
+const sympyPlan = `## Steps
+
+1. In 'sympy/utilities/misc.py', change the signature of 'func_name' to 'func_name(x, style, short=False)'.
+2. In 'sympy/utilities/iterables.py', rename 'numbered_symbols' to 'symbol_stream'.
+3. Remove 'Basic.count_ops' from 'sympy/core/basic.py'.
+4. Delete 'sympy/utilities/timeutils.py'. 'rawlines' is only called from 'strlines'.
+5. Edit 'sympy/core/expr.py:100-140', 'sympy/core/function.py', 'sympy/printing/str.py' and 'sympy/solvers/solvers.py', so that
+   'StrPrinter', 'AppliedUndef', 'expand_mul' and 'solve_linear' follow.
+6. Run 'pytest sympy/utilities/tests/test_misc.py::test_translate'.
+`
+
+// BenchmarkLeftOut saves plans on sympy, of which TEST_REPOSITORY names a clone. Its snapshot and its history are at hand.
+func BenchmarkLeftOut(b *testing.B) {
+	dir := os.Getenv("TEST_REPOSITORY")
+	if dir == "" {
+		b.Fatal("set TEST_REPOSITORY to a clone of sympy")
+	}
+	s := newScene(b, githubfake.Path(dir), withSnapshots, withHistory, "GROUNDPLAN_SNAPSHOT_WAIT=45s")
+	s.plan.Want("files", "list_files", args{})
+	save(s.plan, "Edit `sympy/core/expr.py`.")
+	testkit.Eventually(b, "the history is there", func() bool { return !s.plan.Now().WithoutHistory })
+	for _, c := range []struct {
+		name, plan string
+		isCut      bool
+	}{
+		{"ordinary", sympyPlan, false},
+		{"common-names", "In 'sympy/core/symbol.py', rename 'Symbol' to 'Name', and rename 'symbols' to 'names'.", true},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			measure(b, s.GitHub, func() { save(s.plan, strings.ReplaceAll(c.plan, "'", "`")) })
+			b.ReportMetric(float64(len(s.plan.Now().Omissions)), "omissions")
+			testkit.Equal(b, "cut short", s.plan.Now().OmissionsTruncated, c.isCut)
+		})
+	}
 }

@@ -31,8 +31,9 @@ type Search struct {
 
 // NewSearch reads the files that a plan changes.
 func NewSearch(plan *Plan, tree source.Tree, finder *uses.Finder) *Search {
+	changes := slices.Concat(plan.Changes, plan.changesOfConstants(finder))
 	return &Search{
-		Plan: plan, tree: tree, finder: finder, breaks: slices.Concat(Breaks(plan.Changes, tree, finder), plan.newMethods(finder)),
+		Plan: plan, tree: tree, finder: finder, breaks: slices.Concat(Breaks(changes, tree, finder), plan.newMethods(finder)),
 		edited: firmFiles(plan.Changes, change.Edit, change.Delete, change.Move), created: firmFiles(plan.Changes, change.Create),
 	}
 }

@@ -1,0 +1,40 @@
+package omission
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/groundplan/groundplan/internal/check/change"
+	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/uses"
+)
+
+// changesOfConstants returns the removals and new names of those constants that no keyword defines, as in Python and Java. They are
+// not among a plan's changes, since verify could not tell whether they were made, but their users break all the same.
+func (p *Plan) changesOfConstants(finder *uses.Finder) (changes []change.Planned) {
+	isKnown := map[string]bool{}
+	for _, c := range p.Changes {
+		isKnown[c.Word()] = true
+	}
+	for _, bridge := range p.Bridges {
+		for _, name := range bridge.Names {
+			isKnown[name] = true
+		}
+	}
+	kinds := map[claim.Deed]change.Kind{claim.Removes: change.Remove, claim.Renames: change.Rename}
+	for _, order := range p.Orders {
+		word, files := order.Name.Word(), p.FilesAt(order.Text, order.Files)
+		isAsked := kinds[order.Deed] != "" && !order.IsDoubted && order.IsFileSure && !p.IsBackground(order.Text)
+		if !isAsked || isKnown[word] || word != strings.ToUpper(word) || len(changes) == maxWords || !slices.ContainsFunc(files, claim.IsProgram) {
+			continue
+		}
+		isKnown[word] = true
+		if _, exists := finder.Define(files[0], order.Name); exists {
+			changes = append(changes, change.Planned{
+				Change: change.Change{Kind: kinds[order.Deed], Path: files[0], Symbol: order.Name.String(), To: order.To, Firm: true, Line: order.Line},
+				Text:   order.Text, Offset: order.Offset, Exists: true,
+			})
+		}
+	}
+	return changes
+}
