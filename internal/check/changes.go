@@ -43,10 +43,11 @@ func (r Result) places() (places []change.Place) {
 
 // commitAsRead lets packages change and uses read the commit within the bounds of one check, and for as long as that lasts.
 type commitAsRead struct {
-	ctx    context.Context
-	reader *evidence.Reader
-	paths  *resolve.Resolver
-	meter  *limit.Meter
+	ctx       context.Context
+	reader    *evidence.Reader
+	paths     *resolve.Resolver
+	meter     *limit.Meter
+	sightings map[string]symbol.Sighting
 }
 
 func (c *commitAsRead) Tree() source.Tree { return c.reader.Commit.Tree() }
@@ -71,14 +72,7 @@ func (c *commitAsRead) Text(path string) []byte { return []byte(c.reader.Text(c.
 
 func (c *commitAsRead) Find(drawn string) (path string, exists bool) { return c.paths.Drawn(drawn) }
 
-func (c *commitAsRead) FilesWith(words []symbol.Sought) map[string]symbol.Sighting {
-	if c.reader.Err != nil {
-		return nil
-	}
-	var sightings map[string]symbol.Sighting
-	sightings, c.reader.Err = c.reader.Commit.Sightings(c.ctx, words)
-	return sightings
-}
+func (c *commitAsRead) Sighting(word string) symbol.Sighting { return c.sightings[word] }
 
 // Dependents returns the code of the commit that some changes would break, which were planned for this commit or for an earlier one.
 func (c Checker) Dependents(ctx context.Context, changes []change.Planned) (omission.Dependents, error) {

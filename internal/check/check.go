@@ -76,7 +76,7 @@ func (c Checker) Check(ctx context.Context, plan *claim.Plan) (Result, error) {
 			examine(ctx, s, reader)
 		}
 	}
-	lookElsewhere(ctx, pass, reader)
+	sightings := lookElsewhere(ctx, pass, reader)
 	c.lookInSubmodules(ctx, pass)
 	isUnread := func(s rule.Subject) bool { return s.Facts.IsUnread }
 	if c.Clone != nil && (len(plan.Names) > 0 || slices.ContainsFunc(pass.Subjects, isUnread)) {
@@ -85,7 +85,7 @@ func (c Checker) Check(ctx context.Context, plan *claim.Plan) (Result, error) {
 	pass.Run()
 	fixes := fix.Certain(ctx, pass, reader)
 	result := Result{Pass: pass, fixes: fixes}
-	asRead := &commitAsRead{ctx: ctx, reader: reader, paths: pass.Paths, meter: meter}
+	asRead := &commitAsRead{ctx: ctx, reader: reader, paths: pass.Paths, meter: meter, sightings: sightings}
 	changes := change.Read(plan, result.places(), asRead)
 	pass.RunOnChanges(rule.Outlook{
 		Changes: changes, Code: uses.NewFinder(asRead), Load: func(paths ...string) { reader.Load(ctx, paths...) },
@@ -158,7 +158,8 @@ func examine(ctx context.Context, s *rule.Subject, reader *evidence.Reader) {
 }
 
 // lookElsewhere searches the whole commit once, for what is not in the file that it was claimed of, and for the plan's other names.
-func lookElsewhere(ctx context.Context, pass *rule.Pass, reader *evidence.Reader) {
+// It returns all that it saw, which includes the names that are to go.
+func lookElsewhere(ctx context.Context, pass *rule.Pass, reader *evidence.Reader) map[string]symbol.Sighting {
 	var sought []symbol.Sought
 	var lost []*rule.Subject
 	held := map[string]bool{} // most names are borne out by their citations
@@ -174,20 +175,23 @@ func lookElsewhere(ctx context.Context, pass *rule.Pass, reader *evidence.Reader
 			sought = append(sought, symbol.Sought{Word: name.Word, Files: 1})
 		}
 	}
-	if len(sought) == 0 || reader.Err != nil {
-		return
+	all := slices.Concat(change.Sought(pass.Plan), sought) // of a word that both have, the first asks for more files
+	if len(all) == 0 || reader.Err != nil {
+		return nil
 	}
-	sightings, err := reader.Commit.Sightings(ctx, sought)
+	sightings, err := reader.Commit.Sightings(ctx, all)
 	reader.Err, pass.Nowhere = err, map[string][]string{}
 	for i, word := range sought {
 		switch sighting := sightings[word.Word]; {
 		case sightings == nil:
 		case i < len(lost):
+			sighting.Files = sighting.Files[:min(len(sighting.Files), word.Files)]
 			lost[i].Facts = reader.Locate(ctx, lost[i].Mention, lost[i].Facts, sighting)
 		case len(sighting.Files) == 0:
 			pass.Nowhere[word.Word] = sighting.Near
 		}
 	}
+	return sightings
 }
 
 // lookInSubmodules says of each absent path which submodule or link it is in. Where a submodule's files are not at hand, a path may

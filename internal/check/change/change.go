@@ -144,7 +144,8 @@ type Commit interface {
 	Text(path string) []byte
 	// Find returns the path that one in a drawing of folders means.
 	Find(drawn string) (path string, exists bool)
-	FilesWith(words []symbol.Sought) map[string]symbol.Sighting
+	// Sighting says where one of the names of Sought stands.
+	Sighting(word string) symbol.Sighting
 }
 
 // Read returns a plan's changes in the order of its texts. Each stands once for each step that has it.

@@ -39,6 +39,7 @@ type definitions struct {
 
 func (r *reading) readDefinitions() {
 	d := definitions{reading: r, placeAt: map[[2]int]*Place{}, files: map[string]*file{}, isFirm: map[string]bool{}}
+	d.sightings = map[string]symbol.Sighting{}
 	for i, place := range r.places {
 		if !place.IsFolder && !place.IsPattern && !place.IsAmbiguous {
 			d.placeAt[[2]int{place.Text, place.Place.Start}] = &r.places[i]
@@ -70,9 +71,20 @@ func (d *definitions) placesOf(order claim.Order) (places []*Place) {
 	return places
 }
 
-// load looks for the names that are to go, and reads the files that the orders may be about.
+// Sought returns the names of a plan that are to go, and that must be looked for in the whole commit.
+func Sought(plan *claim.Plan) (sought []symbol.Sought) {
+	for _, order := range plan.Orders {
+		word := symbol.Sought{Word: order.Name.Word(), Files: maxUsers}
+		isToGo := order.Deed == claim.Renames || order.Deed == claim.Moves || order.Deed != claim.Defines && len(order.Files) == 0
+		if isToGo && !order.IsDoubted && len(sought) < maxSought && !slices.Contains(sought, word) {
+			sought = append(sought, word)
+		}
+	}
+	return sought
+}
+
+// load reads the files that the orders may be about.
 func (d *definitions) load() {
-	var sought []symbol.Sought
 	var paths []string
 	want := func(path string) {
 		if _, isWanted := d.files[path]; !isWanted && len(paths) < maxFilesRead && claim.IsProgram(path) {
@@ -80,21 +92,14 @@ func (d *definitions) load() {
 		}
 	}
 	for _, order := range d.plan.Orders {
-		word := symbol.Sought{Word: order.Name.Word(), Files: maxUsers}
-		isToGo := order.Deed == claim.Renames || order.Deed == claim.Moves || order.Deed != claim.Defines && len(order.Files) == 0
-		if isToGo && !order.IsDoubted && len(sought) < maxSought && !slices.Contains(sought, word) {
-			sought = append(sought, word)
-		}
 		for _, place := range d.placesOf(order) {
 			if place.Exists {
 				want(place.Meant)
 			}
 		}
 	}
-	if len(sought) > 0 {
-		d.sightings = d.commit.FilesWith(sought)
-	}
-	for _, word := range sought {
+	for _, word := range Sought(d.plan) {
+		d.sightings[word.Word] = d.commit.Sighting(word.Word)
 		for _, path := range d.likeliestDefiners(word.Word) {
 			want(path)
 		}

@@ -83,7 +83,10 @@ func (h *hints) ownTests() {
 		}
 	}
 	for _, c := range h.edited {
-		own := slices.DeleteFunc(slices.Clone(tests[subjectOf(c.Path)]), func(test string) bool { return !uses.AreAkin(test, c.Path) })
+		own := slices.DeleteFunc(slices.Clone(tests[subjectOf(c.Path)]), func(test string) bool {
+			_, hasOwnSubject := h.tree.Find(path.Join(path.Dir(test), path.Base(c.Path)))
+			return !uses.AreAkin(test, c.Path) || hasOwnSubject && path.Dir(test) != path.Dir(c.Path)
+		})
 		if len(own) == 0 || uses.IsTest(c.Path) {
 			continue
 		}

@@ -59,7 +59,7 @@ func (f *file) statements(word string, pattern *regexp.Regexp, read func(found i
 		if count++; count > most {
 			return
 		}
-		if match := pattern.FindSubmatch(text[start:min(len(text), start+longestImport)]); match != nil {
+		if match := pattern.FindSubmatch(statementIn(text[start:])); match != nil {
 			parts := make([]string, len(match))
 			for i := range match {
 				parts[i] = string(match[i])
@@ -67,6 +67,17 @@ func (f *file) statements(word string, pattern *regexp.Regexp, read func(found i
 			read(imported{start: start, end: start + len(match[0])}, parts)
 		}
 	}
+}
+
+// statementIn returns the start of a text: its first line or, if that goes on in the next, as much as an import may take.
+func statementIn(text []byte) []byte {
+	text = text[:min(len(text), longestImport)]
+	line := text[:bytes.IndexByte(text, '\n')+1]
+	count := func(sign string) int { return bytes.Count(line, []byte(sign)) }
+	if len(line) == 0 || count("(")+count("{") != count(")")+count("}") || bytes.HasSuffix(bytes.TrimSpace(line), []byte(`\`)) {
+		return text
+	}
+	return line
 }
 
 func (f *file) readImports() (all []imported) {

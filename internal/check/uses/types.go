@@ -54,6 +54,9 @@ func (f *file) readType(index int) *typeHead {
 		}
 		return nil
 	}
+	if !f.family.mayOpenType(text) {
+		return nil
+	}
 	if f.family == rust && bytes.Contains(text, []byte("impl")) {
 		if match := rustImpl.FindStringSubmatch(f.headAt(index)); match != nil {
 			return &typeHead{name: match[2], bases: strings.Fields(match[1])}
@@ -70,6 +73,16 @@ func (f *file) readType(index int) *typeHead {
 	}
 	return nil
 }
+
+// mayOpenType rules out most lines, far quicker than the patterns do.
+func (l family) mayOpenType(line []byte) bool {
+	if l == python {
+		return bytes.HasPrefix(line, []byte("class "))
+	}
+	return slices.ContainsFunc(typeMarks, func(mark string) bool { return bytes.Contains(line, []byte(mark)) })
+}
+
+var typeMarks = []string{"class ", "struct ", "interface ", "enum ", "trait ", "record ", "object ", "protocol ", "extension ", "module ", "impl", "new ", "= {"}
 
 // headAt returns all of a type's head, on one line and without its type arguments.
 func (f *file) headAt(index int) string {

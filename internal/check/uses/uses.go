@@ -15,7 +15,7 @@ import (
 
 const (
 	// MaxFiles is how many of the files that have a name are read for it, the nearest first.
-	MaxFiles = 300
+	MaxFiles = 200
 	// maxBytes is how much one finder reads in all.
 	maxBytes = 8 << 20
 	// maxPerFile is how many places of one name in one file are looked at.
