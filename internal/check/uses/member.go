@@ -53,7 +53,7 @@ func (f *Finder) newMember(d Definition, namesakes []Definition, files []*file, 
 // isTwin reports whether a definition is of another type that has the same name as the owner.
 func (m member) isTwin(other Definition) bool {
 	isSplit := m.at.family == golang && m.isBeside(other.at.file) || m.at.family == cFamily || m.at.family == ruby || m.at.family == "swift"
-	return other.Owner == m.Owner && other.Path != m.Path && !isSplit && !slices.Contains(m.owner.bases, m.Owner)
+	return other.Owner == m.Owner && other.Path != m.Path && !isSplit
 }
 
 func (m member) isKin(head *typeHead) bool {

@@ -49,14 +49,14 @@ func (m member) judgeReceiver(f *file, receiver string) verdict {
 	switch {
 	case receiver == "":
 		return unknown
-	case m.kin[strings.TrimPrefix(receiver, "New")]:
+	case m.typeMadeBy(receiver) != "" && m.kin[m.typeMadeBy(receiver)]:
 		return ours
-	case m.rivals[receiver], m.isOfLibrary && f.family == rust && isTypeName(receiver), f.isForeignModule(m.Finder, receiver):
+	case m.rivals[receiver], m.isOfLibrary && f.family == rust && isTypeName(receiver), f.isForeignModule(m.Finder, receiver) && !f.hasField(receiver):
 		return theirs
 	}
 	var isOurs, isTheirs bool
 	for _, name := range f.typesGivenTo(receiver) {
-		made := strings.TrimPrefix(strings.TrimPrefix(name, "New"), "new")
+		made := m.typeMadeBy(name)
 		isOurs = isOurs || made != "" && m.kin[made] || m.givers[name] == ours
 		isTheirs = isTheirs || made != "" && m.rivals[made] // a class may have no name
 	}
@@ -75,6 +75,14 @@ func (m member) judgeReceiver(f *file, receiver string) verdict {
 		return theirs
 	}
 	return unknown
+}
+
+// typeMadeBy returns the type that a word stands for: itself or, for a constructor such as NewStore, what that makes.
+func (m member) typeMadeBy(word string) string {
+	if m.kin[word] || m.rivals[word] {
+		return word
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(word, "New"), "new")
 }
 
 // isTypeName reports whether a word is written as a type's is, and not as a variable's or a constant's.
@@ -126,6 +134,9 @@ func (s spot) giver() string {
 	}
 	return ""
 }
+
+// hasField reports whether a word is also the name of something that the code keeps on its own object.
+func (f *file) hasField(word string) bool { return f.has("self."+word) || f.has("this."+word) }
 
 // isForeignModule reports whether a word stands for a module, or for something that is imported from other people's code.
 func (f *file) isForeignModule(finder *Finder, word string) bool {

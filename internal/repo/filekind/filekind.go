@@ -22,11 +22,13 @@ const (
 
 var (
 	derivedFolders = []string{"vendor", "vendored", "_vendor", "node_modules", "bower_components", "third_party",
-		"third-party", "thirdparty", "3rdparty", "dist", "generated", "__generated__", "__snapshots__", "pods", ".yarn"}
+		"third-party", "thirdparty", "3rdparty", "generated", "__generated__", "__snapshots__", "pods", ".yarn"}
 	derivedEndings = []string{".lock", ".lockb", ".lockfile", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl",
 		"npm-shrinkwrap.json", "go.sum", "go.work.sum", "package.resolved", ".min.js", ".min.css", ".js.map", ".css.map",
 		".bundle.js", ".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h", "_pb2.py", "_pb2_grpc.py", "_pb.js", "_gen.go",
 		".g.dart", ".freezed.dart", ".designer.cs", ".snap"}
+	// compiledEndings are of sources that no build writes into a folder named dist.
+	compiledEndings = []string{".go", ".rs", ".java", ".kt", ".cs", ".swift"}
 	minifiedEndings = []string{".js", ".mjs", ".cjs", ".css", ".json", ".map", ".svg", ".html"}
 	derivedMarks    = []string{".gen.", ".generated.", "_generated."}
 	testFolders     = []string{"test", "tests", "__tests__", "spec", "specs", "testdata", "fixtures", "e2e"}
@@ -60,7 +62,8 @@ func OfPath(file string) Kind {
 		return slices.ContainsFunc(parts, func(part string) bool { return match(name, part) })
 	}
 	switch {
-	case within(derivedFolders), named(strings.HasSuffix, derivedEndings), named(strings.Contains, derivedMarks):
+	case within(derivedFolders), slices.Contains(folders, "dist") && !slices.Contains(compiledEndings, path.Ext(name)),
+		named(strings.HasSuffix, derivedEndings), named(strings.Contains, derivedMarks):
 		return Derived
 	case slices.Contains(proseEndings, path.Ext(name)):
 		return Prose
