@@ -10,6 +10,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/code"
 	"github.com/groundplan/groundplan/internal/check/command"
 	"github.com/groundplan/groundplan/internal/check/resolve"
 	"github.com/groundplan/groundplan/internal/check/uses"
@@ -106,7 +107,10 @@ func (p *Pass) explainAbsentTests(n need) string {
 func (p *Pass) similarIn(file, name string, names []string) string {
 	const most = 3
 	text := p.Text(file)
-	similar := slices.DeleteFunc(similarNames(name, names), func(other string) bool { return !strings.Contains(text, other) })
+	similar := slices.DeleteFunc(similarNames(name, names), func(other string) bool {
+		isOnlyAnotherTest := !slices.ContainsFunc(code.Parts(other), func(part string) bool { return part != "test" && slices.Contains(code.Parts(name), part) })
+		return !strings.Contains(text, other) || isOnlyAnotherTest && !resolve.IsTypoOf(name, other)
+	})
 	if len(similar) == 0 {
 		return ""
 	}
