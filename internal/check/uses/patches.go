@@ -8,7 +8,7 @@ import (
 )
 
 // patchCall is the start of a call with which a test replaces something of an object by its name.
-var patchCall = regexp.MustCompile(`(?:setattr|patch\.object|spyOn)\(\s*(?:\w+\.)*(\w+),\s*["']$`)
+var patchCall = regexp.MustCompile(`(?:setattr|patch\.object|spyOn)\(\s*(?:\w+\.)*(\w+),\s*["']$|(?:setattr|patch)\(\s*["'](?:\w+\.)+([A-Z]\w*)\.$`)
 
 // patches yields each line that replaces a name in that way, as a use, with the object's own name.
 func (f *file) patches(word string) iter.Seq2[Use, string] {
@@ -22,11 +22,11 @@ func (f *file) patches(word string) iter.Seq2[Use, string] {
 			if count++; count > maxPerFile {
 				return
 			}
-			if start == 0 || text[start-1] != '"' && text[start-1] != '\'' {
+			if f.bare()[start] != ' ' { // it is in no string
 				continue
 			}
 			call := patchCall.FindSubmatch(text[max(0, start-longestLead):start])
-			if call != nil && !yield(Use{Path: f.path, Line: f.lineOf(start) + 1, Role: Refers}, string(call[1])) {
+			if call != nil && !yield(Use{Path: f.path, Line: f.lineOf(start) + 1, Role: Refers}, string(call[1])+string(call[2])) {
 				return
 			}
 		}

@@ -32,6 +32,8 @@ type replay struct {
 	kind, symbol, to string
 	leftOut          string
 	named            []string
+	// isNamesake says that the file which is left out does not depend on the definition after all.
+	isNamesake bool
 }
 
 // replayed is what came of one.
@@ -45,34 +47,38 @@ type replayed struct {
 
 // surveyReplays writes each commit as a plan that leaves one of its files out, and counts how often the check finds that file.
 func surveyReplays(ctx context.Context, options Options, parsers *symbol.Parsers, out io.Writer) error {
-	const columns = 10
+	const columns = 11
 	rows, err := rowsOfSet(options, "replays.tsv", columns)
 	if err != nil {
 		return err
 	}
 	var replays []replay
 	for _, row := range rows {
-		replays = append(replays, replay{listed{row[0], row[1], row[2], row[3], row[5]}, row[4], row[6], row[7], row[8], strings.Fields(row[9])})
+		replays = append(replays, replay{
+			listed: listed{row[0], row[1], row[2], row[3], row[5]}, kind: row[4], symbol: row[6], to: row[7],
+			isNamesake: row[8] == "namesake", leftOut: row[9], named: strings.Fields(row[10]),
+		})
 	}
 	all, err := measureAll(ctx, replays, func(ctx context.Context, r replay) (replayed, error) { return r.run(ctx, options, parsers) })
 	if err != nil {
 		return err
 	}
 	var details []string
-	tried, found, others, othersChanged := map[string]int{}, map[string]int{}, 0, 0
+	tried, affected, found, others, othersChanged := map[string]int{}, map[string]int{}, map[string]int{}, 0, 0
 	for _, r := range all {
 		details, others, othersChanged = append(details, r.details...), others+r.others, othersChanged+r.othersChanged
 		for _, group := range []string{"All", r.language, r.kind} {
-			tried[group], found[group] = tried[group]+1, found[group]+count(r.isFound)
+			tried[group]++
+			affected[group], found[group] = affected[group]+count(r.isFound || !r.isNamesake), found[group]+count(r.isFound)
 		}
 	}
 	var text strings.Builder
 	for _, group := range slices.Sorted(maps.Keys(tried)) {
-		fmt.Fprintf(&text, "%-12s found %s\n", group, share(found[group], tried[group]))
+		fmt.Fprintf(&text, "%-12s found %s, and without namesakes %s\n", group, share(found[group], tried[group]), share(found[group], affected[group]))
 	}
 	fmt.Fprintf(&text, "Of all files called certain, the commit changed %s\n", share(found["All"]+othersChanged, found["All"]+others))
 	_, err = io.WriteString(out, text.String())
-	return errors.Join(err, options.writeDetails(details), atLeast("of the files are found", percent(found["All"], tried["All"]), leastReplaysFound))
+	return errors.Join(err, options.writeDetails(details), atLeast("of the files are found", percent(found["All"], affected["All"]), leastReplaysFound))
 }
 
 func (r replay) run(ctx context.Context, options Options, parsers *symbol.Parsers) (result replayed, err error) {
