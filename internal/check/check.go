@@ -175,7 +175,8 @@ func lookElsewhere(ctx context.Context, pass *rule.Pass, reader *evidence.Reader
 			sought = append(sought, symbol.Sought{Word: name.Word, Files: 1})
 		}
 	}
-	all := slices.Concat(change.Sought(pass.Plan), sought) // of a word that both have, the first asks for more files
+	toGo, _ := change.Sought(pass.Plan)
+	all := slices.Concat(toGo, sought) // of a word that both have, the first asks for more files
 	if len(all) == 0 || reader.Err != nil {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/evidence"
@@ -63,6 +64,9 @@ func (r Result) report(body int, hasOthers bool) citation.Report {
 		}
 	}
 	c.OmissionsTruncated = slices.ContainsFunc(r.Cuts, func(cut omission.Cut) bool { return hasOthers || cut.At.Text == body })
+	if _, unsought := change.Sought(r.Plan); unsought != nil {
+		c.OmissionsTruncated = true
+	}
 	c.WithoutHistory, c.Final = r.WithoutHistory, r.isFinal
 	return c.finish()
 }

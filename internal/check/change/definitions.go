@@ -15,8 +15,10 @@ import (
 const (
 	// maxFilesRead bounds the files in which a plan's definitions are looked up.
 	maxFilesRead = 200
-	// maxSought is how many names that are to go are looked for in the whole commit, and maxUsers how many files are kept for each.
-	maxSought, maxUsers = 25, 50
+	// MaxSought is how many names that are to go are looked for in the whole commit.
+	MaxSought = 100
+	// maxUsers is how many files are kept for each of those.
+	maxUsers = 50
 )
 
 // file is what one has at the plan's commit.
@@ -71,16 +73,21 @@ func (d *definitions) placesOf(order claim.Order) (places []*Place) {
 	return places
 }
 
-// Sought returns the names of a plan that are to go, and that must be looked for in the whole commit.
-func Sought(plan *claim.Plan) (sought []symbol.Sought) {
+// Sought returns the names of a plan that are to go, and that must be looked for in the whole commit. If there are too many,
+// unsought is the first order that is left out.
+func Sought(plan *claim.Plan) (sought []symbol.Sought, unsought *claim.Order) {
 	for _, order := range plan.Orders {
 		word := symbol.Sought{Word: order.Name.Word(), Files: maxUsers}
 		isToGo := order.Deed == claim.Renames || order.Deed == claim.Moves || order.Deed != claim.Defines && len(order.Files) == 0
-		if isToGo && !order.IsDoubted && len(sought) < maxSought && !slices.Contains(sought, word) {
-			sought = append(sought, word)
+		if !isToGo || order.IsDoubted || slices.Contains(sought, word) {
+			continue
 		}
+		if len(sought) == MaxSought {
+			return sought, &order
+		}
+		sought = append(sought, word)
 	}
-	return sought
+	return sought, nil
 }
 
 // load reads the files that the orders may be about.
@@ -98,7 +105,8 @@ func (d *definitions) load() {
 			}
 		}
 	}
-	for _, word := range Sought(d.plan) {
+	sought, _ := Sought(d.plan)
+	for _, word := range sought {
 		d.sightings[word.Word] = d.commit.Sighting(word.Word)
 		for _, path := range d.likeliestDefiners(word.Word) {
 			want(path)

@@ -105,6 +105,6 @@ func (r *reading) markBridged() {
 	for i, p := range r.changes {
 		name := cmp.Or(p.Word(), source.Base(p.Path))
 		isTakenAway := p.Kind == Remove || p.Kind == Rename || p.Kind == Move
-		r.changes[i].IsBridged = isTakenAway && (p.Position > 0 && steps[p.Position] || names[name])
+		r.changes[i].IsBridged = isTakenAway && (p.Position > 0 && steps[p.Position] || names[name] || names[source.Base(p.Path)] && p.IsMoved)
 	}
 }

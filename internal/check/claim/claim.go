@@ -238,14 +238,16 @@ type At struct{ Text, Line, Offset int }
 
 // Plan is all that the texts of one plan say about a repository.
 type Plan struct {
-	Mentions []Mention
-	Orders   []Order
-	Branches []Branch
-	Listings []Listing
-	Commands []Command
-	Values   []Value
-	Usages   []Usage
-	Bridges  []Bridge
+	// HasUnnamedTests says that it writes tests without saying where, so that any test that it runs may be one of those.
+	HasUnnamedTests bool
+	Mentions        []Mention
+	Orders          []Order
+	Branches        []Branch
+	Listings        []Listing
+	Commands        []Command
+	Values          []Value
+	Usages          []Usage
+	Bridges         []Bridge
 	// Needed are the names that an order says to call or to use, outside tests. Made are the commands that the plan says it adds.
 	Needed []Name
 	Made   []string

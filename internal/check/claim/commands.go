@@ -2,12 +2,14 @@ package claim
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/check/lang"
+	"github.com/groundplan/groundplan/internal/repo/filekind"
 )
 
 // Command is some shell that a plan means to be run.
@@ -18,9 +20,9 @@ type Command struct {
 	IsBlock bool
 }
 
-// runner matches a line that starts a program whose targets or tests a repository declares.
+// runner matches a line that starts a program whose targets or tests a repository declares, or that takes a file away.
 var runner = regexp.MustCompile(`(?m)(?:^|[\s;&(/])(?:make|just|task|npm|pnpm|yarn|bun|composer|tox|pytest|go test|cargo test|jest|vitest|` +
-	`mocha|playwright test|node --test|rspec|rails test|phpunit|pest|mix test|flutter test|dart test|mvnw?|gradlew?) `)
+	`mocha|playwright test|node --test|rspec|rails test|phpunit|pest|mix test|flutter test|dart test|mvnw?|gradlew?|git mv|git rm) `)
 
 // noCommand is what a sentence says of a command that is not to be run here.
 const noCommand = lang.Example | lang.Maybe | lang.Absent | lang.Elsewhere | lang.Old | lang.Rename | lang.Arrow
@@ -65,4 +67,23 @@ func (r *reader) commandBlock(block *ast.FencedCodeBlock, code, language string,
 		code = typed.String()
 	}
 	r.plan.Commands = append(r.plan.Commands, Command{At: r.at(doc.Extent(block).Start), Script: code, IsBlock: true})
+}
+
+// unnamedTests notes an order to write tests, if neither its passage nor its section names a file for them.
+func (r *reader) unnamedTests(p *passage) {
+	isOrdered := false
+	for i, word := range p.words {
+		isOrdered = isOrdered || word.Is(lang.Order) && word.Is(lang.Makes) && p.words[i+1:].Head(4).Until(clauseEnds|lang.Atom).Has(lang.Test|lang.Named) // "a test for" is Named
+	}
+	if !isOrdered {
+		return
+	}
+	files := slices.Clone(p.setting.files)
+	for _, a := range p.atoms {
+		files = append(files, a.mentions...)
+	}
+	isTest := func(i int) bool {
+		return r.plan.Mentions[i].Form != InCommand && filekind.OfPath(r.plan.Mentions[i].Path) == filekind.Test
+	}
+	r.plan.HasUnnamedTests = r.plan.HasUnnamedTests || !slices.ContainsFunc(files, isTest)
 }

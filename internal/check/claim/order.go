@@ -54,7 +54,7 @@ func (r *reader) orders(p *passage) {
 		if a.form != CodeSpan || a.kind != symbolAtom && (a.kind != pathAtom || a.symbol == nil) || !p.isProposed(a) {
 			continue
 		}
-		order, isOrder := p.orderAt(i)
+		order, isOrder := p.orderAt(i, r.isRemovedAsOutdated(p, i))
 		if !isOrder && r.isSaidToTake(p, i) {
 			order, isOrder = Order{Deed: Resigns}, true
 		}
@@ -67,6 +67,7 @@ func (r *reader) orders(p *passage) {
 			order.IsDoubted = order.IsDoubted || r.isAbout(r.proseAfter(p, i), lang.OfPiece)
 		} else if order.Deed == Defines {
 			order.Owner = p.ownerAt(i)
+			order.IsOptional = order.Owner != "" && r.isAbout(r.sentenceBefore(p, i)+r.proseAfter(p, min(i+1, len(p.atoms)-1)), lang.OfOptional)
 		}
 		order.Name, order.At = a.symbol.Name, r.at(a.place.Start)
 		order.IsDoubted = order.IsDoubted || p.setting.isDoubted || p.contextOf(a).LeavesOpen()
@@ -76,13 +77,16 @@ func (r *reader) orders(p *passage) {
 }
 
 // orderAt reads the words around the name at an index.
-func (p *passage) orderAt(i int) (order Order, isOrder bool) {
+func (p *passage) orderAt(i int, isOutdated bool) (order Order, isOrder bool) {
 	a := p.atoms[i]
 	next := p.nameAfter(i)
 	listed := a.before.Trim(lang.Atom | listing)
 	lead := listed.Trim(nameWords | lang.New | lang.Today | lang.Old | lang.Defined)
 	noun := a.after.Skip(lang.Atom | listing).Until(clauseEnds | lang.To | lang.In | lang.From | lang.With | lang.Is).Head(2)
 	verb := lead.Last()
+	if isOutdated {
+		verb = lang.Order | lang.Delete
+	}
 	if rest := a.after.Skip(lang.Thing | lang.Article); rest.First().Is(lang.Object) { // the verb comes last
 		verb = rest.SkipOne().Skip(lang.Atom | lang.Within).First()
 	}
@@ -92,7 +96,7 @@ func (p *passage) orderAt(i int) (order Order, isOrder bool) {
 		return order, false
 	case a.sentence.says.Is(lang.Rename) && next.symbol != nil && next.symbol.Last != a.symbol.Last && leadsToNewName(next.gap):
 		isDenied, isOfSeveral := a.sentence.words.Until(lang.Rename).Since(lang.Comma).Has(lang.Not), a.isListed() && next.after.First().Is(listing)
-		return Order{Deed: Renames, To: next.symbol.Last, IsDoubted: isDenied || isOfSeveral}, true
+		return Order{Deed: Renames, To: next.symbol.Last, IsDoubted: isDenied || isOfSeveral}, !isOwnerOfRenamed(a)
 	case next.symbol != nil && next.symbol.Last == a.symbol.Last && next.symbol.Parameters != nil && leadsToNewName(next.gap):
 		return Order{Deed: Resigns, Reshaping: Reshaping{Parameters: next.symbol.Parameters}}, true
 	case isResigned(a, lead):
@@ -122,6 +126,24 @@ func (p *passage) orderAt(i int) (order Order, isOrder bool) {
 		return Order{Deed: Defines, IsDefinition: seemsDefinition(a), IsDoubted: a.after.First().Is(lang.Other | lang.From)}, isName
 	}
 	return order, false
+}
+
+// isOwnerOfRenamed reports whether a name only says where the renamed thing is, as in "rename the parameter of `save` to `id`".
+func isOwnerOfRenamed(name atom) bool {
+	clause := name.before.Trim(lang.Article | lang.Thing).Since(lang.Rename | clauseEnds)
+	isOfUses := clause.TrimOne().Last().Is(lang.Use) // "all uses of `save`"
+	return len(clause) > 1 && (clause.Last().Is(lang.Of|lang.In) || clause.Tail(2).Has(lang.Test|lang.Named)) && !isOfUses || name.after.First().Is(lang.Own)
+}
+
+// isRemovedAsOutdated reports whether the name at an index is led to as in "remove the deprecated helper", or followed by "will be removed".
+func (r *reader) isRemovedAsOutdated(p *passage, i int) bool {
+	const another = lang.In | lang.Of | lang.From | lang.To | lang.And | lang.Atom | lang.Use | lang.Import | lang.Test | lang.Parameter | lang.Comment | lang.Part
+	clause, rest := p.atoms[i].before.Since(clauseEnds).Skip(opening), p.atoms[p.lastOfList(i)].after.Skip(lang.Close|lang.Thing)
+	if clause.Only(nameWords) {
+		return rest.First().Is(lang.Will) && rest.SkipOne().Skip(lang.Is).First().Is(lang.Delete) && rest.Until(clauseEnds).Only(lang.Will|lang.Is|lang.Delete)
+	}
+	isOrdered := clause.First().Is(lang.Order) && clause.First().Is(lang.Delete) && len(clause) <= 6 && !clause.Has(another)
+	return isOrdered && r.isAbout(lastWords(r.proseBefore(p, i), 3), lang.OfOutdated)
 }
 
 // nameAfter returns the name that the one at an index may become, or the zero atom. Its file may stand between the two, as in
@@ -169,6 +191,9 @@ func isCall(name atom) bool {
 // isTakenFromPart reports whether the name at an index is only taken out of something, as in "drop it from the list".
 func isTakenFromPart(p *passage, i int) bool {
 	rest := p.atoms[i].after.Skip(lang.Atom | listing | lang.Thing)
+	if rest.First().Is(lang.In) && i+1 < len(p.atoms) && p.atoms[i+1].kind == symbolAtom && p.atoms[i+1].gap.Only(lang.In|nameWords) {
+		return true
+	}
 	return rest.First().Is(lang.From) && (i+1 == len(p.atoms) || !slices.ContainsFunc(p.atoms[i+1:min(len(p.atoms), i+maxTied)], atom.isFile))
 }
 

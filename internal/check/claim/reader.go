@@ -15,7 +15,7 @@ import (
 // extractors each find one kind of claim in a passage. A later one may add to the mentions of an earlier one.
 var extractors = []func(*reader, *passage){
 	(*reader).commits, (*reader).places, (*reader).arguments, (*reader).ties, (*reader).names, (*reader).orders, (*reader).excuses,
-	(*reader).inlineCommands, (*reader).values, (*reader).usages, (*reader).bridges, (*reader).needs,
+	(*reader).inlineCommands, (*reader).values, (*reader).usages, (*reader).bridges, (*reader).needs, (*reader).unnamedTests,
 }
 
 // mostFiles is how many files a passage or a section is taken to be about.
@@ -51,6 +51,8 @@ type setting struct {
 	stance  Stance
 	// These are as in Context.
 	isAside, isDoubted, isInRowOfChange bool
+	// isOutcome says that it tells how things are to be once the work is done.
+	isOutcome bool
 	// files are mentions of those that the section or the item is about.
 	files []int
 }
@@ -67,7 +69,7 @@ func (r *reader) within(inner setting) setting {
 	}
 	return setting{
 		purpose: cmp.Or(inner.purpose, outer.purpose), stance: cmp.Or(inner.stance, outer.stance), files: inner.files,
-		isAside: inner.isAside || outer.isAside, isDoubted: inner.isDoubted || outer.isDoubted,
+		isAside: inner.isAside || outer.isAside, isDoubted: inner.isDoubted || outer.isDoubted, isOutcome: r.section().isOutcome,
 	}
 }
 
@@ -137,6 +139,7 @@ func (r *reader) heading(heading *ast.Heading) *passage {
 	if heading.Level == 1 { // a title is over everything, so it says nothing
 		own = setting{purpose: own.purpose}
 	}
+	own.isOutcome = heading.Level > 1 && (outer.isOutcome || isAbout(lang.OfOutcome))
 	r.section().setting = own
 	return title
 }

@@ -52,7 +52,7 @@ func (r *reader) isSaidToTake(p *passage, i int) bool {
 	lead := p.atoms[i].before.Trim(lang.Atom | listing).Trim(nameWords | lang.Today).Last()
 	isSubject := lead.Is(lang.Order|clauseEnds|opening) && !lead.Is(lang.Makes|lang.Use|lang.Test)
 	hasWhat := clause.Head(8).Has(lang.Parameter) || lead.Is(lang.Edit) && clause.Head(5).Has(lang.Atom)
-	return isSubject && hasWhat && r.isAbout(r.proseAfter(p, p.lastOfList(i)), lang.OfTaking)
+	return isSubject && hasWhat && !clause.Head(3).Has(lang.Not) && r.isAbout(r.proseAfter(p, p.lastOfList(i)), lang.OfTaking)
 }
 
 // optionalMark is how a parameter in a code span shows that a call may leave it out.

@@ -186,7 +186,7 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 // isPutThere reports whether a sentence asks for a use of a name at a place, as "call save in a.go" and "add a call to save" do.
 func isPutThere(name, place atom) bool {
 	lead := name.before.Trim(lang.Atom | listing).Trim(lang.Article)
-	isTaken := lead.Last().Is(lang.Edit|lang.Delete|lang.Move) || lead.Last().Is(lang.Use|lang.Import) && place.gap.Has(lang.From) // "use save from a.go"
+	isTaken := lead.Last().Is(lang.Edit|lang.Delete|lang.Move) || lead.Last().Is(lang.Import) && place.gap.Has(lang.From) // "call save from a.go" may mean either
 	isOrdered := lead.Last().Is(lang.Order) && lead.TrimOne().Last().Is(opening|clauseEnds) && !isTaken
 	isAimedAt := lead.TrimOne().Last().Is(lang.To) // as in "change it to use save in a.go"
 	return name.at < place.at && (isOrdered || isAimedAt) || lead.Tail(2).Has(lang.Use|lang.Import) && lead.Tail(5).Has(lang.Add) && !lead.Last().Is(lang.In)

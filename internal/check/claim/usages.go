@@ -25,7 +25,7 @@ type Usage struct {
 func (r *reader) usages(p *passage) {
 	for i, a := range p.atoms {
 		isOfOtherTime := a.sentence.says.Is(lang.Will | lang.If | lang.Maybe | lang.Absent | lang.Old | lang.Example | lang.About | lang.Import | lang.Parameter | lang.Test)
-		if a.form != CodeSpan || a.kind != symbolAtom || isOfOtherTime || p.setting.isAside || p.setting.isDoubted {
+		if a.form != CodeSpan || a.kind != symbolAtom || isOfOtherTime || p.setting.isAside || p.setting.isDoubted || p.setting.isOutcome {
 			continue
 		}
 		last := p.lastOfList(i)
@@ -46,9 +46,19 @@ func (r *reader) usages(p *passage) {
 		default:
 			continue
 		}
-		usage.Files, _ = r.filesAround(p, i)
-		r.plan.Usages = append(r.plan.Usages, usage)
+		if !r.isAbout(r.sentenceBefore(p, i), lang.OfAfterwards) {
+			usage.Files, _ = r.filesAround(p, i)
+			r.plan.Usages = append(r.plan.Usages, usage)
+		}
 	}
+}
+
+// sentenceBefore returns the prose of a sentence up to the atom at an index.
+func (r *reader) sentenceBefore(p *passage, i int) (prose string) {
+	for j := i; j >= max(0, i-maxTied) && p.atoms[j].sentence == p.atoms[i].sentence; j-- {
+		prose = r.proseBefore(p, j) + " " + prose
+	}
+	return prose
 }
 
 // readUsers reads the list that starts at an index, and reports whether it is all that its clause names.
@@ -108,6 +118,8 @@ func (r *reader) bridges(p *passage) {
 		for _, a := range p.atoms[:min(len(p.atoms), maxTied)] {
 			if a.isFile() {
 				bridge.Names = append(bridge.Names, source.Base(a.paths[0]))
+			} else if alias, _, isAssigned := strings.Cut(a.code, " = "); isAssigned {
+				bridge.Names = append(bridge.Names, alias)
 			}
 		}
 		r.plan.Bridges = append(r.plan.Bridges, bridge)

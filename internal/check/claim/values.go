@@ -76,7 +76,8 @@ func (r *reader) valueAt(p *passage, i int) (value Value, isSaid bool) {
 		gap, following := r.document.Lexicon().Append(nil, prose), r.document.Lexicon().Append(nil, match[3])
 		const filler = lang.Thing | lang.Open | lang.Close | lang.In | lang.Comma | lang.Colon | lang.Article | lang.File
 		isChanged := following.First().Is(lang.Arrow) && gap.Only(filler|lang.From) ||
-			gap.Last().Is(lang.From) && gap.TrimOne().Only(filler) && following.Head(2).Has(lang.To|lang.Arrow) && a.before.Has(lang.Order|lang.Edit|lang.Other)
+			gap.Last().Is(lang.From) && gap.TrimOne().Only(filler) && following.Head(2).Has(lang.To|lang.Arrow) && a.before.Has(lang.Order|lang.Edit|lang.Other) &&
+				!verb.Is(lang.With)
 		isStated := gap.Only(filler|lang.Is|lang.Today) && gap.Last().Is(lang.Is|lang.Today) || r.isAbout(prose, lang.OfDefault)
 		value.Is, value.HasUnit = match[2], match[3] != "" && !following.First().Is(clauseEnds|lang.To|lang.Arrow|lang.In|lang.And|lang.Today)
 		if isChanged {
@@ -122,7 +123,11 @@ func (r *reader) proseVersions(p *passage) {
 		isChanged := link.First().Is(lang.From) && following.First().Is(lang.To|lang.Arrow)
 		isOfToday := lead.Tail(3).Has(lang.Today) && lead.Last().Is(lang.Today|lang.Use|lang.In) && !link.First().Is(lang.From) && !strings.HasPrefix(part(5), "+")
 		if isChanged || isOfToday {
-			r.plan.Values = append(r.plan.Values, Value{At: r.at(p.whole.Start + done + at[0]), Name: name, IsProse: true, Is: part(3)})
+			value := Value{At: r.at(p.whole.Start + done + at[0]), Name: name, IsProse: true, Is: part(3)}
+			if isChanged {
+				value.To = literal.FindString(part(5))
+			}
+			r.plan.Values = append(r.plan.Values, value)
 		}
 		done += at[7]
 	}

@@ -17,13 +17,14 @@ const (
 	TestPart             // a file that has some text in its path, as jest and vitest choose them
 	TestName             // a test in the file at Path
 	GoTests              // a test that a pattern matches, in the packages at Path
+	Moved                // a file or a folder that Git is to move to Path or, without one, to delete
 )
 
 // Need is something without which a command cannot run.
 type Need struct {
 	Kind Kind
 	Name string
-	// Manifest is set for a Target, and Path for a TestName and for GoTests.
+	// Manifest is set for a Target, and Path as the kinds say.
 	Manifest *Manifest
 	Path     string
 	Place
@@ -43,7 +44,7 @@ func Needs(script string) (needs []Need) {
 		r := reading{program: path.Base(words[0]), place: run.Place}
 		read(&r, words[1:])
 		for _, need := range r.needs {
-			if need.Name != "" && !strings.ContainsAny(need.Name+need.Path, unknown+"…") && (need.Kind == GoTests || !placeholder.MatchString(need.Name)) {
+			if !r.hasLeft && need.Name != "" && !strings.ContainsAny(need.Name+need.Path, unknown+"…") && (need.Kind == GoTests || !placeholder.MatchString(need.Name)) {
 				need.Place = r.place
 				needs = append(needs, need)
 			}
@@ -80,6 +81,7 @@ type reading struct {
 	program string
 	place   Place
 	needs   []Need
+	hasLeft bool
 }
 
 var readers map[string]func(*reading, []string)
@@ -92,7 +94,7 @@ func init() { // a package manager may run one of the others
 		"jest": (*reading).filters, "vitest": (*reading).filters, "playwright": (*reading).filters, "mocha": (*reading).testFiles,
 		"rspec": (*reading).testFiles, "phpunit": (*reading).testFiles, "pest": (*reading).testFiles, "node": (*reading).subcommand,
 		"rails": (*reading).subcommand, "mix": (*reading).subcommand, "flutter": (*reading).subcommand, "dart": (*reading).subcommand,
-		"mvn": (*reading).testClasses, "mvnw": (*reading).testClasses, "gradle": (*reading).testClasses, "gradlew": (*reading).testClasses,
+		"git": (*reading).git, "mvn": (*reading).testClasses, "mvnw": (*reading).testClasses, "gradle": (*reading).testClasses, "gradlew": (*reading).testClasses,
 	}
 }
 
@@ -131,6 +133,7 @@ func (r *reading) moveTo(values map[string]string, options string) {
 	for option := range strings.FieldsSeq(options) {
 		if folder, isGiven := values[option]; isGiven {
 			r.place.Folders = within(r.place.Folders, folder)
+			r.hasLeft = r.place.Folders == nil
 		}
 	}
 }
@@ -150,6 +153,18 @@ func (r *reading) make(arguments []string) {
 	names, values, isOpen := operands(arguments, "-C --directory")
 	if r.moveTo(values, "-C --directory"); !isOpen || len(values) == 1 && strings.HasPrefix(arguments[0], "-j") && arguments[0] != "-j" {
 		r.targets(Make, slices.DeleteFunc(names, func(name string) bool { return strings.Contains(name, ".") })...) // a file may have an implicit rule
+	}
+}
+
+func (r *reading) git(arguments []string) {
+	words, values, _ := operands(arguments, "")
+	switch {
+	case len(words) == 3 && words[0] == "mv":
+		r.needs = append(r.needs, Need{Kind: Moved, Name: path.Clean(words[1]), Path: path.Clean(words[2])})
+	case len(words) > 1 && words[0] == "rm" && !hasAny(values, "--cached"):
+		for _, file := range words[1:] {
+			r.needs = append(r.needs, Need{Kind: Moved, Name: path.Clean(file)})
+		}
 	}
 }
 

@@ -25,7 +25,7 @@ type invocation struct {
 type Place struct {
 	// Line counts from 0 within its script.
 	Line int
-	// Folders are those that it may run in, from wherever the script starts. With none, it has no cd or one that cannot be followed.
+	// Folders are those that it may run in, from wherever the script starts. With none it may run in any.
 	Folders []string
 }
 
@@ -52,6 +52,8 @@ type walker struct {
 	found     []invocation
 	firstLine int
 	folders   []string
+	// hasLeft says that a cd has led out of the repository, or to a folder that only running the script would tell.
+	hasLeft bool
 }
 
 func (w *walker) read(script string) (isShell bool) {
@@ -80,11 +82,11 @@ func (w *walker) walk(statement *syntax.Stmt) {
 			w.folders = nil
 		}
 	case *syntax.Subshell:
-		outer := w.folders
+		outer, hadLeft := w.folders, w.hasLeft
 		for _, inner := range command.Stmts {
 			w.walk(inner)
 		}
-		w.folders = outer
+		w.folders, w.hasLeft = outer, hadLeft
 	case *syntax.TimeClause:
 		if command.Stmt != nil {
 			w.walk(command.Stmt)
@@ -103,11 +105,14 @@ func (w *walker) call(call *syntax.CallExpr, hasPlaceholder bool) {
 		words[i] = literal(word.Parts)
 	}
 	switch {
-	case words[0] == "popd" || words[0] == "cd" && (len(words) != 2 || hasPlaceholder):
+	case words[0] == "popd" || words[0] == "cd" && len(words) == 2 && words[1] == "-":
 		w.folders = nil
+	case words[0] == "cd" && (len(words) != 2 || hasPlaceholder):
+		w.hasLeft = true
 	case words[0] == "cd" || words[0] == "pushd" && len(words) == 2:
 		w.folders = within(w.folders, words[1])
-	case !hasPlaceholder:
+		w.hasLeft = w.hasLeft || w.folders == nil
+	case !hasPlaceholder && !w.hasLeft:
 		w.found = append(w.found, invocation{words, Place{w.firstLine + int(call.Pos().Line()) - 1, w.folders}})
 	}
 }

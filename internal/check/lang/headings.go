@@ -31,6 +31,11 @@ const (
 	OfOnlyUser Topic = "only-user"
 	OfNoUse    Topic = "unused"
 	OfDefault  Topic = "defaults-to"
+	// OfOutdated is what a thing is called as it is removed.
+	OfOutdated Topic = "outdated"
+	// OfAfterwards and OfOutcome are for a sentence and for a heading that tell how things will be once the work is done.
+	OfAfterwards Topic = "afterwards"
+	OfOutcome    Topic = "heading-outcome"
 	// OfPiece is what follows a name to say that only something within it is meant.
 	OfPiece Topic = "piece"
 	// OfBridge is what keeps old callers working, such as an alias.

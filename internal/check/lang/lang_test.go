@@ -13,7 +13,9 @@ func TestEachLanguageHasEveryListAndNoOther(t *testing.T) {
 	required := []string{string(OfToday), string(OfChange), string(OfAside), string(OfUnplanned), string(OfSteps), string(OfNoSteps),
 		"numbered-step", "numbered-phase", "numbered-lines"}
 	allowed := append([]string{"through", "list-and", "letters", "own-script"}, required...)
-	for _, topic := range []Topic{OfSecondThoughts, OfTaking, OfOptional, OfRequired, OfOnlyUse, OfOnlyUser, OfNoUse, OfDefault, OfPiece, OfBridge} {
+	for _, topic := range []Topic{
+		OfSecondThoughts, OfTaking, OfOptional, OfRequired, OfOnlyUse, OfOnlyUser, OfNoUse, OfDefault, OfPiece, OfBridge, OfOutdated, OfAfterwards, OfOutcome,
+	} {
 		allowed = append(allowed, string(topic))
 	}
 	for i, l := range loaded().languages {

@@ -31,7 +31,7 @@ type Search struct {
 
 // NewSearch reads the files that a plan changes.
 func NewSearch(plan *Plan, tree source.Tree, finder *uses.Finder) *Search {
-	changes := slices.Concat(plan.Changes, plan.changesOfConstants(finder))
+	changes := slices.Concat(plan.Changes, plan.changesOfConstants(finder), plan.changesByGit(tree))
 	return &Search{
 		Plan: plan, tree: tree, finder: finder, breaks: slices.Concat(Breaks(changes, tree, finder), plan.newMethods(finder)),
 		edited: firmFiles(plan.Changes, change.Edit, change.Delete, change.Move), created: firmFiles(plan.Changes, change.Create),
@@ -61,7 +61,7 @@ func (s *Search) Certain() (certain []Omission, cuts []Cut) {
 		cut := Cut{Break: b, Unread: found.Unread}
 		for _, inFile := range byFile(found.Uses) {
 			path := inFile[0].Path
-			if isSaid[said{path, b.Subject()}] || s.Names(path) || !isLive(path) {
+			if isSaid[said{path, b.Subject()}] || s.Names(path) || !isLive(path) || s.namesAll(inFile, b) {
 				continue
 			}
 			isSaid[said{path, b.Subject()}] = true
@@ -80,6 +80,14 @@ func (s *Search) Certain() (certain []Omission, cuts []Cut) {
 		}
 	}
 	return certain, cuts
+}
+
+// namesAll reports whether the plan names each function in which a file uses something, as in "update its caller `run`".
+func (s *Search) namesAll(inFile []uses.Use, b Break) bool {
+	inCode := slices.DeleteFunc(slices.Clone(inFile), func(use uses.Use) bool { return use.Role == uses.Imports })
+	return len(inCode) > 0 && !slices.ContainsFunc(inCode, func(use uses.Use) bool {
+		return len(use.Within) == 0 || s.Uses[use.Within[0]] == 0 || slices.Contains(b.Words, use.Within[0])
+	})
 }
 
 // isLive reports whether a file is code that must keep working, and no record of the past or sample in a document's folder.

@@ -7,6 +7,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/uses"
+	"github.com/groundplan/groundplan/internal/repo/symbol"
 )
 
 // maxInterfaces is how many of a plan's orders and listings are tried for a new method of an interface.
@@ -23,7 +24,7 @@ type extension struct {
 // extensions returns what a plan's sentences add to the types that they name, and then the members that read finds in each listing.
 func (p *Plan) extensions(read func(claim.Listing) iter.Seq2[string, []string]) (all []extension) {
 	for _, order := range p.Orders {
-		if order.Deed == claim.Defines && order.Owner != "" && !order.IsDoubted && !p.IsBackground(order.Text) {
+		if order.Deed == claim.Defines && order.Owner != "" && !order.IsDoubted && !order.IsOptional && !p.IsBackground(order.Text) {
 			all = append(all, extension{order.At, order.Owner, order.Name.Word(), p.FilesAt(order.Text, order.Files)})
 		}
 	}
@@ -74,8 +75,9 @@ func (p *Plan) newMethods(finder *uses.Finder) (breaks []Break) {
 	if len(all) > 0 {
 		finder.Load(planned...)
 	}
+	finder.Seek(homeless(all)...)
 	for _, e := range all {
-		for _, file := range slices.Concat(e.files, planned) {
+		for _, file := range slices.Concat(e.files, planned, soleHome(e, finder)) {
 			extended, exists := finder.InterfaceIn(file, e.owner)
 			if !exists {
 				continue
@@ -92,6 +94,27 @@ func (p *Plan) newMethods(finder *uses.Finder) (breaks []Break) {
 		}
 	}
 	return breaks
+}
+
+// homeless returns the first types that get a member, and for which the plan names no file.
+func homeless(all []extension) (owners []string) {
+	for _, e := range all {
+		if len(e.files) == 0 && len(owners) < maxWords && !slices.Contains(owners, e.owner) {
+			owners = append(owners, e.owner)
+		}
+	}
+	return owners
+}
+
+// soleHome returns the one file that defines such a type, if it was sought.
+func soleHome(e extension, finder *uses.Finder) []string {
+	if len(e.files) > 0 || !finder.WasSought(e.owner) {
+		return nil
+	}
+	if definers := finder.Definers(symbol.Name{Last: e.owner}); len(definers) == 1 {
+		return []string{definers[0].Path}
+	}
+	return nil
 }
 
 // isRequiredMethod reports whether what is added is a method, and no listing gives it a body in the interface or makes it optional.

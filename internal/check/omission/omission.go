@@ -51,9 +51,17 @@ func NewPlan(claims *claim.Plan, changes []change.Planned, meant map[[2]int]stri
 			p.wide = append(p.wide, c)
 		}
 	}
+	for _, m := range claims.Mentions {
+		if strings.Contains(m.Path, "*") && strings.Contains(m.Path, "/") && m.Stance == claim.Proposed && m.Form != claim.InCommand && len(p.wide) < mostWide {
+			p.wide = append(p.wide, change.Planned{Change: change.Change{Path: m.Path}, IsPattern: true})
+		}
+	}
 	for _, text := range claims.Sources {
 		for word := range strings.FieldsFuncSeq(text, isNotOfPath) {
 			word = strings.TrimRight(strings.TrimPrefix(word, "./"), ".")
+			if !strings.Contains(word, "/") && strings.Contains(word, ".") && !claim.IsFileName(word) {
+				word = strings.ReplaceAll(word, ".", "/") + ".py" // it may be a module of Python
+			}
 			if name := source.Base(word); claim.IsFileName(name) && len(p.written[name]) < mostOfOneName && !slices.Contains(p.written[name], word) {
 				p.written[name] = append(p.written[name], word)
 			}

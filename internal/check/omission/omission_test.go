@@ -108,3 +108,17 @@ func TestWhatUsuallyChangesTogether(t *testing.T) {
 	}
 	testkit.Equal(t, "of four companions", len(checktest.Check(t, checker, "Edit `all.py`.").Omissions), omission.MaxLikely)
 }
+
+func TestAPlanPastALimitSaysFromWhereItIsNotChecked(t *testing.T) {
+	checker := checktest.Checker(t, checktest.Archive(t, "../testdata/shop.txtar"))
+	for what, line := range map[string]string{
+		"100 names that are to go": "Rename `oldName%d` to `newName`.", "50 claims of who uses something": "`oldName%d` is unused.",
+		"100 values": "Raise `LIMIT_%d` from 1 to 2.", "300 commands": "Run `make goal%d`.",
+	} {
+		var plan strings.Builder
+		for i := range 302 {
+			fmt.Fprintf(&plan, "- "+line+"\n", i)
+		}
+		testkit.Contains(t, fmt.Sprint(checktest.Check(t, checker, plan.String()).Report().Diagnostics), "cut short after "+what)
+	}
+}

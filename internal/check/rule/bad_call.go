@@ -20,6 +20,9 @@ var badCall = &Rule{
 			if d == nil || d.Parameters == nil || d.IsOverloaded || d.IsWrapped() || !slices.Contains([]string{"py", "ts", "tsx", "go"}, claim.Extension(d.Path)) {
 				continue
 			}
+			if strings.Contains(b.listing.Code, "TypeError") || strings.Contains(b.listing.Code, "@ts-expect-error") { // it is meant to fail
+				continue
+			}
 			signature := d.Signature()
 			for _, use := range b.Calls {
 				call := signature.CallOf(use.Arguments)

@@ -1,14 +1,20 @@
 package rule
 
 import (
+	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/omission"
 )
 
 var cutShort = &Rule{
 	ID: "cut-short", Severity: citation.Note,
-	Doc: "Not all the uses of something that the plan changes are listed. There are more than a check reads, or the commit could not be searched.",
+	Doc: "Not all the uses of something that the plan changes are listed, or not all of its commands or values were checked. There are " +
+		"more than a check reads, or the commit could not be searched.",
 	Run: func(pass *Pass) {
+		for _, limit := range pass.pastLimits() {
+			pass.sayAt(limit.at, "The check was cut short after %d %s, so it says nothing of those from here on.", limit.most, limit.what)
+		}
 		for _, cut := range pass.Cuts {
 			switch {
 			case pass.Code.IsBlind:
@@ -25,4 +31,25 @@ var cutShort = &Rule{
 			}
 		}
 	},
+}
+
+// pastLimit is the first of some claims that is one too many.
+type pastLimit struct {
+	at   claim.At
+	most int
+	what string
+}
+
+func (p *Pass) pastLimits() []pastLimit {
+	limits := p.unchecked
+	if values := p.Plan.Values; len(values) > maxValues {
+		limits = append(limits, pastLimit{values[maxValues].At, maxValues, "values"})
+	}
+	if usages := p.Plan.Usages; len(usages) > maxUsages {
+		limits = append(limits, pastLimit{usages[maxUsages].At, maxUsages, "claims of who uses something"})
+	}
+	if _, unsought := change.Sought(p.Plan); unsought != nil {
+		limits = append(limits, pastLimit{unsought.At, change.MaxSought, "names that are to go"})
+	}
+	return limits
 }

@@ -27,10 +27,17 @@ func (p *Pass) needs() []need {
 	p.needed = []need{}
 	isSeen := map[string]bool{}
 	for _, c := range p.Plan.Commands {
-		if len(p.needed) >= maxNeeds || p.Plan.IsBackground(c.Text) {
+		if len(p.needed) >= maxNeeds {
+			p.unchecked = append(p.unchecked, pastLimit{c.At, maxNeeds, "commands"})
+			break
+		}
+		if p.Plan.IsBackground(c.Text) {
 			continue
 		}
 		for _, needed := range command.Needs(c.Script) {
+			if len(needed.Folders) > 0 && p.foldersOf(need{Need: needed}) == nil { // the folder is yet to be made, or cloned
+				continue
+			}
 			at := c.At
 			if c.IsBlock {
 				at.Line += needed.Line

@@ -53,10 +53,10 @@ var otherUsers = &Rule{
 	},
 }
 
-func (p *Pass) usages() []claim.Usage {
-	const most = 25
-	return p.Plan.Usages[:min(len(p.Plan.Usages), most)]
-}
+// maxUsages is how many of a plan's claims of who uses something are held against the commit.
+const maxUsages = 50
+
+func (p *Pass) usages() []claim.Usage { return p.Plan.Usages[:min(len(p.Plan.Usages), maxUsages)] }
 
 // contradicts reports whether a use is one that the plan says there is not. Code that the plan takes away is as good as gone.
 func (p *Pass) contradicts(usage claim.Usage, d uses.Definition, use uses.Use) bool {

@@ -40,6 +40,7 @@ type Outlook struct {
 	wholeText func() string
 	needed    []need
 	borrowed  []borrowing
+	unchecked []pastLimit
 	keys      map[string][]setting.Key
 }
 

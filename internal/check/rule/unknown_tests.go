@@ -20,8 +20,11 @@ import (
 var unknownTests = &Rule{
 	ID: "unknown-tests", Severity: citation.Error,
 	Doc: "A command runs a file, a folder or a test that is not there. It keeps quiet if the plan names that anywhere but in a command, " +
-		"and of a test's name also if the plan changes the tests around it.",
+		"or writes tests without naming their file, and of a test's name also if the plan changes the tests around it.",
 	Run: func(pass *Pass) {
+		if pass.Plan.HasUnnamedTests {
+			return
+		}
 		for _, need := range pass.needs() {
 			switch need.Kind {
 			case command.TestPath, command.TestPart:

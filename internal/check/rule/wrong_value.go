@@ -18,7 +18,8 @@ const maxValues = 100
 var wrongValue = &Rule{
 	ID: "wrong-value", Severity: citation.Error,
 	Doc: "The plan says what a constant or a setting is today, or changes it from some value, and the commit has another. Only a plain " +
-		"literal is compared, and a number may be given in another unit. A setting's file must be named in the same sentence.",
+		"literal is compared, and a number may be given in another unit. A setting's file must be named in the same sentence. " +
+		"The message gives no string, and no value whose name may be a secret's.",
 	Seeks: func(pass *Pass) (words []string) {
 		for _, value := range pass.values() {
 			if name, isName := symbol.ParseName(value.Name); isName && !value.IsProse && value.Is != "" && len(value.Files) == 0 {
@@ -33,10 +34,15 @@ var wrongValue = &Rule{
 				continue
 			}
 			found := slices.Concat(pass.settingsOf(value), pass.constantsOf(value))
-			mayAgree := func(f foundValue) bool { return !setting.Differ(value.Is, f.is, value.HasUnit) }
-			if len(found) > 0 && !slices.ContainsFunc(found, mayAgree) && !pass.sets(value) {
-				pass.sayAt(value.At, "%s is %s at %s, not %s.", citation.Code(value.Name), citation.Code(found[0].is), citation.Code(found[0].at.String()),
-					citation.Code(value.Is))
+			mayAgree := func(f foundValue) bool { return !setting.Differ(value.Is, f.is, value.HasUnit) || f.is == value.To }
+			if len(found) == 0 || slices.ContainsFunc(found, mayAgree) || pass.sets(value) {
+				continue
+			}
+			name, place := citation.Code(value.Name), citation.Code(found[0].at.String())
+			if setting.MayBeShown(value.Name, found[0].is) {
+				pass.sayAt(value.At, "%s is %s at %s, not %s.", name, citation.Code(found[0].is), place, citation.Code(value.Is))
+			} else {
+				pass.sayAt(value.At, "%s has another value at %s.", name, place)
 			}
 		}
 	},
@@ -98,7 +104,9 @@ func (p *Pass) constantsOf(value claim.Value) (found []foundValue) {
 // sets reports whether the plan itself gives a name the value that it speaks of.
 func (p *Pass) sets(value claim.Value) bool {
 	word := value.Name[strings.LastIndexByte(value.Name, '.')+1:]
-	isSetBy := func(other claim.Value) bool { return other.Name == value.Name && other.To == value.Is }
+	isSetBy := func(other claim.Value) bool {
+		return other.Name == value.Name && strings.TrimPrefix(other.To, "v") == strings.TrimPrefix(value.Is, "v")
+	}
 	return slices.ContainsFunc(p.values(), isSetBy) || slices.ContainsFunc(p.Plan.Listings, func(l claim.Listing) bool {
 		_, rest, has := strings.Cut(l.Code, word)
 		line, _, _ := strings.Cut(rest, "\n")

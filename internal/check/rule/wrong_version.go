@@ -34,7 +34,8 @@ var wrongVersion = &Rule{
 					first = citation.Target{Path: files[i], StartLine: all[0].Line, EndLine: all[0].Line}
 				}
 			}
-			if len(all) > 0 && !slices.ContainsFunc(all, func(r setting.Requirement) bool { return r.Allows(value.Is) }) && !pass.isSaid(value.At) {
+			isAllowed := slices.ContainsFunc(all, func(r setting.Requirement) bool { return r.Allows(value.Is) })
+			if len(all) > 0 && !isAllowed && !pass.isSaid(value.At) && !pass.sets(value) {
 				pass.sayAt(value.At, "%s has %s at %s, not %s.", citation.Code(first.String()), citation.Code(value.Name), citation.Code(all[0].Written),
 					citation.Code(value.Is))
 			}

@@ -54,3 +54,11 @@ func isTruth(literal string) bool {
 func isQuoted(literal string) bool {
 	return strings.HasPrefix(literal, `"`) || strings.HasPrefix(literal, "'")
 }
+
+var secretName = regexp.MustCompile(`(?i)pass|pwd|pin|secret|key|token|salt|seed|code|otp|auth|account|card`)
+
+// MayBeShown reports whether a literal of the repository's can go into a message. No pattern knows every secret, so no string can.
+func MayBeShown(name, literal string) bool {
+	_, isNumber := asNumber(literal)
+	return isTruth(literal) || isNumber && !secretName.MatchString(name)
+}

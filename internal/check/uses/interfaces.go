@@ -2,6 +2,8 @@ package uses
 
 import (
 	"bytes"
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -152,8 +154,8 @@ func (f *Finder) Implementers(i Interface, lacking string) Found {
 func (f *Finder) implementersInGo(i Interface, lacking string) (found Found) {
 	type typeName struct{ folder, name string }
 	var candidates []Definition
-	has := map[typeName]map[string]bool{}
-	for n, method := range i.Words() {
+	has, inFile := map[typeName]map[string]bool{}, map[typeName]map[string]int{}
+	for _, method := range i.Words() {
 		declared, _ := f.Define(i.Path, symbol.Name{Qualifiers: []string{i.Name}, Last: method})
 		files, unread := f.readHolders(i.Path, MaxFiles, method)
 		found.Unread = max(found.Unread, unread)
@@ -163,22 +165,28 @@ func (f *Finder) implementersInGo(i Interface, lacking string) (found Found) {
 				if d.owner == nil || d.owner.isInterface || declared.owner == nil || !haveSameTypes(declared, d) {
 					continue
 				}
-				if n == 0 && has[key] == nil {
-					candidates, has[key] = append(candidates, d), map[string]bool{}
+				if has[key] == nil {
+					has[key], inFile[key] = map[string]bool{}, map[string]int{}
 				}
-				if has[key] != nil {
-					has[key][method] = true
+				if inFile[key][d.Path] == 0 {
+					candidates = append(candidates, d)
 				}
+				has[key][method] = true
+				inFile[key][d.Path]++
 			}
 		}
 	}
 	isTelling := len(i.Methods) > 2 || slices.ContainsFunc(i.Methods, func(name string) bool { return code.IsIdentifier(name) && !isLibraryName(name) })
 	for _, d := range candidates {
-		isComplete := len(has[typeName{source.Parent(d.Path), d.Owner}]) == len(i.Words()) && !strings.HasSuffix(d.Path, ".pb.go")
+		key := typeName{source.Parent(d.Path), d.Owner}
+		isComplete := len(has[key]) == len(i.Words()) && !strings.HasSuffix(d.Path, ".pb.go")
+		// A type's methods may be spread over files, and each system may have a type of its own by that name.
+		isChief := inFile[key][d.Path] == slices.Max(slices.Collect(maps.Values(inFile[key]))) || 2*inFile[key][d.Path] > len(i.Words())
 		isSeen := i.isVisibleIn(d.at.file) && (isTelling || d.at.has(i.Name))
-		if isComplete && isSeen && !d.at.has(lacking) {
+		if isComplete && isChief && isSeen && !d.at.has(lacking) {
 			found.Uses = append(found.Uses, Use{Path: d.Path, Line: d.Line, Role: Implements})
 		}
 	}
+	slices.SortStableFunc(found.Uses, func(a, b Use) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
 	return found
 }

@@ -100,6 +100,12 @@ func (f *Finder) Seek(words ...string) {
 	}
 }
 
+// WasSought reports whether Holders would need no search for a word.
+func (f *Finder) WasSought(word string) bool {
+	_, isKnown := f.holders[word]
+	return isKnown
+}
+
 // Holders returns the files that have a word anywhere, in the order of their paths.
 func (f *Finder) Holders(word string) []string {
 	f.Seek(word)

@@ -6,7 +6,9 @@ import (
 
 	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/claim"
+	"github.com/groundplan/groundplan/internal/check/command"
 	"github.com/groundplan/groundplan/internal/check/uses"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // changesOfConstants returns the removals and new names of those constants that no keyword defines, as in Python and Java. They are
@@ -34,6 +36,32 @@ func (p *Plan) changesOfConstants(finder *uses.Finder) (changes []change.Planned
 				Change: change.Change{Kind: kinds[order.Deed], Path: files[0], Symbol: order.Name.String(), To: order.To, Firm: true, Line: order.Line},
 				Text:   order.Text, Offset: order.Offset, Exists: true,
 			})
+		}
+	}
+	return changes
+}
+
+// changesByGit returns what the plan's git mv and git rm do to files that are there, unless it says so in words too.
+func (p *Plan) changesByGit(tree source.Tree) (changes []change.Planned) {
+	isSaid := map[string]bool{}
+	for _, c := range p.Changes {
+		isSaid[c.Path] = isSaid[c.Path] || c.Kind == change.Delete || c.Kind == change.Move
+	}
+	for _, c := range p.Commands {
+		if !strings.Contains(c.Script, "git ") || p.IsBackground(c.Text) || len(changes) > MaxBreaks {
+			continue
+		}
+		for _, moved := range command.Needs(c.Script) {
+			entry, exists := tree.Find(moved.Name)
+			if moved.Kind != command.Moved || !exists || len(moved.Folders) > 0 || isSaid[moved.Name] {
+				continue
+			}
+			planned := change.Planned{Text: c.Text, Offset: c.Offset, Exists: true, IsFolder: entry.Type != source.TypeFile}
+			planned.Change = change.Change{Kind: change.Move, Path: moved.Name, To: moved.Path, Firm: true, Line: c.Line}
+			if moved.Path == "" {
+				planned.Kind = change.Delete
+			}
+			changes = append(changes, planned)
 		}
 	}
 	return changes
