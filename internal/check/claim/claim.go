@@ -238,7 +238,7 @@ type At struct{ Text, Line, Offset int }
 
 // Plan is all that the texts of one plan say about a repository.
 type Plan struct {
-	// HasUnnamedTests says that it writes tests without saying where, so that any test that it runs may be one of those.
+	// HasUnnamedTests says that it has an order to write tests that does not say where.
 	HasUnnamedTests bool
 	Mentions        []Mention
 	Orders          []Order

@@ -13,7 +13,7 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// MaxCertain is how many omissions of a plan are certain. Any more are only counted.
+// MaxCertain is how many omissions of a plan are certain. With that many the search ends.
 const MaxCertain = 100
 
 // Search finds what one plan left out. It is made before anything is searched for, so that one pass over the commit serves all of it.
@@ -54,7 +54,7 @@ func (s *Search) Certain() (certain []Omission, cuts []Cut) {
 	type said struct{ path, subject string }
 	isSaid := map[said]bool{}
 	for i, b := range s.breaks {
-		if i == MaxBreaks || s.finder.IsBlind {
+		if i == MaxBreaks || len(certain) == MaxCertain || s.finder.IsBlind {
 			return certain, append(cuts, Cut{Break: b})
 		}
 		found := b.Find()

@@ -65,6 +65,7 @@ type Resolver struct {
 
 	places       []Place
 	suggested    map[string][]string
+	endings      map[string][]string
 	misspellings map[string]string
 	globs        map[string]bool
 }
@@ -76,7 +77,7 @@ func New(tree source.Tree, plan *claim.Plan, repository, gitignore string) *Reso
 		byName: map[string][]string{}, extensions: map[string]bool{},
 		given: map[string][]int{}, folders: map[string]bool{},
 		created: map[string]bool{}, createdNames: map[string]bool{}, own: map[string]bool{},
-		suggested: map[string][]string{}, misspellings: map[string]string{}, globs: map[string]bool{},
+		suggested: map[string][]string{}, endings: map[string][]string{}, misspellings: map[string]string{}, globs: map[string]bool{},
 	}
 	for _, m := range plan.Mentions {
 		if name := source.Base(m.Path); m.Naming != claim.Word || strings.Contains(name, ".") {
@@ -205,11 +206,16 @@ func (r *Resolver) givenEndingIn(short string, index int) (paths []string) {
 
 // endingIn returns the tree's paths that end in a short one. It leaves out vendored and generated ones, unless there are no others.
 func (r *Resolver) endingIn(short string) []string {
-	all := where(r.byName[source.Base(short)], func(file string) bool { return strings.HasSuffix(file, "/"+short) })
-	if own := where(all, func(file string) bool { return filekind.OfPath(file) != filekind.Derived }); len(own) > 0 {
-		return own
+	all, isKnown := r.endings[short]
+	if !isKnown {
+		end := "/" + short
+		all = where(r.byName[source.Base(short)], func(file string) bool { return strings.HasSuffix(file, end) })
+		if own := where(all, func(file string) bool { return filekind.OfPath(file) != filekind.Derived }); len(own) > 0 {
+			all = own
+		}
+		r.endings[short] = slices.Clone(all)
 	}
-	return all
+	return slices.Clone(all)
 }
 
 func where(paths []string, isKept func(string) bool) []string {

@@ -26,8 +26,8 @@ var cutShort = &Rule{
 			case cut.Unlisted > 0:
 				pass.sayAt(cut.At, "The list is cut short: %s is used in %s.", cut.Subject(), citation.Counted(cut.Unlisted, "more file"))
 			default:
-				pass.sayAt(cut.At, "The search was cut short after %d changes, so the uses of %s and of what follows it were not looked for.",
-					omission.MaxBreaks, cut.Subject())
+				pass.sayAt(cut.At, "The search was cut short, since it follows %d changes and lists %d files. The uses of %s and of what follows it were "+
+					"not looked for.", omission.MaxBreaks, omission.MaxCertain, cut.Subject())
 			}
 		}
 	},

@@ -20,15 +20,15 @@ import (
 var unknownTests = &Rule{
 	ID: "unknown-tests", Severity: citation.Error,
 	Doc: "A command runs a file, a folder or a test that is not there. It keeps quiet if the plan names that anywhere but in a command, " +
-		"or writes tests without naming their file, and of a test's name also if the plan changes the tests around it.",
+		"or writes tests and names no file of them, and of a test's name also if the plan changes the tests around it.",
 	Run: func(pass *Pass) {
-		if pass.Plan.HasUnnamedTests {
+		if pass.Plan.HasUnnamedTests && !slices.ContainsFunc(pass.Changes, func(c change.Planned) bool { return uses.IsTest(c.Path) }) {
 			return
 		}
 		for _, need := range pass.needs() {
 			switch need.Kind {
 			case command.TestPath, command.TestPart:
-				if len(pass.testsAt(need, need.Name)) == 0 && !pass.mayWrite(need.Name) && !pass.HasSubmodules && !pass.Paths.IsIgnored(need.Name) && !pass.isCargoTarget(need.Name) {
+				if len(pass.testsAt(need, need.Name)) == 0 && !pass.mayWrite(need.Name) && !pass.mayBeUnseen(need.Name) {
 					pass.sayAt(need.at, "%s", pass.explainAbsentTests(need))
 				}
 			case command.TestName:
@@ -143,7 +143,7 @@ func (p *Pass) matchesNoGoTest(n need) bool {
 	})
 	isWritten := slices.ContainsFunc(p.Plan.Listings, func(l claim.Listing) bool { return l.IsTest }) ||
 		slices.ContainsFunc(slices.Collect(maps.Keys(p.Plan.Uses)), pattern.MatchString)
-	if addsTests || isWritten || len(files) > mostFiles {
+	if addsTests || isWritten || p.Plan.HasUnnamedTests || len(files) > mostFiles {
 		return false
 	}
 	p.Code.Load(files...)
@@ -151,6 +151,11 @@ func (p *Pass) matchesNoGoTest(n need) bool {
 		names, isRead := p.Code.Functions(file)
 		return !isRead || slices.ContainsFunc(names, pattern.MatchString)
 	})
+}
+
+// mayBeUnseen reports whether some tests may be there although the tree does not have their path.
+func (p *Pass) mayBeUnseen(written string) bool {
+	return p.HasSubmodules || p.Paths.IsIgnored(written) || p.isCargoTarget(written)
 }
 
 // isCargoTarget reports whether some Cargo.toml gives a name to a test, whose file may then have any.
