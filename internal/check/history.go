@@ -60,7 +60,7 @@ func (r Result) With(ctx context.Context, history History) (Result, error) {
 		}
 	}
 	r.Remarks = withoutLostNames(r.Remarks, history.Then.Remarks, progress.Lost)
-	r.Pass.KeepWhatStands(history.Then.Pass, history.Work.Files)
+	r.KeepWhatStands(history.Then.Pass, history.Work.Files)
 	return r, nil
 }
 

@@ -165,7 +165,7 @@ func (m Mention) HasLines() bool { return m.Lines != source.LineRange{} }
 func (m Mention) IsGuess() bool { return m.Naming == Guessed || m.Naming == AnyOf }
 
 // IsNeeded reports whether an order says to import or to use what the mention names.
-func (m Mention) IsNeeded() bool { return m.Naming == Named && m.Context.isNeeded() }
+func (m Mention) IsNeeded() bool { return m.Naming == Named && m.isNeeded() }
 
 // ClaimsText reports whether the mention says anything of its file's text.
 func (m Mention) ClaimsText() bool { return m.HasLines() || m.Symbol != nil || m.Quote != nil }

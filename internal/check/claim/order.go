@@ -61,11 +61,12 @@ func (r *reader) orders(p *passage) {
 		if !isOrder {
 			continue
 		}
-		if order.Deed == Resigns && order.Parameters == nil {
+		switch isConstant := a.symbol.Last == strings.ToUpper(a.symbol.Last); {
+		case order.Deed == Resigns && order.Parameters == nil:
 			order.Reshaping = r.reshapingAt(p, i)
-		} else if order.Deed == Removes && (!code.IsIdentifier(a.symbol.Last) || a.symbol.Last == strings.ToUpper(a.symbol.Last)) {
+		case order.Deed == Removes && (!code.IsIdentifier(a.symbol.Last) || isConstant):
 			order.IsDoubted = order.IsDoubted || r.isAbout(r.proseAfter(p, i), lang.OfPiece)
-		} else if order.Deed == Defines {
+		case order.Deed == Defines:
 			order.Owner = p.ownerAt(i)
 			order.IsOptional = order.Owner != "" && r.isAbout(r.sentenceBefore(p, i)+r.proseAfter(p, min(i+1, len(p.atoms)-1)), lang.OfOptional)
 		}

@@ -45,21 +45,28 @@ func (st *Store) Past(access source.Access) past.Log {
 	st.pasts.Put(name, knownPast{retryAt: time.Now().Add(pastRetry)}, 0)
 	building := st.jobs[name]
 	st.running.Go(func() error {
-		if building != nil { // the snapshot comes first, since calls wait for it
-			if <-building.done; building.err != nil {
-				st.pasts.Remove(name)
-				return nil
-			}
-		}
-		log, err := st.fetchPast(st.lifetime, access)
-		if err == nil {
-			st.pasts.Put(name, knownPast{log: log}, log.Bytes())
-		} else if st.lifetime.Err() == nil {
-			st.log.WarnContext(st.lifetime, "a commit's history could not be fetched", "snapshot", name, "error", err)
-		}
+		st.learnPast(access, building)
 		return nil
 	})
 	return nil
+}
+
+// learnPast keeps a commit's history. It lets the build of its snapshot, if there is one, go first, since calls wait for that.
+func (st *Store) learnPast(access source.Access, building *job) {
+	name := st.name(access.Pin)
+	if building != nil {
+		<-building.done
+		if building.err != nil {
+			st.pasts.Remove(name)
+			return
+		}
+	}
+	log, err := st.fetchPast(st.lifetime, access)
+	if err == nil {
+		st.pasts.Put(name, knownPast{log: log}, log.Bytes())
+	} else if st.lifetime.Err() == nil {
+		st.log.WarnContext(st.lifetime, "a commit's history could not be fetched", "snapshot", name, "error", err)
+	}
 }
 
 // fetchPast gets the commits and their folders in one fetch, without any file, and keeps only which paths each changed.

@@ -65,9 +65,10 @@ func skipTypeSyntax(text []byte) []byte {
 		}
 	}
 	for i, depth := 0, 0; i < len(text) && text[0] == '<'; i++ {
-		if text[i] == '<' {
+		switch text[i] {
+		case '<':
 			depth++
-		} else if text[i] == '>' {
+		case '>':
 			depth--
 		}
 		if depth == 0 {
