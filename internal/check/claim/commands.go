@@ -73,7 +73,8 @@ func (r *reader) commandBlock(block *ast.FencedCodeBlock, code, language string,
 func (r *reader) unnamedTests(p *passage) {
 	isOrdered := false
 	for i, word := range p.words {
-		isOrdered = isOrdered || word.Is(lang.Order) && word.Is(lang.Makes) && p.words[i+1:].Head(4).Until(clauseEnds|lang.Atom).Has(lang.Test|lang.Named) // "a test for" is Named
+		isOfTests := p.words[i+1:].Head(4).Until(clauseEnds | lang.Atom).Has(lang.Test | lang.Named) // "a test for" is Named
+		isOrdered = isOrdered || word.Is(lang.Order) && word.Is(lang.Makes) && isOfTests
 	}
 	if !isOrdered {
 		return

@@ -24,8 +24,9 @@ type Usage struct {
 // usages finds what a passage says of who uses its names.
 func (r *reader) usages(p *passage) {
 	for i, a := range p.atoms {
-		isOfOtherTime := a.sentence.says.Is(lang.Will | lang.If | lang.Maybe | lang.Absent | lang.Old | lang.Example | lang.About | lang.Import | lang.Parameter | lang.Test)
-		if a.form != CodeSpan || a.kind != symbolAtom || isOfOtherTime || p.setting.isAside || p.setting.isDoubted || p.setting.isOutcome {
+		isOfOtherTime := a.sentence.says.Is(lang.Will | lang.If | lang.Maybe | lang.Absent | lang.Old | lang.Example | lang.About)
+		isOfOtherThing := a.sentence.says.Is(lang.Import | lang.Parameter | lang.Test)
+		if a.form != CodeSpan || a.kind != symbolAtom || isOfOtherTime || isOfOtherThing || p.setting.isAside || p.setting.isDoubted || p.setting.isOutcome {
 			continue
 		}
 		last := p.lastOfList(i)
@@ -134,7 +135,8 @@ func (c Context) isNeeded() bool {
 		clause = clause.Since(lang.Comma)
 	}
 	isOrdered := clause.First().Is(lang.Order) && clause.First().Is(lang.Use|lang.Import)
-	return isOrdered && clause.SkipOne().Only(nameWords|lang.New|lang.Atom|lang.From|lang.File|listing) && !c.Sentence.Is(lang.Test|lang.Will|lang.Not) && !c.LeavesOpen()
+	isItsObject := clause.SkipOne().Only(nameWords | lang.New | lang.Atom | lang.From | lang.File | listing)
+	return isOrdered && isItsObject && !c.Sentence.Is(lang.Test|lang.Will|lang.Not) && !c.LeavesOpen()
 }
 
 // needs notes the names that a passage says to call.

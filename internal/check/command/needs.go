@@ -44,7 +44,8 @@ func Needs(script string) (needs []Need) {
 		r := reading{program: path.Base(words[0]), place: run.Place}
 		read(&r, words[1:])
 		for _, need := range r.needs {
-			if !r.hasLeft && need.Name != "" && !strings.ContainsAny(need.Name+need.Path, unknown+"…") && (need.Kind == GoTests || !placeholder.MatchString(need.Name)) {
+			isSpelledOut := !strings.ContainsAny(need.Name+need.Path, unknown+"…") && (need.Kind == GoTests || !placeholder.MatchString(need.Name))
+			if !r.hasLeft && need.Name != "" && isSpelledOut {
 				need.Place = r.place
 				needs = append(needs, need)
 			}

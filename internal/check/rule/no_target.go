@@ -117,7 +117,8 @@ func similarNames(name string, names []string) (similar []string) {
 func (p *Pass) mayDeclare(need need) bool {
 	text, parts := p.wholeText(), code.Parts(need.Name)
 	has := func(part string) bool { return strings.Contains(text, part) }
-	declarations := []string{`"` + need.Name + `":`, "\n" + need.Name + ":", " " + need.Name + ":\n", "testenv:" + need.Name, "`" + need.Name + "`", "`" + need.Name + ":"}
+	name := need.Name
+	declarations := []string{`"` + name + `":`, "\n" + name + ":", " " + name + ":\n", "testenv:" + name, "`" + name + "`", "`" + name + ":"}
 	isCreated := func(c change.Planned) bool {
 		isNamedLike := len(parts) > 1 && !uses.IsTest(c.Path) && slices.Contains(code.Parts(c.Path), parts[len(parts)-1])
 		return !c.Exists && c.IsOfFile() && (slices.Contains(need.Manifest.Files, source.Base(c.Path)) || isNamedLike)

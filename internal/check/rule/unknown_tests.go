@@ -40,7 +40,8 @@ var unknownTests = &Rule{
 				}
 			case command.GoTests:
 				if pass.matchesNoGoTest(need) {
-					pass.sayAt(need.at, "No test in %s matches %s, so the command would pass without running any.", citation.Code(need.Path), citation.Code(need.Name))
+					pass.sayAt(need.at, "No test in %s matches %s, so the command would pass without running any.",
+						citation.Code(need.Path), citation.Code(need.Name))
 				}
 			default:
 			}
@@ -55,7 +56,8 @@ func (p *Pass) testsAt(n need, written string) (paths []string) {
 	if n.Kind == command.TestPart || len(folders) == 0 {
 		written = strings.TrimLeft(strings.ReplaceAll(written, "../", ""), "/")
 		for _, entry := range p.Paths.Tree {
-			isMeant := entry.Path == written || strings.HasSuffix(entry.Path, "/"+written) || strings.HasSuffix(written, "/"+entry.Path) && strings.Contains(entry.Path, "/")
+			hasMoreFolders := strings.HasSuffix(written, "/"+entry.Path) && strings.Contains(entry.Path, "/")
+			isMeant := entry.Path == written || strings.HasSuffix(entry.Path, "/"+written) || hasMoreFolders
 			if (isMeant || n.Kind == command.TestPart && strings.Contains(entry.Path, written)) && len(paths) < enough {
 				paths = append(paths, entry.Path)
 			}

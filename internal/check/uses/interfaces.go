@@ -79,6 +79,10 @@ func (f *Finder) InterfaceIn(path, name string) (found Interface, exists bool) {
 	return found, false
 }
 
+var interfaceHeads = map[family]string{
+	golang: "type I interface {", rust: "trait I {", script: "interface I {", jvm: "interface I {", csharp: "interface I {",
+}
+
 // InterfacesInListing returns those that some proposed code has. Code that has only methods without bodies is taken for the inside of
 // each of some types.
 func InterfacesInListing(path, listing string, owners []string) (all []Interface) {
@@ -93,7 +97,7 @@ func InterfacesInListing(path, listing string, owners []string) (all []Interface
 			all = append(all, Interface{Definition{Name: head.name, at: spot{file: read}}, read.requiredOf(head)})
 		}
 	}
-	head, isKnown := map[family]string{golang: "type I interface {", rust: "trait I {", script: "interface I {", jvm: "interface I {", csharp: "interface I {"}[read.family]
+	head, isKnown := interfaceHeads[read.family]
 	if hasType || !isKnown || len(owners) == 0 || bytes.ContainsAny(bytes.ReplaceAll(read.bare(), []byte("interface{}"), nil), "{=") {
 		return all
 	}

@@ -51,7 +51,8 @@ func (f *Finder) Borrowings(file, listing string, isThere bool) (all []Borrowed)
 		if module == "" || strings.HasPrefix(statement.module, ".") && !isThere {
 			continue
 		}
-		if qualifier := cmp.Or(statement.alias, path.Base(module)); proposed.family == golang && !proposed.declares(qualifier) && (isOwn || !f.files[file].declares(qualifier)) {
+		qualifier := cmp.Or(statement.alias, path.Base(module))
+		if proposed.family == golang && !proposed.declares(qualifier) && (isOwn || !f.files[file].declares(qualifier)) {
 			for s := range proposed.spots(qualifier) {
 				_, isMember := s.qualifier()
 				if name := exportedMember.FindSubmatch(s.after()); name != nil && !isMember {
@@ -90,7 +91,8 @@ func (f *file) declares(word string) bool {
 		_, _, isDefinition := s.definition()
 		_, isQualified := s.qualifier()
 		next := bytes.TrimLeft(s.after(), " ")
-		isAssigned := bytes.HasPrefix(next, []byte(":")) || bytes.HasPrefix(next, []byte("= ")) || f.family == golang && !bytes.ContainsAny(next[:min(1, len(next))], ".(")
+		mayBeParameter := f.family == golang && !bytes.ContainsAny(next[:min(1, len(next))], ".(")
+		isAssigned := bytes.HasPrefix(next, []byte(":")) || bytes.HasPrefix(next, []byte("= ")) || mayBeParameter
 		if !s.isInImport() && !isQualified && (isDefinition || isAssigned) {
 			return true
 		}

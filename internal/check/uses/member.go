@@ -147,7 +147,8 @@ func mayBeReceiver(argument string) bool {
 // fitsOverride reports whether a definition in a subtype is of the same member, and no overload of it.
 func (m member) fitsOverride(use Use) bool {
 	hasOverloads := m.at.family == jvm || m.at.family == csharp || m.at.family == cFamily || m.at.family == golang
-	return (use.Arguments == nil) == (m.Parameters == nil) && !hasOverloads || m.at.family == script || use.Arguments != nil && len(use.Arguments) == len(m.Parameters)
+	isOfSameKind := (use.Arguments == nil) == (m.Parameters == nil)
+	return isOfSameKind && !hasOverloads || m.at.family == script || use.Arguments != nil && len(use.Arguments) == len(m.Parameters)
 }
 
 // isOursByName decides a use whose receiver says nothing. Then the name must be one that nothing else is likely to have.

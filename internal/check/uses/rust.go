@@ -84,7 +84,8 @@ func (t topLevel) reachInRust(f *file) (r reach) {
 		}
 		return false
 	}
-	if !isRivalled([]byte(module), "") && (code.IsIdentifier(t.Name) || t.crateOf(f.path) == t.crateOf(t.Path) || f.has(t.rustModuleName(t.crateOf(t.Path)+"/lib.rs"))) {
+	seesCrate := t.crateOf(f.path) == t.crateOf(t.Path) || f.has(t.rustModuleName(t.crateOf(t.Path)+"/lib.rs"))
+	if !isRivalled([]byte(module), "") && (code.IsIdentifier(t.Name) || seesCrate) {
 		r.qualifiers = []string{module}
 	}
 	if parent := path.Dir(ModuleOf(f.path)); parent == ModuleOf(t.Path) || parent == path.Dir(t.Path) && stemOf(t.Path) == "lib" {

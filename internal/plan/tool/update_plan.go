@@ -64,7 +64,8 @@ type Saved struct {
 func (c *call) saved(ctx context.Context, revised plan.Plan) Saved {
 	overlaps, _ := overlap.Find(ctx, c.plan, revised.Changes) // the save is committed, and the plan's page asks again
 	var advice []string
-	if len(revised.Mistakes) > 0 || slices.ContainsFunc(revised.Citations, func(c citation.Citation) bool { return c.Problem != "" && c.State != citation.Unchecked }) {
+	isWrong := func(c citation.Citation) bool { return c.Problem != "" && c.State != citation.Unchecked }
+	if len(revised.Mistakes) > 0 || slices.ContainsFunc(revised.Citations, isWrong) {
 		advice = append(advice, "Correct all that is wrong in one edit_plan.")
 	}
 	if slices.ContainsFunc(revised.Citations, func(c citation.Citation) bool { return c.State == citation.Unread }) {

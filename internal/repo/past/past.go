@@ -31,8 +31,8 @@ type Log []Commit
 // Arguments are those with which Git prints a history.
 func Arguments(head source.ObjectID) []string {
 	return []string{
-		"log", "--first-parent", "-m", "--min-parents=1", "--no-renames", "--no-relative", "--no-show-signature", "--name-status", "-z", "--format=tformat:" + commitMark,
-		"--max-count=" + strconv.Itoa(Depth), string(head), "--",
+		"log", "--first-parent", "-m", "--min-parents=1", "--no-renames", "--no-relative", "--no-show-signature", "--name-status", "-z",
+		"--format=tformat:" + commitMark, "--max-count=" + strconv.Itoa(Depth), string(head), "--",
 	}
 }
 

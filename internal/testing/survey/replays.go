@@ -108,11 +108,13 @@ func (r replay) run(ctx context.Context, options Options, parsers *symbol.Parser
 			result.isFound = true
 		default:
 			result.others, result.othersChanged = result.others+1, result.othersChanged+count(changed[left.Path])
-			result.details = append(result.details, fmt.Sprintf("other\t%s\t%s\t%s\tchanged=%t\t%s", r.repository, r.commit, r.path, changed[left.Path], left.Sentence()))
+			result.details = append(result.details, fmt.Sprintf("other\t%s\t%s\t%s\tchanged=%t\t%s",
+				r.repository, r.commit, r.path, changed[left.Path], left.Sentence()))
 		}
 	}
 	first, _, _ := strings.Cut(text, "\n")
-	result.details = append(result.details, fmt.Sprintf("replay\t%s\t%s\t%s\tfound=%t\t%s\t%s\t%d changes", r.repository, r.commit, r.leftOut, result.isFound, r.symbol, first, len(checked.Changes)))
+	result.details = append(result.details, fmt.Sprintf("replay\t%s\t%s\t%s\tfound=%t\t%s\t%s\t%d changes",
+		r.repository, r.commit, r.leftOut, result.isFound, r.symbol, first, len(checked.Changes)))
 	return result, nil
 }
 
