@@ -41,6 +41,7 @@ func drawParagraph(t *rapid.T) string {
 		pick("lines", "", "", ":1", ":3-5", ":2-6", ":40")
 	sentence := pick("sentence", "See ¶.", "- Create: ¶", "- Modify: ¶ (`NAME`)", "`NAME` (¶) does it.", "¶ calls `NAME`.", "- [ ] Add `NAME` to ¶",
 		"Then `NAME` runs.", "现有的 ¶ 中的 `NAME` 很慢。", "Zobacz też ¶.", "<!-- groundplan: ignore missing -->\nDelete: ¶", "## Steps", "See line 4.",
+		"Remove `NAME` from ¶.", "Rename `NAME` to `other`.", "`NAME` is unused.", "Run `go test ./cart -run TestNAME`.",
 		"Today ¶ has:\n\n```go\nreturn checkOrder(id)\n```")
 	return strings.NewReplacer("¶", fmt.Sprintf(pick("form", "`%s`", "%s", "[it](%s)"), place),
 		"NAME", pick("name", "dueDate", "lateFee", "SaveOrder", "SaveOrders", "checkOrder", "applyTax", "flushAll")).Replace(sentence)
@@ -58,8 +59,10 @@ func TestTheServiceAndTheCommandGiveTheSameAnswer(t *testing.T) {
 	testkit.Git(t, clone, "init", "--quiet")
 	testkit.Git(t, clone, "add", "--all")
 	testkit.Git(t, clone, "commit", "--quiet", "--message", "Import")
-	s := newScene(t, githubfake.Files(onGitHub...), withSnapshots)
+	s := newScene(t, githubfake.Files(onGitHub...), withSnapshots, withHistory)
 	s.plan.Want("files", "list_files", args{})
+	save(s.plan, "Edit `cart/util.go`.")
+	testkit.Eventually(t, "the history is there", func() bool { return !s.plan.Now().WithoutHistory })
 	planFile, rulesHeard := filepath.Join(t.TempDir(), "plan.md"), map[string]bool{}
 	var commands []*offline.Checker
 	for _, ref := range []string{"", "HEAD"} {
