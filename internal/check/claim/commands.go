@@ -29,7 +29,7 @@ const noCommand = lang.Example | lang.Maybe | lang.Absent | lang.Elsewhere | lan
 
 // inlineCommands finds the code spans that are commands.
 func (r *reader) inlineCommands(p *passage) {
-	for _, a := range p.atoms {
+	for i, a := range p.atoms {
 		if a.form != CodeSpan || !strings.Contains(a.code, " ") || !runner.MatchString(a.code) {
 			continue
 		}
@@ -39,10 +39,15 @@ func (r *reader) inlineCommands(p *passage) {
 			p.setting.purpose.Intent == New
 		if isMade {
 			r.plan.Made = append(r.plan.Made, a.code)
-		} else if !isOpen && !a.sentence.says.Is(noCommand) {
+		} else if !isOpen && !a.sentence.says.Is(noCommand) && !r.namesOtherRepository(r.sentenceBefore(p, i)) {
 			r.plan.Commands = append(r.plan.Commands, Command{At: r.at(a.place.Start), Script: a.code})
 		}
 	}
+}
+
+// namesOtherRepository reports whether the words that lead to a command are such as "in the billing repository".
+func (r *reader) namesOtherRepository(prose string) bool {
+	return r.isAbout(prose, lang.OfRepository) && !r.isAbout(prose, lang.OfThisRepository)
 }
 
 // opensWithCommand tells shell from the other things that a block without a language may hold.
@@ -54,6 +59,9 @@ var prompt = regexp.MustCompile(`(?m)^[ \t]*\$ `)
 func (r *reader) commandBlock(block *ast.FencedCodeBlock, code, language string, lead *passage, within setting) {
 	isShell := shells[language] || language == "console" || language == "" && opensWithCommand.MatchString(code)
 	if !isShell || within.isAside || within.isDoubted || lead.intro().says.Is(noCommand) || !runner.MatchString(code) {
+		return
+	}
+	if lead != nil && r.namesOtherRepository(string(r.prose[max(lead.whole.Start, lead.whole.End-longestGap):lead.whole.End])) {
 		return
 	}
 	if prompt.MatchString(code) {

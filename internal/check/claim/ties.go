@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -159,7 +160,7 @@ func (r *reader) tie(p *passage, place, name atom, firmly strength) {
 		s.OrAt = append(s.OrAt, r.plan.Mentions[index].Lines)
 	}
 	mark, _ := markIn(place.after)
-	isThere := !isBroughtIn(name) && !isPutThere(name, place) && !isDenied(name)
+	isThere := !isBroughtIn(name) && !isPutThere(name, place) && !isDenied(name) && !p.isNewSpelling(name)
 	// Lines in brackets right after a name say where it is, whatever the sentence does with it.
 	isThere = mark.Intent != New && (isThere || name.at < place.at && place.gap.First().Is(lang.Open) && r.first(place).HasLines() && !isBroughtIn(name))
 	s.Asserted = isThere && firmly > loose
@@ -190,6 +191,16 @@ func isPutThere(name, place atom) bool {
 	isOrdered := lead.Last().Is(lang.Order) && lead.TrimOne().Last().Is(opening|clauseEnds) && !isTaken
 	isAimedAt := lead.TrimOne().Last().Is(lang.To) // as in "change it to use save in a.go"
 	return name.at < place.at && (isOrdered || isAimedAt) || lead.Tail(2).Has(lang.Use|lang.Import) && lead.Tail(5).Has(lang.Add) && !lead.Last().Is(lang.In)
+}
+
+// isNewSpelling reports whether an order gives a name again in another form, as in "make `save` private (`_save`)".
+func (p *passage) isNewSpelling(name atom) bool {
+	i, _ := slices.BinarySearchFunc(p.atoms, name.at, func(a atom, at int) int { return a.at - at })
+	if i == 0 || !name.sentence.isProposal || p.atoms[i-1].symbol == nil || p.atoms[i-1].sentence != name.sentence {
+		return false
+	}
+	old, next := p.atoms[i-1].symbol.Last, name.symbol.Last
+	return old != next && strings.EqualFold(strings.TrimLeft(old, "_"), strings.TrimLeft(next, "_"))
 }
 
 // isDenied reports whether the words beside a name doubt that it is there, or say that it was.

@@ -31,6 +31,9 @@ const (
 	OfOnlyUser Topic = "only-user"
 	OfNoUse    Topic = "unused"
 	OfDefault  Topic = "defaults-to"
+	// OfRepository says in which one a command runs, and OfThisRepository that it is the plan's own.
+	OfRepository     Topic = "repository"
+	OfThisRepository Topic = "this-repository"
 	// OfOutdated is what a thing is called as it is removed.
 	OfOutdated Topic = "outdated"
 	// OfAfterwards and OfOutcome are for a sentence and for a heading that tell how things will be once the work is done.

@@ -18,7 +18,7 @@ import (
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
-// Each archive is a repository in one language. Its files "case: …" are plans, and after "=>" the places that they are certain to break.
+// Each archive is a repository. Its files "case: …" are plans, and after "=>" the places that they are certain to break.
 func TestWhatAPlanBreaks(t *testing.T) {
 	archives, _ := filepath.Glob("testdata/*.txtar")
 	for _, name := range archives {
