@@ -105,9 +105,14 @@ func TestBrowserKeepsAMessage(t *testing.T) {
 	act(b, chromedp.Reload())
 	b.holds(box, "Second")
 
-	// The server takes the message, and its answer is lost.
+	// The server takes the message, and its answer is lost. The page may ask for a part first, at any moment.
 	b.until(`!document.querySelector("#send").disabled`)
-	b.use("html", `const send = fetch; window.fetch = async (...all) => { window.fetch = send; await send(...all); throw new Error("lost") }`)
+	b.use("html", `const send = fetch; window.fetch = async (address, options) => {
+		if (options?.method !== "POST") return send(address, options);
+		window.fetch = send;
+		await send(address, options);
+		throw new Error("lost");
+	}`)
 	b.click("#send")
 	b.shows("Heard again.")
 	b.until(`!document.querySelector("#send").disabled`)
