@@ -80,6 +80,27 @@ func (e Audience) Valid() bool {
 	}
 }
 
+// Defines values for BaseEndingHow.
+const (
+	BaseEndingHowClosed  BaseEndingHow = "closed"
+	BaseEndingHowDeleted BaseEndingHow = "deleted"
+	BaseEndingHowMerged  BaseEndingHow = "merged"
+)
+
+// Valid indicates whether the value is a known member of the BaseEndingHow enum.
+func (e BaseEndingHow) Valid() bool {
+	switch e {
+	case BaseEndingHowClosed:
+		return true
+	case BaseEndingHowDeleted:
+		return true
+	case BaseEndingHowMerged:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ChangeKind.
 const (
 	ChangeKindCreate    ChangeKind = "create"
@@ -464,6 +485,7 @@ func (e FindingKind) Valid() bool {
 // Defines values for NotificationKind.
 const (
 	NotificationKindComment         NotificationKind = "comment"
+	NotificationKindHandedOver      NotificationKind = "handed-over"
 	NotificationKindMention         NotificationKind = "mention"
 	NotificationKindReply           NotificationKind = "reply"
 	NotificationKindReview          NotificationKind = "review"
@@ -476,6 +498,8 @@ const (
 func (e NotificationKind) Valid() bool {
 	switch e {
 	case NotificationKindComment:
+		return true
+	case NotificationKindHandedOver:
 		return true
 	case NotificationKindMention:
 		return true
@@ -711,6 +735,7 @@ func (e Role) Valid() bool {
 const (
 	ScopeManage     Scope = "manage"
 	ScopePlansRead  Scope = "plans:read"
+	ScopePlansShare Scope = "plans:share"
 	ScopePlansWrite Scope = "plans:write"
 )
 
@@ -720,6 +745,8 @@ func (e Scope) Valid() bool {
 	case ScopeManage:
 		return true
 	case ScopePlansRead:
+		return true
+	case ScopePlansShare:
 		return true
 	case ScopePlansWrite:
 		return true
@@ -937,6 +964,7 @@ const (
 	WebhookEventCommentCreated    WebhookEvent = "comment.created"
 	WebhookEventPlanStale         WebhookEvent = "plan.stale"
 	WebhookEventPlanStatusChanged WebhookEvent = "plan.status-changed"
+	WebhookEventReviewRequested   WebhookEvent = "review.requested"
 	WebhookEventReviewSubmitted   WebhookEvent = "review.submitted"
 	WebhookEventTurnEnded         WebhookEvent = "turn.ended"
 )
@@ -949,6 +977,8 @@ func (e WebhookEvent) Valid() bool {
 	case WebhookEventPlanStale:
 		return true
 	case WebhookEventPlanStatusChanged:
+		return true
+	case WebhookEventReviewRequested:
 		return true
 	case WebhookEventReviewSubmitted:
 		return true
@@ -1046,6 +1076,34 @@ type Author struct {
 
 	// Name Of a model or client.
 	Name string `json:"name,omitempty,omitzero"`
+}
+
+// BaseEnding Set if the base had ended at the last comparison. Drift and a successor then follow `wentTo`.
+type BaseEnding struct {
+	How     BaseEndingHow `json:"how"`
+	Message string        `json:"message"`
+
+	// WentTo A branch.
+	WentTo string `json:"wentTo"`
+}
+
+// BaseEndingHow defines model for BaseEnding.How.
+type BaseEndingHow string
+
+// BaseList defines model for BaseList.
+type BaseList struct {
+	Branches      []string   `json:"branches"`
+	DefaultBranch string     `json:"defaultBranch"`
+	Pulls         []OpenPull `json:"pulls"`
+}
+
+// BaseRequest A branch or a pull request. With neither, it is the default branch.
+type BaseRequest struct {
+	// Branch Its name, or the address of a branch or a pull request.
+	Branch string `json:"branch,omitempty,omitzero"`
+
+	// Pull The plan starts at its head.
+	Pull int `json:"pull,omitempty,omitzero"`
 }
 
 // BlameRange defines model for BlameRange.
@@ -1461,8 +1519,11 @@ type DriftResult struct {
 	Citations   []Drifted          `json:"citations"`
 
 	// Commit Absent for the working tree.
-	Commit            string         `json:"commit,omitempty,omitzero"`
-	Counts            map[string]int `json:"counts"`
+	Commit string         `json:"commit,omitempty,omitzero"`
+	Counts map[string]int `json:"counts"`
+
+	// Ended Set if the base had ended at the last comparison. Drift and a successor then follow `wentTo`.
+	Ended             BaseEnding     `json:"ended,omitempty,omitzero"`
 	Head              string         `json:"head"`
 	IsPlanCommit      bool           `json:"isPlanCommit,omitempty,omitzero"`
 	Next              ToolArguments  `json:"next,omitempty,omitzero"`
@@ -1714,7 +1775,7 @@ type Finding struct {
 // FindingKind defines model for Finding.Kind.
 type FindingKind string
 
-// Freshness What had become of the plan's citations when they were last held against the default branch.
+// Freshness What had become of the plan's citations when they were last held against its base.
 type Freshness struct {
 	CheckedAt time.Time `json:"checkedAt"`
 	Deleted   int       `json:"deleted"`
@@ -1750,6 +1811,18 @@ type Grant struct {
 // GrantList defines model for GrantList.
 type GrantList struct {
 	Grants []Grant `json:"grants"`
+}
+
+// Handover defines model for Handover.
+type Handover struct {
+	Owner   Member               `json:"owner"`
+	PlanIds []openapi_types.UUID `json:"planIds"`
+}
+
+// HandoverRequest defines model for HandoverRequest.
+type HandoverRequest struct {
+	// Login The new owner on GitHub.
+	Login string `json:"login"`
 }
 
 // Health defines model for Health.
@@ -1983,7 +2056,7 @@ type NamedPerson struct {
 	// ReviewRequested They have been asked for a review and have not given it. A request's is ignored.
 	ReviewRequested bool `json:"reviewRequested,omitempty,omitzero"`
 
-	// Role Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes.
+	// Role Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes. Steps are for editors, and for anyone who can push.
 	Role Role `json:"role"`
 }
 
@@ -2035,6 +2108,13 @@ type Omission struct {
 
 	// Symbol The definition that it depends on.
 	Symbol string `json:"symbol,omitempty,omitzero"`
+}
+
+// OpenPull defines model for OpenPull.
+type OpenPull struct {
+	// Branch For one from a fork, `OWNER:BRANCH`.
+	Branch string `json:"branch"`
+	Number int    `json:"number"`
 }
 
 // OutlineResult Status `outline`.
@@ -2155,9 +2235,12 @@ type Plan struct {
 	Approval Approval `json:"approval,omitempty,omitzero"`
 
 	// ApprovedRevision The last revision that was approved, even if that approval has ended.
-	ApprovedRevision int             `json:"approvedRevision,omitempty,omitzero"`
-	Changes          []PlannedChange `json:"changes"`
-	Citations        []Citation      `json:"citations"`
+	ApprovedRevision int `json:"approvedRevision,omitempty,omitzero"`
+
+	// Base What the plan follows. It is absent for the default branch.
+	Base      PlanBase        `json:"base,omitempty,omitzero"`
+	Changes   []PlannedChange `json:"changes"`
+	Citations []Citation      `json:"citations"`
 
 	// ContentWithheld Set when the document, citations, unknown names, diagnostics, changes and omissions are left empty, because the credential lacks `plans:read`.
 	ContentWithheld bool         `json:"contentWithheld,omitempty,omitzero"`
@@ -2165,7 +2248,7 @@ type Plan struct {
 	Diagnostics     []Diagnostic `json:"diagnostics"`
 	Document        PlanDocument `json:"document"`
 
-	// Freshness What had become of the plan's citations when they were last held against the default branch.
+	// Freshness What had become of the plan's citations when they were last held against its base.
 	Freshness Freshness          `json:"freshness,omitempty,omitzero"`
 	ID        openapi_types.UUID `json:"id"`
 	Name      string             `json:"name"`
@@ -2186,7 +2269,7 @@ type Plan struct {
 	Repository PinnedRepository `json:"repository"`
 	Revision   int              `json:"revision"`
 
-	// Role Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes.
+	// Role Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes. Steps are for editors, and for anyone who can push.
 	Role         Role                 `json:"role,omitempty,omitzero"`
 	Status       PlanStatus           `json:"status,omitempty,omitzero"`
 	SuccessorIds []openapi_types.UUID `json:"successorIds"`
@@ -2202,6 +2285,16 @@ type PlanAnswer struct {
 	// Overlaps Only in the answer to a save that has some.
 	Overlaps []Overlap `json:"overlaps,omitempty,omitzero"`
 	Plan     Plan      `json:"plan"`
+}
+
+// PlanBase What the plan follows. It is absent for the default branch.
+type PlanBase struct {
+	// Branch Absent for a pull request from a fork.
+	Branch string `json:"branch,omitempty,omitzero"`
+
+	// Ended Set if the base had ended at the last comparison. Drift and a successor then follow `wentTo`.
+	Ended BaseEnding `json:"ended,omitempty,omitzero"`
+	Pull  int        `json:"pull,omitempty,omitzero"`
 }
 
 // PlanDocument defines model for PlanDocument.
@@ -2260,10 +2353,13 @@ type PlanStep struct {
 	Commit    string    `json:"commit,omitempty,omitzero"`
 
 	// ID It stays while the step is reworded, moved or carried to a successor.
-	ID   string `json:"id"`
-	Line int    `json:"line,omitempty,omitzero"`
+	ID string `json:"id"`
 
-	// Merged Its work has been seen on the default branch.
+	// InCommit The plan's own commit has that work, as a successor's may.
+	InCommit bool `json:"inCommit,omitempty,omitzero"`
+	Line     int  `json:"line,omitempty,omitzero"`
+
+	// Merged Its work has been seen on the plan's base.
 	Merged bool   `json:"merged,omitempty,omitzero"`
 	Note   string `json:"note,omitempty,omitzero"`
 
@@ -2289,10 +2385,13 @@ type PlanSummary struct {
 	Approval Approval `json:"approval,omitempty,omitzero"`
 
 	// ApprovedRevision The last revision that was approved, even if that approval has ended.
-	ApprovedRevision int       `json:"approvedRevision,omitempty,omitzero"`
-	CreatedAt        time.Time `json:"createdAt"`
+	ApprovedRevision int `json:"approvedRevision,omitempty,omitzero"`
 
-	// Freshness What had become of the plan's citations when they were last held against the default branch.
+	// Base What the plan follows. It is absent for the default branch.
+	Base      PlanBase  `json:"base,omitempty,omitzero"`
+	CreatedAt time.Time `json:"createdAt"`
+
+	// Freshness What had become of the plan's citations when they were last held against its base.
 	Freshness     Freshness           `json:"freshness,omitempty,omitzero"`
 	ID            openapi_types.UUID  `json:"id"`
 	Name          string              `json:"name"`
@@ -2304,7 +2403,7 @@ type PlanSummary struct {
 	Repository PinnedRepository `json:"repository"`
 	Revision   int              `json:"revision"`
 
-	// Role Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes.
+	// Role Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes. Steps are for editors, and for anyone who can push.
 	Role      Role       `json:"role,omitempty,omitzero"`
 	Status    PlanStatus `json:"status,omitempty,omitzero"`
 	UpdatedAt time.Time  `json:"updatedAt"`
@@ -2621,7 +2720,7 @@ type RevisionList struct {
 	Revisions []Revision `json:"revisions"`
 }
 
-// Role Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes.
+// Role Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes. Steps are for editors, and for anyone who can push.
 type Role string
 
 // SavedResult Status `saved`.
@@ -2650,7 +2749,7 @@ type SavedResult struct {
 	WithoutHistory bool `json:"withoutHistory,omitempty,omitzero"`
 }
 
-// Scope defines model for Scope.
+// Scope `manage` takes in `plans:share`.
 type Scope string
 
 // ServedPath defines model for ServedPath.
@@ -2684,7 +2783,7 @@ type Sharing struct {
 	// Public Set when the audience is anyone who can sign in and has the link.
 	Public bool `json:"public,omitempty,omitzero"`
 
-	// Role Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes.
+	// Role Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes. Steps are for editors, and for anyone who can push.
 	Role Role `json:"role"`
 }
 
@@ -2731,6 +2830,8 @@ type SourceResult struct {
 
 // StartRequest defines model for StartRequest.
 type StartRequest struct {
+	// Base A branch or a pull request. With neither, it is the default branch.
+	Base       BaseRequest    `json:"base,omitempty,omitzero"`
 	Name       string         `json:"name"`
 	Repository RepositoryName `json:"repository"`
 }
@@ -2789,6 +2890,12 @@ type StepsResult struct {
 	Status    string        `json:"status"`
 	Steps     []PlanStep    `json:"steps"`
 	Truncated bool          `json:"truncated"`
+}
+
+// SuccessorRequest defines model for SuccessorRequest.
+type SuccessorRequest struct {
+	// Base A branch or a pull request. With neither, it is the default branch.
+	Base BaseRequest `json:"base,omitempty,omitzero"`
 }
 
 // Symbol A definition. Its lines take in decorators and annotations, but not the comment above.
@@ -2990,6 +3097,9 @@ type Webhook struct {
 	Format   WebhookFormat      `json:"format"`
 	ID       openapi_types.UUID `json:"id"`
 
+	// Shared It is also told of the plans that others share with the account.
+	Shared bool `json:"shared,omitempty,omitzero"`
+
 	// URL Without its query, or for Slack its path, since those are credentials.
 	URL string `json:"url"`
 }
@@ -3010,7 +3120,10 @@ type WebhookRequest struct {
 	// Events Without any, all are sent.
 	Events []WebhookEvent `json:"events,omitempty,omitzero"`
 	Format WebhookFormat  `json:"format,omitempty,omitzero"`
-	URL    string         `json:"url"`
+
+	// Shared Also tell it of the plans that others share with the account.
+	Shared bool   `json:"shared,omitempty,omitzero"`
+	URL    string `json:"url"`
 }
 
 // Cursor defines model for Cursor.
@@ -3046,6 +3159,12 @@ type Healthy = Health
 // OnePlan defines model for OnePlan.
 type OnePlan = PlanAnswer
 
+// ListBasesParams defines parameters for ListBases.
+type ListBasesParams struct {
+	// Repository `OWNER/NAME`, or its address.
+	Repository string `form:"repository" json:"repository"`
+}
+
 // ListRepositoriesParams defines parameters for ListRepositories.
 type ListRepositoriesParams struct {
 	// Q Words that `owner/name` must hold, in any case, or a repository's address.
@@ -3063,7 +3182,7 @@ type GetInboxParams struct {
 
 // ListPlansParams defines parameters for ListPlans.
 type ListPlansParams struct {
-	// View `mine` (the default), `shared` or `all`.
+	// View `mine` (the default), `shared`, `all`, or `to-review` for those that await the caller's review.
 	View string `form:"view,omitempty" json:"view,omitempty,omitzero"`
 
 	// Q Up to 20 words, each of which the name or the body must hold, in any case.
@@ -3240,6 +3359,9 @@ type ChangeCommentJSONRequestBody = CommentChange
 // PutDocumentJSONRequestBody defines body for PutDocument for application/json ContentType.
 type PutDocumentJSONRequestBody = DocumentRequest
 
+// HandOverPlanJSONRequestBody defines body for HandOverPlan for application/json ContentType.
+type HandOverPlanJSONRequestBody = HandoverRequest
+
 // PreviewDocumentJSONRequestBody defines body for PreviewDocument for application/json ContentType.
 type PreviewDocumentJSONRequestBody = PreviewRequest
 
@@ -3262,7 +3384,7 @@ type PutSharingJSONRequestBody = SharingRequest
 type UpdateStepJSONRequestBody = StepChange
 
 // StartSuccessorJSONRequestBody defines body for StartSuccessor for application/json ContentType.
-type StartSuccessorJSONRequestBody = EmptyRequest
+type StartSuccessorJSONRequestBody = SuccessorRequest
 
 // CallToolJSONRequestBody defines body for CallTool for application/json ContentType.
 type CallToolJSONRequestBody = ToolArguments
@@ -4157,6 +4279,11 @@ func WithRequestEditorFn(fn RequestEditorFn) ClientOption {
 // The interface specification for the client above.
 type ClientInterface interface {
 
+	// ListBases List some of the branches and open pull requests from which a plan can start
+	//
+	// Corresponds with GET /api/github/bases (the `ListBases` operationId).
+	ListBases(ctx context.Context, params *ListBasesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// DeleteConnection Disconnect GitHub, and revoke the token if the app issued it
 	//
 	// Corresponds with DELETE /api/github/connection (the `DeleteConnection` operationId).
@@ -4315,18 +4442,18 @@ type ClientInterface interface {
 	// Corresponds with GET /api/plans (the `ListPlans` operationId).
 	ListPlans(ctx context.Context, params *ListPlansParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// StartPlanWithBody Start a plan at the present commit of a repository's default branch
+	// StartPlanWithBody Start a plan at the present commit of a repository's default branch, or of another base
 	//
-	// The server resolves the commit. A branch, commit, ref or sha in the request is refused.
+	// The server resolves the commit. A commit, ref or sha in the request is refused, and so is a branch outside `base`.
 	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with POST /api/plans (the `StartPlan` operationId).
 	StartPlanWithBody(ctx context.Context, params *StartPlanParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// StartPlan Start a plan at the present commit of a repository's default branch
+	// StartPlan Start a plan at the present commit of a repository's default branch, or of another base
 	//
-	// The server resolves the commit. A branch, commit, ref or sha in the request is refused.
+	// The server resolves the commit. A commit, ref or sha in the request is refused, and so is a branch outside `base`.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -4430,7 +4557,7 @@ type ClientInterface interface {
 	// Corresponds with PUT /api/plans/{id}/document (the `PutDocument` operationId).
 	PutDocument(ctx context.Context, id PlanID, body PutDocumentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetDrift Compare the citations with the default branch as it is now
+	// GetDrift Compare the citations with the plan's base as it is now
 	//
 	// Corresponds with GET /api/plans/{id}/drift (the `GetDrift` operationId).
 	GetDrift(ctx context.Context, id PlanID, params *GetDriftParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -4444,6 +4571,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/plans/{id}/handoff (the `GetHandoff` operationId).
 	GetHandoff(ctx context.Context, id PlanID, params *GetHandoffParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// HandOverPlanWithBody Make a colleague the owner of a plan, with its predecessors and successors
+	//
+	// Only its owner can, who stays as an editor. The colleague needs an account whose connection can read the repository.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/plans/{id}/handover (the `HandOverPlan` operationId).
+	HandOverPlanWithBody(ctx context.Context, id PlanID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// HandOverPlan Make a colleague the owner of a plan, with its predecessors and successors
+	//
+	// Only its owner can, who stays as an editor. The colleague needs an account whose connection can read the repository.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/plans/{id}/handover (the `HandOverPlan` operationId).
+	HandOverPlan(ctx context.Context, id PlanID, body HandOverPlanJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListOverlaps List the open plans that get in this one's way
 	//
@@ -4607,7 +4752,7 @@ type ClientInterface interface {
 
 	// StartSuccessorWithBody Start a plan at today's commit, with this one's document carried over
 	//
-	// It needs `plans:read` too.
+	// Without `base` it has the plan's base or, if that has ended, the branch where the work went. It needs `plans:read` too.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -4616,7 +4761,7 @@ type ClientInterface interface {
 
 	// StartSuccessor Start a plan at today's commit, with this one's document carried over
 	//
-	// It needs `plans:read` too.
+	// Without `base` it has the plan's base or, if that has ended, the branch where the work went. It needs `plans:read` too.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -4749,6 +4894,21 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /webhooks/github (the `ReceiveWebhook` operationId).
 	ReceiveWebhook(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+}
+
+// ListBases List some of the branches and open pull requests from which a plan can start
+//
+// Corresponds with GET /api/github/bases (the `ListBases` operationId).
+func (c *Client) ListBases(ctx context.Context, params *ListBasesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListBasesRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
 }
 
 // DeleteConnection Disconnect GitHub, and revoke the token if the app issued it
@@ -5139,9 +5299,9 @@ func (c *Client) ListPlans(ctx context.Context, params *ListPlansParams, reqEdit
 	return c.Client.Do(req)
 }
 
-// StartPlanWithBody Start a plan at the present commit of a repository's default branch
+// StartPlanWithBody Start a plan at the present commit of a repository's default branch, or of another base
 //
-// The server resolves the commit. A branch, commit, ref or sha in the request is refused.
+// The server resolves the commit. A commit, ref or sha in the request is refused, and so is a branch outside `base`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -5158,9 +5318,9 @@ func (c *Client) StartPlanWithBody(ctx context.Context, params *StartPlanParams,
 	return c.Client.Do(req)
 }
 
-// StartPlan Start a plan at the present commit of a repository's default branch
+// StartPlan Start a plan at the present commit of a repository's default branch, or of another base
 //
-// The server resolves the commit. A branch, commit, ref or sha in the request is refused.
+// The server resolves the commit. A commit, ref or sha in the request is refused, and so is a branch outside `base`.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -5404,7 +5564,7 @@ func (c *Client) PutDocument(ctx context.Context, id PlanID, body PutDocumentJSO
 	return c.Client.Do(req)
 }
 
-// GetDrift Compare the citations with the default branch as it is now
+// GetDrift Compare the citations with the plan's base as it is now
 //
 // Corresponds with GET /api/plans/{id}/drift (the `GetDrift` operationId).
 func (c *Client) GetDrift(ctx context.Context, id PlanID, params *GetDriftParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -5439,6 +5599,44 @@ func (c *Client) StreamEvents(ctx context.Context, id PlanID, params *StreamEven
 // Corresponds with GET /api/plans/{id}/handoff (the `GetHandoff` operationId).
 func (c *Client) GetHandoff(ctx context.Context, id PlanID, params *GetHandoffParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetHandoffRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// HandOverPlanWithBody Make a colleague the owner of a plan, with its predecessors and successors
+//
+// Only its owner can, who stays as an editor. The colleague needs an account whose connection can read the repository.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/plans/{id}/handover (the `HandOverPlan` operationId).
+func (c *Client) HandOverPlanWithBody(ctx context.Context, id PlanID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewHandOverPlanRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// HandOverPlan Make a colleague the owner of a plan, with its predecessors and successors
+//
+// Only its owner can, who stays as an editor. The colleague needs an account whose connection can read the repository.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/plans/{id}/handover (the `HandOverPlan` operationId).
+func (c *Client) HandOverPlan(ctx context.Context, id PlanID, body HandOverPlanJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewHandOverPlanRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -5831,7 +6029,7 @@ func (c *Client) UpdateStep(ctx context.Context, id PlanID, step string, params 
 
 // StartSuccessorWithBody Start a plan at today's commit, with this one's document carried over
 //
-// It needs `plans:read` too.
+// Without `base` it has the plan's base or, if that has ended, the branch where the work went. It needs `plans:read` too.
 //
 // Takes any type of body and a specified content type.
 //
@@ -5850,7 +6048,7 @@ func (c *Client) StartSuccessorWithBody(ctx context.Context, id PlanID, params *
 
 // StartSuccessor Start a plan at today's commit, with this one's document carried over
 //
-// It needs `plans:read` too.
+// Without `base` it has the plan's base or, if that has ended, the branch where the work went. It needs `plans:read` too.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -6202,6 +6400,56 @@ func (c *Client) ReceiveWebhook(ctx context.Context, reqEditors ...RequestEditor
 		return nil, err
 	}
 	return c.Client.Do(req)
+}
+
+// NewListBasesRequest constructs an http.Request for the ListBases method
+func NewListBasesRequest(server string, params *ListBasesParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/github/bases"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "repository", params.Repository, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
 }
 
 // NewDeleteConnectionRequest constructs an http.Request for the DeleteConnection method
@@ -7566,6 +7814,53 @@ func NewGetHandoffRequest(server string, id PlanID, params *GetHandoffParams) (*
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewHandOverPlanRequest calls the generic HandOverPlan builder with application/json body
+func NewHandOverPlanRequest(server string, id PlanID, body HandOverPlanJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewHandOverPlanRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewHandOverPlanRequestWithBody constructs an http.Request for the HandOverPlan method, with any body, and a specified content type
+func NewHandOverPlanRequestWithBody(server string, id PlanID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/handover"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -9170,6 +9465,13 @@ func WithBaseURL(baseURL string) ClientOption {
 // ClientWithResponsesInterface is the interface specification for the client with responses above.
 type ClientWithResponsesInterface interface {
 
+	// ListBasesWithResponse List some of the branches and open pull requests from which a plan can start
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/github/bases (the `ListBases` operationId).
+	ListBasesWithResponse(ctx context.Context, params *ListBasesParams, reqEditors ...RequestEditorFn) (*ListBasesResponse, error)
+
 	// DeleteConnectionWithResponse Disconnect GitHub, and revoke the token if the app issued it
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -9354,18 +9656,18 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/plans (the `ListPlans` operationId).
 	ListPlansWithResponse(ctx context.Context, params *ListPlansParams, reqEditors ...RequestEditorFn) (*ListPlansResponse, error)
 
-	// StartPlanWithBodyWithResponse Start a plan at the present commit of a repository's default branch
+	// StartPlanWithBodyWithResponse Start a plan at the present commit of a repository's default branch, or of another base
 	//
-	// The server resolves the commit. A branch, commit, ref or sha in the request is refused.
+	// The server resolves the commit. A commit, ref or sha in the request is refused, and so is a branch outside `base`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /api/plans (the `StartPlan` operationId).
 	StartPlanWithBodyWithResponse(ctx context.Context, params *StartPlanParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*StartPlanResponse, error)
 
-	// StartPlanWithResponse Start a plan at the present commit of a repository's default branch
+	// StartPlanWithResponse Start a plan at the present commit of a repository's default branch, or of another base
 	//
-	// The server resolves the commit. A branch, commit, ref or sha in the request is refused.
+	// The server resolves the commit. A commit, ref or sha in the request is refused, and so is a branch outside `base`.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -9479,7 +9781,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PUT /api/plans/{id}/document (the `PutDocument` operationId).
 	PutDocumentWithResponse(ctx context.Context, id PlanID, body PutDocumentJSONRequestBody, reqEditors ...RequestEditorFn) (*PutDocumentResponse, error)
 
-	// GetDriftWithResponse Compare the citations with the default branch as it is now
+	// GetDriftWithResponse Compare the citations with the plan's base as it is now
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -9499,6 +9801,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/plans/{id}/handoff (the `GetHandoff` operationId).
 	GetHandoffWithResponse(ctx context.Context, id PlanID, params *GetHandoffParams, reqEditors ...RequestEditorFn) (*GetHandoffResponse, error)
+
+	// HandOverPlanWithBodyWithResponse Make a colleague the owner of a plan, with its predecessors and successors
+	//
+	// Only its owner can, who stays as an editor. The colleague needs an account whose connection can read the repository.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/plans/{id}/handover (the `HandOverPlan` operationId).
+	HandOverPlanWithBodyWithResponse(ctx context.Context, id PlanID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*HandOverPlanResponse, error)
+
+	// HandOverPlanWithResponse Make a colleague the owner of a plan, with its predecessors and successors
+	//
+	// Only its owner can, who stays as an editor. The colleague needs an account whose connection can read the repository.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/plans/{id}/handover (the `HandOverPlan` operationId).
+	HandOverPlanWithResponse(ctx context.Context, id PlanID, body HandOverPlanJSONRequestBody, reqEditors ...RequestEditorFn) (*HandOverPlanResponse, error)
 
 	// ListOverlapsWithResponse List the open plans that get in this one's way
 	//
@@ -9678,7 +9998,7 @@ type ClientWithResponsesInterface interface {
 
 	// StartSuccessorWithBodyWithResponse Start a plan at today's commit, with this one's document carried over
 	//
-	// It needs `plans:read` too.
+	// Without `base` it has the plan's base or, if that has ended, the branch where the work went. It needs `plans:read` too.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -9687,7 +10007,7 @@ type ClientWithResponsesInterface interface {
 
 	// StartSuccessorWithResponse Start a plan at today's commit, with this one's document carried over
 	//
-	// It needs `plans:read` too.
+	// Without `base` it has the plan's base or, if that has ended, the branch where the work went. It needs `plans:read` too.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -9850,6 +10170,54 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /webhooks/github (the `ReceiveWebhook` operationId).
 	ReceiveWebhookWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ReceiveWebhookResponse, error)
+}
+
+type ListBasesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *BaseList
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListBasesResponse) GetJSON200() *BaseList {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r ListBasesResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListBasesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListBasesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListBasesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListBasesResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
 }
 
 type DeleteConnectionResponse struct {
@@ -11320,6 +11688,54 @@ func (r GetHandoffResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetHandoffResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type HandOverPlanResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Handover
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r HandOverPlanResponse) GetJSON200() *Handover {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r HandOverPlanResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r HandOverPlanResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r HandOverPlanResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r HandOverPlanResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r HandOverPlanResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -12902,6 +13318,19 @@ func (r ReceiveWebhookResponse) ContentType() string {
 	return ""
 }
 
+// ListBasesWithResponse List some of the branches and open pull requests from which a plan can start
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/github/bases (the `ListBases` operationId).
+func (c *ClientWithResponses) ListBasesWithResponse(ctx context.Context, params *ListBasesParams, reqEditors ...RequestEditorFn) (*ListBasesResponse, error) {
+	rsp, err := c.ListBases(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListBasesResponse(rsp)
+}
+
 // DeleteConnectionWithResponse Disconnect GitHub, and revoke the token if the app issued it
 //
 // Returns a wrapper object for the known response body format(s).
@@ -13224,9 +13653,9 @@ func (c *ClientWithResponses) ListPlansWithResponse(ctx context.Context, params 
 	return ParseListPlansResponse(rsp)
 }
 
-// StartPlanWithBodyWithResponse Start a plan at the present commit of a repository's default branch
+// StartPlanWithBodyWithResponse Start a plan at the present commit of a repository's default branch, or of another base
 //
-// The server resolves the commit. A branch, commit, ref or sha in the request is refused.
+// The server resolves the commit. A commit, ref or sha in the request is refused, and so is a branch outside `base`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -13239,9 +13668,9 @@ func (c *ClientWithResponses) StartPlanWithBodyWithResponse(ctx context.Context,
 	return ParseStartPlanResponse(rsp)
 }
 
-// StartPlanWithResponse Start a plan at the present commit of a repository's default branch
+// StartPlanWithResponse Start a plan at the present commit of a repository's default branch, or of another base
 //
-// The server resolves the commit. A branch, commit, ref or sha in the request is refused.
+// The server resolves the commit. A commit, ref or sha in the request is refused, and so is a branch outside `base`.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -13439,7 +13868,7 @@ func (c *ClientWithResponses) PutDocumentWithResponse(ctx context.Context, id Pl
 	return ParsePutDocumentResponse(rsp)
 }
 
-// GetDriftWithResponse Compare the citations with the default branch as it is now
+// GetDriftWithResponse Compare the citations with the plan's base as it is now
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -13476,6 +13905,36 @@ func (c *ClientWithResponses) GetHandoffWithResponse(ctx context.Context, id Pla
 		return nil, err
 	}
 	return ParseGetHandoffResponse(rsp)
+}
+
+// HandOverPlanWithBodyWithResponse Make a colleague the owner of a plan, with its predecessors and successors
+//
+// Only its owner can, who stays as an editor. The colleague needs an account whose connection can read the repository.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/plans/{id}/handover (the `HandOverPlan` operationId).
+func (c *ClientWithResponses) HandOverPlanWithBodyWithResponse(ctx context.Context, id PlanID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*HandOverPlanResponse, error) {
+	rsp, err := c.HandOverPlanWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseHandOverPlanResponse(rsp)
+}
+
+// HandOverPlanWithResponse Make a colleague the owner of a plan, with its predecessors and successors
+//
+// Only its owner can, who stays as an editor. The colleague needs an account whose connection can read the repository.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/plans/{id}/handover (the `HandOverPlan` operationId).
+func (c *ClientWithResponses) HandOverPlanWithResponse(ctx context.Context, id PlanID, body HandOverPlanJSONRequestBody, reqEditors ...RequestEditorFn) (*HandOverPlanResponse, error) {
+	rsp, err := c.HandOverPlan(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseHandOverPlanResponse(rsp)
 }
 
 // ListOverlapsWithResponse List the open plans that get in this one's way
@@ -13788,7 +14247,7 @@ func (c *ClientWithResponses) UpdateStepWithResponse(ctx context.Context, id Pla
 
 // StartSuccessorWithBodyWithResponse Start a plan at today's commit, with this one's document carried over
 //
-// It needs `plans:read` too.
+// Without `base` it has the plan's base or, if that has ended, the branch where the work went. It needs `plans:read` too.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -13803,7 +14262,7 @@ func (c *ClientWithResponses) StartSuccessorWithBodyWithResponse(ctx context.Con
 
 // StartSuccessorWithResponse Start a plan at today's commit, with this one's document carried over
 //
-// It needs `plans:read` too.
+// Without `base` it has the plan's base or, if that has ended, the branch where the work went. It needs `plans:read` too.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -14097,6 +14556,39 @@ func (c *ClientWithResponses) ReceiveWebhookWithResponse(ctx context.Context, re
 		return nil, err
 	}
 	return ParseReceiveWebhookResponse(rsp)
+}
+
+// ParseListBasesResponse parses an HTTP response from a ListBasesWithResponse call
+func ParseListBasesResponse(rsp *http.Response) (*ListBasesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListBasesResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest BaseList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
 }
 
 // ParseDeleteConnectionResponse parses an HTTP response from a DeleteConnectionWithResponse call
@@ -15096,6 +15588,39 @@ func ParseGetHandoffResponse(rsp *http.Response) (*GetHandoffResponse, error) {
 	}
 
 	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseHandOverPlanResponse parses an HTTP response from a HandOverPlanWithResponse call
+func ParseHandOverPlanResponse(rsp *http.Response) (*HandOverPlanResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &HandOverPlanResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Handover
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Failure
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {

@@ -271,6 +271,19 @@ paths:
           description: The repositories.
           content: { application/json: { schema: { $ref: "#/components/schemas/RepositoryList" } } }
         default: { $ref: "#/components/responses/Failure" }
+  /api/github/bases:
+    get:
+      operationId: listBases
+      tags: [GitHub]
+      summary: List some of the branches and open pull requests from which a plan can start
+      x-scope: plans:read
+      parameters:
+        - { name: repository, in: query, required: true, description: "`OWNER/NAME`, or its address.", schema: { type: string, maxLength: 500 } }
+      responses:
+        "200":
+          description: The first 100 branches, and the latest 30 pull requests.
+          content: { application/json: { schema: { $ref: "#/components/schemas/BaseList" } } }
+        default: { $ref: "#/components/responses/Failure" }
 
   /api/plans:
     get:
@@ -282,7 +295,7 @@ paths:
         Other people's plans are listed only once GitHub has said that the caller may read their repositories.
       x-scope: plans:read
       parameters:
-        - { name: view, in: query, allowEmptyValue: true, description: "`mine` (the default), `shared` or `all`.", schema: { type: string, maxLength: 20 } }
+        - { name: view, in: query, allowEmptyValue: true, description: "`mine` (the default), `shared`, `all`, or `to-review` for those that await the caller's review.", schema: { type: string, maxLength: 20 } }
         - { name: q, in: query, allowEmptyValue: true, description: "Up to 20 words, each of which the name or the body must hold, in any case.", schema: { type: string, maxLength: 500 } }
         - { name: repository, in: query, allowEmptyValue: true, description: "`OWNER/NAME`, as it was when the plan was started.", schema: { type: string, maxLength: 500 } }
         - { name: status, in: query, allowEmptyValue: true, description: A `PlanStatus`., schema: { type: string, maxLength: 20 } }
@@ -295,8 +308,8 @@ paths:
     post:
       operationId: startPlan
       tags: [Plans]
-      summary: Start a plan at the present commit of a repository's default branch
-      description: The server resolves the commit. A branch, commit, ref or sha in the request is refused.
+      summary: Start a plan at the present commit of a repository's default branch, or of another base
+      description: The server resolves the commit. A commit, ref or sha in the request is refused, and so is a branch outside `base`.
       x-scope: plans:write
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -448,7 +461,7 @@ paths:
     get:
       operationId: getDrift
       tags: [Documents]
-      summary: Compare the citations with the default branch as it is now
+      summary: Compare the citations with the plan's base as it is now
       x-scope: plans:read
       parameters:
         - $ref: "#/components/parameters/Cursor"
@@ -464,12 +477,12 @@ paths:
       operationId: startSuccessor
       tags: [Plans]
       summary: Start a plan at today's commit, with this one's document carried over
-      description: It needs `plans:read` too.
+      description: Without `base` it has the plan's base or, if that has ended, the branch where the work went. It needs `plans:read` too.
       x-scope: plans:write
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
-        content: { application/json: { schema: { $ref: "#/components/schemas/EmptyRequest" } } }
+        content: { application/json: { schema: { $ref: "#/components/schemas/SuccessorRequest" } } }
       responses:
         "201": { $ref: "#/components/responses/OnePlan" }
         default: { $ref: "#/components/responses/Failure" }
@@ -528,7 +541,7 @@ paths:
       tags: [Sharing and review]
       summary: Replace who has a plan
       description: Only its owner can. Its revisions, reads and conversation are shared with it.
-      x-scope: manage
+      x-scope: plans:share
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/SharingRequest" } } }
@@ -536,6 +549,23 @@ paths:
         "200":
           description: Who has it now.
           content: { application/json: { schema: { $ref: "#/components/schemas/Sharing" } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/handover:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+    post:
+      operationId: handOverPlan
+      tags: [Sharing and review]
+      summary: Make a colleague the owner of a plan, with its predecessors and successors
+      description: Only its owner can, who stays as an editor. The colleague needs an account whose connection can read the repository.
+      x-scope: manage
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/HandoverRequest" } } }
+      responses:
+        "200":
+          description: What was handed over.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Handover" } } }
         default: { $ref: "#/components/responses/Failure" }
   /api/plans/{id}/comments:
     parameters:
@@ -604,7 +634,7 @@ paths:
       tags: [Sharing and review]
       summary: Ask people for a review, and share the plan with them as commenters
       description: Only its owner can.
-      x-scope: manage
+      x-scope: plans:share
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/ReviewersRequest" } } }
@@ -965,7 +995,8 @@ components:
 
     Scope:
       type: string
-      enum: ["plans:read", "plans:write", manage]
+      description: "`manage` takes in `plans:share`."
+      enum: ["plans:read", "plans:write", "plans:share", manage]
     Account:
       type: object
       required: [id, name, createdAt]
@@ -1157,6 +1188,59 @@ components:
       properties:
         name: { type: string, minLength: 1, maxLength: 200 }
         repository: { $ref: "#/components/schemas/RepositoryName" }
+        base: { $ref: "#/components/schemas/BaseRequest" }
+    BaseRequest:
+      type: object
+      description: A branch or a pull request. With neither, it is the default branch.
+      additionalProperties: false
+      properties:
+        branch: { type: string, maxLength: 2000, description: "Its name, or the address of a branch or a pull request." }
+        pull: { type: integer, minimum: 1, maximum: 1000000000, description: The plan starts at its head. }
+    SuccessorRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        base: { $ref: "#/components/schemas/BaseRequest" }
+    PlanBase:
+      type: object
+      description: What the plan follows. It is absent for the default branch.
+      properties:
+        branch: { type: string, description: Absent for a pull request from a fork. }
+        pull: { type: integer }
+        ended: { $ref: "#/components/schemas/BaseEnding" }
+    BaseEnding:
+      type: object
+      description: Set if the base had ended at the last comparison. Drift and a successor then follow `wentTo`.
+      required: [how, wentTo, message]
+      properties:
+        how: { type: string, enum: [merged, deleted, closed] }
+        wentTo: { type: string, description: A branch. }
+        message: { type: string }
+    BaseList:
+      type: object
+      required: [defaultBranch, branches, pulls]
+      properties:
+        defaultBranch: { type: string }
+        branches: { type: array, items: { type: string } }
+        pulls: { type: array, items: { $ref: "#/components/schemas/OpenPull" } }
+    OpenPull:
+      type: object
+      required: [number, branch]
+      properties:
+        number: { type: integer }
+        branch: { type: string, description: "For one from a fork, `OWNER:BRANCH`." }
+    HandoverRequest:
+      type: object
+      additionalProperties: false
+      required: [login]
+      properties:
+        login: { type: string, maxLength: 300, description: The new owner on GitHub. }
+    Handover:
+      type: object
+      required: [owner, planIds]
+      properties:
+        owner: { $ref: "#/components/schemas/Member" }
+        planIds: { type: array, items: { type: string, format: uuid } }
     RenameRequest:
       type: object
       additionalProperties: false
@@ -1182,6 +1266,7 @@ components:
         id: { type: string, format: uuid }
         name: { type: string }
         repository: { $ref: "#/components/schemas/PinnedRepository" }
+        base: { $ref: "#/components/schemas/PlanBase" }
         revision: { type: integer }
         predecessorId: { type: string, format: uuid, x-go-type-skip-optional-pointer: false }
         owner: { $ref: "#/components/schemas/Member" }
@@ -1483,7 +1568,8 @@ components:
         by: { $ref: "#/components/schemas/Author" }
         note: { type: string }
         commit: { type: string }
-        merged: { type: boolean, description: Its work has been seen on the default branch. }
+        merged: { type: boolean, description: Its work has been seen on the plan's base. }
+        inCommit: { type: boolean, description: "The plan's own commit has that work, as a successor's may." }
         changedAt: { type: string, format: date-time }
     PlanStepList:
       type: object
@@ -1511,7 +1597,7 @@ components:
         closed: { type: integer, description: Done or skipped. }
     Freshness:
       type: object
-      description: What had become of the plan's citations when they were last held against the default branch.
+      description: What had become of the plan's citations when they were last held against its base.
       required: [head, checkedAt, moved, edited, deleted, own]
       properties:
         head: { type: string }
@@ -1522,7 +1608,7 @@ components:
         own: { type: integer, description: Changed as the plan said they would be. They are not counted as edited or deleted. }
     WebhookEvent:
       type: string
-      enum: [turn.ended, comment.created, review.submitted, plan.status-changed, plan.stale]
+      enum: [turn.ended, comment.created, review.requested, review.submitted, plan.status-changed, plan.stale]
     WebhookFormat:
       type: string
       enum: [json, slack]
@@ -1533,6 +1619,7 @@ components:
       properties:
         url: { type: string, maxLength: 2000 }
         events: { type: array, maxItems: 20, items: { $ref: "#/components/schemas/WebhookEvent" }, description: "Without any, all are sent." }
+        shared: { type: boolean, description: Also tell it of the plans that others share with the account. }
         format: { $ref: "#/components/schemas/WebhookFormat" }
     Webhook:
       type: object
@@ -1542,6 +1629,7 @@ components:
         url: { type: string, description: "Without its query, or for Slack its path, since those are credentials." }
         events: { type: array, items: { $ref: "#/components/schemas/WebhookEvent" } }
         format: { $ref: "#/components/schemas/WebhookFormat" }
+        shared: { type: boolean, description: It is also told of the plans that others share with the account. }
         disabled: { type: boolean, description: "The receiver answered 410, so nothing more is sent. Add the webhook again to go on." }
         deliveries: { type: array, items: { $ref: "#/components/schemas/Delivery" }, description: "The last ten, newest first." }
         createdAt: { type: string, format: date-time }
@@ -1614,7 +1702,7 @@ components:
         login: { type: string, description: "On GitHub. For an account that has not connected GitHub, its name." }
     Role:
       type: string
-      description: Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes.
+      description: Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes. Steps are for editors, and for anyone who can push.
       enum: [viewer, commenter, editor, owner]
     Audience:
       type: string
@@ -1759,7 +1847,7 @@ components:
       required: [id, kind, planId, planName, read, createdAt]
       properties:
         id: { type: string, format: uuid }
-        kind: { type: string, enum: [review-requested, review, comment, reply, mention, turn-ended, stale] }
+        kind: { type: string, enum: [review-requested, review, comment, reply, mention, turn-ended, stale, handed-over] }
         planId: { type: string, format: uuid }
         planName: { type: string }
         by: { type: string, description: The login of who caused it. }
@@ -2330,6 +2418,7 @@ components:
           properties:
             head: { type: string }
             branch: { type: string }
+            ended: { $ref: "#/components/schemas/BaseEnding" }
             counts: { type: object, additionalProperties: { type: integer } }
             notCompared: { type: integer }
             assumptions: { type: array, items: { $ref: "#/components/schemas/ShakenAssumption" } }

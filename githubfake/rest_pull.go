@@ -1,8 +1,11 @@
 package githubfake
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -56,8 +59,11 @@ func (c *repoCall) describePull(number int, t thread) pullJSON {
 	return described
 }
 
-// getPull answers pulls/{number}.
+// getPull answers pulls/{number}, and pulls.
 func (c *repoCall) getPull(digits string) response {
+	if digits == "" {
+		return c.listPulls()
+	}
 	t, number, _ := c.thread(digits)
 	if t.pull == nil {
 		return notFound()
@@ -74,4 +80,26 @@ func (c *repoCall) getPull(digits string) response {
 		}
 	}
 	return jsonResponse(described)
+}
+
+// listPulls answers pulls, the newest first. Like GitHub, it ignores a head that is not OWNER:BRANCH.
+func (c *repoCall) listPulls() response {
+	query := c.request.URL.Query()
+	state := cmp.Or(query.Get("state"), stateOpen)
+	owner, branch, isOfHead := strings.Cut(query.Get("head"), ":")
+	var threads []thread
+	c.fake.locked(func() { threads = slices.Clone(c.repo.threads) })
+	list := []pullJSON{}
+	for i, t := range slices.Backward(threads) {
+		switch {
+		case t.pull == nil, state != "all" && t.state() != state:
+		case isOfHead && (!strings.EqualFold(owner, c.state.owner.login) || t.pull.head.branch != branch):
+		default:
+			listed := c.describePull(i+1, t)
+			listed.Merged, listed.Commits, listed.ChangedFiles = false, 0, 0 // a list has none of these
+			list = append(list, listed)
+		}
+	}
+	from, to, link := c.page(len(list))
+	return jsonResponse(list[from:to]).with("Link", link)
 }

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/door/remote"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
@@ -29,7 +30,7 @@ func followed(t *testing.T, terminal *os.File, s streams) (printed string, err e
 	_ = terminal.Truncate(0)
 	synctest.Test(t, func(t *testing.T) {
 		client, _ := api.NewClientWithResponses("http://service.test", api.WithHTTPClient(s))
-		_, err = follow(t.Context(), client, api.PlanID{})
+		_, err = follow(t.Context(), remote.Service{ClientWithResponses: client}, api.PlanID{})
 	})
 	text, _ := os.ReadFile(terminal.Name())
 	return string(text), err

@@ -27,18 +27,23 @@ type commands struct {
 	Hook  struct {
 		ClaudeCode claudeCodeHookCommand `cmd:"" help:"Check the plan with which Claude Code leaves plan mode, and tell it what to correct."`
 	} `cmd:"" help:"Run as a hook of a coding agent."`
-	Push    pushCommand    `cmd:"" help:"Save a local plan to a running service, and print its address."`
-	Pull    pullCommand    `cmd:"" help:"Print the handoff of a plan on a running service, with its open comments."`
+	Login   loginCommand   `cmd:"" help:"Sign in to a running service, through a browser."`
+	Logout  logoutCommand  `cmd:"" help:"Sign out of it, and revoke the credential."`
+	List    listCommand    `cmd:"" help:"List your plans, and those that await your review."`
+	Push    pushCommand    `cmd:"" help:"Save a file or a folder to its plan on the service, or start one, and print its address."`
+	Pull    pullCommand    `cmd:"" help:"Bring a plan's changes into its file or folder, or print its handoff."`
 	Verify  verifyCommand  `cmd:"" help:"Hold a change against its plan, in a clone or on a running service."`
 	Local   localCommand   `cmd:"" help:"Serve one person on loopback, connected with GITHUB_TOKEN or the gh command's token."`
 	Serve   serveCommand   `cmd:"" help:"Migrate the database, then run the hosted service."`
 	Plan    planCommand    `cmd:"" help:"Have the model of a running service plan a change, and print the handoff."`
 	Migrate migrateCommand `cmd:"" help:"Migrate the database and exit."`
 	Account struct {
-		Create  accountCreateCommand  `cmd:"" help:"Create an account, and print its id, name and API key as JSON."`
-		Link    accountLinkCommand    `cmd:"" help:"Print a link that signs one browser in to an account, once, within an hour."`
-		Disable accountDisableCommand `cmd:"" help:"Stop an account's keys, sessions, grants and signing in. Nothing is deleted."`
-		Enable  accountEnableCommand  `cmd:"" help:"Let a disabled account work again."`
+		Create   accountCreateCommand   `cmd:"" help:"Create an account, and print its id, name and API key as JSON."`
+		List     accountListCommand     `cmd:"" help:"List the accounts, with their GitHub logins and how many plans they own."`
+		HandOver accountHandOverCommand `cmd:"" help:"Make another account the owner of an account's plans."`
+		Link     accountLinkCommand     `cmd:"" help:"Print a link that signs one browser in to an account, once, within an hour."`
+		Disable  accountDisableCommand  `cmd:"" help:"Stop an account's keys, sessions, grants and signing in. Nothing is deleted."`
+		Enable   accountEnableCommand   `cmd:"" help:"Let a disabled account work again."`
 	} `cmd:"" help:"Manage accounts."`
 	RotateSecrets rotateCommand  `cmd:"" help:"Encrypt every stored credential under the first of GROUNDPLAN_SECRET_KEYS."`
 	Doctor        doctorCommand  `cmd:"" help:"Try everything that the settings name, and say what to fix."`

@@ -22,3 +22,14 @@ func forDocument(stream *os.File) io.Writer {
 	}
 	return inert.Writer(stream)
 }
+
+// tell prints for a person, on standard error. The text may quote a plan, a comment or the service.
+func tell(format string, args ...any) {
+	fmt.Fprint(os.Stderr, inert.Text(forTerminal(fmt.Sprintf(format, args...))))
+}
+
+func tellLines(lines ...string) {
+	for _, line := range lines {
+		tell("%s\n", line)
+	}
+}

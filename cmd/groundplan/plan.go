@@ -14,18 +14,20 @@ import (
 	"unicode"
 
 	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/door/remote"
 	"github.com/groundplan/groundplan/internal/repo/issue"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 type planCommand struct {
-	Repository string  `arg:"" help:"OWNER/NAME or the repository's address; or OWNER/NAME#123 or the address of an issue."`
+	Repository string  `arg:"" help:"OWNER/NAME, or the address of the repository, a branch or a pull request; or OWNER/NAME#123 or the address of an issue."`
 	Message    string  `arg:"" optional:"" help:"What to build. It may just name an issue, as '#123'."`
+	Base       string  `placeholder:"BRANCH" help:"A branch, '#12' for a pull request, or the address of either; by default the default branch."`
 	Service    service `embed:""`
 }
 
 func (planCommand) Help() string {
-	return "It needs an API key in GROUNDPLAN_KEY. Progress goes to standard error and the handoff to standard output. " +
+	return "Progress goes to standard error and the handoff to standard output. " +
 		"Ctrl-C cancels the turn."
 }
 
@@ -40,11 +42,15 @@ func (c planCommand) Run(ctx context.Context) error {
 	if strings.TrimSpace(c.Message) == "" {
 		return errors.New("say what to build, or name an issue as OWNER/NAME#123")
 	}
-	client, err := c.Service.client()
+	named := baseNamedBy(c.Repository)
+	if named != "" && c.Base != "" {
+		return errors.New("both the address and --base name a base; give the repository as OWNER/NAME")
+	}
+	client, err := c.Service.connect(ctx)
 	if err != nil {
 		return err
 	}
-	plan, err := startPlan(ctx, client, repository, source.Address(c.Repository), c.Message)
+	plan, err := client.Start(ctx, repository, remote.Bases{Named: named + c.Base}, c.Message)
 	if err != nil {
 		return err
 	}
@@ -53,10 +59,9 @@ func (c planCommand) Run(ctx context.Context) error {
 		if err == nil { // the plan is empty, and would only be clutter
 			_, _ = client.DeletePlanWithResponse(ctx, plan.ID)
 		}
-		return apiError("start a turn", queued, err)
+		return remote.Failure("start a turn", queued, err)
 	}
-	fmt.Fprintf(os.Stderr, "Plan %s on %s/%s · %s @ %s\n", plan.ID, plan.Repository.Owner, plan.Repository.Name,
-		plan.Repository.Branch, source.ObjectID(plan.Repository.Commit).Short())
+	tell("Plan %s on %s\n", plan.ID, remote.Place(plan))
 	ended, err := follow(ctx, client, plan.ID)
 	if ctx.Err() != nil {
 		cancelling, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
@@ -69,14 +74,14 @@ func (c planCommand) Run(ctx context.Context) error {
 	}
 	now, err := client.GetPlanWithResponse(ctx, plan.ID)
 	if err != nil || now.JSON200 == nil {
-		return apiError("get the plan", now, err)
+		return remote.Failure("get the plan", now, err)
 	}
 	if now.JSON200.Plan.Revision == 0 {
 		return fmt.Errorf("the model saved no plan. %s", cmp.Or(ended.Message, "If it asked a question, answer it in another turn of that plan."))
 	}
 	handoff, err := client.GetHandoffWithResponse(ctx, plan.ID, nil)
 	if err != nil || handoff.JSONDefault != nil {
-		return apiError("get the handoff", handoff, err)
+		return remote.Failure("get the handoff", handoff, err)
 	}
 	_, _ = fmt.Fprint(forDocument(os.Stdout), forTerminal(string(handoff.Body)))
 	if ended.Status != string(api.TurnStatusCompleted) {
@@ -86,7 +91,7 @@ func (c planCommand) Run(ctx context.Context) error {
 }
 
 // follow prints a plan's events until its turn ends, and picks the stream up again if it drops.
-func follow(ctx context.Context, client *api.ClientWithResponses, plan api.PlanID) (api.EventData, error) {
+func follow(ctx context.Context, client remote.Service, plan api.PlanID) (api.EventData, error) {
 	const maxDrops = 30
 	var after int64
 	progress := forDocument(os.Stderr)

@@ -5,215 +5,248 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"strings"
 
 	"github.com/groundplan/groundplan/api"
-	"github.com/groundplan/groundplan/internal/base/inert"
+	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/door/offline"
-	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/door/remote"
 	"github.com/groundplan/groundplan/internal/repo/clone"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 type pushCommand struct {
-	File       string  `arg:"" help:"A plan in Markdown; - is standard input."`
-	Plan       string  `placeholder:"ID" help:"Save a revision of this plan, given by its id or address, and not of the one that the file names or of a new plan."`
-	Revision   int     `placeholder:"N" help:"Say that the file takes in the plan's revision N, and so may replace it. By default it is the revision that the file last pushed."`
-	Share      bool    `help:"Let those who can push to the repository comment on it and review it. The key needs the manage scope."`
-	Repo       string  `default:"." placeholder:"DIR" help:"A folder of the clone; by default the current one."`
-	Repository string  `placeholder:"OWNER/NAME" help:"The repository on GitHub, if it is not the clone's remote."`
-	Service    service `embed:""`
+	Path       string   `arg:"" help:"A plan in Markdown: a file, a folder, or - for standard input."`
+	Base       string   `placeholder:"BRANCH" help:"For a new plan or a successor: a branch, '#12' for a pull request, or the address of either. By default the clone's branch, if GitHub has it."`
+	Successor  bool     `help:"Start the plan's successor at the base's present commit, and save the text to that as it stands."`
+	Share      bool     `help:"Let those who can push to the repository comment on it, review it and take its steps."`
+	Review     []string `placeholder:"LOGIN" help:"Ask these people for a review."`
+	Plan       string   `placeholder:"ID" help:"Save to this plan, given by its id or address, and not to the one that the file names or to a new one."`
+	Revision   int      `placeholder:"N" help:"Say that the text takes in the plan's revision N. By default that is the one in the file's front matter."`
+	Repo       string   `default:"." placeholder:"DIR" help:"A folder of the clone; by default the current one."`
+	Repository string   `placeholder:"OWNER/NAME" help:"The repository on GitHub, if it is not the clone's remote."`
+	Service    service  `embed:""`
 }
 
 func (pushCommand) Help() string {
-	return "It notes the plan and the revision in the file's front matter, and never replaces a revision that the file has not seen. " +
-		"It needs an API key in GROUNDPLAN_KEY. The plan's address goes to standard output, and what needs attention to standard error."
+	return "It notes the plan in the file's front matter, and merges with what was saved since. A conflict is marked in the file as Git does, " +
+		"and it then exits with 1. The plan's address goes to standard output, and what needs attention to standard error."
+}
+
+// pushing is one run of the command.
+type pushing struct {
+	pushCommand
+	there remote.Service
+	clone *clone.Clone
+	copy  offline.Copy
+	// repository is the one that the flag or the clone's remote names, or the zero one.
+	repository source.Repository
 }
 
 func (c pushCommand) Run(ctx context.Context) error {
-	client, err := c.Service.client()
+	p, err := c.prepare(ctx)
 	if err != nil {
 		return err
 	}
-	file, err := offline.ReadFile(c.File)
+	outcome, err := p.push(ctx)
 	if err != nil {
 		return err
 	}
-	if strings.TrimSpace(file.BodyWithoutLink()) == "" {
-		return fmt.Errorf("%s is empty", c.File)
+	fmt.Println(p.there.PageOf(outcome.Plan.ID))
+	if len(outcome.Conflicts) > 0 {
+		return tellConflicts(outcome)
 	}
-	link, err := file.Link()
-	if err != nil {
+	p.tellSaved(outcome)
+	if err := p.tellFindings(ctx, outcome); err != nil {
 		return err
 	}
-	local, err := clone.Open(ctx, c.Repo, "")
-	if err != nil {
-		return err
-	}
-	found, err := c.planFor(ctx, client, local, file, link)
-	if err != nil {
-		return err
-	}
-	stored, outcome := found, "Nothing to save. The text is that of revision"
-	if body := file.BodyWithoutLink(); !plan.IsSameText(body, found.Document.Body) {
-		if err := c.requireSeen(ctx, client, found, link); err != nil {
-			return err
-		}
-		if stored, err = save(ctx, client, found, body, c.Plan == "" && link == offline.Link{}); err != nil {
-			return err
-		}
-		outcome = "Saved revision"
-	}
-	fmt.Println(c.Service.pageOf(stored.ID))
-	pinned := source.ObjectID(stored.Repository.Commit)
-	tell("%s %d on %s/%s · %s @ %s\n", outcome, stored.Revision, stored.Repository.Owner, stored.Repository.Name,
-		stored.Repository.Branch, pinned.Short())
-	if now := (offline.Link{Plan: stored.ID, Revision: stored.Revision, Commit: pinned}); now != link {
-		if file, err = file.Remember(now); err != nil {
-			tell("That could not be noted in the file, because %s. Push it next with --plan %s --revision %d.\n", err, stored.ID, stored.Revision)
-		}
-	}
-	if err := report(ctx, local, file, stored); err != nil {
-		return err
-	}
-	c.reportOverlaps(ctx, client, stored.ID)
-	if !c.Share {
-		return nil
-	}
-	if err := share(ctx, client, stored.ID); err != nil {
+	tellLines(p.there.Overlaps(ctx, outcome.Plan.ID)...)
+	tellLines(p.there.News(ctx, outcome)...)
+	if err := p.share(ctx, outcome.Plan.ID); err != nil {
 		return fmt.Errorf("the plan is saved, but not shared: %w", err)
 	}
 	return nil
 }
 
-func tell(format string, args ...any) {
-	fmt.Fprint(os.Stderr, inert.Text(forTerminal(fmt.Sprintf(format, args...))))
-}
-
-// save replaces the body of a plan, unless that has been saved since it was fetched. isNew says that it was started for this.
-func save(ctx context.Context, client *api.ClientWithResponses, plan api.Plan, body string, isNew bool) (api.Plan, error) {
-	request := api.DocumentRequest{BaseRevision: plan.Revision, Body: body, Assumptions: []api.AssumptionInput{}}
-	for _, kept := range plan.Document.Assumptions {
-		request.Assumptions = append(request.Assumptions, api.AssumptionInput{Text: kept.Text, Confirmed: new(kept.Confirmed)})
+func (c pushCommand) prepare(ctx context.Context) (p pushing, err error) {
+	p.pushCommand = c
+	if p.there, err = c.Service.connect(ctx); err != nil {
+		return p, err
 	}
-	saved, err := client.PutDocumentWithResponse(ctx, plan.ID, request)
-	switch {
-	case err == nil && saved.JSON200 != nil:
-		return saved.JSON200.Plan, nil
-	case err == nil && saved.StatusCode() == http.StatusConflict && !isNew:
-		return plan, errors.New("nothing was saved: someone saved the plan at the same moment; push again")
-	case err == nil && isNew: // the plan is empty, and would only be clutter
-		_, _ = client.DeletePlanWithResponse(ctx, plan.ID)
+	if p.copy, err = offline.OpenCopy(c.Path); err != nil {
+		return p, err
 	}
-	return plan, apiError("save the plan", saved, err)
-}
-
-// share gives a private plan an audience. It takes nothing from anyone who has the plan already.
-func share(ctx context.Context, client *api.ClientWithResponses, id api.PlanID) error {
-	found, err := client.GetSharingWithResponse(ctx, id)
-	if err != nil || found.JSON200 == nil {
-		return apiError("get its sharing", found, err)
+	if p.copy.Content.IsEmpty() {
+		return p, fmt.Errorf("%s has no text in Markdown", c.Path)
 	}
-	sharing := found.JSON200
-	if sharing.Audience == api.AudiencePrivate {
-		wanted := api.SharingRequest{Audience: api.AudienceWriters, Role: api.RoleCommenter, People: sharing.People}
-		changed, err := client.PutSharingWithResponse(ctx, id, wanted)
-		if err != nil || changed.JSON200 == nil {
-			return apiError("set its audience", changed, err)
-		}
-		sharing = changed.JSON200
+	if p.clone, err = clone.Open(ctx, c.Repo, ""); err != nil {
+		return p, err
 	}
-	fmt.Fprintf(os.Stderr, "Shared with the repository's %s, as %ss.\n", sharing.Audience, sharing.Role)
-	return nil
-}
-
-// repository returns the one that the flag or the clone's remote names, or the zero one.
-func (c pushCommand) repository(ctx context.Context, local *clone.Clone) (source.Repository, error) {
+	p.copy.PlaceIn(p.clone)
 	if c.Repository != "" {
-		return source.ParseRepository(c.Repository)
+		p.repository, err = source.ParseRepository(c.Repository)
+	} else if origin, exists := p.clone.Remote(ctx); exists {
+		p.repository = origin.Repository
 	}
-	remote, _ := local.Remote(ctx)
-	return remote.Repository, nil
+	return p, err
 }
 
-// planFor returns the plan that --plan or the file names, or else starts one.
-func (c pushCommand) planFor(
-	ctx context.Context, client *api.ClientWithResponses, local *clone.Clone, file offline.File, link offline.Link,
-) (api.Plan, error) {
-	repository, err := c.repository(ctx, local)
-	id := link.Plan
-	switch {
-	case err != nil:
-	case c.Plan != "":
-		id, err = parsePlanID(c.Plan)
-	case link != offline.Link{}:
-	case c.Revision != 0:
-		err = errors.New("--revision is of a plan that exists; name it with --plan")
-	case repository == source.Repository{}:
-		err = errors.New("no remote of this clone is on GitHub; name the repository with --repository OWNER/NAME")
-	default:
-		return startPlan(ctx, client, repository, source.Address(c.Repository), file.Title())
+func (p pushing) push(ctx context.Context) (remote.Outcome, error) {
+	if p.Plan == "" && p.copy.Link == (offline.Link{}) {
+		return p.pushToNew(ctx)
 	}
+	found, err := p.find(ctx)
 	if err != nil {
-		return api.Plan{}, err
+		return remote.Outcome{}, err
 	}
-	found, err := client.GetPlanWithResponse(ctx, id)
-	if err == nil && found.StatusCode() == http.StatusNotFound && c.Plan == "" {
-		return api.Plan{}, fmt.Errorf(`%s names the plan %s, which is deleted, on another service or not shared with you; `+
-			`to start a new plan, delete the key "groundplan" from its front matter`, c.fileName(), id)
+	outcome, err := p.there.Push(ctx, p.copy, found, p.Revision)
+	if err != nil || !p.Successor || len(outcome.Conflicts) > 0 {
+		return outcome, err
 	}
-	if err != nil || found.JSON200 == nil {
-		return api.Plan{}, apiError("get the plan", found, err)
+	if outcome.NotWritten != nil && p.Path != offline.StandardInput {
+		return outcome, fmt.Errorf("the plan is saved, but has no successor: %w", outcome.NotWritten)
 	}
-	plan := found.JSON200.Plan
-	its := plan.Repository.Owner + "/" + plan.Repository.Name
-	// A file that names the plan has been pushed to it before, perhaps from a fork.
-	if isChosen := c.Repository != "" || link.Plan != id; isChosen && repository != (source.Repository{}) && !strings.EqualFold(its, repository.String()) {
-		return plan, fmt.Errorf("that plan is on %s, not %s; if it is the one you mean, add --repository %[1]s", its, repository)
+	bases, err := p.bases(ctx, source.Repository{Owner: found.Repository.Owner, Name: found.Repository.Name})
+	if err != nil {
+		return outcome, err
 	}
-	if plan.ContentWithheld {
-		return plan, errors.New("the key lacks plans:read, without which the plan's assumptions would be lost")
-	}
-	return plan, nil
+	tell("The plan stays at %s, with revision %d.\n", remote.Place(found), outcome.Plan.Revision)
+	outcome.Copy.PlaceIn(p.clone)
+	return p.there.PushToSuccessor(ctx, outcome.Copy, outcome.Plan, bases)
 }
 
-// report prints what the service found, and how the clone differs from what it was checked against.
-func report(ctx context.Context, local *clone.Clone, file offline.File, plan api.Plan) error {
-	if plan.PlainText != "" {
-		tell("%s\n", plan.PlainText)
+func (p pushing) pushToNew(ctx context.Context) (remote.Outcome, error) {
+	switch {
+	case p.Revision != 0 || p.Successor:
+		return remote.Outcome{}, errors.New("--revision and --successor are for a plan that exists; name it with --plan")
+	case p.repository == source.Repository{}:
+		return remote.Outcome{}, errors.New("no remote of this clone is on GitHub; name the repository with --repository OWNER/NAME")
 	}
-	if count := len(plan.SuccessorIds); count > 0 {
-		tell("This plan has a successor, %s, which the push does not reach. Name it with --plan if the work goes on there.\n", plan.SuccessorIds[count-1])
+	bases, err := p.bases(ctx, p.repository)
+	if err != nil {
+		return remote.Outcome{}, err
 	}
-	var result offline.Result // a plan has its citations and unknown names in the same shape
-	encoded, err := json.Marshal(plan)
+	started, err := p.there.Start(ctx, p.repository, bases, p.copy.Title())
+	if err != nil {
+		return remote.Outcome{}, err
+	}
+	outcome, err := p.there.Push(ctx, p.copy, started, 0)
+	if _, isRefused := errors.AsType[*remote.RefusedError](err); isRefused { // the plan is empty, and would only be clutter
+		_, _ = p.there.DeletePlanWithResponse(ctx, started.ID)
+	} else if err != nil {
+		err = fmt.Errorf("%w\nThe plan was started, so push next with --plan %s", err, started.ID)
+	}
+	return outcome, err
+}
+
+// bases returns the one that the flags name, or else those that the clone suggests.
+func (p pushing) bases(ctx context.Context, repository source.Repository) (remote.Bases, error) {
+	named := baseNamedBy(p.Repository)
+	switch {
+	case named != "" && p.Base != "":
+		return remote.Bases{}, errors.New("both --repository and --base name a base; give --repository as OWNER/NAME")
+	case named+p.Base != "":
+		return remote.Bases{Named: named + p.Base}, nil
+	}
+	return remote.Bases{Likely: p.clone.LikelyBases(ctx, p.clone.Publication(ctx, repository))}, nil
+}
+
+// baseNamedBy returns the address of a repository if it names a revision too, and otherwise "".
+func baseNamedBy(address string) string {
+	if source.Address(address).Revision() == (source.Revision{}) {
+		return ""
+	}
+	return address
+}
+
+// find returns the plan that --plan or the file names, unless the other flags speak of another.
+func (p pushing) find(ctx context.Context) (found api.Plan, err error) {
+	target := remote.Target{Revision: p.Revision}
+	if p.Plan != "" {
+		if target.Plan, err = parsePlanID(p.Plan); err != nil {
+			return found, err
+		}
+	}
+	if found, err = p.there.Find(ctx, p.copy, target); err != nil {
+		return found, err
+	}
+	// A file that names the plan has been pushed to it before, perhaps from a fork.
+	isChosen := p.Repository != "" || p.Plan != "" && p.copy.Link.Plan != found.ID
+	if isChosen && p.repository != (source.Repository{}) && !remote.IsOn(found, p.repository.String()) {
+		return found, fmt.Errorf("that plan is on %s/%s, not %s; if it is the one you mean, add --repository %[1]s/%[2]s",
+			found.Repository.Owner, found.Repository.Name, p.repository)
+	}
+	if named := p.Base + baseNamedBy(p.Repository); named != "" && !p.Successor && !remote.StartsFrom(found, named) {
+		return found, fmt.Errorf("nothing was saved: the plan is on %s, and its commit never changes. To carry it to %s, add --successor",
+			remote.Place(found), named)
+	}
+	return found, nil
+}
+
+func (p pushing) tellSaved(outcome remote.Outcome) {
+	switch {
+	case outcome.WasLinked.Plan != outcome.Plan.ID && p.Successor:
+		tell("Started the successor, with revision %d on %s\n", outcome.Plan.Revision, remote.Place(outcome.Plan))
+	case outcome.IsSaved():
+		tell("Saved revision %d on %s\n", outcome.Plan.Revision, remote.Place(outcome.Plan))
+	default:
+		tell("Nothing to save. The text is that of revision %d on %s\n", outcome.Plan.Revision, remote.Place(outcome.Plan))
+	}
+	tellWritten(outcome)
+	if outcome.NotWritten != nil {
+		tell("That could not be noted in the file: %s. A later text that takes it in can be pushed with --plan %s --revision %d.\n",
+			outcome.NotWritten, outcome.Plan.ID, outcome.Plan.Revision)
+	}
+	if left := p.copy.LeftOut; len(left) > 0 && outcome.IsSaved() {
+		tell("Only Markdown is part of a plan, so %s stayed here: %s\n", citation.Counted(len(left), "file"), source.Printable(strings.Join(left, ", "), 300))
+	}
+}
+
+// tellFindings prints what the service found, and how the clone differs from what it was checked against.
+func (p pushing) tellFindings(ctx context.Context, outcome remote.Outcome) error {
+	saved := outcome.Plan
+	if saved.PlainText != "" {
+		tellLines(saved.PlainText)
+	}
+	var result offline.Result // a plan has its findings in the same shape
+	encoded, err := json.Marshal(saved)
 	if err == nil {
 		err = json.Unmarshal(encoded, &result)
 	}
 	if err != nil {
 		return err
 	}
-	if err := offline.Text.Print(os.Stderr, []offline.Result{file.Locate(result)}); err != nil {
+	repository := source.Repository{Owner: saved.Repository.Owner, Name: saved.Repository.Name}
+	gap, err := offline.GapTo(ctx, p.clone, source.Pin{Repository: repository, Commit: source.ObjectID(saved.Repository.Commit)})
+	if err != nil {
+		return err
+	}
+	gap.Explain(&result)
+	if err := offline.Text.Print(os.Stderr, outcome.Copy.PlacesOf(saved.Document.Body).Split(result)); err != nil {
 		return err
 	}
 	if checked := offline.WhatWasChecked([]offline.Result{result}); checked != "" {
-		tell("%s\n", checked)
+		tellLines(checked)
 	}
-	differences, err := offline.Differences(ctx, local, source.ObjectID(plan.Repository.Commit), result)
-	fmt.Fprint(os.Stderr, differences)
-	return err
+	tell("%s", gap.Report(result, p.Path))
+	return nil
 }
 
-// reportOverlaps names the open plans that get in the way of one. The push has succeeded, whether or not they can be had.
-func (c pushCommand) reportOverlaps(ctx context.Context, client *api.ClientWithResponses, id api.PlanID) {
-	found, err := client.ListOverlapsWithResponse(ctx, id)
-	if err != nil || found.JSON200 == nil {
-		tell("Whether it overlaps with other plans could not be checked.\n")
-		return
+func (p pushing) share(ctx context.Context, id api.PlanID) error {
+	if p.Share {
+		shared, err := p.there.Share(ctx, id)
+		if err != nil {
+			return err
+		}
+		tellLines(shared)
 	}
-	for _, other := range found.JSON200.Overlaps {
-		tell("It overlaps with %q, at %s. %s\n", other.Name, c.Service.pageOf(other.PlanID), other.Reason)
+	if len(p.Review) == 0 {
+		return nil
 	}
+	asked, err := p.there.AskForReview(ctx, id, p.Review)
+	if err == nil {
+		tellLines(asked)
+	}
+	return err
 }

@@ -54,7 +54,7 @@ func TestPushAndPull(t *testing.T) {
 	testkit.Contains(t, s.says(1, "push", "plan.md", "--plan", address, "--repository", "ada/other"), "that plan is on ada/shop")
 	testkit.Contains(t, s.given(strings.Repeat("a ", 150_000)).says(1, "push", "-"), "save the plan: ")
 	testkit.Equal(t, "plans, after a save that was refused", len(apptest.Get[api.PlanList](client, "/api/plans").Plans), 1)
-	testkit.Contains(t, s.says(1, "pull", "plan.md"), "neither the id of a plan nor its address")
+	testkit.Contains(t, s.says(1, "pull", "plan"), "neither the id of a plan nor its address")
 
 	testkit.Contains(t, s.given(rightPlan).says(0, "push", "-", "--plan", address, "--share"), "writers, as commenters")
 	client.Do(http.MethodPost, route+"/comments", api.CommentRequest{Body: "Why here?"}).Want(http.StatusCreated)
@@ -63,7 +63,7 @@ func TestPushAndPull(t *testing.T) {
 	testkit.Contains(t, s.says(1, "pull", address), "its account is disabled")
 }
 
-func TestPushReplacesOnlyWhatTheFileHasSeen(t *testing.T) {
+func TestPushReplacesNothingThatTheTextHasNotSeen(t *testing.T) {
 	t.Parallel()
 	w, s := apptest.NewWorld(t), newShell(t)
 	pinned := s.commit()
@@ -98,15 +98,13 @@ func TestPushReplacesOnlyWhatTheFileHasSeen(t *testing.T) {
 	s.says(0, "push", "plan.md")
 	wantPlan("after an assumption was added", 3, first+"Mine.\n")
 
-	saveThere("A colleague's.")
-	add("More of mine.")
-	testkit.Contains(t, s.says(1, "push", "plan.md", "--plan", id), "edited since revision 3", "/revisions?base=3&number=4", "--revision 4")
+	saveThere("# Fees, by a colleague\nSee `order/gone.go:1`.\nMine.\n")
 	testkit.Contains(t, s.given("Unrelated").says(1, "push", "-", "--plan", id), "nothing says that this text has seen it")
-	saveThere("A colleague's, again.")
-	s.says(1, "push", "plan.md", "--revision", "4")
-	wantPlan("after a colleague's edits", 5, "A colleague's, again.")
-	s.says(0, "push", "plan.md", "--revision", "5")
-	wantPlan("once they are seen", 6, first+"Mine.\nMore of mine.\n")
+	s.write("other.md", "Unrelated\n")
+	testkit.Contains(t, s.says(1, "pull", id, "--into", "other.md"), "nothing says that other.md has seen it")
+	testkit.Contains(t, s.given("# Mine\n").says(1, "push", "-", "--plan", id, "--revision", "3"), "change the same lines")
+	s.given(first+"Mine.\nMore.\n").says(0, "push", "-", "--plan", id, "--revision", "3")
+	wantPlan("after a text that has seen an earlier revision", 5, "# Fees, by a colleague\nSee `order/gone.go:1`.\nMine.\nMore.\n")
 
 	client.Do(http.MethodDelete, plan.Path(""), nil).Want(http.StatusOK)
 	testkit.Contains(t, s.says(1, "push", "plan.md"), `delete the key "groundplan"`)

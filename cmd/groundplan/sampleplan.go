@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/door/remote"
 )
 
 //go:embed sampleplan.md
@@ -30,13 +31,13 @@ func shareSample(ctx context.Context, service string) (api.PlanID, error) {
 	}
 	started, err := asAgent.StartPlanWithResponse(ctx, nil, api.StartRequest{Name: "Sample: add refunds", Repository: sampleRepository})
 	if err != nil || started.JSON201 == nil {
-		return api.PlanID{}, apiError("start the sample plan", started, err)
+		return api.PlanID{}, remote.Failure("start the sample plan", started, err)
 	}
 	id := started.JSON201.Plan.ID
 	for _, path := range []string{"order/order.go", "order/handler.go"} {
 		read, err := asAgent.CallToolWithResponse(ctx, id, "get_file_contents", json.RawMessage(`{"path": "`+path+`"}`))
 		if err != nil || read.JSON200 == nil {
-			return id, apiError("read for the sample plan", read, err)
+			return id, remote.Failure("read for the sample plan", read, err)
 		}
 	}
 	return id, putSampleUpForReview(ctx, asPerson, id)
@@ -48,22 +49,22 @@ func putSampleUpForReview(ctx context.Context, client *api.ClientWithResponses, 
 		{Text: "Only support staff can reach the new route."},
 	}})
 	if err != nil || saved.JSON200 == nil {
-		return apiError("save the sample plan", saved, err)
+		return remote.Failure("save the sample plan", saved, err)
 	}
 	shared, err := client.PutSharingWithResponse(ctx, id, api.SharingRequest{Audience: api.AudienceWriters, Role: api.RoleEditor})
 	if err != nil || shared.JSON200 == nil {
-		return apiError("share the sample plan", shared, err)
+		return remote.Failure("share the sample plan", shared, err)
 	}
 	asked, err := client.RequestReviewWithResponse(ctx, id, api.ReviewersRequest{Logins: []string{demoUser}})
 	if err != nil || asked.JSON201 == nil {
-		return apiError("ask for a review of the sample plan", asked, err)
+		return remote.Failure("ask for a review of the sample plan", asked, err)
 	}
 	commented, err := client.AddCommentWithResponse(ctx, id, nil, api.CommentRequest{
 		Quote: "A refund is recorded beside its order",
 		Body:  "@" + demoUser + " should a refund name the lines that it is for? I went with a plain amount, which is simpler.",
 	})
 	if err != nil || commented.JSON201 == nil {
-		return apiError("comment on the sample plan", commented, err)
+		return remote.Failure("comment on the sample plan", commented, err)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/githubfake"
+	"github.com/groundplan/groundplan/internal/door/remote"
 )
 
 // sampleWork has the files of the sample plan's pull requests, each under the number of its step.
@@ -26,7 +27,7 @@ func (t *tour) landFirstStep(ctx context.Context, repo *githubfake.Repo, plan ap
 	}
 	held, err := t.client.GetCoverageWithResponse(ctx, plan, &api.GetCoverageParams{Pull: first})
 	if err != nil || held.JSON200 == nil {
-		return 0, apiError("verify the sample's first step", held, err)
+		return 0, remote.Failure("verify the sample's first step", held, err)
 	} else if !held.JSON200.Passes {
 		return 0, errors.New("the sample's first step does not pass")
 	}
@@ -35,7 +36,7 @@ func (t *tour) landFirstStep(ctx context.Context, repo *githubfake.Repo, plan ap
 	}
 	compared, err := t.client.GetDriftWithResponse(ctx, plan, nil)
 	if err != nil || compared.JSON200 == nil {
-		return 0, apiError("compare the sample with its branch", compared, err)
+		return 0, remote.Failure("compare the sample with its branch", compared, err)
 	}
 	t.say("Held pull request #%d against its first step, which passed, and squashed it. That step now says that it is merged.", first)
 	return openPullFor(repo, "2", "Keep refunds in the store")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/door/remote"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -56,7 +57,7 @@ func (t *tour) start(ctx context.Context, repository string) error {
 		Name: "A first plan", Repository: api.RepositoryName{Owner: demoUser, Name: repository},
 	})
 	if err != nil || started.JSON201 == nil {
-		return apiError("start a plan", started, err)
+		return remote.Failure("start a plan", started, err)
 	}
 	pinned := started.JSON201.Plan.Repository
 	t.plan = started.JSON201.Plan.ID
@@ -117,21 +118,7 @@ func callTool[Result, Arguments any](ctx context.Context, t *tour, name string, 
 	}
 	answer, err := t.client.CallToolWithResponse(ctx, t.plan, name, body)
 	if err != nil || answer.JSON200 == nil {
-		return result, apiError("call "+name, answer, err)
+		return result, remote.Failure("call "+name, answer, err)
 	}
 	return result, json.Unmarshal(answer.Body, &result)
-}
-
-// apiError describes a call that failed with err, or else with an unexpected status.
-func apiError(doing string, response interface {
-	Status() string
-	GetJSONDefault() *api.Error
-}, err error) error {
-	if err != nil {
-		return fmt.Errorf("%s: %w", doing, err)
-	}
-	if failure := response.GetJSONDefault(); failure != nil && failure.Message != "" { // a proxy's JSON has none
-		return fmt.Errorf("%s: %s", doing, failure.Message)
-	}
-	return fmt.Errorf("%s: %s", doing, response.Status())
 }

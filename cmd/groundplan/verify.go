@@ -12,6 +12,7 @@ import (
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/door/offline"
+	"github.com/groundplan/groundplan/internal/door/remote"
 )
 
 type verifyCommand struct {
@@ -20,7 +21,7 @@ type verifyCommand struct {
 	Ref     string         `xor:"change" placeholder:"REF" help:"A branch, tag or commit. For a file it is the clone's, and by default the files on disk; otherwise it is on GitHub."`
 	Pull    int            `xor:"change" placeholder:"N" help:"For a plan on the service: the pull request's number. In GitHub Actions, by default the one that is being built."`
 	Repo    string         `placeholder:"DIR" help:"For a file: a folder of the repository; by default the current one."`
-	Base    string         `placeholder:"REF" help:"For a file: the branch that the change is for; by default the default branch."`
+	Base    string         `placeholder:"REF" help:"For a file: the branch that the change is for; by default the one that the file names, or else the default branch."`
 	Skip    []string       `sep:"none" placeholder:"'STEP: REASON'" help:"For a file: a step that is left out, and why; repeatable."`
 	Format  offline.Format `enum:"text,json,github,markdown" default:"text" help:"text, json, github for annotations and a step summary, or markdown for a pull request."`
 	Strict  bool           `help:"Also fail on a missing test or document, on an unplanned change, or unless a colleague has approved a plan on the service."`
@@ -28,7 +29,7 @@ type verifyCommand struct {
 }
 
 func (verifyCommand) Help() string {
-	return "A plan that is a file needs only git. One on the service needs an API key in GROUNDPLAN_KEY. " +
+	return "A plan that is a file needs only git. If it names a plan and you are signed in, the steps' state and the approval come from the service. " +
 		"It exits with 1 if a firm change is absent or contradicted, and with 2 if it could not check."
 }
 
@@ -66,7 +67,7 @@ func (c verifyCommand) verify(ctx context.Context) (offline.Verdict, error) {
 	switch {
 	case err != nil:
 		return offline.Verdict{}, err
-	case c.isOfFile():
+	case namesAPath(c.Plan):
 		return c.verifyFile(ctx, build)
 	case c.Repo != "" || c.Base != "" || c.Skip != nil:
 		return offline.Verdict{}, errors.New("--repo, --base and --skip are for a plan that is a file; on the service, skip the step itself")
@@ -76,25 +77,35 @@ func (c verifyCommand) verify(ctx context.Context) (offline.Verdict, error) {
 	return c.verifyOnService(ctx, build)
 }
 
-// isOfFile reports whether the plan is a file or a folder, or is written as one that does not exist.
-func (c verifyCommand) isOfFile() bool {
-	_, absent := os.Stat(c.Plan)
-	_, notAnID := parsePlanID(c.Plan)
-	isPath := c.Plan == offline.StandardInput || strings.ContainsAny(c.Plan, "/.") && !strings.Contains(c.Plan, "://")
-	return absent == nil || notAnID != nil && isPath
-}
-
 func (c verifyCommand) verifyFile(ctx context.Context, build pullRequest) (offline.Verdict, error) {
 	if c.Pull != 0 {
 		return offline.Verdict{}, errors.New("--pull is for a plan on the service; for a file, check the branch out or name it with --ref")
 	}
-	base := c.Base
-	if base == "" && build.Base.Ref != "" {
-		base = "origin/" + build.Base.Ref
+	request := offline.Verification{
+		Path: c.Plan, Repo: c.Repo, Ref: c.Ref, Base: c.Base, Steps: c.Steps, Skips: c.Skip, Description: build.Body, PullHead: build.Head.Ref,
+		Ask: c.ask,
 	}
-	return offline.Verification{
-		Path: c.Plan, Repo: c.Repo, Ref: c.Ref, Base: base, Steps: c.Steps, Skips: c.Skip, Description: build.Body,
-	}.Verify(ctx)
+	if build.Base.Ref != "" {
+		request.PullBase = "origin/" + build.Base.Ref
+	}
+	return request.Verify(ctx)
+}
+
+// ask returns what the service knows of a linked plan. If it cannot be asked, the file is verified all the same, and is not approved.
+func (c verifyCommand) ask(ctx context.Context, linked offline.Copy) (standing offline.Standing) {
+	there, err := c.Service.connect(ctx)
+	if errors.Is(err, errNotSignedIn) {
+		tell("groundplan: note: you are not signed in, so the steps' state is the file's own, and no approval is looked for.\n")
+		return standing
+	}
+	if err == nil {
+		standing, err = there.Standing(ctx, linked, os.Getenv("GITHUB_REPOSITORY"))
+	}
+	if err != nil {
+		tell("groundplan: warning: %s\n", err)
+		standing.Problem = "The service did not say whether the plan is approved, and the steps' state is the file's own."
+	}
+	return standing
 }
 
 func (c verifyCommand) verifyOnService(ctx context.Context, build pullRequest) (offline.Verdict, error) {
@@ -109,15 +120,14 @@ func (c verifyCommand) verifyOnService(ctx context.Context, build pullRequest) (
 	if err != nil {
 		return offline.Verdict{}, err
 	}
-	client, err := c.Service.client()
+	client, err := c.Service.connect(ctx)
 	if err != nil {
 		return offline.Verdict{}, err
 	}
-	found, err := client.GetPlanWithResponse(ctx, id)
-	if err != nil || found.JSON200 == nil {
-		return offline.Verdict{}, apiError("get the plan", found, err)
+	plan, err := client.Plan(ctx, id)
+	if err != nil {
+		return offline.Verdict{}, err
 	}
-	plan := found.JSON200.Plan
 	// Whoever writes a pull request chooses its link, and the same number in another repository is another change.
 	its, ours := plan.Repository.Owner+"/"+plan.Repository.Name, os.Getenv("GITHUB_REPOSITORY")
 	if c.Plan == "" && ours != "" && !strings.EqualFold(its, ours) {
@@ -125,19 +135,22 @@ func (c verifyCommand) verifyOnService(ctx context.Context, build pullRequest) (
 	}
 	coverage, err := client.GetCoverageWithResponse(ctx, id, &change)
 	if err != nil || coverage.JSON200 == nil {
-		return offline.Verdict{}, apiError("compare the change with the plan", coverage, err)
+		return offline.Verdict{}, remote.Failure("compare the change with the plan", coverage, err)
 	}
-	verdict := offline.Verdict{Name: plan.Name, Address: c.Service.pageOf(id)}
+	verdict := offline.Verdict{Name: plan.Name, Address: client.PageOf(id)}
 	return verdict, json.Unmarshal(coverage.Body, &verdict)
 }
 
 // pullRequest is the one that GitHub Actions is building. Its number is 0 anywhere else.
 type pullRequest struct {
-	Number int    `json:"number"`
-	Body   string `json:"body"`
-	Base   struct {
-		Ref string `json:"ref"`
-	} `json:"base"`
+	Number int      `json:"number"`
+	Body   string   `json:"body"`
+	Base   pullSide `json:"base"`
+	Head   pullSide `json:"head"`
+}
+
+type pullSide struct {
+	Ref string `json:"ref"`
 }
 
 func pullRequestBeingBuilt() (pullRequest, error) {

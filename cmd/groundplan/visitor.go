@@ -12,6 +12,7 @@ import (
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/githubfake"
 	"github.com/groundplan/groundplan/internal/account/signin"
+	"github.com/groundplan/groundplan/internal/door/remote"
 )
 
 // visitor is someone who has signed in and connected GitHub.
@@ -37,18 +38,18 @@ func signIn(ctx context.Context, service, login string) (visitor, error) {
 	}
 	link, err := client.CreateConnectLinkWithResponse(ctx, api.ConnectLinkRequest{ReturnTo: "/healthz"})
 	if err != nil || link.JSON201 == nil {
-		return visitor{}, apiError("ask to connect GitHub", link, err)
+		return visitor{}, remote.Failure("ask to connect GitHub", link, err)
 	}
 	if err := authorize(ctx, browser, link.JSON201.URL, login); err != nil {
 		return visitor{}, fmt.Errorf("connect GitHub: %w", err)
 	}
 	me, err := client.GetMeWithResponse(ctx)
 	if err != nil || me.JSON200 == nil {
-		return visitor{}, apiError("describe the account", me, err)
+		return visitor{}, remote.Failure("describe the account", me, err)
 	}
 	key, err := client.CreateKeyWithResponse(ctx, api.KeyRequest{Name: "demo", Scopes: me.JSON200.Scopes})
 	if err != nil || key.JSON201 == nil {
-		return visitor{}, apiError("make a key", key, err)
+		return visitor{}, remote.Failure("make a key", key, err)
 	}
 	return visitor{*me.JSON200, browser, key.JSON201.Secret}, nil
 }

@@ -39,6 +39,7 @@ type Store interface {
 	Account(ctx context.Context, id ID) (Account, Identity, error)
 	// AccountsKnownAs returns those that have a name, or whose connection has it as its login, in any case.
 	AccountsKnownAs(ctx context.Context, name string) ([]ID, error)
+	ListAccounts(ctx context.Context) ([]Listed, error)
 	SetDisabled(ctx context.Context, id ID, disabled bool) (Account, error)
 	// CreateAccount stores an account together with its first key.
 	CreateAccount(ctx context.Context, account Account, key Key, hash secret.Hash) error
@@ -131,23 +132,45 @@ func (s *Service) Delete(ctx context.Context, caller Caller) error {
 }
 
 // SetDisabled stops all of an account's keys, sessions and grants and its signing in, or lets them work again. Nothing is
-// deleted. who is the account's id, its name or its GitHub login. It is the operator's act, so it takes no Caller.
+// deleted. who is as for Find. It is the operator's act, so it takes no Caller.
 func (s *Service) SetDisabled(ctx context.Context, who string, disabled bool) (Account, error) {
-	who = strings.TrimSpace(who)
-	if id, err := uuid.Parse(who); err == nil {
-		return s.store.SetDisabled(ctx, id, disabled)
-	}
-	ids, err := s.store.AccountsKnownAs(ctx, strings.TrimPrefix(who, "@"))
-	switch {
-	case err != nil:
+	found, err := s.Find(ctx, who)
+	if err != nil {
 		return Account{}, err
-	case len(ids) == 0:
-		return Account{}, fault.New(fault.NotFound, "No account has the name or the GitHub login %q.", who)
-	case len(ids) > 1:
-		return Account{}, fault.New(fault.Conflict, "Several accounts are known as %q. Give one of their ids: %v.", who, ids)
 	}
-	return s.store.SetDisabled(ctx, ids[0], disabled)
+	return s.store.SetDisabled(ctx, found.ID, disabled)
 }
+
+// Find returns, for the operator, the account that has an id, a name or a GitHub login.
+func (s *Service) Find(ctx context.Context, who string) (Account, error) {
+	who = strings.TrimSpace(who)
+	id, err := uuid.Parse(who)
+	if err != nil {
+		ids, err := s.store.AccountsKnownAs(ctx, strings.TrimPrefix(who, "@"))
+		switch {
+		case err != nil:
+			return Account{}, err
+		case len(ids) == 0:
+			return Account{}, fault.New(fault.NotFound, "No account has the name or the GitHub login %q.", who)
+		case len(ids) > 1:
+			return Account{}, fault.New(fault.Conflict, "Several accounts are known as %q. Give one of their ids: %v.", who, ids)
+		}
+		id = ids[0]
+	}
+	found, _, err := s.store.Account(ctx, id)
+	return found, err
+}
+
+// Listed is an account as the operator's list has it.
+type Listed struct {
+	Account
+	// Login is that of its connection, if it has one.
+	Login string
+	Plans int
+}
+
+// List returns every account, by name. It is for the operator.
+func (s *Service) List(ctx context.Context) ([]Listed, error) { return s.store.ListAccounts(ctx) }
 
 // CleanName trims a name and checks that it is one line of at most MaxNameChars.
 func CleanName(field, name string) (string, error) {

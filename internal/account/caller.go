@@ -17,10 +17,11 @@ type Scope string
 const (
 	ReadPlans  Scope = "plans:read"  // plans and their source
 	WritePlans Scope = "plans:write" // starting, changing and deleting plans
-	Manage     Scope = "manage"      // keys, the connection, grants, sharing, export and deletion
+	SharePlans Scope = "plans:share" // sharing one's own, and asking for reviews
+	Manage     Scope = "manage"      // keys, the connection, grants, handing over, export and deletion, and all of SharePlans
 )
 
-// AllScopes returns every scope.
+// AllScopes returns the scopes that together allow everything.
 func AllScopes() []Scope { return []Scope{ReadPlans, WritePlans, Manage} }
 
 // ActorKind says who acts for an account.
@@ -30,7 +31,7 @@ type ActorKind string
 const (
 	Person ActorKind = "person"
 	Model  ActorKind = "model"
-	Client ActorKind = "client" // an MCP client
+	Client ActorKind = "client" // an MCP client, or the command groundplan once it is signed in
 	// Groundplan is the service itself; see System. Nothing that is stored or shown has it.
 	Groundplan ActorKind = "system"
 )
@@ -114,7 +115,9 @@ func (c Caller) Origin() string {
 }
 
 // Can reports whether the caller has scope.
-func (c Caller) Can(scope Scope) bool { return slices.Contains(c.Scopes, scope) }
+func (c Caller) Can(scope Scope) bool {
+	return slices.Contains(c.Scopes, scope) || scope == SharePlans && c.Can(Manage)
+}
 
 // Require returns fault.Forbidden unless the caller has scope.
 func (c Caller) Require(scope Scope) error {

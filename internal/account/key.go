@@ -96,7 +96,7 @@ func (s *Service) CreateKey(ctx context.Context, caller Caller, name string, sco
 	tokenFor := func(key uuid.UUID) string { return secret.DeriveToken(keyPrefix, seed, key.String()) }
 	key, err := s.store.CreateKey(ctx, caller.Account, Key{
 		ID: id, Name: name, Hint: keyHint(tokenFor(id)), ExpiresAt: expiresAt,
-		Scopes: slices.DeleteFunc(AllScopes(), func(scope Scope) bool { return !slices.Contains(scopes, scope) }),
+		Scopes: slices.DeleteFunc([]Scope{ReadPlans, WritePlans, SharePlans, Manage}, func(scope Scope) bool { return !slices.Contains(scopes, scope) }),
 	}, func(key uuid.UUID) secret.Hash { return secret.HashOf(tokenFor(key)) })
 	if err != nil {
 		return Key{}, "", err

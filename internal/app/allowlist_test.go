@@ -8,6 +8,7 @@ import (
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/githubfake"
+	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/testing/apptest"
 	"github.com/groundplan/groundplan/internal/testing/modelfake"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
@@ -135,7 +136,7 @@ func TestARefusedSignInEndsTheAccountsWork(t *testing.T) {
 	testkit.Equal(t, "requests to the model", len(model.Requests()), 1)
 	testkit.Eventually(t, "the delivery is settled", func() bool { return s.rows("deliveries WHERE state = 'pending'") == 0 })
 	testkit.Equal(t, "deliveries", apptest.Column[string](world, "SELECT state FROM deliveries"), []string{"failed"})
-	refreshed, err := s.Watch.Refresh(t.Context(), s.repo.ID())
+	refreshed, err := s.Watch.Refresh(t.Context(), source.Push{Repository: s.repo.ID(), IsToDefault: true})
 	s.Must(err)
 	testkit.Equal(t, "plans that a push refreshes", refreshed.Compared+refreshed.Unaffected+refreshed.Left, 0)
 }

@@ -30,6 +30,7 @@ import (
 	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/plan/turn"
 	"github.com/groundplan/groundplan/internal/plan/webhook"
+	"github.com/groundplan/groundplan/internal/repo/branch"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/issue"
@@ -146,7 +147,8 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 		Data: data, Snapshots: a.snapshots, History: revisions, Redactor: redactor, Parsers: parsers, Processor: a.processor,
 	})
 	plans := &plan.Service{
-		Store: db, GitHub: gh, Tokens: a.Connections, Snapshots: a.snapshots, Deleted: a.pruneSoon, PerAccount: settings.PlansPerAccount,
+		Store: db, GitHub: gh, Bases: &branch.Service{GitHub: gh}, Tokens: a.Connections,
+		Snapshots: a.snapshots, Deleted: a.pruneSoon, PerAccount: settings.PlansPerAccount,
 		StoragePerAccount: int64(settings.StoragePerAccount),
 		Drifts:            drift.NewService(drift.Sources{Data: data, Redactor: redactor, Parsers: parsers, Processor: a.processor}),
 		Citations:         citations, Repositories: a.Connections.AllRepositories,
@@ -155,7 +157,7 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 	poster := publicweb.New(settings.WebhooksProxy.URL)
 	poster.AllowsPrivate = bool(settings.WebhooksPrivate)
 	a.Planning, a.Accounts.Erase = planning.New(plans, db, gh, revisions), plans.EraseAccount
-	a.Webhooks = &webhook.Service{Store: db, Accounts: a.Accounts, Poster: poster, Keyring: keyring, PublicURL: a.URL}
+	a.Webhooks = &webhook.Service{Store: db, Accounts: a.Accounts, Plans: plans, Poster: poster, Keyring: keyring, PublicURL: a.URL}
 	a.tools = tool.NewRegistry(tool.Services{
 		Planning: a.Planning, Connections: a.Connections, Reader: reader.New(viaMCP, data, a.log), Redactor: redactor,
 		Snapshots: a.snapshots, Searches: limit.NewSlots(searchesPerAccount), SearchTime: settings.SearchTime, History: revisions,

@@ -8,6 +8,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/adapter/postgres"
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 const sweepEvery = time.Minute
@@ -16,8 +17,11 @@ const sweepEvery = time.Minute
 func (a *App) runJobs(ctx context.Context) {
 	jobs := postgres.Jobs{
 		Turn: a.turns.Work, RunsTurns: a.turns.Model != nil,
-		Sweep: func(ctx context.Context) { a.reportSweep(ctx, a.deleteExpired(ctx)) }, SweepEvery: sweepEvery,
-		Refresh: a.refresh, Send: a.send,
+		Sweep: func(ctx context.Context) {
+			a.reportSweep(ctx, errors.Join(a.deleteExpired(ctx), a.Webhooks.ListRepositoriesDue(ctx)))
+		},
+		SweepEvery: sweepEvery,
+		Refresh:    a.refresh, Send: a.send,
 	}
 	for ctx.Err() == nil { // the queue does not start while the database is away
 		if err := a.database.RunJobs(ctx, jobs, a.log); err != nil {
@@ -39,10 +43,10 @@ func (a *App) send(ctx context.Context, owner account.ID) error {
 }
 
 // refresh compares the plans of a repository that was pushed to.
-func (a *App) refresh(ctx context.Context, repository int64) error {
+func (a *App) refresh(ctx context.Context, push source.Push) error {
 	started := time.Now()
-	plans, err := a.Watch.Refresh(ctx, repository)
-	a.log.InfoContext(ctx, "plans refreshed", "repository", repository, "compared", plans.Compared, "unaffected", plans.Unaffected,
+	plans, err := a.Watch.Refresh(ctx, push)
+	a.log.InfoContext(ctx, "plans refreshed", "repository", push.Repository, "compared", plans.Compared, "unaffected", plans.Unaffected,
 		"left", plans.Left, "ms", time.Since(started).Milliseconds())
 	if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
 		a.log.WarnContext(ctx, "plans were not all refreshed after a push", "error", err)

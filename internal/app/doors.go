@@ -27,13 +27,13 @@ func (a *App) openDoors(settings config.Config, version string) error {
 	if settings.OIDCIssuer != "" {
 		host = hostauth.NewVerifier(settings.OIDCIssuer, settings.OIDCAudience)
 	}
-	entrance, err := gate.New(a.Accounts, host, a.URL, gate.Limits{
+	a.OAuth = &oauth.Service{Store: a.database.DB, Issuer: a.URL, Grace: settings.OAuthRefreshGrace, Log: a.log}
+	entrance, err := gate.New(a.Accounts, a.OAuth, host, a.URL, gate.Limits{
 		PerAccount: settings.RateLimit, PerAddress: settings.AddressRateLimit, TrustedProxies: settings.TrustedProxies, Processor: a.processor,
 	})
 	if err != nil {
 		return err
 	}
-	a.OAuth = &oauth.Service{Store: a.database.DB, Issuer: a.URL, Grace: settings.OAuthRefreshGrace, Log: a.log}
 	a.OAuth.CheckPlan = func(ctx context.Context, caller account.Caller, id plan.ID) error {
 		_, err := a.Plans.Open(ctx, caller, id, plan.Reading)
 		return err

@@ -34,6 +34,7 @@ type caller struct {
 	// isNamed is set for an account that the plan is shared with, even if the credential or GitHub then keeps it out.
 	isNamed  bool
 	inPerson bool
+	canPush  bool
 }
 
 // What the owner has written.
@@ -79,6 +80,7 @@ func newMatrixScene(t *testing.T) *matrixScene {
 	stranger := s.NewUser("grace")
 	s.stranger, s.repo = stranger.Account, stranger.AddRepo("acme/shop", shop)
 	s.repo.Grant(s.onGitHub)
+	stranger.AddRepo("acme/open", shop).SetPrivate(false)
 	s.repo.AddIssue(githubfake.Issue{Title: "Add refunds"})
 	s.fullKey = s.Client(jwt).NewKey("plans:read", "plans:write", "manage")
 	s.fullKey.Connect(s.onGitHub.NewToken(githubfake.Classic))
@@ -115,6 +117,8 @@ func newMatrixScene(t *testing.T) *matrixScene {
 		{name: "a key that reads", bearer: key("plans:read"), doors: keyDoors, scopes: read},
 		{name: "a key that writes", bearer: key("plans:write"), doors: keyDoors, scopes: write},
 		{name: "a key that manages", bearer: key("manage"), doors: keyDoors, scopes: manage},
+		{name: "a key that shares", bearer: key("plans:share"), doors: keyDoors, scopes: sharing},
+		{name: "the command's login", bearer: s.LoggedIn(&apptest.User{Account: s.owner}), doors: apiDoor, scopes: read | write | sharing},
 		{name: "a key that reads and writes", bearer: key("plans:read", "plans:write"), doors: keyDoors, scopes: read | write},
 		{name: "a grant that reads", bearer: grant(s.owner, "access", "read-only"), doors: mcpDoor, scopes: read},
 		{name: "a grant that reads and writes", bearer: grant(s.owner), doors: mcpDoor, scopes: read | write},
@@ -154,7 +158,7 @@ func (s *matrixScene) addColleagues(plan apptest.Plan, grant func(by uuid.UUID, 
 	for index, name := range []string{noRole: "outsider", viewer: "viewer", commenter: "commenter", editor: "editor"} {
 		user, role := s.NewUser(name), role(index)
 		if people = append(people, name+":"+strings.Replace(name, "outsider", "editor", 1)); role != noRole {
-			s.repo.Grant(user.GitHub)
+			s.repo.GrantRead(user.GitHub)
 		}
 		if role == editor {
 			old := grant(user.Account)
@@ -167,6 +171,18 @@ func (s *matrixScene) addColleagues(plan apptest.Plan, grant func(by uuid.UUID, 
 		add(caller{name: name + "'s grant", bearer: grant(user.Account), doors: mcpDoor, scopes: read | write, role: role})
 		share(plan, "private", "viewer", people...)
 		user.Do(http.MethodGet, plan.Path(""), nil) // a first visit is noted among the owner's rows
+	}
+	pusher := s.NewUser("pusher")
+	s.repo.Grant(pusher.GitHub)
+	share(plan, "private", "viewer", append(people, "pusher:commenter")...)
+	pusher.Do(http.MethodGet, plan.Path(""), nil)
+	for _, c := range []caller{
+		{name: "a pusher's session", cookie: s.session(pusher.Account), doors: apiDoor | pageDoor, scopes: everyScope, inPerson: true},
+		{name: "a pusher's grant", bearer: grant(pusher.Account), doors: mcpDoor, scopes: read | write},
+		{name: "a pusher's login", bearer: s.LoggedIn(pusher), doors: apiDoor, scopes: read | write | sharing},
+	} {
+		c.role, c.canPush = commenter, true
+		add(c)
 	}
 	plan.Do(http.MethodPost, plan.Path("/review-requests"), args{"logins": []string{"outsider"}}).Want(http.StatusCreated)
 }

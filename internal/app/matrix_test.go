@@ -29,7 +29,9 @@ type scopes int
 const (
 	read scopes = 1 << iota
 	write
-	manage
+	sharing
+	managing
+	manage     = sharing | managing
 	everyScope = read | write | manage
 )
 
@@ -65,6 +67,8 @@ type operation struct {
 	needs scopes
 	// role is the least that it takes, if it names the plan. Without one, that is an editor for what writes, and else a viewer.
 	role role
+	// forPushers is set for what a lesser role may do too, if its holder can push to the repository.
+	forPushers bool
 	// inPerson is set for what no key or grant may do.
 	inPerson bool
 	status   int // of a caller who is let through; 0 is 200
@@ -114,6 +118,7 @@ var apiOperations = map[string]operation{
 	"POST /api/github/connection/link":   {reach: onVisible, needs: manage, status: 201, body: args{"returnTo": hostOrigin}},
 	"POST /api/github/connection/redeem": {reach: onVisible, needs: manage, status: 400, body: args{"code": "unknown"}},
 	"GET /api/github/repositories":       {reach: onVisible, needs: read},
+	"GET /api/github/bases":              {reach: onVisible, needs: read, query: "repository=acme/open"},
 	"GET /api/tools":                     {reach: onVisible, needs: read},
 	"GET /api/plans":                     {reach: onVisible, needs: read, query: "view=all"},
 	"POST /api/plans": {
@@ -144,7 +149,7 @@ var apiOperations = map[string]operation{
 
 	"GET /api/plans/{id}/overlaps":       {reach: onOwned, needs: read},
 	"GET /api/plans/{id}/steps":          {reach: onOwned, needs: read},
-	"PATCH /api/plans/{id}/steps/{step}": {reach: onOwned, needs: read | write, body: args{"status": "doing"}},
+	"PATCH /api/plans/{id}/steps/{step}": {reach: onOwned, needs: read | write, forPushers: true, body: args{"status": "doing"}},
 	"GET /api/webhooks":                  {reach: onVisible, needs: manage},
 	"POST /api/webhooks":                 {reach: onVisible, needs: manage, status: 201, body: aWebhook},
 	"DELETE /api/webhooks/{webhook}":     {reach: onOwned, needs: manage},
@@ -152,8 +157,9 @@ var apiOperations = map[string]operation{
 	"GET /api/inbox":                            {reach: onVisible, needs: read},
 	"POST /api/inbox/read":                      {reach: onVisible, needs: write},
 	"GET /api/plans/{id}/sharing":               {reach: onOwned, needs: read},
-	"PUT /api/plans/{id}/sharing":               {reach: onOwned, needs: manage, role: theOwner, body: args{"audience": "writers"}},
-	"POST /api/plans/{id}/review-requests":      {reach: onOwned, needs: manage, role: theOwner, status: 201, body: args{"logins": []string{"grace"}}},
+	"PUT /api/plans/{id}/sharing":               {reach: onOwned, needs: sharing, role: theOwner, body: args{"audience": "writers"}},
+	"POST /api/plans/{id}/review-requests":      {reach: onOwned, needs: sharing, role: theOwner, status: 201, body: args{"logins": []string{"grace"}}},
+	"POST /api/plans/{id}/handover":             {reach: onOwned, needs: manage, role: theOwner, body: args{"login": "grace"}},
 	"GET /api/plans/{id}/comments":              {reach: onOwned, needs: read},
 	"POST /api/plans/{id}/comments":             {reach: onOwned, needs: read | write, role: commenter, status: 201, body: aComment},
 	"PATCH /api/plans/{id}/comments/{comment}":  {reach: onOwned, needs: read | write, role: commenter, body: args{"resolved": true}},
@@ -176,6 +182,9 @@ var pageOperations = map[string]operation{
 	"POST /oauth/register":                          {status: 201, body: args{"redirect_uris": []string{"https://agent.example/back"}}},
 	"POST /oauth/token":                             {status: 400, body: "client_id={client}&grant_type=refresh_token&refresh_token=x"},
 	"POST /oauth/revoke":                            {body: "client_id={client}&token=unknown"},
+	"POST /oauth/device":                            {body: "client_id=groundplan-command"},
+	"GET /login":                                    {reach: onVisible},
+	"POST /login":                                   {reach: onVisible, body: "decision=deny&code=BCDF-GHJK"},
 	"GET /oauth/authorize":                          {reach: onVisible, query: authorize},
 	"POST /oauth/authorize":                         {reach: onOwned, status: 303, query: authorize, body: "decision=approve&plan={id}"},
 
@@ -197,37 +206,38 @@ var pageOperations = map[string]operation{
 	"POST /settings revoke-key":     {reach: onVisible, status: 303, body: "id={key}"},
 	"POST /settings revoke-grant":   {reach: onVisible, status: 303, body: "id={grant}"},
 
-	"GET /plans/{id}":              {reach: onOwned},
-	"GET /plans/{id}/document":     {reach: onOwned},
-	"GET /plans/{id}/conversation": {reach: onOwned},
-	"GET /plans/{id}/edit":         {reach: onOwned, role: editor},
-	"GET /plans/{id}/source":       {reach: onOwned, query: "path=README.md"},
-	"GET /plans/{id}/search":       {reach: onOwned, query: "q=Sells"},
-	"GET /plans/{id}/history":      {reach: onOwned},
-	"GET /plans/{id}/reads":        {reach: onOwned},
-	"GET /plans/{id}/revisions":    {reach: onOwned},
-	"GET /plans/{id}/drift":        {reach: onOwned},
-	"GET /plans/{id}/handoff":      {reach: onOwned, query: "against=main"},
-	"GET /plans/{id}/pulse":        {reach: onOwned},
-	"GET /plans/{id}/freshness":    {reach: onOwned},
-	"GET /plans/{id}/excerpt":      {reach: onOwned, query: "path=README.md&from=1"},
-	"GET /plans/{id}/tree":         {reach: onOwned},
-	"GET /plans/{id}/files":        {reach: onOwned, query: "q=read"},
-	"GET /plans/{id}/outline":      {reach: onOwned, query: "path=README.md"},
-	"POST /plans/{id}/preview":     {reach: onOwned, body: "body=New"},
-	"POST /plans/{id} assume":      {reach: onOwned, role: editor, status: 303, body: "assumption=New"},
-	"POST /plans/{id} unassume":    {reach: onOwned, role: editor, status: 303, body: "base=1&index=0"},
-	"POST /plans/{id}/edit":        {reach: onOwned, role: editor, status: 303, body: "base=1&body=New"},
-	"POST /plans/{id}":             {reach: onOwned, status: 303},
-	"POST /plans/{id} confirm":     {reach: onOwned, role: editor, status: 303, body: "base=1&index=0"},
-	"POST /plans/{id} review":      {reach: onOwned, role: editor, status: 303},
-	"POST /plans/{id} restore":     {reach: onOwned, role: editor, status: 303, body: "base=1&number=1"},
-	"POST /plans/{id} rename":      {reach: onOwned, role: editor, status: 303, body: "name=New"},
-	"POST /plans/{id} step":        {reach: onOwned, role: editor, status: 303, body: "step=s1&status=done"},
-	"POST /plans/{id} archive":     {reach: onOwned, role: editor, status: 303},
-	"POST /plans/{id} unarchive":   {reach: onOwned, role: editor, status: 303},
-	"POST /plans/{id} succeed":     {reach: onOwned, role: editor, status: 303},
-	"POST /plans/{id} delete":      {reach: onOwned, role: theOwner, status: 303},
+	"GET /plans/{id}":                    {reach: onOwned},
+	"GET /plans/{id}/document":           {reach: onOwned},
+	"GET /plans/{id}/conversation":       {reach: onOwned},
+	"GET /plans/{id}/edit":               {reach: onOwned, role: editor},
+	"GET /plans/{id}/source":             {reach: onOwned, query: "path=README.md"},
+	"GET /plans/{id}/search":             {reach: onOwned, query: "q=Sells"},
+	"GET /plans/{id}/history":            {reach: onOwned},
+	"GET /plans/{id}/reads":              {reach: onOwned},
+	"GET /plans/{id}/revisions":          {reach: onOwned},
+	"GET /plans/{id}/drift":              {reach: onOwned},
+	"GET /plans/{id}/handoff":            {reach: onOwned, query: "against=main"},
+	"GET /plans/{id}/pulse":              {reach: onOwned},
+	"GET /plans/{id}/freshness":          {reach: onOwned},
+	"GET /plans/{id}/excerpt":            {reach: onOwned, query: "path=README.md&from=1"},
+	"GET /plans/{id}/tree":               {reach: onOwned},
+	"GET /plans/{id}/files":              {reach: onOwned, query: "q=read"},
+	"GET /plans/{id}/outline":            {reach: onOwned, query: "path=README.md"},
+	"POST /plans/{id}/preview":           {reach: onOwned, body: "body=New"},
+	"POST /plans/{id} assume":            {reach: onOwned, role: editor, status: 303, body: "assumption=New"},
+	"POST /plans/{id} unassume":          {reach: onOwned, role: editor, status: 303, body: "base=1&index=0"},
+	"POST /plans/{id}/edit":              {reach: onOwned, role: editor, status: 303, body: "base=1&body=New"},
+	"POST /plans/{id}":                   {reach: onOwned, status: 303},
+	"POST /plans/{id} confirm":           {reach: onOwned, role: editor, status: 303, body: "base=1&index=0"},
+	"POST /plans/{id} review":            {reach: onOwned, role: editor, status: 303},
+	"POST /plans/{id} restore":           {reach: onOwned, role: editor, status: 303, body: "base=1&number=1"},
+	"POST /plans/{id} rename":            {reach: onOwned, role: editor, status: 303, body: "name=New"},
+	"POST /plans/{id} step":              {reach: onOwned, role: editor, forPushers: true, status: 303, body: "step=s1&status=done"},
+	"POST /plans/{id} archive":           {reach: onOwned, role: editor, status: 303},
+	"POST /plans/{id} unarchive":         {reach: onOwned, role: editor, status: 303},
+	"POST /plans/{id} succeed":           {reach: onOwned, role: editor, status: 303},
+	"POST /plans/{id} succeed-elsewhere": {reach: onOwned, role: editor, status: 303, body: "branch=main"},
+	"POST /plans/{id} delete":            {reach: onOwned, role: theOwner, status: 303},
 
 	"POST /plans/{id}/conversation":       {reach: onOwned, status: 303},
 	"POST /plans/{id}/conversation send":  {reach: onOwned, role: editor, status: 303, body: "message=New"},
@@ -238,6 +248,8 @@ var pageOperations = map[string]operation{
 	"POST /inbox":                                 {reach: onVisible, status: 303},
 	"GET /plans/{id}/sharing":                     {reach: onOwned, role: theOwner},
 	"POST /plans/{id}/sharing":                    {reach: onOwned, role: theOwner, status: 303, body: "audience=writers&role=viewer"},
+	"GET /plans/{id}/handover":                    {reach: onOwned, role: theOwner},
+	"POST /plans/{id}/handover":                   {reach: onOwned, role: theOwner, status: 303, body: "login=grace"},
 	"POST /plans/{id}/discussion":                 {reach: onOwned, status: 303},
 	"POST /plans/{id}/discussion comment":         {reach: onOwned, role: commenter, status: 303, body: "body=New"},
 	"POST /plans/{id}/discussion reply":           {reach: onOwned, role: commenter, status: 303, body: "comment={comment}&body=New"},
@@ -274,7 +286,7 @@ var planTools = map[string]operation{
 	"add_comment":         {reach: onOwned, needs: read | write, role: commenter, body: aComment},
 	"check_change":        {reach: onOwned, needs: read, body: args{"ref": "main"}},
 	"get_steps":           {reach: onOwned, needs: read, body: args{}, withoutSource: true},
-	"update_step":         {reach: onOwned, needs: read | write, body: args{"step": "s1", "status": "doing"}},
+	"update_step":         {reach: onOwned, needs: read | write, forPushers: true, body: args{"step": "s1", "status": "doing"}},
 	"update_plan":         {reach: onOwned, needs: read | write, body: draft},
 	"edit_plan":           {reach: onOwned, needs: read | write, body: anEdit},
 }
@@ -316,6 +328,7 @@ func (r request) verdictFor(c caller) verdict {
 	case r.reach != onOwned:
 	case c.role == noRole, !c.isOwner && (r.onCheckout || !r.namesPlan()):
 		return notFound
+	case r.forPushers && c.canPush:
 	case c.role < r.role, r.role == noRole && r.needs&write != 0 && c.role < editor:
 		return forbidden
 	}
@@ -388,6 +401,9 @@ func TestAccessMatrix(t *testing.T) {
 		testkit.Equal(t, "the owner's rows, after "+name+" by those who may not change them", s.ownersRows(), before)
 		for _, c := range entitled {
 			try(c)
+			if strings.HasSuffix(name, "/handover") && r.changes {
+				s.restore(s.stranger)
+			}
 			if r.changes {
 				s.restore(s.owner)
 			}

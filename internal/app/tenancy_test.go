@@ -19,7 +19,7 @@ import (
 )
 
 // sharedTables hold no account's data; a job has only ids. Any other table must be under row-level security.
-const sharedTables = `relname IN ('goose_db_version', 'oauth_clients', 'pushes') OR relname LIKE 'river\_%'`
+const sharedTables = `relname IN ('goose_db_version', 'oauth_clients', 'oauth_logins', 'pushes') OR relname LIKE 'river\_%'`
 
 const accountTables = `SELECT relname::text FROM pg_class c
 	WHERE relkind IN ('r', 'p') AND relnamespace = 'public'::regnamespace AND NOT (` + sharedTables + `)`

@@ -9,6 +9,7 @@ import (
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/githubfake"
 	"github.com/groundplan/groundplan/internal/plan/watch"
+	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/testing/apptest"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
@@ -141,7 +142,7 @@ func BenchmarkPush(b *testing.B) {
 			s.GitHub.ResetRequests()
 			quota := s.user.GitHub.QuotaUsed()
 			b.ResetTimer()
-			refreshed, err := s.Watch.Refresh(b.Context(), s.repo.ID())
+			refreshed, err := s.Watch.Refresh(b.Context(), source.Push{Repository: s.repo.ID(), IsToDefault: true})
 			s.Must(err)
 			testkit.Equal(b, "plans", refreshed, watch.Refreshed{Compared: affected, Unaffected: plans - affected})
 			b.ReportMetric(float64(s.GitHub.Count(outside)), "requests")

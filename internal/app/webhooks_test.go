@@ -65,3 +65,30 @@ func TestWebhooksGoToPublicAddressesOnly(t *testing.T) {
 		return last.Attempts > 1 && last.Status == 0
 	})
 }
+
+func TestWebhooksTellOfRequestsAndOfSharedPlans(t *testing.T) {
+	s := newScene(t, shop, withPrivateWebhooks)
+	grace, bot, left := s.newTeammate("grace", s.repo.Grant), s.newTeammate("bot", s.repo.Grant), s.newTeammate("left", s.repo.Grant)
+	reader := s.newTeammate("reader", s.repo.GrantRead)
+	owners, hers := s.user.NewReceiver(api.WebhookRequest{URL: "/slack", Format: "slack"}), grace.NewReceiver(api.WebhookRequest{})
+	bots := bot.NewReceiver(api.WebhookRequest{Shared: true})
+	left.NewReceiver(api.WebhookRequest{Shared: true})
+	reader.NewReceiver(api.WebhookRequest{Shared: true})
+	s.repo.Withdraw(left.GitHub)
+	save(s.plan, "A text.")
+	comment(s.plan, args{"body": "While it is private"})
+
+	s.plan.Do(http.MethodPost, s.plan.Path("/review-requests"), args{"logins": []string{"grace", "left"}}).Want(http.StatusCreated)
+	testkit.Contains(t, owners.Until("to review").Body, "ada asked grace, left to review")
+	testkit.Contains(t, hers.Until("review.requested").Body, `"by":"ada"`, `"reviewers":["grace","left"]`)
+	share(s.plan, "writers", "commenter", "grace:commenter", "left:commenter")
+	comment(grace.plan, args{"body": "Once it is shared"})
+	testkit.Contains(t, bots.Until("comment.created").Body, `"by":"grace"`)
+
+	const deliveries = "SELECT a.name || ' ' || d.event FROM deliveries d JOIN accounts a ON a.id = d.account_id WHERE a.name <> 'ada' ORDER BY 1"
+	testkit.Eventually(t, "those for whom GitHub says no are dropped", func() bool {
+		return strings.Join(apptest.Column[string](s.World, deliveries), ", ") == "bot comment.created, grace review.requested"
+	})
+	s.plan.Do(http.MethodDelete, s.plan.Path(""), nil).Want(http.StatusOK)
+	testkit.Equal(t, "once the plan is deleted", apptest.Column[string](s.World, deliveries), nil)
+}

@@ -85,6 +85,11 @@ func (h *Handle) Upkeep(ctx context.Context, change Change) (State, error) {
 	return h.changeAs(ctx, account.System(h.Owner.Account), change)
 }
 
+// openAsSystem opens one of an account's own plans for the service's own work.
+func (s *Service) openAsSystem(ctx context.Context, owner account.ID, id ID) (*Handle, error) {
+	return s.Open(ctx, account.System(owner), id, Reading)
+}
+
 func (h *Handle) changeAs(ctx context.Context, author account.Caller, change Change) (state State, err error) {
 	err = h.service.Store.WithLock(ctx, h.ref, func(ctx context.Context, lock Lock) (err error) {
 		state, err = apply(ctx, lock, author, change)

@@ -53,6 +53,7 @@ func (h *Handle) Claims(document Document) (claims *claim.Plan, plainText string
 			claims.Add(number, parsed, h.Site())
 			if number == 0 {
 				claims.AddSteps(number, parsed)
+				claims.AddFolder(parsed)
 			}
 		case plainText != "":
 		case number == 0:

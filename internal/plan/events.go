@@ -25,6 +25,7 @@ const (
 
 	CommentCreated  EventType = "comment.created"
 	CommentChanged  EventType = "comment.changed" // edited, deleted, resolved or reopened
+	ReviewRequested EventType = "review.requested"
 	ReviewSubmitted EventType = "review.submitted"
 	SharingChanged  EventType = "plan.sharing-changed"
 	StatusChanged   EventType = "plan.status-changed"
@@ -37,8 +38,10 @@ type Event struct {
 	ID   int64
 	Type EventType
 	Data string // one line of JSON
-	// By is the login of who caused it, for webhooks. It is not stored with the event.
+	// By is the login of who caused it, for webhooks. To is the GitHub users whose webhooks get it even if they
+	// follow no shared plan. Neither is stored with the event.
 	By string
+	To []int64
 }
 
 // NewEvent returns an event whose data is a struct of plain fields.
@@ -52,6 +55,19 @@ func savedEvent(saved Revision) Event {
 		Revision int               `json:"revision"`
 		Author   account.ActorKind `json:"author"`
 	}{saved.Number, saved.Author.Kind})
+}
+
+func requestEvent(asked []Notice) Event {
+	var data struct {
+		Reviewers []string `json:"reviewers"`
+	}
+	var to []int64
+	for _, notice := range asked {
+		data.Reviewers, to = append(data.Reviewers, notice.To.Login), append(to, notice.To.GitHubID)
+	}
+	event := NewEvent(ReviewRequested, data)
+	event.To = to
+	return event
 }
 
 func statusEvent(before, now Status) Event {

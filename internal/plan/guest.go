@@ -56,6 +56,16 @@ func (s *Service) Member(ctx context.Context, caller account.Caller) (account.Me
 	return g.Member, err
 }
 
+// IsSharedWith reports whether an account could open another's plan now. It is for the service's own work, and notes no visit.
+func (s *Service) IsSharedWith(ctx context.Context, id account.ID, plan ID) (bool, error) {
+	g, err := s.guestOf(ctx, account.Caller{Account: id})
+	if err != nil {
+		return false, err
+	}
+	admitted, err := g.admit(ctx, plan)
+	return len(admitted) > 0, err
+}
+
 // admit returns those of some plans that are shared with the guest, each with the guest's role.
 func (g *guest) admit(ctx context.Context, ids ...ID) ([]SharedPlan, error) {
 	if g.GitHubID == 0 || len(ids) == 0 {
@@ -78,7 +88,8 @@ func (g *guest) admit(ctx context.Context, ids ...ID) ([]SharedPlan, error) {
 // withRoles keeps the plans in which the guest has a role, given what GitHub has said.
 func (g *guest) withRoles(found []SharedPlan) (admitted []SharedPlan) {
 	for _, p := range found {
-		p.Role = p.Reach.roleOf(p.Named, g.rights[p.Repository.ID])
+		rights := g.rights[p.Repository.ID]
+		p.Role, p.CanPush = p.Reach.roleOf(p.Named, rights), rights.CanPush
 		if p.Role != "" && p.Owner.Account != g.Account && g.caller.Sees(p.ID) {
 			p.Predecessor = nil // which may not be shared; see withRelatives
 			admitted = append(admitted, p)
@@ -164,7 +175,7 @@ func (g *guest) reach() (reach Reachable) {
 
 // withRelatives gives a plan its owner, and the predecessor and the successors that the caller may know of.
 func (h *Handle) withRelatives(ctx context.Context, p Plan) Plan {
-	p.Owner, p.Role = h.Owner, h.Role
+	p.Owner, p.Role, p.CanPush = h.Owner, h.Role, h.CanPush
 	p.Successors = slices.DeleteFunc(p.Successors, func(id ID) bool { return !h.caller.Sees(id) })
 	if h.guest == nil {
 		return p
@@ -186,5 +197,5 @@ func (h *Handle) withRelatives(ctx context.Context, p Plan) Plan {
 
 // IsTrusted reports whether the caller is a guest who is named on the plan or can push to its repository.
 func (h *Handle) IsTrusted() bool {
-	return h.guest != nil && (h.isNamed || h.guest.rights[h.Repository.ID].CanPush)
+	return h.guest != nil && (h.isNamed || h.CanPush)
 }

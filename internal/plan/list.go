@@ -30,6 +30,8 @@ const (
 	Mine         View = "mine"
 	SharedWithMe View = "shared"
 	AllPlans     View = "all"
+	// ToReview is those on which the caller has been asked for a review, and has not given it.
+	ToReview View = "to-review"
 )
 
 // Filter chooses the plans of a list. Its zero value is all of the caller's own.
@@ -57,6 +59,8 @@ type Query struct {
 	Repository string // OWNER/NAME, in lower case
 	Status     Status
 	Only       []ID
+	// AskedOnly chooses the plans that await the guest's review.
+	AskedOnly bool
 	// OpenOn is a repository's id. It chooses the open plans on that, which have no successor.
 	OpenOn int64
 	// The plans were last changed before the one, and after the other.
@@ -69,12 +73,12 @@ func (f Filter) query() (Query, error) {
 	if err := CheckText("q", f.Search, maxSearchChars); err != nil {
 		return Query{}, err
 	}
-	query := Query{Words: strings.Fields(f.Search), Status: f.Status}
+	query := Query{Words: strings.Fields(f.Search), Status: f.Status, AskedOnly: f.View == ToReview}
 	switch {
 	case len(query.Words) > maxSearchWords:
 		return query, fault.Invalid("q", "A search has at most %d words.", maxSearchWords)
-	case !slices.Contains([]View{"", Mine, SharedWithMe, AllPlans}, f.View):
-		return query, fault.Invalid("view", `The view must be "mine", "shared" or "all".`)
+	case !slices.Contains([]View{"", Mine, SharedWithMe, AllPlans, ToReview}, f.View):
+		return query, fault.Invalid("view", `The view must be "mine", "shared", "all" or "to-review".`)
 	case f.Status != "" && !slices.Contains(Statuses(), f.Status):
 		return query, fault.Invalid("status", "The status must be one of %v.", Statuses())
 	case strings.TrimSpace(f.Repository) == "":
@@ -145,14 +149,15 @@ func (s *Service) finder(
 	}
 	var g *guest
 	var reach Reachable
-	if filter.View == SharedWithMe || filter.View == AllPlans {
+	hasOwn := filter.View != SharedWithMe && filter.View != ToReview
+	if !hasOwn || filter.View == AllPlans {
 		if g, err = s.guestOf(ctx, caller); err == nil && g.GitHubID != 0 {
 			reach, err = g.reachable(ctx)
 		}
 	}
 	return func(before Position, after time.Time, limit int) (plans []Summary, err error) {
 		query.Only, query.Before, query.After, query.Limit = caller.Plans, before, after, limit
-		if filter.View != SharedWithMe {
+		if hasOwn {
 			plans, err = s.Store.ListPlans(ctx, caller.Account, query)
 		}
 		if err != nil || len(reach.Readable) == 0 {

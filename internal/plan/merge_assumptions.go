@@ -8,56 +8,66 @@ import (
 	"github.com/groundplan/groundplan/internal/base/merge"
 )
 
-// entry is an assumption as the editor shows it. It is ticked only for a person, so that no merge can pass a model's
-// confirmation off as theirs. The zero entry is one that was removed.
-type entry struct {
-	text     string
-	isTicked bool
+// Entry is an assumption as a merge takes it. The zero one is one that was removed.
+type Entry struct {
+	Text     string
+	IsTicked bool
 }
 
-func entriesOf(assumptions []Assumption) []entry {
-	entries := make([]entry, len(assumptions))
+// entriesOf returns assumptions as the editor shows them. They are ticked only for a person, so that no merge can pass a model's
+// confirmation off as theirs.
+func entriesOf(assumptions []Assumption) []Entry {
+	entries := make([]Entry, len(assumptions))
 	for i, assumption := range assumptions {
-		entries[i] = entry{WithLF(assumption.Text), assumption.ByPerson()}
+		entries[i] = Entry{WithLF(assumption.Text), assumption.ByPerson()}
 	}
 	return entries
 }
 
 // line is the entry as a question about it shows it.
-func (e entry) line() string {
+func (e Entry) line() string {
 	box := "[ ] "
 	switch {
-	case e == entry{}:
+	case e == Entry{}:
 		return ""
-	case e.isTicked:
+	case e.IsTicked:
 		box = "[x] "
 	}
-	return box + strings.ReplaceAll(e.text, "\n", "\n    ") + "\n"
+	return box + strings.ReplaceAll(e.Text, "\n", "\n    ") + "\n"
 }
 
-// mergeAssumptions makes in theirs the changes that lead from base to the draft's. Assumptions are matched by their words and
-// not by their place, since a model that saves the list often reorders it. The result is in their order.
-func (d Draft) mergeAssumptions(base, theirs []entry) (merged []entry, overlaps []Overlap) {
-	mine := entriesOf(d.Assumptions)
+// mergeAssumptions is MergeAssumptions for a draft, whose choices settle the overlaps.
+func (d Draft) mergeAssumptions(base, theirs []Entry) (merged []Entry, overlaps []Overlap) {
+	merged = MergeAssumptions(base, entriesOf(d.Assumptions), theirs, func(index int, was, my, their Entry) []Entry {
+		o := merge.Overlap{Line: index + 1, Base: was.line(), Mine: my.line(), Theirs: their.line()}
+		overlap := d.question("assumptions-"+merge.ID(o), 0, o)
+		overlaps = append(overlaps, overlap)
+		return chosen(overlap.Choice, my, their)
+	})
+	return merged, overlaps
+}
+
+// MergeAssumptions makes in theirs the changes that lead from base to mine. Assumptions are matched by their words and not by their
+// place, since a model that saves the list often reorders it. The result is in their order. settle returns what to keep of one that both
+// sides have changed in different ways.
+func MergeAssumptions(base, mine, theirs []Entry, settle func(index int, was, my, their Entry) []Entry) []Entry {
 	if slices.Equal(base, theirs) {
-		return mine, nil
+		return mine
 	}
 	inMine, inTheirs := findAgain(base, mine), findAgain(base, theirs)
 	// places has what stands for each of theirs, and then for the end of the list.
-	places := make([][]entry, len(theirs)+1)
+	places := make([][]Entry, len(theirs)+1)
 	for i, their := range theirs {
-		places[i] = []entry{their}
+		places[i] = []Entry{their}
 	}
 	placeOfMine := slices.Repeat([]int{-1}, len(mine))
 	for i, was := range base {
 		my, their, place := entryAt(mine, inMine[i]), entryAt(theirs, inTheirs[i]), inTheirs[i]
-		kept := []entry{their}
+		kept := []Entry{their}
 		if my != was && their != was && my != their {
-			o := merge.Overlap{Line: i + 1, Base: was.line(), Mine: my.line(), Theirs: their.line()}
-			overlap := d.question("assumptions-"+merge.ID(o), 0, o)
-			overlaps, kept = append(overlaps, overlap), chosen(overlap.Choice, my, their)
+			kept = settle(i, was, my, their)
 		} else if my != was {
-			kept = []entry{my}
+			kept = []Entry{my}
 		}
 		if place < 0 {
 			place = len(theirs)
@@ -80,29 +90,29 @@ func (d Draft) mergeAssumptions(base, theirs []entry) (merged []entry, overlaps 
 			places[place] = slices.Insert(places[place], 0, my)
 		}
 	}
-	return withoutRepeats(slices.Concat(places...)), overlaps
+	return withoutRepeats(slices.Concat(places...))
 }
 
-func entryAt(entries []entry, index int) entry {
+func entryAt(entries []Entry, index int) Entry {
 	if index < 0 {
-		return entry{}
+		return Entry{}
 	}
 	return entries[index]
 }
 
-func chosen(choice merge.Choice, my, their entry) []entry {
+func chosen(choice merge.Choice, my, their Entry) []Entry {
 	switch choice {
 	case merge.Mine:
-		return []entry{my}
+		return []Entry{my}
 	case merge.Theirs:
-		return []entry{their}
+		return []Entry{their}
 	}
-	return []entry{my, their}
+	return []Entry{my, their}
 }
 
 // findAgain returns, for each of the base's entries, its index in a later list, or -1 if it was removed. One that is not there
 // word for word is the new one that shares most of its words, or else one that has taken its place.
-func findAgain(base, later []entry) []int {
+func findAgain(base, later []Entry) []int {
 	found, isTaken := slices.Repeat([]int{-1}, len(base)), make([]bool, len(later))
 	pairUp := func(score func(was, now int) float64) {
 		for was := range base {
@@ -118,7 +128,7 @@ func findAgain(base, later []entry) []int {
 		}
 	}
 	ifSo := map[bool]float64{true: 1}
-	pairUp(func(was, now int) float64 { return ifSo[base[was].text == later[now].text] })
+	pairUp(func(was, now int) float64 { return ifSo[base[was].Text == later[now].Text] })
 	wordsBefore, wordsNow := wordSets(base), wordSets(later)
 	pairUp(func(was, now int) float64 { return sharedPastHalf(wordsBefore[was], wordsNow[now]) })
 	pairUp(func(was, now int) float64 {
@@ -130,10 +140,10 @@ func findAgain(base, later []entry) []int {
 // wordsCompared is how many of an assumption's words tell it from the others.
 const wordsCompared = 50
 
-func wordSets(entries []entry) []map[string]bool {
+func wordSets(entries []Entry) []map[string]bool {
 	sets := make([]map[string]bool, len(entries))
 	for i, each := range entries {
-		words := strings.Fields(strings.ToLower(each.text))
+		words := strings.Fields(strings.ToLower(each.Text))
 		sets[i] = map[string]bool{}
 		for _, word := range words[:min(len(words), wordsCompared)] {
 			sets[i][strings.Trim(word, ".,;:")] = true
@@ -154,11 +164,11 @@ func sharedPastHalf(a, b map[string]bool) float64 {
 }
 
 // withoutRepeats keeps the first entry with each text, ticked if any of them is, and drops those that were removed.
-func withoutRepeats(entries []entry) (kept []entry) {
+func withoutRepeats(entries []Entry) (kept []Entry) {
 	for _, each := range entries {
-		if at := slices.IndexFunc(kept, func(other entry) bool { return other.text == each.text }); at >= 0 {
-			kept[at].isTicked = kept[at].isTicked || each.isTicked
-		} else if each != (entry{}) {
+		if at := slices.IndexFunc(kept, func(other Entry) bool { return other.Text == each.Text }); at >= 0 {
+			kept[at].IsTicked = kept[at].IsTicked || each.IsTicked
+		} else if each != (Entry{}) {
 			kept = append(kept, each)
 		}
 	}
@@ -167,18 +177,18 @@ func withoutRepeats(entries []entry) (kept []entry) {
 
 // attributeTicks is attribute for the entries of a merge. A new tick is the author's, who is a person. An empty box
 // leaves a model's or a client's confirmation as it is.
-func attributeTicks(entries []entry, previous []Assumption, author account.Actor) []Assumption {
+func attributeTicks(entries []Entry, previous []Assumption, author account.Actor) []Assumption {
 	texts := make([]AssumptionInput, len(entries))
 	for i, each := range entries {
-		texts[i].Text = each.text
+		texts[i].Text = each.Text
 	}
 	attributed := attribute(texts, previous, author)
 	for i, each := range entries {
 		switch wasTicked := attributed[i].ByPerson(); {
-		case each.isTicked && !wasTicked:
+		case each.IsTicked && !wasTicked:
 			attributed[i] = attributed[i].confirmedBy(author)
-		case !each.isTicked && wasTicked:
-			attributed[i] = Assumption{Text: each.text}
+		case !each.IsTicked && wasTicked:
+			attributed[i] = Assumption{Text: each.Text}
 		}
 	}
 	return attributed

@@ -36,7 +36,7 @@ func (h *Handle) Neighbours(ctx context.Context, at Places) (neighbours []Neighb
 	if err != nil {
 		return nil, err
 	}
-	plans = slices.DeleteFunc(append(plans, shared...), func(p Summary) bool { return p.ID == h.ID })
+	plans = slices.DeleteFunc(append(plans, shared...), func(p Summary) bool { return p.ID == h.ID || !p.mayMeet(h.Summary) })
 	changes, err := h.service.Store.FirmChanges(ctx, listedRefs(plans), at)
 	for _, p := range plans {
 		if len(changes[p.ID]) > 0 {
@@ -44,6 +44,11 @@ func (h *Handle) Neighbours(ctx context.Context, at Places) (neighbours []Neighb
 		}
 	}
 	return neighbours, err
+}
+
+// mayMeet reports whether the work of two plans may come together. A backport's never does with that of its original.
+func (p Summary) mayMeet(other Summary) bool {
+	return p.Base.Is(other.Base) || !p.Base.IsLasting() && !other.Base.IsLasting()
 }
 
 // sharedNeighbours asks GitHub for the caller's rights only if some other plan might be theirs to see.

@@ -20,6 +20,7 @@ const (
 	NoticeOfMention   NoticeKind = "mention"
 	NoticeOfTurnEnd   NoticeKind = "turn-ended"
 	NoticeOfStaleness NoticeKind = "stale"
+	NoticeOfHandover  NoticeKind = "handed-over"
 )
 
 // Notice is a notification that is still to be written.

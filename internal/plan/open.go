@@ -30,13 +30,14 @@ const (
 	Conversing
 	// Succeeding starts another plan from it.
 	Succeeding
-	// Working changes the state of its steps.
+	// Working changes the state of its steps. Below an editor, that takes the right to push.
 	Working
 	Commenting
 	// Retracting deletes a comment, which its author may do whatever their role is now.
 	Retracting
 	Reviewing
 	Sharing
+	HandingOver
 	Deleting
 )
 
@@ -51,16 +52,17 @@ type requirement struct {
 var (
 	readAndWrite = []account.Scope{account.ReadPlans, account.WritePlans}
 	requirements = map[Action]requirement{
-		Reading:    {[]account.Scope{account.ReadPlans}, Viewer, "read it"},
-		Commenting: {readAndWrite, Commenter, "comment on it"},
-		Retracting: {readAndWrite, Viewer, "delete a comment"},
-		Reviewing:  {readAndWrite, Commenter, "review it"},
-		Writing:    {[]account.Scope{account.WritePlans}, Editor, "change it"},
-		Conversing: {readAndWrite, Editor, "run a turn on it"},
-		Working:    {readAndWrite, Editor, "change its steps"},
-		Succeeding: {readAndWrite, Editor, "start its successor"},
-		Sharing:    {[]account.Scope{account.Manage}, Owner, "share it"},
-		Deleting:   {[]account.Scope{account.WritePlans}, Owner, "delete it"},
+		Reading:     {[]account.Scope{account.ReadPlans}, Viewer, "read it"},
+		Commenting:  {readAndWrite, Commenter, "comment on it"},
+		Retracting:  {readAndWrite, Viewer, "delete a comment"},
+		Reviewing:   {readAndWrite, Commenter, "review it"},
+		Writing:     {[]account.Scope{account.WritePlans}, Editor, "change it"},
+		Conversing:  {readAndWrite, Editor, "run a turn on it"},
+		Working:     {readAndWrite, Viewer, "change its steps"},
+		Succeeding:  {readAndWrite, Editor, "start its successor"},
+		Sharing:     {[]account.Scope{account.SharePlans}, Owner, "share it"},
+		HandingOver: {[]account.Scope{account.Manage}, Owner, "hand it over"},
+		Deleting:    {[]account.Scope{account.WritePlans}, Owner, "delete it"},
 	}
 )
 
@@ -223,6 +225,10 @@ func requireOfCredential(caller account.Caller, id ID, action Action) error {
 func (h *Handle) Require(action Action) error {
 	if err := requireOfCredential(h.caller, h.ref.plan, action); err != nil {
 		return err
+	}
+	if action == Working && !h.MayTakeSteps() {
+		return fault.New(fault.Forbidden, "Your role on this plan is %s and you cannot push to %s, so you cannot change its steps. Ask its owner, %s.",
+			h.Role, h.Repository, h.Owner.Login)
 	}
 	if needed := requirements[action]; !h.Role.Includes(needed.role) {
 		return fault.New(fault.Forbidden, "Your role on this plan is %s, so you cannot %s. Ask its owner, %s.",

@@ -11,6 +11,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/repo/branch"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/testing/servicetest"
@@ -78,7 +79,7 @@ func TestHandleHoldsEachMethodToItsAction(t *testing.T) {
 		"a writer's Handoff":    errorOf(p.Handoffs.Linked(ctx, writer, before)),
 		"a writer's Drift":      errorOf(p.Watch.Drift(ctx, writer, source.Head{})),
 		"a writer's Coverage":   errorOf(p.Verifier.Coverage(ctx, writer, history.ParseProposal("main"), "")),
-		"a writer's Succeed":    errorOf(p.Successors.Start(ctx, writer, "")),
+		"a writer's Succeed":    errorOf(p.Successors.Start(ctx, writer, "", branch.Choice{})),
 		"a writer's SaveDraft":  writer.SaveDraft(ctx, draft), // whose overlaps would quote the plan
 		"a writer's Repo":       errorOf(source.Read(ctx, writer.Repo(), readSource)),
 
@@ -89,7 +90,7 @@ func TestHandleHoldsEachMethodToItsAction(t *testing.T) {
 		"a reader's Restore":            errorOf(reader.Restore(ctx, nil, 1)),
 		"a reader's SaveDraft":          reader.SaveDraft(ctx, draft),
 		"a reader's ToggleConfirmation": reader.ToggleConfirmation(ctx, 1, 0),
-		"a reader's Succeed":            errorOf(p.Successors.Start(ctx, reader, "")),
+		"a reader's Succeed":            errorOf(p.Successors.Start(ctx, reader, "", branch.Choice{})),
 	} {
 		testkit.Equal(t, name, servicetest.Code(err), fault.Forbidden)
 	}

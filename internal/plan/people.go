@@ -2,8 +2,8 @@ package plan
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/account"
@@ -13,17 +13,17 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// identify gives people their GitHub ids, and returns each once. field is the format of a login's place in the request.
+// identify gives people their GitHub ids, and returns each once. field is a login's place in the request, with # for its index.
 func (h *Handle) identify(ctx context.Context, people []Person, field string) (identified []Person, err error) {
 	if len(people) > MaxPeople {
 		return nil, errTooManyPeople()
 	}
-	logins := make([]string, len(people))
+	logins, fieldOf := make([]string, len(people)), func(i int) string { return strings.Replace(field, "#", strconv.Itoa(i), 1) }
 	for i, person := range people {
 		login, isLogin := account.ParseLogin(person.Login)
 		logins[i] = login
 		if !isLogin {
-			return nil, fault.Invalid(fmt.Sprintf(field, i), "%q is not a GitHub login.", source.Printable(person.Login, 100))
+			return nil, fault.Invalid(fieldOf(i), "%q is not a GitHub login.", source.Printable(person.Login, 100))
 		}
 	}
 	members, err := h.lookUp(ctx, logins, true)
@@ -34,12 +34,12 @@ func (h *Handle) identify(ctx context.Context, people []Person, field string) (i
 		person.GitHubID, person.Login = members[i].GitHubID, members[i].Login
 		switch at := indexOfUser(identified, person.GitHubID); {
 		case person.GitHubID == 0:
-			return nil, fault.Invalid(fmt.Sprintf(field, i), "GitHub has no person with the login %s. An organisation or a team cannot be named.",
+			return nil, fault.Invalid(fieldOf(i), "GitHub has no person with the login %s. An organisation or a team cannot be named.",
 				logins[i])
 		case at < 0:
 			identified = append(identified, person)
 		case identified[at].Role != person.Role:
-			return nil, fault.Invalid(fmt.Sprintf(field, i), "%s is named twice, as %s and as %s.", person.Login, identified[at].Role, person.Role)
+			return nil, fault.Invalid(fieldOf(i), "%s is named twice, as %s and as %s.", person.Login, identified[at].Role, person.Role)
 		}
 	}
 	return identified, nil

@@ -16,6 +16,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/drift"
 	"github.com/groundplan/groundplan/internal/check/hosted"
+	"github.com/groundplan/groundplan/internal/repo/branch"
 	"github.com/groundplan/groundplan/internal/repo/snapshot"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -28,7 +29,9 @@ type Summary struct {
 	ID   ID
 	Name string
 	source.Pin
+	// Branch is what its Base was called when it was started.
 	Branch      string
+	Base        source.BaseRef
 	Revision    int
 	Predecessor *ID
 	LastEvent   int64 // 0 in a list
@@ -37,7 +40,9 @@ type Summary struct {
 
 	Owner account.Member
 	// Role is the caller's.
-	Role     Role
+	Role Role
+	// CanPush says that the caller is a guest who can push to the repository.
+	CanPush  bool
 	IsShared bool
 	Reach    Reach
 	State
@@ -64,7 +69,7 @@ type Plan struct {
 	Withheld bool
 }
 
-// Freshness counts what had become of a plan's citations when they were last held against the default branch.
+// Freshness counts what had become of a plan's citations when they were last held against its base.
 type Freshness struct {
 	// Head is "" if they never were.
 	Head      source.ObjectID
@@ -72,7 +77,17 @@ type Freshness struct {
 	// Edited takes in the files that the plan would create, and that somebody else has, and the new uses of what it takes away.
 	// Own is those that the plan's work has changed.
 	Moved, Edited, Deleted, Own int
+	// Ended is set if the base had by then, so that Head is that of another branch.
+	Ended source.Ending
 }
+
+// Started is what following the plan's base begins with.
+func (p Summary) Started() branch.Started {
+	return branch.Started{Base: p.Base, Commit: p.Commit, At: p.CreatedAt}
+}
+
+// MayTakeSteps reports whether the caller is someone who may: an editor, or anyone who can push the work.
+func (p Summary) MayTakeSteps() bool { return p.Role.Includes(Editor) || p.CanPush }
 
 // Stale counts the citations whose text is no longer there.
 func (f Freshness) Stale() int { return f.Edited + f.Deleted }
@@ -90,6 +105,7 @@ type StepKeeper interface {
 type Service struct {
 	Store  Store
 	GitHub GitHub
+	Bases  *branch.Service
 	Tokens connection.Tokens
 	// Repositories returns those of which an account's GitHub user is a member.
 	Repositories func(context.Context, account.ID) ([]connection.Repository, error)

@@ -59,7 +59,7 @@ func (h *Handle) SetShares(ctx context.Context, wanted Shares) (Shares, error) {
 	if err := wanted.check(); err != nil {
 		return Shares{}, err
 	}
-	people, err := h.identify(ctx, wanted.People, "people.%d.login")
+	people, err := h.identify(ctx, wanted.People, "people.#.login")
 	if err != nil {
 		return Shares{}, err
 	}
@@ -78,7 +78,7 @@ func (h *Handle) SetShares(ctx context.Context, wanted Shares) (Shares, error) {
 	})
 }
 
-// changeShares stores what change makes of the plan's shares as they are under its lock.
+// changeShares stores what change makes of the plan's shares as they are under its lock. The notices are of requests for a review.
 func (h *Handle) changeShares(ctx context.Context, notices Notices, change func(*Shares) error) (shares Shares, err error) {
 	_, err = h.Change(ctx, Sharing, func(ctx context.Context, tx *Tx) (_ *News, err error) {
 		shares.Reach = tx.Before().Reach
@@ -89,13 +89,21 @@ func (h *Handle) changeShares(ctx context.Context, notices Notices, change func(
 			return nil, err
 		}
 		slices.SortFunc(shares.People, func(a, b Person) int { return strings.Compare(strings.ToLower(a.Login), strings.ToLower(b.Login)) })
-		owner := h.Owner
-		if owner.GitHubID == 0 && tx.Before().Owner.GitHubID != 0 { // they have disconnected, and are still the same person
-			owner = tx.Before().Owner
+		events := []Event{NewEvent(SharingChanged, struct{}{})}
+		if len(notices.All) > 0 {
+			events = append(events, requestEvent(notices.All))
 		}
-		return Tell(NewEvent(SharingChanged, struct{}{})).AndNotify(notices), h.service.Store.PutShares(ctx, tx, owner, shares)
+		return Tell(events...).AndNotify(notices), h.service.Store.PutShares(ctx, tx, h.ownerIn(tx), shares)
 	})
 	return shares, err
+}
+
+// ownerIn returns the owner as guests are to know them. One who has disconnected is still the same person.
+func (h *Handle) ownerIn(tx *Tx) account.Member {
+	if stored := tx.Before().Owner; h.Owner.GitHubID == 0 && stored.GitHubID != 0 {
+		return stored
+	}
+	return h.Owner
 }
 
 func (s Shares) check() error {
@@ -132,7 +140,7 @@ func (h *Handle) reviewersNamed(ctx context.Context, logins []string) (reviewers
 	for _, login := range logins {
 		reviewers = append(reviewers, Person{Login: login, Role: Commenter, Asked: true})
 	}
-	if reviewers, err = h.identify(ctx, reviewers, "logins.%d"); err != nil {
+	if reviewers, err = h.identify(ctx, reviewers, "logins.#"); err != nil {
 		return nil, notices, err
 	}
 	notices.By = h.Owner

@@ -29,7 +29,7 @@ func (h *Handle) AmendShares(ctx context.Context, amendment Amendment) (Shares, 
 	if err := h.Require(Sharing); err != nil {
 		return Shares{}, err
 	}
-	added, err := h.identify(ctx, amendment.Added, "add.%d")
+	added, err := h.identify(ctx, amendment.Added, "add.#")
 	if err != nil {
 		return Shares{}, err
 	}

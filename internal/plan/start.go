@@ -15,13 +15,12 @@ import (
 	"github.com/groundplan/groundplan/internal/account/connection"
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/base/limit"
+	"github.com/groundplan/groundplan/internal/repo/branch"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// GitHub resolves what a plan is pinned to, and says who may read it. Its errors are *source.Refusal.
+// GitHub says who may read what a plan is pinned to. Its errors are *source.Refusal.
 type GitHub interface {
-	// Head finds a repository, by its id if that is set, and the commit of its default branch.
-	Head(ctx context.Context, credential source.Credential, repository source.Repository) (source.Head, error)
 	// Authorize asks whether the account may read the commit now.
 	Authorize(ctx context.Context, access source.Access) error
 	// Rights asks what the credential's user may do in a repository now. Asking again costs no quota.
@@ -59,11 +58,10 @@ type Start struct {
 	Owner          string
 	Repository     string
 	IdempotencyKey string
-	// Address is the text that Owner and Repository were taken from, if there was one.
-	Address source.Address
+	Base           branch.Choice
 }
 
-// Start pins the present commit of the repository's default branch and stores a plan on it.
+// Start pins the present commit of a base, by default the repository's default branch, and stores a plan on it.
 func (s *Service) Start(ctx context.Context, caller account.Caller, start Start) (Plan, error) {
 	if err := caller.RequireUnlimited(account.WritePlans); err != nil {
 		return Plan{}, err
@@ -76,24 +74,41 @@ func (s *Service) Start(ctx context.Context, caller account.Caller, start Start)
 	if err != nil {
 		return Plan{}, err
 	}
-	if err := start.Address.RequireHost(s.GitHubWeb.Host); err != nil {
+	base, err := start.Base.Read(repository, s.GitHubWeb.Host)
+	if err != nil {
 		return Plan{}, err
 	}
-	request := NewRequest(start.IdempotencyKey, name, strings.ToLower(repository.String()))
+	request := NewRequest(start.IdempotencyKey, append([]string{name, strings.ToLower(repository.String())}, base.Key()...)...)
 	ref := ownRef(caller, uuid.New())
 	if earlier, err := s.repeat(ctx, caller, ref.tenant, request); !fault.Is(err, fault.NotFound) {
 		return earlier, err
 	}
 	head, err := asCaller(ctx, caller, s.Tokens, func(credential source.Credential) (source.Head, error) {
-		return s.GitHub.Head(ctx, credential, repository)
+		return s.Bases.Find(ctx, credential, repository, base)
 	})
 	if err != nil {
 		return Plan{}, err
 	}
-	if err := start.Address.RequireDefaultBranch(head.Repository, head.Branch); err != nil {
-		return Plan{}, err
+	return s.create(ctx, caller, ref, startedAt(head, ref.plan, name), request, nil)
+}
+
+// startedAt is the row of a new plan.
+func startedAt(head source.Head, id ID, name string) Summary {
+	return Summary{ID: id, Name: name, Pin: head.Pin, Branch: head.Branch, Base: head.Base, Freshness: Freshness{Ended: head.Ended}}
+}
+
+// OfferBases returns some of those from which the caller could start a plan on a repository.
+func (s *Service) OfferBases(ctx context.Context, caller account.Caller, address string) (branch.Offer, error) {
+	if err := caller.RequireUnlimited(account.ReadPlans); err != nil {
+		return branch.Offer{}, err
 	}
-	return s.create(ctx, caller, ref, Summary{ID: ref.plan, Name: name, Pin: head.Pin, Branch: head.Branch}, request, nil)
+	repository, err := source.ParseRepository(address)
+	if err != nil {
+		return branch.Offer{}, err
+	}
+	return asCaller(ctx, caller, s.Tokens, func(credential source.Credential) (branch.Offer, error) {
+		return s.Bases.Offer(ctx, credential, repository)
+	})
 }
 
 // create stores a plan, and begins its snapshot.

@@ -22,6 +22,7 @@ type Store interface {
 	SharingStore
 	RevisionStore
 	ReadStore
+	HandoverStore
 
 	// WithLock runs fn in a transaction that holds the plan, and commits unless fn fails.
 	WithLock(ctx context.Context, ref Ref, fn func(context.Context, Lock) error) error

@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/repo/branch"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -22,8 +23,8 @@ type Inheritance struct {
 type Carry func(ctx context.Context, from, to *Tx) error
 
 // StartSuccessor starts a plan that follows this one, with what prepare returns. It has the same owner, whoever starts it. A
-// repeat of the request returns the first one, and prepares nothing.
-func (h *Handle) StartSuccessor(ctx context.Context, idempotencyKey string, prepare func() (Inheritance, error)) (Plan, error) {
+// repeat of the request, which names the same base, returns the first one and prepares nothing.
+func (h *Handle) StartSuccessor(ctx context.Context, idempotencyKey string, base branch.Wanted, prepare func() (Inheritance, error)) (Plan, error) {
 	ref, err := h.For(Succeeding)
 	if err != nil {
 		return Plan{}, err
@@ -31,7 +32,7 @@ func (h *Handle) StartSuccessor(ctx context.Context, idempotencyKey string, prep
 	if err := h.RequireRoom(ctx); err != nil {
 		return Plan{}, err
 	}
-	request := NewRequest(h.OwnKey(idempotencyKey), "successor", h.ID.String())
+	request := NewRequest(h.OwnKey(idempotencyKey), append([]string{"successor", h.ID.String()}, base.Key()...)...)
 	if earlier, err := h.service.repeat(ctx, h.caller, ref.tenant, request); !fault.Is(err, fault.NotFound) {
 		return earlier, err
 	}
@@ -42,7 +43,8 @@ func (h *Handle) StartSuccessor(ctx context.Context, idempotencyKey string, prep
 	if err := inherited.Document.check(); err != nil {
 		return Plan{}, fault.New(fault.Conflict, "With its citations flagged the document would be too long, so shorten it first: %s", err)
 	}
-	successor := Summary{ID: uuid.New(), Name: h.Name, Pin: inherited.Head.Pin, Branch: inherited.Head.Branch, Predecessor: &h.ID}
+	successor := startedAt(inherited.Head, uuid.New(), h.Name)
+	successor.Predecessor = &h.ID
 	inherit := func(ctx context.Context, predecessor, created Lock) error {
 		_, err := apply(ctx, predecessor, h.caller, func(ctx context.Context, from *Tx) (*News, error) {
 			_, err := apply(ctx, created, h.caller, func(ctx context.Context, to *Tx) (*News, error) {

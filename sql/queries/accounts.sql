@@ -29,3 +29,14 @@ SELECT id FROM accounts WHERE lower(name) = lower(@name::text);
 
 -- name: ActAs :exec
 SELECT set_config('groundplan.account', sqlc.arg(account_id)::text, true);
+
+-- name: LookUpAs :exec
+SELECT set_config('groundplan.lookup', sqlc.arg(lookup)::text, true);
+
+-- name: AccountList :many
+SELECT * FROM accounts ORDER BY lower(name), id;
+
+-- name: AccountsHoldings :many
+SELECT c.account_id, c.login, 0::integer AS plans FROM github_connections c
+UNION ALL
+SELECT p.account_id, '', count(*)::integer FROM plans p GROUP BY p.account_id;

@@ -66,3 +66,20 @@ DELETE FROM oauth_grants g WHERE g.id IN (SELECT grant_id FROM dead)
 
 -- name: ClientsSweep :exec
 DELETE FROM oauth_clients c WHERE c.keep_until < now() AND NOT EXISTS (SELECT FROM oauth_grants g WHERE g.client_id = c.id);
+
+-- name: LoginInsert :execrows
+INSERT INTO oauth_logins (user_code, hash, expires_at)
+SELECT @user_code, @hash, now() + make_interval(secs => sqlc.arg(seconds)::integer) WHERE (SELECT count(*) FROM oauth_logins) < @most::integer
+ON CONFLICT DO NOTHING;
+
+-- name: LoginByHash :one
+SELECT denied, (expires_at <= now())::boolean AS expired FROM oauth_logins WHERE hash = @hash;
+
+-- name: LoginTake :one
+DELETE FROM oauth_logins WHERE user_code = @user_code AND NOT denied AND expires_at > now() RETURNING hash;
+
+-- name: LoginDeny :exec
+UPDATE oauth_logins SET denied = true WHERE user_code = @user_code;
+
+-- name: LoginsSweep :exec
+DELETE FROM oauth_logins WHERE expires_at < now() - interval '1 minute';

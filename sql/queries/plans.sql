@@ -1,8 +1,8 @@
 -- name: PlanInsert :one
 INSERT INTO plans (account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, request_key, request_digest, predecessor_id,
-    fresh_head, fresh_at)
+    base_branch, base_pull, base_ahead, base_ended, base_went_to, fresh_head, fresh_at)
 VALUES (@account_id, @id, @name, @repository_id, @repository_owner, @repository_name, @branch, @commit_id, @request_key, @request_digest, @predecessor_id,
-    @commit_id, now())
+    @base_branch, @base_pull, @base_ahead, @base_ended, @base_went_to, @commit_id, now())
 ON CONFLICT (account_id, request_key) WHERE request_key IS NOT NULL DO NOTHING
 RETURNING id;
 

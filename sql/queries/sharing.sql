@@ -20,6 +20,7 @@ SELECT sqlc.embed(p), coalesce(named.role, '')::text AS named_role
 FROM plans p
 LEFT JOIN people named ON named.account_id = p.account_id AND named.plan_id = p.id AND named.github_user = @github_user
 WHERE p.shared AND p.id = ANY (ARRAY(SELECT id FROM reached)) AND p.account_id <> @guest_account
+  AND (NOT @asked_only::boolean OR named.asked AND p.status <> 'archived')
   AND (p.updated_at, p.id) < (@before_time::timestamptz, @before_id::uuid) AND p.updated_at > @changed_after::timestamptz
   AND (@only_ids::uuid[] IS NULL OR p.id = ANY (@only_ids::uuid[]))
   AND (@status::text = '' OR p.status = @status::text)

@@ -13,7 +13,8 @@ SELECT * FROM turns WHERE account_id = @account_id AND plan_id = @plan_id AND re
 SELECT * FROM turns WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id;
 
 -- name: TurnList :many
-SELECT * FROM turns WHERE account_id = @account_id AND plan_id = @plan_id AND number < @before AND (@with_checkout::boolean OR NOT used_checkout)
+SELECT * FROM turns WHERE account_id = @account_id AND plan_id = @plan_id AND number < @before
+  AND (NOT used_checkout OR @with_checkout::boolean AND starter_account IS NULL)
 ORDER BY number DESC LIMIT @page_size::integer;
 
 -- name: TurnLoad :one
@@ -59,7 +60,7 @@ UPDATE turns SET stopped_text = @stopped_text WHERE account_id = @account_id AND
 UPDATE turns SET used_checkout = true WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id;
 
 -- name: TurnsWithCheckout :many
-SELECT id FROM turns WHERE account_id = @account_id AND plan_id = @plan_id AND used_checkout;
+SELECT id FROM turns WHERE account_id = @account_id AND plan_id = @plan_id AND used_checkout AND (@owners_too::boolean OR starter_account IS NOT NULL);
 
 -- name: TurnsRequeue :many
 UPDATE turns t SET held = false, due_at = now() + make_interval(secs => sqlc.arg(lease)::float8)
@@ -105,6 +106,7 @@ SELECT pg_notify('groundplan_events', c.id::text) FROM counted c;
 -- name: EventList :many
 -- The data of a turn's event starts with the turn's id.
 SELECT e.id, e.type, e.data FROM events e
-WHERE e.account_id = @account_id AND e.plan_id = @plan_id AND e.id > @after AND (@with_checkout::boolean OR left(e.data, 45) NOT IN (
-    SELECT '{"turn":"' || t.id FROM turns t WHERE t.account_id = @account_id AND t.plan_id = @plan_id AND t.used_checkout))
+WHERE e.account_id = @account_id AND e.plan_id = @plan_id AND e.id > @after AND left(e.data, 45) NOT IN (
+    SELECT '{"turn":"' || t.id FROM turns t WHERE t.account_id = @account_id AND t.plan_id = @plan_id AND t.used_checkout
+      AND (NOT @with_checkout::boolean OR t.starter_account IS NOT NULL))
 ORDER BY e.id LIMIT @page_size::integer;

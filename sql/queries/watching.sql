@@ -4,15 +4,18 @@ WITH watched AS (
     ON CONFLICT (account_id, plan_id) DO UPDATE SET revision = excluded.revision, paths = excluded.paths
 )
 UPDATE plans p SET fresh_head = @head, fresh_at = @checked_at, fresh_revision = @revision,
-    fresh_moved = @moved, fresh_edited = @edited, fresh_deleted = @deleted, fresh_own = @own, stale_told = @stale_told
+    fresh_moved = @moved, fresh_edited = @edited, fresh_deleted = @deleted, fresh_own = @own, stale_told = @stale_told,
+    base_ended = @base_ended, base_went_to = @base_went_to
 WHERE p.account_id = @account_id AND p.id = @plan_id;
 
 -- name: WatchingAccounts :many
-SELECT DISTINCT account_id FROM plans WHERE repository_id = @repository_id AND status NOT IN ('done', 'archived');
+-- A push to another branch than the default one concerns only the plans that follow such a branch, or may.
+SELECT DISTINCT account_id FROM plans WHERE repository_id = @repository_id AND status NOT IN ('done', 'archived')
+  AND (@is_to_default::boolean OR base_branch <> '' OR base_pull <> 0);
 
 -- name: WatchedPlans :many
 -- The paths are those of the last comparison or, if the plan was saved since, of its stored report.
-SELECT p.id, p.revision,
+SELECT sqlc.embed(p),
     (CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END)::text AS since,
     (p.revision > 0 AND w.paths IS NULL AND c.citations IS NULL OR coalesce(
         c.citations @? '$.changes[*] ? (@.firm == true && @.kind != "create" && @.kind != "edit" && @.kind != "define")', false
@@ -47,4 +50,4 @@ WHERE p.account_id = @account_id AND p.id = ANY (ARRAY(SELECT id FROM locked)) A
   AND u.since = CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END;
 
 -- name: RepositoryHasPlans :one
-SELECT EXISTS (SELECT FROM plans WHERE repository_id = @repository_id);
+SELECT EXISTS (SELECT FROM plans WHERE repository_id = @repository_id AND (@is_to_default::boolean OR base_branch <> '' OR base_pull <> 0));

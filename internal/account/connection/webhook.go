@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // recheckedEvents are those after which the sender's connection may have less access than before.
@@ -14,8 +16,8 @@ var recheckedEvents = []string{"github_app_authorization", "installation", "inst
 // Webhooks acts on the events that GitHub delivers for the app.
 type Webhooks struct {
 	Connections *Service
-	// Pushed stores that a repository's default branch has moved.
-	Pushed func(ctx context.Context, repository int64) error
+	// Pushed stores that a branch has moved.
+	Pushed func(context.Context, source.Push) error
 	Secret string
 	// IsSigned reports whether signature is GitHub's for the body under the secret.
 	IsSigned func(body []byte, signature, secret string) bool
@@ -49,8 +51,9 @@ func (w *Webhooks) Receive(ctx context.Context, eventType, signature string, rea
 		return fault.Invalid("", "The event is not JSON. Set the webhook's content type to application/json.")
 	case eventType != "push":
 		return w.Connections.Recheck(ctx, event.Sender.ID)
-	case event.Repository.DefaultBranch == "" || event.Ref == "refs/heads/"+event.Repository.DefaultBranch:
-		return w.Pushed(ctx, event.Repository.ID) // which is only a hint: the head comes from GitHub
+	case !strings.HasPrefix(event.Ref, "refs/tags/"): // it is only a hint: the heads come from GitHub
+		isToDefault := event.Repository.DefaultBranch == "" || event.Ref == "refs/heads/"+event.Repository.DefaultBranch
+		return w.Pushed(ctx, source.Push{Repository: event.Repository.ID, IsToDefault: isToDefault})
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-// Package oauth is the OAuth 2.1 authorisation server through which MCP clients get access. All of
+// Package oauth is the OAuth 2.1 authorisation server through which MCP clients and the command get access. All of
 // its state is in the store, so any replica can take any step, before or after a restart.
 package oauth
 
@@ -26,7 +26,7 @@ const (
 	MaxChosenPlans  = 500
 )
 
-// Scopes returns what a client can be granted. No client gets account.Manage.
+// Scopes returns what an MCP client can be granted. No client gets account.Manage.
 func Scopes() []account.Scope { return []account.Scope{account.ReadPlans, account.WritePlans} }
 
 // Error is a refusal with one of OAuth's codes. A failure of the store is never one: a client that is
@@ -63,9 +63,10 @@ type Kind string
 
 // The kinds of token.
 const (
-	Code    Kind = "code"
-	Access  Kind = "access"
-	Refresh Kind = "refresh"
+	Code      Kind = "code"
+	LoginCode Kind = "login"
+	Access    Kind = "access"
+	Refresh   Kind = "refresh"
 )
 
 // NewToken is a token to store.
@@ -97,6 +98,7 @@ type Verdict struct {
 
 // Store keeps clients, grants and tokens. What is absent is fault.NotFound.
 type Store interface {
+	LoginStore
 	PutClient(ctx context.Context, client Client) error
 	Client(ctx context.Context, id string) (Client, error)
 	UnapprovedClients(ctx context.Context) (int, error)
@@ -140,10 +142,14 @@ func parseScopes(text string, allowed []account.Scope) ([]account.Scope, error) 
 // JoinScopes writes scopes as OAuth does.
 func JoinScopes(scopes []account.Scope) string { return strings.Trim(fmt.Sprint(scopes), "[]") }
 
-// Authenticate returns the caller behind an access token, or fault.InvalidToken.
+// Authenticate returns the caller behind an access token for MCP, or fault.InvalidToken.
 func (s *Service) Authenticate(ctx context.Context, token string) (account.Caller, error) {
+	return s.authenticate(ctx, token, s.Resource())
+}
+
+func (s *Service) authenticate(ctx context.Context, token, resource string) (account.Caller, error) {
 	grant, err := s.Store.UseAccessToken(ctx, secret.HashOf(token))
-	if fault.Is(err, fault.NotFound) || err == nil && grant.Resource != s.Resource() {
+	if fault.Is(err, fault.NotFound) || err == nil && grant.Resource != resource {
 		return account.Caller{}, fault.New(fault.InvalidToken, "The access token is missing, unknown, expired or revoked.")
 	}
 	if err != nil {

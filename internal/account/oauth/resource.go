@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// ResourcePath is the one resource that tokens are for.
+// ResourcePath is the one resource that an MCP client's tokens are for.
 const ResourcePath = "/mcp"
 
 // Resource is the address of the MCP server.

@@ -21,6 +21,8 @@ type Tokens struct {
 	Scope        string `json:"scope"`
 }
 
+const accessPrefix = "gpa_"
+
 var errInvalidGrant = refuse("invalid_grant", "The code or refresh token is unknown, expired, used, revoked or another client's.")
 
 // Exchange trades a code or a refresh token for new tokens, which are returned only once committed.
@@ -34,13 +36,18 @@ func (s *Service) Exchange(ctx context.Context, credentials Credentials, form ur
 	case "authorization_code":
 	case "refresh_token":
 		kind, presented = Refresh, form.Get("refresh_token")
+	case loginGrantType:
+		kind, presented = LoginCode, form.Get("device_code")
+		if err := s.requireAnswered(ctx, presented); err != nil {
+			return Tokens{}, err
+		}
 	default:
 		return Tokens{}, refuse("unsupported_grant_type", "grant_type must be authorization_code or refresh_token.")
 	}
 	if presented == "" {
 		return Tokens{}, refuse("invalid_request", "The code or refresh_token is missing.")
 	}
-	tokens := Tokens{AccessToken: secret.NewToken("gpa_"), RefreshToken: secret.NewToken("gpr_"),
+	tokens := Tokens{AccessToken: secret.NewToken(accessPrefix), RefreshToken: secret.NewToken("gpr_"),
 		TokenType: "Bearer", ExpiresIn: int(AccessLifetime / time.Second)}
 	var refusal error = errInvalidGrant
 	// Once asked for, the verdict is committed even if the client hangs up, so that a replay always revokes.
@@ -52,7 +59,7 @@ func (s *Service) Exchange(ctx context.Context, credentials Credentials, form ur
 		if token.Used && !s.forgives(token) {
 			return Verdict{RevokeFamily: true}
 		}
-		if token.Expired || token.Grant.Resource != s.Resource() {
+		if token.Expired || token.Grant.Resource != s.Resource() && token.Grant.Resource != s.apiResource() {
 			return Verdict{}
 		}
 		scopes, err := parseScopes(form.Get("scope"), token.Scopes)

@@ -68,17 +68,6 @@ func (c *Client) MergeBase(ctx context.Context, access source.Access, a, b sourc
 	return checkedID(comparison.GetMergeBaseCommit().GetSHA(), err)
 }
 
-// Pull implements history.GitHub.
-func (c *Client) Pull(ctx context.Context, access source.Access, number int) (found history.PullRequest, err error) {
-	var pull gh.PullRequest
-	_, asked := c.get(ctx, access.Credential, inRepository(access.Repository, "/pulls/%d", number), &pull)
-	if found.Base, err = checkedID(pull.GetBase().GetSHA(), asked); err == nil {
-		found.Head, err = checkedID(pull.GetHead().GetSHA(), asked)
-	}
-	found.Description = pull.GetBody()
-	return found, err
-}
-
 // RefPage implements history.GitHub.
 func (c *Client) RefPage(ctx context.Context, access source.Access, kind history.RefKind, page int) ([]history.Ref, bool, error) {
 	collection := "branches"

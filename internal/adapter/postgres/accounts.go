@@ -67,6 +67,23 @@ func (db *DB) AccountsKnownAs(ctx context.Context, name string) ([]account.ID, e
 	return ids, db.translate("account", err)
 }
 
+// ListAccounts implements account.Store.
+func (db *DB) ListAccounts(ctx context.Context) ([]account.Listed, error) {
+	rows, err := db.before(byIdentity).AccountList(ctx)
+	if err != nil {
+		return nil, db.translate("account", err)
+	}
+	holdings, err := db.before(bySweep).AccountsHoldings(ctx)
+	logins, plans := map[account.ID]string{}, map[account.ID]int{}
+	for _, held := range holdings {
+		logins[held.AccountID] += held.Login
+		plans[held.AccountID] += held.Plans
+	}
+	return mapSlice(rows, func(row query.Account) account.Listed {
+		return account.Listed{Account: toAccount(row), Login: logins[row.ID], Plans: plans[row.ID]}
+	}), db.translate("account", err)
+}
+
 // SetDisabled implements account.Store.
 func (db *DB) SetDisabled(ctx context.Context, id account.ID, disabled bool) (account.Account, error) {
 	row, err := db.as(id).AccountSetDisabled(ctx, disabled, id)

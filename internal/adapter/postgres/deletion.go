@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"slices"
@@ -84,7 +83,7 @@ func lockPlans(ctx context.Context, tx transaction, id account.ID, visits []quer
 	for _, visit := range visits {
 		owners, visited[visit.AccountID] = append(owners, visit.AccountID), append(visited[visit.AccountID], visit.PlanID)
 	}
-	slices.SortFunc(owners, func(a, b account.ID) int { return bytes.Compare(a[:], b[:]) })
+	slices.SortFunc(owners, compareAccounts)
 	for _, owner := range slices.Compact(owners) {
 		if err := tx.actAs(ctx, owner); err != nil {
 			return err

@@ -38,21 +38,25 @@ func (db *DB) UnapprovedClients(ctx context.Context) (int, error) {
 // CreateGrant implements oauth.Store.
 func (db *DB) CreateGrant(ctx context.Context, grant oauth.Grant, code oauth.NewToken) error {
 	return db.translate("client", db.inTx(ctx, grant.Account, func(ctx context.Context, tx transaction) error {
-		_, err := tx.GrantInsert(ctx, query.GrantInsertParams{
-			ID: grant.ID, AccountID: grant.Account, ClientID: grant.ClientID, ClientName: grant.ClientName, Resource: grant.Resource,
-			Scopes: recast[string](grant.Scopes), PlanIds: grant.Plans, RefreshGraceSeconds: seconds(grant.Grace), MaxGrants: oauth.MaxGrants,
-			OwnOnly: grant.OwnPlansOnly,
-		})
-		if errors.Is(err, pgx.ErrNoRows) {
-			return callbackError{
-				fault.New(fault.Conflict, "The account has %d connected clients, which is the limit. Revoke one first.", oauth.MaxGrants),
-			}
-		}
-		if err != nil {
-			return err
-		}
-		return insertToken(ctx, tx, grant, code, nil)
+		return insertGrant(ctx, tx, grant, code)
 	}))
+}
+
+func insertGrant(ctx context.Context, tx transaction, grant oauth.Grant, code oauth.NewToken) error {
+	_, err := tx.GrantInsert(ctx, query.GrantInsertParams{
+		ID: grant.ID, AccountID: grant.Account, ClientID: grant.ClientID, ClientName: grant.ClientName, Resource: grant.Resource,
+		Scopes: recast[string](grant.Scopes), PlanIds: grant.Plans, RefreshGraceSeconds: seconds(grant.Grace), MaxGrants: oauth.MaxGrants,
+		OwnOnly: grant.OwnPlansOnly,
+	})
+	if errors.Is(err, pgx.ErrNoRows) {
+		return callbackError{
+			fault.New(fault.Conflict, "The account has %d connected clients, which is the limit. Revoke one first.", oauth.MaxGrants),
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return insertToken(ctx, tx, grant, code, nil)
 }
 
 func insertToken(ctx context.Context, tx transaction, grant oauth.Grant, token oauth.NewToken, parent secret.Hash) error {

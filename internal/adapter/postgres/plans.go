@@ -26,6 +26,8 @@ func (db *DB) CreatePlan(ctx context.Context, ref plan.Ref, created plan.Summary
 		AccountID: owner, ID: created.ID, Name: created.Name, Branch: created.Branch,
 		CommitID: string(created.Commit), PredecessorID: created.Predecessor,
 		RepositoryID: created.Repository.ID, RepositoryOwner: created.Repository.Owner, RepositoryName: created.Repository.Name,
+		BaseBranch: created.Base.Branch, BasePull: created.Base.Pull, BaseAhead: created.Base.IsAhead,
+		BaseEnded: string(created.Freshness.Ended.How), BaseWentTo: created.Freshness.Ended.WentTo,
 	}
 	if request.Key != "" {
 		params.RequestKey, params.RequestDigest = &request.Key, request.Digest
@@ -149,6 +151,7 @@ func toSummary(row query.Plan) plan.Summary {
 			Repository: source.Repository{ID: row.RepositoryID, Owner: row.RepositoryOwner, Name: row.RepositoryName},
 			Commit:     source.ObjectID(row.CommitID),
 		},
+		Base:      source.BaseRef{Branch: row.BaseBranch, Pull: row.BasePull, IsAhead: row.BaseAhead},
 		CreatedAt: row.CreatedAt.UTC(), UpdatedAt: row.UpdatedAt.UTC(),
 		Owner: account.Member{Account: row.AccountID, GitHubID: row.OwnerUser, Login: row.OwnerLogin}, IsShared: row.Shared,
 		Reach: plan.Reach{
@@ -158,7 +161,7 @@ func toSummary(row query.Plan) plan.Summary {
 		ContentRevision: row.ContentRevision, Progress: plan.Progress{Total: row.StepsTotal, Closed: row.StepsClosed, Begun: row.StepsBegun},
 		Freshness: plan.Freshness{
 			Head: source.ObjectID(row.FreshHead), CheckedAt: row.FreshAt.UTC(), Moved: row.FreshMoved, Edited: row.FreshEdited, Deleted: row.FreshDeleted,
-			Own: row.FreshOwn,
+			Own: row.FreshOwn, Ended: source.Ending{How: source.EndKind(row.BaseEnded), WentTo: row.BaseWentTo},
 		},
 		ToldStaleAt: row.StaleTold,
 	}

@@ -4,10 +4,10 @@
 //
 // So that no two transactions wait for each other, each takes its locks in this order:
 //
-//  1. one account, its own, to count or delete what that holds;
+//  1. accounts, by their ids, to count or delete what they hold;
 //  2. plans, by their owner's id and then by their own;
 //  3. the rows that belong to those;
-//  4. the job that sends their owner's webhooks.
+//  4. the jobs that send webhooks, by their accounts' ids.
 //
 // A trigger or a foreign key locks the plan too, but only after the row that is written. A write with either therefore locks
 // the plan first. A statement that updates rows of many plans locks the plans in order, or skips rows that are locked.

@@ -18,6 +18,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/plan/turn"
 	"github.com/groundplan/groundplan/internal/plan/webhook"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 const (
@@ -93,9 +94,9 @@ type Jobs struct {
 	// Sweep is called on one replica when a leader is elected, and then after each SweepEvery.
 	Sweep      func(context.Context)
 	SweepEvery time.Duration
-	// Refresh is called for a repository after NotePush, and Send for an account that has a delivery due. Each is called again
+	// Refresh is called after NotePush, and Send for an account that has a delivery due. Each is called again
 	// if it fails.
-	Refresh func(ctx context.Context, repository int64) error
+	Refresh func(context.Context, source.Push) error
 	Send    func(ctx context.Context, owner account.ID) error
 }
 

@@ -34,15 +34,60 @@ func (deliveryJob) InsertOpts() river.InsertOpts {
 	return river.InsertOpts{Queue: deliveryQueue, UniqueOpts: onceUntilFinished}
 }
 
-// queueDeliveries stores those of some events that can be sent, for each of the owner's webhooks that wants them.
+// queueDeliveries stores those of some events that can be sent, for each webhook that wants them: the owner's, and those of the
+// accounts that may have the plan.
 func (l lockedPlan) queueDeliveries(ctx context.Context, events []plan.Event) error {
+	events = slices.DeleteFunc(slices.Clone(events), func(event plan.Event) bool { return !slices.Contains(webhook.Events(), event.Type) })
+	if len(events) == 0 {
+		return nil
+	}
+	owner := query.PlanFollowersRow{AccountID: l.row.AccountID}
+	followers, err := l.followers(ctx, events)
+	if err != nil {
+		return err
+	}
+	if len(followers) == 0 {
+		return l.queueFor(ctx, owner, events)
+	}
+	followers = append(followers, owner)
+	slices.SortFunc(followers, func(a, b query.PlanFollowersRow) int { return compareAccounts(a.AccountID, b.AccountID) })
+	for _, follower := range followers {
+		if err := l.tx.actAs(ctx, follower.AccountID); err != nil {
+			return err
+		}
+		if err := l.queueFor(ctx, follower, events); err != nil {
+			return err
+		}
+	}
+	return l.tx.actAs(ctx, owner.AccountID)
+}
+
+// followers returns the other accounts that may be told of some events. Whether they may know of the plan is asked before each post.
+func (l lockedPlan) followers(ctx context.Context, events []plan.Event) (followers []query.PlanFollowersRow, err error) {
+	params := query.PlanFollowersParams{
+		Owner: l.row.AccountID, PlanID: l.row.ID, RepositoryID: l.row.RepositoryID, Most: webhook.MaxFollowers,
+		HasAudience: plan.Audience(l.row.Audience) != plan.Private,
+	}
+	for _, event := range events {
+		params.Addressed = append(params.Addressed, event.To...)
+	}
+	if !l.row.Shared && params.Addressed == nil { // the row is from before the change, which may have shared the plan
+		return nil, nil
+	}
+	err = l.tx.under(ctx, bySweep, func() (err error) {
+		followers, err = l.tx.PlanFollowers(ctx, params)
+		return err
+	})
+	return followers, err
+}
+
+func (l lockedPlan) queueFor(ctx context.Context, to query.PlanFollowersRow, events []plan.Event) error {
 	var queued int64
 	for _, event := range events {
-		if !slices.Contains(webhook.Events(), event.Type) {
-			continue
-		}
 		count, err := l.tx.DeliveriesInsert(ctx, query.DeliveriesInsertParams{
-			AccountID: l.row.AccountID, PlanID: l.row.ID, Event: string(event.Type), Data: event.Data, ByLogin: event.By,
+			AccountID: to.AccountID, IsAddressed: to.AccountID == l.row.AccountID || slices.Contains(event.To, to.GithubUserID),
+			PlanAccount: l.row.AccountID, PlanID: l.row.ID, PlanName: l.row.Name, Repository: l.Plan().Repository.String(),
+			Event: string(event.Type), Data: event.Data, ByLogin: event.By,
 		})
 		if err != nil {
 			return err
@@ -52,7 +97,7 @@ func (l lockedPlan) queueDeliveries(ctx context.Context, events []plan.Event) er
 	if queued == 0 {
 		return nil
 	}
-	return l.db.wakeSender(ctx, l.tx, l.row.AccountID)
+	return l.db.wakeSender(ctx, l.tx, to.AccountID)
 }
 
 // wakeSender sees that an account has a job which is running, or due now. One that it finds stays locked until the commit, so

@@ -6,6 +6,8 @@ import (
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
+
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 const (
@@ -21,6 +23,8 @@ const (
 // pushJob refreshes the plans of a repository. Pushes share a job until that begins.
 type pushJob struct {
 	Repository int64 `json:"repository"`
+	// Elsewhere says that the push was not to the default branch.
+	Elsewhere bool `json:"elsewhere,omitempty"`
 	// After is the job that was running when the push came, and may have missed it.
 	After int64 `json:"after,omitempty"`
 }
@@ -31,24 +35,26 @@ func (pushJob) InsertOpts() river.InsertOpts {
 	return river.InsertOpts{Queue: pushQueue, MaxAttempts: mostPushAttempts, UniqueOpts: onceUntilFinished}
 }
 
-// NotePush stores that a repository's default branch has moved, if any plan is on it.
-func (db *DB) NotePush(ctx context.Context, repository int64) error {
-	isPlanned, err := db.before(bySweep).RepositoryHasPlans(ctx, repository)
+// NotePush stores that a branch has moved, if that may concern any plan.
+func (db *DB) NotePush(ctx context.Context, push source.Push) error {
+	isPlanned, err := db.before(bySweep).RepositoryHasPlans(ctx, push.Repository, push.IsToDefault)
 	if err != nil || !isPlanned {
 		return db.translate("push", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	queued, err := db.jobs.Insert(ctx, pushJob{Repository: repository}, nil)
+	job := pushJob{Repository: push.Repository, Elsewhere: !push.IsToDefault}
+	queued, err := db.jobs.Insert(ctx, job, nil)
 	for err == nil && queued.Job.State == rivertype.JobStateRunning {
-		queued, err = db.jobs.Insert(ctx, pushJob{repository, queued.Job.ID}, &river.InsertOpts{ScheduledAt: time.Now().Add(pushRest)})
+		job.After = queued.Job.ID
+		queued, err = db.jobs.Insert(ctx, job, &river.InsertOpts{ScheduledAt: time.Now().Add(pushRest)})
 	}
 	return db.translate("push", err)
 }
 
 type pushWorker struct {
 	river.WorkerDefaults[pushJob]
-	refresh func(ctx context.Context, repository int64) error
+	refresh func(context.Context, source.Push) error
 }
 
 func (pushWorker) Timeout(*river.Job[pushJob]) time.Duration { return pushTimeout }
@@ -62,5 +68,5 @@ func (w pushWorker) Work(ctx context.Context, job *river.Job[pushJob]) error {
 	if age := time.Since(job.CreatedAt); age < pushGathering {
 		return river.JobSnooze(min(pushGathering-age, pushGathering))
 	}
-	return handedOnIfStopping(ctx, w.refresh(ctx, job.Args.Repository))
+	return handedOnIfStopping(ctx, w.refresh(ctx, source.Push{Repository: job.Args.Repository, IsToDefault: !job.Args.Elsewhere}))
 }

@@ -13,7 +13,7 @@ import (
 // Sweep deletes what has expired, and wakes the senders of overdue deliveries. Any number of replicas may run it at once.
 func (db *DB) Sweep(ctx context.Context) error {
 	q := db.before(bySweep)
-	return db.translate("sweep", errors.Join(q.SignInSweep(ctx), q.TokensSweep(ctx), q.ClientsSweep(ctx),
+	return db.translate("sweep", errors.Join(q.SignInSweep(ctx), q.TokensSweep(ctx), q.ClientsSweep(ctx), q.LoginsSweep(ctx),
 		q.DeliveriesSweep(ctx, webhook.DeliveriesKept.Seconds()), db.wakeSenders(ctx)))
 }
 

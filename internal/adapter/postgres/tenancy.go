@@ -26,6 +26,7 @@ const (
 	byWebhook    lookup = "webhook"
 	byShare      lookup = "shared"
 	bySweep      lookup = "sweep"
+	byHandover   lookup = "handover"
 )
 
 // scope is whose rows a query sees. Its value is safe in SQL: a UUID, or a lookup's name.
@@ -62,6 +63,17 @@ type transaction struct {
 // actAs has the rest of the transaction see another account's rows, for work that touches two.
 func (tx transaction) actAs(ctx context.Context, id account.ID) error {
 	return tx.ActAs(ctx, id.String())
+}
+
+// under runs some queries of a transaction that also see what a lookup does.
+func (tx transaction) under(ctx context.Context, name lookup, queries func() error) error {
+	if err := tx.LookUpAs(ctx, string(name)); err != nil {
+		return err
+	}
+	if err := queries(); err != nil {
+		return err
+	}
+	return tx.LookUpAs(ctx, "")
 }
 
 // inLongTx is inTx with a timeout of its own. The server enforces it too, so that a replica that is

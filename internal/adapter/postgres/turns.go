@@ -116,8 +116,8 @@ func (db *DB) withSteps(ctx context.Context, ref plan.Ref, rows []query.Turn) ([
 }
 
 // TurnsThatUsedCheckout implements turn.Store.
-func (db *DB) TurnsThatUsedCheckout(ctx context.Context, ref plan.Ref) ([]uuid.UUID, error) {
-	ids, err := db.on(ref).TurnsWithCheckout(ctx, ref.Tenant().ID(), ref.Plan())
+func (db *DB) TurnsThatUsedCheckout(ctx context.Context, ref plan.Ref, ownersToo bool) ([]uuid.UUID, error) {
+	ids, err := db.on(ref).TurnsWithCheckout(ctx, ref.Tenant().ID(), ref.Plan(), ownersToo)
 	return ids, db.translate("turn", err)
 }
 

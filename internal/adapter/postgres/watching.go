@@ -17,13 +17,14 @@ func (db *DB) PutComparison(ctx context.Context, tx *plan.Tx, c watch.Comparison
 	return db.translate("plan", within(tx).ComparisonPut(ctx, query.ComparisonPutParams{
 		AccountID: tx.Tenant().ID(), PlanID: tx.Plan(), Revision: c.Revision, Head: string(c.Head), CheckedAt: c.CheckedAt,
 		Moved: c.Moved, Edited: c.Edited, Deleted: c.Deleted, Own: c.Own, StaleTold: toldStaleAt,
+		BaseEnded: string(c.Ended.How), BaseWentTo: c.Ended.WentTo,
 		Paths: mapSlice(c.Paths, func(path string) string { return strings.ToValidUTF8(path, "\uFFFD") }),
 	}))
 }
 
 // WatchingAccounts implements watch.Store.
-func (db *DB) WatchingAccounts(ctx context.Context, repository int64) ([]account.ID, error) {
-	owners, err := db.before(bySweep).WatchingAccounts(ctx, repository)
+func (db *DB) WatchingAccounts(ctx context.Context, push source.Push) ([]account.ID, error) {
+	owners, err := db.before(bySweep).WatchingAccounts(ctx, push.Repository, push.IsToDefault)
 	return owners, db.translate("plan", err)
 }
 
@@ -31,7 +32,7 @@ func (db *DB) WatchingAccounts(ctx context.Context, repository int64) ([]account
 func (db *DB) WatchedPlans(ctx context.Context, owner account.ID, repository int64) ([]watch.Watched, error) {
 	rows, err := db.as(owner).WatchedPlans(ctx, owner, repository)
 	return mapSlice(rows, func(row query.WatchedPlansRow) watch.Watched {
-		return watch.Watched{ID: row.ID, Revision: row.Revision, Since: source.ObjectID(row.Since), Paths: row.Paths, IsUnchecked: row.IsUnchecked}
+		return watch.Watched{Summary: toSummary(row.Plan), Since: source.ObjectID(row.Since), Paths: row.Paths, IsUnchecked: row.IsUnchecked}
 	}), db.translate("plan", err)
 }
 

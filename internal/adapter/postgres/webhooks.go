@@ -24,7 +24,7 @@ func (db *DB) CreateWebhook(ctx context.Context, owner account.ID, hook webhook.
 		}
 		row, err = tx.WebhookInsert(ctx, query.WebhookInsertParams{
 			AccountID: owner, ID: hook.ID, Events: recast[string](hook.Events), Format: string(hook.Format), Sealed: hook.Sealed,
-			Most: webhook.MaxWebhooks,
+			Shared: hook.Shared, Most: webhook.MaxWebhooks,
 		})
 		if errors.Is(err, pgx.ErrNoRows) {
 			return callbackError{fault.New(fault.Conflict, "The account has %d webhooks, which is the limit. Delete one first.", webhook.MaxWebhooks)}
@@ -87,17 +87,33 @@ func (db *DB) SettleDelivery(ctx context.Context, delivery webhook.Delivery, ret
 	}))
 }
 
+// DropDelivery implements webhook.Store.
+func (db *DB) DropDelivery(ctx context.Context, delivery webhook.Delivery) error {
+	return db.translate("webhook", db.as(delivery.Account).DeliveryDelete(ctx, delivery.Account, delivery.ID))
+}
+
+// FollowersDue implements webhook.Store.
+func (db *DB) FollowersDue(ctx context.Context, age time.Duration, most int) ([]account.ID, error) {
+	followers, err := db.before(bySweep).FollowersDue(ctx, age.Seconds(), most)
+	return followers, db.translate("webhook", err)
+}
+
+// PutFollowedRepositories implements webhook.Store.
+func (db *DB) PutFollowedRepositories(ctx context.Context, follower account.ID, ids []int64) error {
+	return db.translate("webhook", db.as(follower).FollowerRepositoriesSet(ctx, ids, follower))
+}
+
 func toWebhook(row query.Webhook) webhook.Webhook {
 	return webhook.Webhook{
 		ID: row.ID, Events: recast[plan.EventType](row.Events), Format: webhook.Format(row.Format), Sealed: row.Sealed, CreatedAt: row.CreatedAt.UTC(),
-		Disabled: row.Disabled, PausedUntil: row.PausedUntil,
+		Disabled: row.Disabled, PausedUntil: row.PausedUntil, Shared: row.Shared,
 	}
 }
 
 func toDelivery(row query.Delivery) webhook.Delivery {
 	return webhook.Delivery{
 		ID: row.ID, Webhook: row.WebhookID, Plan: row.PlanID, Account: row.AccountID, Event: plan.EventType(row.Event), Data: []byte(row.Data),
-		PlanName: row.PlanName, Repository: row.Repository, By: row.ByLogin,
+		PlanName: row.PlanName, Repository: row.Repository, By: row.ByLogin, IsOfOthersPlan: row.PlanAccount != nil && *row.PlanAccount != row.AccountID,
 		State: webhook.State(row.State), Attempts: row.Attempts, Status: row.Status, CreatedAt: row.CreatedAt.UTC(), NextAttemptAt: row.DueAt.UTC(),
 	}
 }

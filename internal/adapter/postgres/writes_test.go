@@ -18,10 +18,10 @@ import (
 // outsideAChange are the queries that write to a plan's rows without a *plan.Tx, by the reason why neither its status nor its
 // events depend on them.
 var outsideAChange = map[string][]string{
-	"the plan begins or ends":         {"PlanInsert", "PlanDelete"},
+	"the plan begins, moves or ends":  {"PlanInsert", "PlansMove", "PlanDelete"},
 	"it is a cache, or a log":         {"CitationsPut", "PlansUnaffected", "ReadsRecord"},
 	"it is one reader's own":          {"GuestPut", "GuestNoteSeen", "NotificationsRead"},
-	"it queues, leases or charges":    {"TurnInsert", "TurnClaim", "TurnRenew", "TurnsRequeue", "TurnCharge", "DeliverySettle"},
+	"it queues, leases or charges":    {"TurnInsert", "TurnClaim", "TurnRenew", "TurnsRequeue", "TurnCharge", "DeliverySettle", "DeliveryDelete"},
 	"it deletes what has grown stale": {"ReadsExpire", "EventsExpire", "NotificationsExpire", "DeliveriesSweep"},
 }
 

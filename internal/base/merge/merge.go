@@ -45,6 +45,37 @@ func ID(overlaps ...Overlap) string {
 // Text returns base with the changes of both sides. It calls choose for each overlap, in order, and keeps
 // both sides unless the answer is Mine or Theirs.
 func Text(base, mine, theirs string, choose func(Overlap) Choice) string {
+	return merge(base, mine, theirs, func(o Overlap) string {
+		switch choose(o) {
+		case Mine:
+			return o.Mine
+		case Theirs:
+			return o.Theirs
+		default:
+			return o.Mine + o.Theirs
+		}
+	})
+}
+
+// Labels name the two sides in the marks of an overlap.
+type Labels struct{ Mine, Theirs string }
+
+// Mark puts the whole lines of both sides between marks, as Git does with a conflict.
+func (l Labels) Mark(mine, theirs string) string {
+	return "<<<<<<< " + l.Mine + "\n" + mine + "=======\n" + theirs + ">>>>>>> " + l.Theirs + "\n"
+}
+
+// Marked is Text that marks each overlap, and counts them.
+func Marked(base, mine, theirs string, labels Labels) (merged string, overlaps int) {
+	merged = merge(base, mine, theirs, func(o Overlap) string {
+		overlaps++
+		return labels.Mark(o.Mine, o.Theirs)
+	})
+	return merged, overlaps
+}
+
+// merge puts what settle returns in place of each overlap.
+func merge(base, mine, theirs string, settle func(Overlap) string) string {
 	// The last line end is merged by itself, so that adding a line does not count as changing the one before.
 	ended := endsLine(theirs)
 	if endsLine(mine) != endsLine(base) {
@@ -61,7 +92,7 @@ func Text(base, mine, theirs string, choose func(Overlap) Choice) string {
 		o := Overlap{
 			Line: changed.start + 1, Base: join(my.Old[changed.start:changed.end]), Mine: my.take(changed), Theirs: their.take(changed),
 		}
-		merged.WriteString(o.settle(choose))
+		merged.WriteString(o.joined(settle))
 	}
 	merged.WriteString(join(my.Old[done:]))
 	if ended {
@@ -70,21 +101,14 @@ func Text(base, mine, theirs string, choose func(Overlap) Choice) string {
 	return strings.TrimSuffix(merged.String(), "\n")
 }
 
-func (o Overlap) settle(choose func(Overlap) Choice) string {
+func (o Overlap) joined(settle func(Overlap) string) string {
 	switch {
 	case o.Theirs == o.Base || o.Theirs == o.Mine:
 		return o.Mine
 	case o.Mine == o.Base:
 		return o.Theirs
 	}
-	switch choose(o) {
-	case Mine:
-		return o.Mine
-	case Theirs:
-		return o.Theirs
-	default:
-		return o.Mine + o.Theirs
-	}
+	return settle(o)
 }
 
 // span is the base's lines [start, end), counted from 0. An empty one is a place between lines.

@@ -188,10 +188,10 @@ func (d *definitions) addDefinition(order claim.Order) {
 	case order.IsCode:
 		planned.Ground = "code"
 	}
-	if order.IsCode && !order.IsDoubted && isInStep && planned.Path != "" && !d.plan.IsBackground(order.Text) && !places[0].LeavesOpen() {
+	if order.IsCode && !order.IsDoubted && isInStep && planned.Path != "" && !d.plan.IsBackground(order.Text, order.Line) && !places[0].LeavesOpen() {
 		d.confirmByCode(*places[0], order)
 	}
-	planned.Firm = planned.Firm && slices.ContainsFunc(places, isPlaceFirm) && !d.plan.IsBackground(order.Text)
+	planned.Firm = planned.Firm && slices.ContainsFunc(places, isPlaceFirm) && !d.plan.IsBackground(order.Text, order.Line)
 	d.add(planned)
 }
 
@@ -276,7 +276,7 @@ func (d *definitions) addAlteration(order claim.Order) {
 		planned.Users = d.sightings[word].Files
 	}
 	planned.DefinedAt = known[max(0, slices.IndexFunc(known, func(d code.Definition) bool { return d.IsOf(order.Name) }))].Line
-	planned.Exists, planned.Firm = true, planned.Firm && !d.plan.IsBackground(order.Text)
+	planned.Exists, planned.Firm = true, planned.Firm && !d.plan.IsBackground(order.Text, order.Line)
 	d.add(planned)
 	// Its file changes too, which needs no promise of its own.
 	inFile := Planned{Change: Change{Kind: Edit, Path: planned.Path, Line: order.Line}, Text: order.Text, Offset: order.Offset, Exists: true}

@@ -54,7 +54,7 @@ func (r *reading) plannedAt(p Place) (planned Planned, isChange bool) {
 		p.Purpose = claim.Purpose{Intent: intent, Basis: claim.Stated}
 	}
 	c := candidate{Place: p, kind: Edit, hasSteps: len(r.plan.Steps) > 0, isSaid: isSaid}
-	c.isInStep, c.isInBackground = r.plan.PositionOf(p.Text, p.Place.Start) > 0, r.plan.IsBackground(p.Text)
+	c.isInStep, c.isInBackground = r.plan.PositionOf(p.Text, p.Place.Start) > 0, r.plan.IsBackground(p.Text, p.Line)
 	c.isOutside = !p.Exists && r.namesOutside[p.Meant]
 	isPlaceOfWork := c.isInStep && (p.opensItem() || isWorkedIn(c)) || p.IsInRowOfChange && len(p.Before) == 0
 	switch isWhole := !p.HasLines() && p.Symbol == nil; {
@@ -89,7 +89,7 @@ func (r *reading) destinationOf(i int) (to Place, isMove bool) {
 func (r *reading) addMove(from, to Place) {
 	planned := from.planned(Move)
 	planned.To, planned.Ground = to.Meant, "moved"
-	planned.Firm = !from.LeavesOpen() && !from.IsAmbiguous && !r.plan.IsBackground(from.Text) && from.Stance != claim.Current &&
+	planned.Firm = !from.LeavesOpen() && !from.IsAmbiguous && !r.plan.IsBackground(from.Text, from.Line) && from.Stance != claim.Current &&
 		(from.Stance == claim.Proposed || from.Before.Has(lang.Move))
 	switch {
 	case to.IsFolder || to.EndSlash && !from.IsFolder:
@@ -119,7 +119,7 @@ func (r *reading) readDrawings() {
 			planned.Kind = Create
 		}
 		planned.Ground = "drawn"
-		planned.Firm = branch.Basis == claim.Stated && !branch.IsDoubted && !r.plan.IsBackground(branch.Text) && isOnlyList && (branch.Intent != claim.New || !exists)
+		planned.Firm = branch.Basis == claim.Stated && !branch.IsDoubted && !r.plan.IsBackground(branch.Text, branch.Line) && isOnlyList && (branch.Intent != claim.New || !exists)
 		r.add(planned)
 	}
 }

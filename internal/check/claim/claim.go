@@ -251,6 +251,8 @@ type Plan struct {
 	// Needed are the names that an order says to call or to use, outside tests. Made are the commands that the plan says it adds.
 	Needed []Name
 	Made   []string
+	// parts are the files of the first text, if that is a folder. Own then has their paths, in the same order.
+	parts []part
 	// Steps are those of the texts that have the plan's steps, in order. Whoever adds the texts says which those are.
 	Steps []Step
 	// Names are in the order of their first use.
@@ -295,17 +297,6 @@ func (p *Plan) PositionOf(text, offset int) int {
 		return at + 1
 	}
 	return 0
-}
-
-// IsBackground reports whether a text only explains the plan: an assumption or, in a folder that has its steps in one file, the
-// research and the requirements beside that.
-func (p *Plan) IsBackground(text int) bool {
-	if len(p.Files) < 2 {
-		return text > 0 && p.Files[text] == ""
-	}
-	name := source.Base(p.Files[text])
-	hasTasks := len(p.Steps) > 0 && source.Base(p.Files[p.Steps[0].Text]) == "tasks.md"
-	return hasTasks && !slices.Contains([]string{"tasks.md", "plan.md", "design.md", "proposal.md"}, name)
 }
 
 // MayBringIn reports whether anything suggests that a name is the plan's own.

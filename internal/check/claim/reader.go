@@ -96,6 +96,9 @@ func (r *reader) blocks(parent ast.Node, inherited setting) {
 		case *ast.Blockquote:
 			r.blocks(node, inherited)
 		case *ast.HTMLBlock:
+			if doc.FileMarkedBy(string(node.Lines().Value(r.document.Source))) != "" { // which is under no heading of the file before
+				r.sections = r.sections[:1]
+			}
 			r.silenceNext(node)
 			read = lead
 		}

@@ -51,6 +51,13 @@ type finder struct {
 // Steps returns the steps that a body already has, in order: "Step N" and "Task N" headings, the items of task lists, and the
 // numbered items or headings under a heading such as "Steps". What is nested in a step is part of it.
 func (d *Document) Steps() []Step {
+	if _, parts := PartsOf(d.Text); parts != nil {
+		return d.stepsOfParts(parts)
+	}
+	return d.ownSteps()
+}
+
+func (d *Document) ownSteps() []Step {
 	f := finder{Document: d, title: titleOf(d.Root)}
 	var above []heading
 	for block := d.Root.FirstChild(); block != nil; block = block.NextSibling() {

@@ -26,7 +26,7 @@ func (p *Plan) changesOfConstants(finder *uses.Finder) (changes []change.Planned
 	kinds := map[claim.Deed]change.Kind{claim.Removes: change.Remove, claim.Renames: change.Rename}
 	for _, order := range p.Orders {
 		word, files := order.Name.Word(), p.FilesAt(order.Text, order.Files)
-		isAsked := kinds[order.Deed] != "" && !order.IsDoubted && order.IsFileSure && !p.IsBackground(order.Text)
+		isAsked := kinds[order.Deed] != "" && !order.IsDoubted && order.IsFileSure && !p.IsBackground(order.Text, order.Line)
 		if !isAsked || isKnown[word] || word != strings.ToUpper(word) || len(changes) == maxWords || !slices.ContainsFunc(files, claim.IsProgram) {
 			continue
 		}
@@ -48,7 +48,7 @@ func (p *Plan) changesByGit(tree source.Tree) (changes []change.Planned) {
 		isSaid[c.Path] = isSaid[c.Path] || c.Kind == change.Delete || c.Kind == change.Move
 	}
 	for _, c := range p.Commands {
-		if !strings.Contains(c.Script, "git ") || p.IsBackground(c.Text) || len(changes) > MaxBreaks {
+		if !strings.Contains(c.Script, "git ") || p.IsBackground(c.Text, c.Line) || len(changes) > MaxBreaks {
 			continue
 		}
 		for _, moved := range command.Needs(c.Script) {

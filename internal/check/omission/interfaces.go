@@ -24,12 +24,12 @@ type extension struct {
 // extensions returns what a plan's sentences add to the types that they name, and then the members that read finds in each listing.
 func (p *Plan) extensions(read func(claim.Listing) iter.Seq2[string, []string]) (all []extension) {
 	for _, order := range p.Orders {
-		if order.Deed == claim.Defines && order.Owner != "" && !order.IsDoubted && !order.IsOptional && !p.IsBackground(order.Text) {
+		if order.Deed == claim.Defines && order.Owner != "" && !order.IsDoubted && !order.IsOptional && !p.IsBackground(order.Text, order.Line) {
 			all = append(all, extension{order.At, order.Owner, order.Name.Word(), p.FilesAt(order.Text, order.Files)})
 		}
 	}
 	for _, listing := range p.Listings {
-		if listing.IsDoubted || listing.IsTest || p.IsBackground(listing.Text) || len(all) > maxInterfaces {
+		if listing.IsDoubted || listing.IsTest || p.IsBackground(listing.Text, listing.Line) || len(all) > maxInterfaces {
 			continue
 		}
 		for owner, members := range read(listing) {

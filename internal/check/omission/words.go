@@ -25,7 +25,7 @@ type outdatedName struct {
 func (s *Search) outdated() (names []outdatedName) {
 	add := func(at claim.At, word, fate string) {
 		isListed := slices.ContainsFunc(names, func(other outdatedName) bool { return other.word == word })
-		if len(names) < maxWords && !isListed && code.IsIdentifier(word) && !s.IsBackground(at.Text) && s.NeedsHistory() {
+		if len(names) < maxWords && !isListed && code.IsIdentifier(word) && !s.IsBackground(at.Text, at.Line) && s.NeedsHistory() {
 			names = append(names, outdatedName{at, word, fate})
 		}
 	}

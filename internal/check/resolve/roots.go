@@ -104,7 +104,7 @@ func (r *Resolver) fromRoot(m claim.Mention, clones []string) string {
 	if rest, isMarked := strings.CutPrefix(m.Path, "@"); isMarked && !r.Has(m.Path) {
 		return strings.TrimPrefix(rest, "/")
 	}
-	if own, isFile := r.plan.Files[m.Text]; isFile && !m.Absolute && !m.FromRoot && m.Naming != claim.Word && m.Path != "" {
+	if own := r.plan.FileAt(m.Text, m.Line); own != "" && !m.Absolute && !m.FromRoot && m.Naming != claim.Word && m.Path != "" {
 		beside := path.Join(source.Parent(own), strings.Repeat("../", m.Up), m.Path)
 		isRelative := m.Form == claim.LinkTarget || m.Up > 0 || !r.Has(m.Path)
 		// A link may be to a file that is not there, but authors also write links from the top.

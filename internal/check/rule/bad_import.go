@@ -60,7 +60,7 @@ func (p *Pass) borrowings() []borrowing {
 	for _, listing := range p.Plan.Listings[:min(len(p.Plan.Listings), mostListings)] {
 		files := p.filesAt(listing.Text, listing.Files)
 		isSure := listing.IsFileSure && len(files) > 0
-		if listing.IsDoubted || p.Plan.IsBackground(listing.Text) || !slices.Contains([]string{"py", "ts", "go"}, listing.Extension) {
+		if listing.IsDoubted || p.Plan.IsBackground(listing.Text, listing.Line) || !slices.Contains([]string{"py", "ts", "go"}, listing.Extension) {
 			continue
 		}
 		for _, borrowed := range p.Code.Borrowings(append(files, "listing."+listing.Extension)[0], listing.Code, isSure) {

@@ -31,7 +31,7 @@ func (p *Pass) needs() []need {
 			p.unchecked = append(p.unchecked, pastLimit{c.At, maxNeeds, "commands"})
 			break
 		}
-		if p.Plan.IsBackground(c.Text) {
+		if p.Plan.IsBackground(c.Text, c.Line) {
 			continue
 		}
 		for _, needed := range command.Needs(c.Script) {

@@ -79,8 +79,8 @@ func (s *server) GetDrift(c echo.Context, id api.PlanID, params api.GetDriftPara
 }
 
 func (s *server) StartSuccessor(c echo.Context, id api.PlanID, params api.StartSuccessorParams) error {
-	return onPlanWith(s, c, id, plan.Succeeding, func(h *plan.Handle, _ noFields) (api.PlanAnswer, error) {
-		successor, err := s.Successors.Start(ctx(c), h, params.IdempotencyKey)
+	return onPlanWith(s, c, id, plan.Succeeding, func(h *plan.Handle, request api.SuccessorRequest) (api.PlanAnswer, error) {
+		successor, err := s.Successors.Start(ctx(c), h, params.IdempotencyKey, toChoice(request.Base))
 		return api.PlanAnswer{Plan: toPlan(successor)}, err
 	})
 }

@@ -15,7 +15,9 @@ func (s *server) CreateWebhook(c echo.Context) error {
 		return err
 	}
 	events := mapSlice(request.Events, func(event api.WebhookEvent) plan.EventType { return plan.EventType(event) })
-	hook, secret, err := s.Outgoing.Create(ctx(c), callerOf(c), request.URL, events, webhook.Format(request.Format))
+	hook, secret, err := s.Outgoing.Create(ctx(c), callerOf(c), webhook.Webhook{
+		URL: request.URL, Events: events, Format: webhook.Format(request.Format), Shared: request.Shared,
+	})
 	if err != nil {
 		return err
 	}
@@ -39,7 +41,7 @@ func (s *server) DeleteWebhook(c echo.Context, id uuid.UUID) error {
 
 func toWebhook(hook webhook.Webhook) api.Webhook {
 	return api.Webhook{
-		ID: hook.ID, URL: hook.URL, Format: api.WebhookFormat(hook.Format), CreatedAt: hook.CreatedAt, Disabled: hook.Disabled,
+		ID: hook.ID, URL: hook.URL, Format: api.WebhookFormat(hook.Format), CreatedAt: hook.CreatedAt, Disabled: hook.Disabled, Shared: hook.Shared,
 		Events: mapSlice(hook.Events, func(event plan.EventType) api.WebhookEvent { return api.WebhookEvent(event) }),
 		Deliveries: mapSlice(hook.Deliveries, func(d webhook.Delivery) api.Delivery {
 			shown := api.Delivery{

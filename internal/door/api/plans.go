@@ -18,6 +18,7 @@ func (s *server) StartPlan(c echo.Context, params api.StartPlanParams) error {
 	}
 	started, err := s.Plans.Start(ctx(c), callerOf(c), plan.Start{
 		Name: request.Name, Owner: request.Repository.Owner, Repository: request.Repository.Name, IdempotencyKey: params.IdempotencyKey,
+		Base: toChoice(request.Base),
 	})
 	if err != nil {
 		return err
@@ -71,7 +72,7 @@ func toSummary(p plan.Summary) api.PlanSummary {
 	return api.PlanSummary{
 		ID: p.ID, Name: p.Name, Revision: p.Revision, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, PredecessorID: p.Predecessor,
 		Repository: api.PinnedRepository{Owner: p.Repository.Owner, Name: p.Repository.Name, Branch: p.Branch, Commit: string(p.Commit)},
-		Owner:      api.Member{Login: p.Owner.Login}, Role: api.Role(p.Role),
+		Base:       toBase(p), Owner: api.Member{Login: p.Owner.Login}, Role: api.Role(p.Role),
 		Status: api.PlanStatus(p.Status), Approval: api.Approval(p.Approval), ApprovedRevision: p.ApprovedRevision,
 		Progress: api.StepProgress{Total: p.Progress.Total, Closed: p.Progress.Closed}, Freshness: toFreshness(p.Freshness),
 	}
@@ -87,7 +88,7 @@ func toFreshness(f plan.Freshness) api.Freshness {
 func toPlan(p plan.Plan) api.Plan {
 	summary := toSummary(p.Summary)
 	return api.Plan{
-		ID: p.ID, Name: p.Name, Repository: summary.Repository, Revision: p.Revision, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt,
+		ID: p.ID, Name: p.Name, Repository: summary.Repository, Base: summary.Base, Revision: p.Revision, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt,
 		Document: toDocument(p.Document), PredecessorID: p.Predecessor, PlainText: p.PlainText, ContentWithheld: p.Withheld,
 		Owner: summary.Owner, Role: summary.Role, Status: summary.Status, Approval: summary.Approval, ApprovedRevision: p.ApprovedRevision,
 		SuccessorIds: append([]plan.ID{}, p.Successors...), Progress: summary.Progress, Freshness: summary.Freshness,

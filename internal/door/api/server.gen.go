@@ -15,6 +15,9 @@ import (
 
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
+	// ListBases List some of the branches and open pull requests from which a plan can start
+	// (GET /api/github/bases)
+	ListBases(ctx echo.Context, params ListBasesParams) error
 	// DeleteConnection Disconnect GitHub, and revoke the token if the app issued it
 	// (DELETE /api/github/connection)
 	DeleteConnection(ctx echo.Context) error
@@ -69,7 +72,7 @@ type ServerInterface interface {
 	// ListPlans List plans without their documents, last changed first
 	// (GET /api/plans)
 	ListPlans(ctx echo.Context, params ListPlansParams) error
-	// StartPlan Start a plan at the present commit of a repository's default branch
+	// StartPlan Start a plan at the present commit of a repository's default branch, or of another base
 	// (POST /api/plans)
 	StartPlan(ctx echo.Context, params StartPlanParams) error
 	// DeletePlan Delete a plan and all that is kept for it
@@ -99,7 +102,7 @@ type ServerInterface interface {
 	// PutDocument Save the document as a person
 	// (PUT /api/plans/{id}/document)
 	PutDocument(ctx echo.Context, id PlanID) error
-	// GetDrift Compare the citations with the default branch as it is now
+	// GetDrift Compare the citations with the plan's base as it is now
 	// (GET /api/plans/{id}/drift)
 	GetDrift(ctx echo.Context, id PlanID, params GetDriftParams) error
 	// StreamEvents Stream the plan's events
@@ -108,6 +111,9 @@ type ServerInterface interface {
 	// GetHandoff Get the plan as Markdown for a coding agent
 	// (GET /api/plans/{id}/handoff)
 	GetHandoff(ctx echo.Context, id PlanID, params GetHandoffParams) error
+	// HandOverPlan Make a colleague the owner of a plan, with its predecessors and successors
+	// (POST /api/plans/{id}/handover)
+	HandOverPlan(ctx echo.Context, id PlanID) error
 	// ListOverlaps List the open plans that get in this one's way
 	// (GET /api/plans/{id}/overlaps)
 	ListOverlaps(ctx echo.Context, id PlanID) error
@@ -215,6 +221,24 @@ type ServerInterface interface {
 // ServerInterfaceWrapper converts echo contexts to parameters.
 type ServerInterfaceWrapper struct {
 	Handler ServerInterface
+}
+
+// ListBases converts echo context to params.
+func (w *ServerInterfaceWrapper) ListBases(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListBasesParams
+	// ------------- Required query parameter "repository" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, true, "repository", ctx.QueryParams(), &params.Repository, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter repository: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ListBases(ctx, params)
+	return err
 }
 
 // DeleteConnection converts echo context to params.
@@ -792,6 +816,22 @@ func (w *ServerInterfaceWrapper) GetHandoff(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetHandoff(ctx, id, params)
+	return err
+}
+
+// HandOverPlan converts echo context to params.
+func (w *ServerInterfaceWrapper) HandOverPlan(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "id" -------------
+	var id PlanID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", ctx.Param("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.HandOverPlan(ctx, id)
 	return err
 }
 
@@ -1576,6 +1616,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/api/github/connection", wrapper.GetConnection, options.OperationMiddlewares["getConnection"]...)
 	router.PUT(options.BaseURL+"/api/github/connection", wrapper.PutConnection, options.OperationMiddlewares["putConnection"]...)
 	router.GET(options.BaseURL+"/api/github/repositories", wrapper.ListRepositories, options.OperationMiddlewares["listRepositories"]...)
+	router.GET(options.BaseURL+"/api/github/bases", wrapper.ListBases, options.OperationMiddlewares["listBases"]...)
 	router.GET(options.BaseURL+"/api/plans", wrapper.ListPlans, options.OperationMiddlewares["listPlans"]...)
 	router.POST(options.BaseURL+"/api/plans", wrapper.StartPlan, options.OperationMiddlewares["startPlan"]...)
 	router.DELETE(options.BaseURL+"/api/plans/:id", wrapper.DeletePlan, options.OperationMiddlewares["deletePlan"]...)
@@ -1594,6 +1635,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/api/plans/:id/coverage", wrapper.GetCoverage, options.OperationMiddlewares["getCoverage"]...)
 	router.GET(options.BaseURL+"/api/plans/:id/sharing", wrapper.GetSharing, options.OperationMiddlewares["getSharing"]...)
 	router.PUT(options.BaseURL+"/api/plans/:id/sharing", wrapper.PutSharing, options.OperationMiddlewares["putSharing"]...)
+	router.POST(options.BaseURL+"/api/plans/:id/handover", wrapper.HandOverPlan, options.OperationMiddlewares["handOverPlan"]...)
 	router.GET(options.BaseURL+"/api/plans/:id/comments", wrapper.ListComments, options.OperationMiddlewares["listComments"]...)
 	router.POST(options.BaseURL+"/api/plans/:id/comments", wrapper.AddComment, options.OperationMiddlewares["addComment"]...)
 	router.DELETE(options.BaseURL+"/api/plans/:id/comments/:comment", wrapper.DeleteComment, options.OperationMiddlewares["deleteComment"]...)

@@ -39,3 +39,10 @@ func toSharing(shares plan.Shares) api.Sharing {
 		}),
 	}
 }
+
+func (s *server) HandOverPlan(c echo.Context, id api.PlanID) error {
+	return onPlanWith(s, c, id, plan.HandingOver, func(h *plan.Handle, request api.HandoverRequest) (api.Handover, error) {
+		handed, err := h.HandOver(ctx(c), request.Login)
+		return api.Handover{Owner: api.Member{Login: handed.Heir.Login}, PlanIds: handed.Plans}, err
+	})
+}

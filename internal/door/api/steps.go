@@ -31,6 +31,6 @@ func (s *server) UpdateStep(c echo.Context, id api.PlanID, stepID string, params
 func toStep(s step.WithPaths) api.PlanStep {
 	return api.PlanStep{
 		ID: s.ID, Title: s.Title, Status: api.StepStatus(s.Status), Paths: append([]string{}, s.Paths...), Line: s.Written.Line,
-		By: toAuthor(s.By), Note: s.Note, Commit: s.Commit, ChangedAt: s.ChangedAt, Merged: s.IsMerged(),
+		By: toAuthor(s.By), Note: s.Note, Commit: s.Commit, ChangedAt: s.ChangedAt, Merged: s.IsMerged(), InCommit: s.IsMerged() && s.IsInCommit,
 	}
 }

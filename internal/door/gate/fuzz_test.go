@@ -15,7 +15,7 @@ func FuzzHeaders(f *testing.F) {
 	for _, seed := range []string{"198.51.100.1, 10.0.0.2", "::ffff:10.0.0.3,", "2001:db8::1%eth0", "bEARER  word ", "Basic word"} {
 		f.Add(seed)
 	}
-	g, err := gate.New(nil, nil, "https://plans.test", gate.Limits{TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}})
+	g, err := gate.New(nil, nil, nil, "https://plans.test", gate.Limits{TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}})
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/account/oauth"
 	"github.com/groundplan/groundplan/internal/account/signin"
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/base/secret"
@@ -28,14 +29,15 @@ type HostVerifier interface {
 type Gate struct {
 	limits   limiter
 	accounts *account.Service
+	clients  *oauth.Service
 	host     HostVerifier
 	secure   bool
 	origins  *http.CrossOriginProtection
 }
 
 // New returns the gate of the site at publicURL. A nil host accepts no JWT.
-func New(accounts *account.Service, host HostVerifier, publicURL string, limits Limits) (*Gate, error) {
-	g := &Gate{limits: newLimiter(limits), accounts: accounts, host: host, secure: strings.HasPrefix(publicURL, "https:"),
+func New(accounts *account.Service, clients *oauth.Service, host HostVerifier, publicURL string, limits Limits) (*Gate, error) {
+	g := &Gate{limits: newLimiter(limits), accounts: accounts, clients: clients, host: host, secure: strings.HasPrefix(publicURL, "https:"),
 		origins: http.NewCrossOriginProtection()}
 	return g, g.origins.AddTrustedOrigin(publicURL) // a proxy may rewrite Host
 }
@@ -48,12 +50,14 @@ func Bearer(r *http.Request) string {
 	return ""
 }
 
-// Caller authenticates an API key, a host app's JWT or, without an Authorization header, the session.
+// Caller authenticates an API key, the command's token, a host app's JWT or, without an Authorization header, the session.
 // Like Session, it counts nothing: a new request goes through Admit.
 func (g *Gate) Caller(r *http.Request) (account.Caller, error) {
 	switch token := Bearer(r); {
 	case r.Header.Get("Authorization") == "":
 		return g.Session(r)
+	case oauth.IsAccessToken(token):
+		return g.clients.AuthenticateCommand(r.Context(), token)
 	case g.host == nil || strings.Count(token, ".") != 2:
 		return g.accounts.AuthenticateKey(r.Context(), token)
 	default:

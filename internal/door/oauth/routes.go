@@ -41,6 +41,7 @@ func Routes(service *oauth.Service, entrance *gate.Gate, log *slog.Logger) map[s
 		"/.well-known/oauth-protected-resource" + oauth.ResourcePath: resource,
 		"/.well-known/oauth-authorization-server":                    s.endpoint(http.MethodGet, s.serverMetadata),
 		"/oauth/register": s.endpoint(http.MethodPost, s.register),
+		"/oauth/device":   s.endpoint(http.MethodPost, s.beginLogin),
 		"/oauth/token":    s.endpoint(http.MethodPost, s.token),
 		"/oauth/revoke":   s.endpoint(http.MethodPost, s.revoke),
 	}
@@ -140,6 +141,22 @@ func readForm(r *http.Request) (url.Values, oauth.Credentials, error) {
 		credentials.Secret, _ = url.QueryUnescape(password)
 	}
 	return r.PostForm, credentials, nil
+}
+
+// beginLogin is for our own command, so the metadata does not offer it to MCP clients.
+func (s *server) beginLogin(w http.ResponseWriter, r *http.Request) error {
+	if err := s.registrations.Take(r.Context(), s.gate.Address(r)); err != nil {
+		return err
+	}
+	_, credentials, err := readForm(r)
+	if err != nil {
+		return err
+	}
+	login, err := s.oauth.BeginLogin(r.Context(), credentials)
+	if err != nil {
+		return err
+	}
+	return answer(w, http.StatusOK, login)
 }
 
 func (s *server) token(w http.ResponseWriter, r *http.Request) error {

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/base/linediff"
 	"github.com/groundplan/groundplan/internal/check/doc"
 
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -92,23 +93,47 @@ func (f File) Title() string {
 	return strings.TrimSuffix(filepath.Base(f.Name), ".md")
 }
 
-// rewrite replaces the file with a text of as many lines, in the encoding and with the line ends that it had.
+// rewrite replaces the file with a text.
 func (f File) rewrite(text string) error {
-	ends := lineEnd.FindAll(f.decoded.Text, -1)
-	lines := strings.Split(text, "\n")
-	if len(lines) != len(ends)+1 {
-		return errors.New("a correction would change the number of its lines")
-	}
-	var joined []byte
-	for i, end := range ends {
-		joined = append(append(joined, lines[i]...), end...)
-	}
-	encoded, isExact := f.decoded.Encode(append(joined, lines[len(ends)]...))
-	if !isExact {
-		return fmt.Errorf("it cannot be written back in its encoding (%s); save it as UTF-8", f.decoded.Encoding)
+	encoded, err := f.encode(text)
+	if err != nil {
+		return err
 	}
 	return withoutPath(replace(f.Name, f.saved, encoded))
 }
+
+// encode returns a text as the file would hold it, in its encoding. Each line ends as the one that it is or replaces did, and a new one
+// as the one before it.
+func (f File) encode(text string) ([]byte, error) {
+	ends, diff := lineEnd.FindAll(f.decoded.Text, -1), linediff.Compare([]byte(f.text), []byte(text))
+	var joined []byte
+	write := func(lines [][]byte, oldStart, oldEnd int) {
+		for i, line := range lines {
+			end := []byte("\n")
+			if len(ends) > 0 {
+				end = ends[max(0, min(oldStart+i, oldEnd-1, len(ends)-1))]
+			}
+			joined = append(joined, bytes.Replace(line, []byte("\n"), end, 1)...)
+		}
+	}
+	done := 0
+	for _, edit := range diff.Edits {
+		write(diff.Old[done:edit.OldStart], done, edit.OldStart)
+		write(diff.New[edit.NewStart:edit.NewEnd], edit.OldStart, edit.OldEnd)
+		done = edit.OldEnd
+	}
+	write(diff.Old[done:], done, len(diff.Old))
+	if len(f.saved) == 0 {
+		return joined, nil
+	}
+	encoded, isExact := f.decoded.Encode(joined)
+	if !isExact {
+		return nil, fmt.Errorf("it cannot be written back in its encoding (%s); save it as UTF-8", f.decoded.Encoding)
+	}
+	return encoded, nil
+}
+
+var errChangedMeanwhile = errors.New("it changed while this command ran")
 
 // replace gives a file new content in one step, if it still has the old. A link stays a link, and the mode is kept.
 func replace(name string, old, content []byte) error {
@@ -133,7 +158,7 @@ func replace(name string, old, content []byte) error {
 		return err
 	}
 	if now, err := readBytes(target); err != nil || !bytes.Equal(now, old) {
-		return errors.New("it changed while it was being checked")
+		return errChangedMeanwhile
 	}
 	return os.Rename(next.Name(), target)
 }

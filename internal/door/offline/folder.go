@@ -6,13 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/groundplan/groundplan/internal/check/doc"
 )
 
-// The limits of a folder that is one plan.
-const (
-	maxFolderFiles = 500
-	maxFolderBytes = 8 << 20
-)
+// maxFolderBytes bounds the Markdown of a folder that is one plan.
+const maxFolderBytes = 8 << 20
 
 // filesOf returns the files that a name stands for: itself or, for a folder, all below it that are not hidden, in order.
 func filesOf(name string) (files []string, err error) {
@@ -26,8 +25,8 @@ func filesOf(name string) (files []string, err error) {
 		case isHidden && entry.IsDir():
 			return fs.SkipDir
 		case isHidden || entry.IsDir():
-		case len(files) == maxFolderFiles:
-			return fmt.Errorf("%s: a folder is one plan, and may have up to %d files; name the plan's own folder", name, maxFolderFiles)
+		case len(files) == doc.MaxFolderFiles:
+			return fmt.Errorf("%s: a folder is one plan, and may have up to %d files; name the plan's own folder", name, doc.MaxFolderFiles)
 		default:
 			files = append(files, filepath.Join(name, path))
 		}
@@ -47,7 +46,7 @@ func readPlan(name string) (files []File, err error) {
 	}
 	size := 0
 	for _, each := range names {
-		if extension := strings.ToLower(filepath.Ext(each)); each != name && extension != ".md" && extension != ".markdown" {
+		if each != name && !isMarkdown(each) {
 			continue
 		}
 		file, err := ReadFile(each)
@@ -63,4 +62,9 @@ func readPlan(name string) (files []File, err error) {
 		return nil, fmt.Errorf("%s: this folder has no Markdown file", name)
 	}
 	return files, nil
+}
+
+func isMarkdown(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return extension == ".md" || extension == ".markdown"
 }

@@ -1,19 +1,18 @@
 package offline
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/groundplan/groundplan/internal/check/doc"
-
 	"github.com/google/uuid"
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -23,6 +22,8 @@ type Link struct {
 	// Revision is the last one that the file is known to hold, and Commit is the plan's.
 	Revision int
 	Commit   source.ObjectID
+	// Branch is the plan's base, or "" for the default branch.
+	Branch string
 }
 
 // lineRange is some lines of a file, counted from 0 and without the end.
@@ -59,8 +60,8 @@ func (f File) front() front {
 func (f File) Link() (Link, error) {
 	var keys struct {
 		Groundplan struct {
-			Plan, Commit string
-			Revision     int
+			Plan, Commit, Branch string
+			Revision             int
 		}
 	}
 	found, decode := f.front(), yaml.Unmarshal
@@ -76,7 +77,14 @@ func (f File) Link() (Link, error) {
 		return Link{}, fmt.Errorf(`%s:%d: the key "groundplan" must be {plan: ID, revision: NUMBER, commit: COMMIT}; mend it or delete it`,
 			f.Name, found.link.start+1)
 	}
-	return Link{Plan: id, Revision: keys.Groundplan.Revision, Commit: source.ObjectID(keys.Groundplan.Commit)}, nil
+	link := Link{Plan: id, Revision: keys.Groundplan.Revision, Commit: source.ObjectID(keys.Groundplan.Commit), Branch: keys.Groundplan.Branch}
+	if !link.Commit.Valid() { // they go into Git's commands, and the next push writes them again
+		link.Commit = ""
+	}
+	if !history.IsRefName(link.Branch) {
+		link.Branch = ""
+	}
+	return link, nil
 }
 
 // linkLines returns the lines that are there only for the link.
@@ -88,66 +96,68 @@ func (f File) linkLines() lineRange {
 	return found.matter
 }
 
-// BodyWithoutLink is Body as the service keeps it.
-func (f File) BodyWithoutLink() string {
+// withoutLink returns the file's text without the lines that are there only for the link.
+func (f File) withoutLink() string {
 	left := f.linkLines()
-	return strings.Join(slices.Delete(strings.SplitAfter(f.Body(), "\n"), left.start, left.end), "")
+	return strings.Join(slices.Delete(strings.SplitAfter(f.text, "\n"), left.start, left.end), "")
 }
 
-// Locate makes the result of a check of BodyWithoutLink one of the file.
-func (f File) Locate(result Result) Result {
-	left := f.linkLines()
-	inFile := func(line int) int {
-		if line > left.start {
-			return line + left.end - left.start
-		}
-		return line
+// line returns the key as front matter has it. The zero link has none.
+func (l Link) line(isTOML bool) string {
+	if l == (Link{}) {
+		return ""
 	}
-	result.File = f.Name
-	for i, c := range result.Citations {
-		result.Citations[i].Line = inFile(c.Line)
+	format, branch := "groundplan: {plan: %s, revision: %d, commit: %q%s}\n", ", branch: %q"
+	if isTOML {
+		format, branch = "groundplan = {plan = %q, revision = %d, commit = %q%s}\n", ", branch = %q"
 	}
-	for i, name := range result.UnknownNames {
-		result.UnknownNames[i].Line = inFile(name.Line)
+	if l.Branch == "" {
+		return fmt.Sprintf(format, l.Plan, l.Revision, l.Commit, "")
 	}
-	for i, d := range result.Diagnostics {
-		result.Diagnostics[i].Line = inFile(d.Line)
-	}
-	for i, left := range result.Omissions {
-		result.Omissions[i].PlanLine = inFile(left.PlanLine)
-	}
-	return result
+	return fmt.Sprintf(format, l.Plan, l.Revision, l.Commit, fmt.Sprintf(branch, l.Branch))
 }
 
-// Remember writes a link into the file, in place of any that it has, and returns the file as it then is. No other byte changes.
-func (f File) Remember(link Link) (File, error) {
-	if f.Name == StandardInput {
-		return f, errors.New("it is standard input")
+// withLink returns the file's text with a link in place of any that it has. No other line changes.
+func (f File) withLink(link Link) string {
+	if own, err := f.Link(); err == nil && own == link {
+		return f.text
 	}
 	found := f.front()
-	lines := []string{fmt.Sprintf("groundplan: {plan: %s, revision: %d, commit: %q}", link.Plan, link.Revision, link.Commit)}
-	if found.isTOML {
-		lines = []string{fmt.Sprintf("groundplan = {plan = %q, revision = %d, commit = %q}", link.Plan, link.Revision, link.Commit)}
-	} else if found.matter.end == 0 {
-		lines = []string{"---", lines[0], "---"}
+	switch {
+	case link == Link{}:
+		return f.withoutLink()
+	case found.matter.end == 0:
+		return "---\n" + link.line(false) + "---\n" + f.text
 	}
-	ends, end := lineEnd.FindAllIndex(f.decoded.Text, found.link.end+1), "\n"
-	if len(ends) > 0 {
-		end = string(f.decoded.Text[ends[0][0]:ends[0][1]])
+	return strings.Join(slices.Replace(strings.SplitAfter(f.text, "\n"), found.link.start, found.link.end, link.line(found.isTOML)), "")
+}
+
+var (
+	// fencedMatter matches a block of code at the top of a text, and captures what is in it.
+	fencedMatter = regexp.MustCompile(`\A~~~[ \t]*\n((?:.*\n)*?)~~~[ \t]*(?:\n|\z)`)
+	matterEnd    = regexp.MustCompile(`(?m)^(?:---|\+\+\+|\.\.\.)[ \t]*$`)
+	tomlKey      = regexp.MustCompile(`\A(?:#.*\n|\n)*[\w"'-]+[ \t]*=`)
+)
+
+// unfenced returns the text that is to replace the file's: a body, whose front matter is that again, and a link.
+func (f File) unfenced(body string, link Link) string {
+	old, block := f.front(), fencedMatter.FindStringSubmatch(body)
+	isMatter := block != nil && !matterEnd.MatchString(block[1])
+	if isMatter && !old.hasOtherKeys { // it may be what it looks like, above all if the file has it so
+		isMatter = !fencedMatter.MatchString(f.withoutLink()) && doc.FrontMatter.MatchString("---\n"+block[1]+"---\n")
 	}
-	startOf := func(line int) int {
-		if line == 0 {
-			return 0
-		}
-		return ends[line-1][1]
+	keys, opening, closing := "", "---", "---"
+	switch {
+	case !isMatter && link == Link{}:
+		return body
+	case !isMatter:
+	case old.hasOtherKeys:
+		lines := strings.Split(f.text, "\n")
+		keys, body, opening, closing = block[1], body[len(block[0]):], lines[0], lines[old.matter.end-1]
+	case tomlKey.MatchString(block[1]):
+		keys, body, opening, closing = block[1], body[len(block[0]):], "+++", "+++"
+	default:
+		keys, body = block[1], body[len(block[0]):]
 	}
-	written := []byte(strings.Join(lines, end) + end)
-	encoded, isExact := f.decoded.Encode(slices.Concat(f.decoded.Text[:startOf(found.link.start)], written, f.decoded.Text[startOf(found.link.end):]))
-	if !isExact {
-		return f, fmt.Errorf("it cannot be written back in its encoding (%s)", f.decoded.Encoding)
-	}
-	if err := replace(f.Name, f.saved, encoded); err != nil {
-		return f, withoutPath(err)
-	}
-	return newFile(f.Name, encoded)
+	return opening + "\n" + link.line(opening[0] == '+') + keys + closing + "\n" + body
 }

@@ -39,8 +39,7 @@ func (c *Checker) claimsOf(files []File) (*claim.Plan, error) {
 	return plan, nil
 }
 
-// isTasks reports whether a file is the one in which the tools that write a plan as a folder keep its steps.
-func isTasks(file File) bool { return filepath.Base(file.Name) == "tasks.md" }
+func isTasks(file File) bool { return doc.HoldsSteps(filepath.ToSlash(file.Name)) }
 
 // checkAt holds a plan against another state of the clone.
 func (c *Checker) checkAt(ctx context.Context, state *clone.Clone, plan *claim.Plan) (check.Result, error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
@@ -32,7 +33,7 @@ func TestAFolderIsOnePlan(t *testing.T) {
 
 func TestAFolderHasLimits(t *testing.T) {
 	shop := newShop(t)
-	for i := range maxFolderFiles + 1 {
+	for i := range doc.MaxFolderFiles + 1 {
 		shop.write(fmt.Sprintf("many/%d.md", i), "A plan.\n")
 	}
 	for i := range 5 {

@@ -25,6 +25,8 @@ type Verdict struct {
 	Warning  string `json:"warning,omitempty"`
 	Revision int    `json:"revision,omitempty"`
 	Approval string `json:"approval,omitempty"`
+	// NotApproved says why no approval on the service is known to cover the files of a linked plan.
+	NotApproved string `json:"notApproved,omitempty"`
 	verify.Report
 
 	// Name is the plan's, and Address that of its page, if it has one.
@@ -69,10 +71,12 @@ func (v Verdict) remarksOn(findings []verify.Finding) (remarks []remark) {
 	if v.lacksHistory && !v.Passes {
 		say(remark{severity: citation.Warning, kind: "shallow", message: "Work that was merged before may not show." + clone.ShallowAdvice}, false)
 	}
-	switch v.Approval {
-	case "self":
+	switch {
+	case v.NotApproved != "":
+		say(remark{severity: citation.Warning, kind: "not-approved", message: v.NotApproved}, true)
+	case v.Approval == "self":
 		say(remark{severity: citation.Warning, kind: "not-approved", message: "Only the plan's owner has approved it."}, true)
-	case "none":
+	case v.Approval == "none":
 		say(remark{severity: citation.Warning, kind: "not-approved", message: fmt.Sprintf("Revision %d of the plan is not approved.", v.Revision)}, true)
 	}
 	for _, f := range findings {

@@ -10,13 +10,18 @@ import (
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/verify"
 	"github.com/groundplan/groundplan/internal/repo/clone"
+	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // Verification asks for the work in a clone to be held against a plan that is a file or a folder.
 type Verification struct {
-	// Repo and Ref are as for Open. Base is the branch that the work is for, or "" for the default one.
+	// Repo and Ref are as for Open. Base is the branch that the work is for, or "" for the plan's own.
 	Path, Repo, Ref, Base string
+	// PullBase and PullHead are the branches of the pull request that is being built, if one is.
+	PullBase, PullHead string
+	// Ask returns what the service knows of a linked plan. It may be nil.
+	Ask func(context.Context, Copy) Standing
 	// Steps is what the work answers for, and Skips what it leaves out and why. Description is a pull request's, which may say both.
 	Steps       string
 	Skips       []string
@@ -34,26 +39,43 @@ func (v Verification) Verify(ctx context.Context) (Verdict, error) {
 		return Verdict{}, err
 	}
 	defer c.Close()
-	base, branch, err := c.clone.Fork(ctx, v.Base)
+	link, standing, err := v.standingOf(ctx, files)
 	if err != nil {
 		return Verdict{}, err
 	}
-	request, places, err := c.requestFor(ctx, files, base)
-	if err == nil {
-		request.Scope, err = v.scope(request.Plan.Steps)
-	}
+	start, err := v.startOf(ctx, c, link)
 	if err != nil {
 		return Verdict{}, err
 	}
-	verdict := Verdict{Name: files[0].Title(), planFiles: places}
-	verdict.Base, verdict.Head = base, c.clone.Commit
-	verdict.Compared = fmt.Sprintf("The files on disk, from %s, where they left %s.", base.Short(), branch)
-	if v.Ref != "" {
-		verdict.Compared = fmt.Sprintf("The ref %q, from %s, where it left %s, to %s.", v.Ref, base.Short(), branch, c.clone.Commit.Short())
+	request, places, err := c.requestFor(ctx, files, start, link)
+	if err != nil {
+		return Verdict{}, err
+	}
+	standing.applyTo(request.Plan.Steps)
+	verdict := Verdict{
+		Name: files[0].Title(), Base: start.commit, Head: c.clone.Commit, Compared: v.describe(start, c.clone.Commit, link), planFiles: places,
+		Address: standing.Address, Revision: standing.Link.Revision, Approval: standing.Approval, NotApproved: standing.Problem,
+	}
+	if request.Scope, err = v.scope(request.Plan.Steps); err != nil {
+		return Verdict{}, err
 	}
 	verdict.lacksHistory = request.Past.Before == request.Past.After && c.clone.IsShallow(ctx)
 	verdict.Report, err = c.verifier().Verify(ctx, request)
 	return verdict, err
+}
+
+func (v Verification) describe(start startingPoint, head source.ObjectID, link Link) string {
+	left := "where it left " + start.branch
+	if v.Ref == "" {
+		left = "where they left " + start.branch
+	}
+	if start.commit != start.fork {
+		left = "without the earlier work on " + link.Branch
+	}
+	if v.Ref == "" {
+		return fmt.Sprintf("The files on disk, from %s, %s.", start.commit.Short(), left)
+	}
+	return fmt.Sprintf("The ref %q, from %s, %s, to %s.", v.Ref, start.commit.Short(), left, head.Short())
 }
 
 func (v Verification) scope(steps []verify.Step) (verify.Scope, error) {
@@ -70,7 +92,8 @@ func (v Verification) scope(steps []verify.Step) (verify.Scope, error) {
 }
 
 // requestFor reads a plan against the commit that it was written for. It also returns how a message names each of its files.
-func (c *Checker) requestFor(ctx context.Context, files []File, baseCommit source.ObjectID) (request verify.Request, names []planFile, err error) {
+func (c *Checker) requestFor(ctx context.Context, files []File, start startingPoint, link Link) (request verify.Request, names []planFile, err error) {
+	baseCommit := start.commit
 	plan, err := c.claimsOf(files)
 	if err != nil {
 		return request, nil, err
@@ -79,7 +102,11 @@ func (c *Checker) requestFor(ctx context.Context, files []File, baseCommit sourc
 	if err != nil {
 		return request, nil, err
 	}
-	written, err := base.At(ctx, cmp.Or(c.birthOf(ctx, plan, baseCommit).Before, baseCommit))
+	writtenAt := link.Commit
+	if writtenAt == "" || c.clone.MergeBase(ctx, writtenAt, baseCommit) != writtenAt {
+		writtenAt = cmp.Or(c.birthOf(ctx, plan, baseCommit).Before, baseCommit)
+	}
+	written, err := base.At(ctx, writtenAt)
 	if err != nil {
 		return request, nil, err
 	}
@@ -94,10 +121,23 @@ func (c *Checker) requestFor(ctx context.Context, files []File, baseCommit sourc
 	if request.Past, err = workBetween(ctx, written, base); err == nil {
 		request.Work, err = workBetween(ctx, base, c.clone)
 	}
+	if err == nil && start.commit != start.fork {
+		request.Work.Files, err = c.proposedAmong(ctx, request.Work.Files, start.fork, request.Plan)
+	}
 	for i, file := range files {
 		names = append(names, planFile{file.Name, plan.Files[i]})
 	}
 	return request, names, err
+}
+
+// proposedAmong leaves out the changes that came with a merge or a rebase from the branch that the work left at a fork.
+func (c *Checker) proposedAmong(ctx context.Context, changes []gitdata.Change, fork source.ObjectID, plan verify.Plan) ([]gitdata.Change, error) {
+	forked, err := c.clone.At(ctx, fork)
+	if err != nil {
+		return nil, err
+	}
+	proposed, err := c.clone.ChangesFrom(ctx, forked)
+	return gitdata.Among(changes, proposed, plan.Names()), err
 }
 
 // formerPromises returns the changes of a plan as the base has it, or nil if it has none or the same.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account/connection"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/repo/branch"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -31,8 +32,8 @@ type homePage struct {
 	ListProblem string
 	Paging      paging
 	// Query is that of the page, to which a change of one of its plans comes back.
-	Query                     string
-	Name, Repository, Problem string
+	Query                           string
+	Name, Repository, Base, Problem string
 }
 
 func home(v visit) error { return showHome(v, homePage{}) }
@@ -67,12 +68,12 @@ func startPlan(v visit) error {
 	if err == nil {
 		started, err = v.Plans.Start(v.r.Context(), v.caller, plan.Start{
 			Name: v.text("name"), Owner: repository.Owner, Repository: repository.Name, IdempotencyKey: v.caller.Origin(),
-			Address: source.Address(v.text("repository")),
+			Base: branch.Choice{Branch: v.text("branch"), Address: source.Address(v.text("repository"))},
 		})
 	}
 	if err != nil {
 		v, problem := v.problem(err)
-		return showHome(v, homePage{Name: v.text("name"), Repository: v.text("repository"), Problem: problem})
+		return showHome(v, homePage{Name: v.text("name"), Repository: v.text("repository"), Base: v.text("branch"), Problem: problem})
 	}
 	return v.goTo("/plans/%s", started.ID)
 }

@@ -126,6 +126,9 @@ func (s safeNodes) around(text []byte, node ast.Node) (before, after string) {
 		}
 		return "<br>", ""
 	case *ast.HTMLBlock:
+		if name := doc.FileMarkedBy(string(node.Lines().Value(text))); name != "" {
+			return `<p class="file-name">` + escape([]byte(name)), "</p>"
+		}
 		before = `<pre class="plain">` + escape(node.Lines().Value(text))
 		if node.HasClosure() {
 			before += escape(node.ClosureLine.Value(text))

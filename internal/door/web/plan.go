@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/groundplan/groundplan/internal/plan/overlap"
 	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/plan/tool"
+	"github.com/groundplan/groundplan/internal/repo/branch"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -108,6 +110,8 @@ func pulsePart(v visit) error { return renderPart(v, http.StatusOK, "plan", "pul
 type freshnessView struct {
 	plan.Freshness
 	Branch string
+	// Ending says how the plan's base has ended, if it has.
+	Ending string
 	// Problem says why the plan could not be compared.
 	Problem string
 }
@@ -115,7 +119,7 @@ type freshnessView struct {
 // freshnessPart compares the plan with its branch, which takes too long for the page to wait for.
 func freshnessPart(v visit) error {
 	drift, err := v.Watch.Drift(v.r.Context(), v.plan, source.Head{})
-	view := freshnessView{Freshness: drift.Freshness(), Branch: drift.Head.Branch}
+	view := freshnessView{Freshness: drift.Freshness(), Branch: drift.Head.Branch, Ending: drift.Head.Ended.Sentence(v.plan.Branch, citation.Code)}
 	if err != nil {
 		v, view.Problem = v.problem(err)
 	}
@@ -143,7 +147,9 @@ func changePlan(v visit) (err error) {
 	case "archive", "unarchive":
 		_, err = v.plan.Archive(ctx, v.text("do") == "archive")
 	case "succeed":
-		changed, err = v.Successors.Start(ctx, v.plan, v.caller.Origin())
+		changed, err = v.Successors.Start(ctx, v.plan, v.caller.Origin(), branch.Choice{})
+	case "succeed-elsewhere":
+		changed, err = v.Successors.Start(ctx, v.plan, v.caller.Origin(), branch.Choice{Branch: cmp.Or(strings.TrimSpace(v.text("branch")), "HEAD")})
 	case "delete":
 		err = okIfGone(v.plan.Delete(ctx))
 	}

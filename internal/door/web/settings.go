@@ -158,7 +158,9 @@ func createWebhook(v visit) error {
 	}
 	err, secret := error(fault.Invalid("event", "Choose at least one event to send.")), ""
 	if len(events) > 0 {
-		_, secret, err = v.Webhooks.Create(v.r.Context(), v.caller, v.text("url"), events, webhook.Format(v.text("format")))
+		_, secret, err = v.Webhooks.Create(v.r.Context(), v.caller, webhook.Webhook{
+			URL: v.text("url"), Events: events, Format: webhook.Format(v.text("format")), Shared: v.text("shared") == "on",
+		})
 	}
 	if err != nil {
 		v, problem := v.problem(err)

@@ -106,7 +106,9 @@ func reasonInWords(reason source.Reason) string {
 	return cmp.Or(reasons[reason], strings.ReplaceAll(string(reason), "-", " "))
 }
 
-var scopeWords = map[account.Scope]string{account.ReadPlans: "read plans", account.WritePlans: "write plans", account.Manage: "manage the account"}
+var scopeWords = map[account.Scope]string{
+	account.ReadPlans: "read plans", account.WritePlans: "write plans", account.SharePlans: "share plans", account.Manage: "manage the account",
+}
 
 func scopesInWords(scopes []account.Scope) string {
 	words := make([]string, len(scopes))

@@ -10,6 +10,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/verify"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/step"
+	"github.com/groundplan/groundplan/internal/plan/watch"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -19,6 +20,7 @@ type Service struct {
 	Steps   *step.Service
 	Checks  *hosted.Service
 	History *history.Service
+	Watch   *watch.Service
 }
 
 // Coverage is a change against a plan.
@@ -46,7 +48,7 @@ func (s *Service) Coverage(ctx context.Context, h *plan.Handle, proposal history
 		return Coverage{}, err
 	}
 	result, err := source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (Coverage, error) {
-		return s.compare(ctx, access, promised, proposal, steps)
+		return s.compare(ctx, access, p, promised, proposal, steps)
 	})
 	if err != nil {
 		return Coverage{}, err
@@ -58,9 +60,20 @@ func (s *Service) Coverage(ctx context.Context, h *plan.Handle, proposal history
 	return result, nil
 }
 
-func (s *Service) compare(ctx context.Context, access source.Access, promised verify.Plan, proposal history.Proposal, steps string) (Coverage, error) {
-	work, err := s.History.Proposed(ctx, access, proposal, promised.Names())
+func (s *Service) compare(
+	ctx context.Context, access source.Access, p plan.Plan, promised verify.Plan, proposal history.Proposal, steps string,
+) (_ Coverage, err error) {
+	on := history.Footing{Base: p.Base}
+	if !p.Base.IsDefault() {
+		if on.Now, err = s.Watch.Locate(ctx, access, p.Summary); err != nil {
+			return Coverage{}, err
+		}
+	}
+	work, err := s.History.Proposed(ctx, access, proposal, on, promised.Names())
 	if err != nil {
+		return Coverage{}, err
+	}
+	if promised.Own, err = s.ownFiles(ctx, access, p, work.Changes); err != nil {
 		return Coverage{}, err
 	}
 	request := verify.Request{Plan: promised, Work: s.Checks.Work(access, work.Base, work.Head, work.Changes)}
@@ -71,12 +84,12 @@ func (s *Service) compare(ctx context.Context, access source.Access, promised ve
 		return Coverage{}, err
 	}
 	result := Coverage{Base: work.Base, Head: work.Head}
-	result.Compared, result.Warning = describeWork(work)
+	result.Compared, result.Warning = describeWork(work, p.Branch)
 	result.Report, err = s.Checks.Verifier(access).Verify(ctx, request)
 	return result, err
 }
 
-func describeWork(work history.Work) (compared, warning string) {
+func describeWork(work history.Work, base string) (compared, warning string) {
 	name := fmt.Sprint("Pull request #", work.Pull)
 	if work.Pull == 0 {
 		name = fmt.Sprintf("The ref %q", source.Printable(work.Ref, 200))
@@ -84,7 +97,9 @@ func describeWork(work history.Work) (compared, warning string) {
 	switch {
 	case work.Base == work.Head:
 		return fmt.Sprintf("%s, at %s, has no commits of its own, so nothing changed.", name, work.Head.Short()), ""
-	case !work.IsOnBase:
+	case work.Origin == history.PlanBase:
+		return fmt.Sprintf("%s, from %s to %s, without the earlier work on %s.", name, work.Base.Short(), work.Head.Short(), source.Printable(base, 100)), ""
+	case work.Origin == history.Fork:
 		return fmt.Sprintf("%s, from %s, where it left its base branch, to %s.", name, work.Base.Short(), work.Head.Short()), ""
 	}
 	return fmt.Sprintf("%s, from %s, where it left the plan's commit, to %s.", name, work.Base.Short(), work.Head.Short()),

@@ -24,7 +24,7 @@ type today struct {
 	differs   bool
 }
 
-// todayOf takes for now the commit of the step that was last done, while that is not merged, and otherwise the default branch.
+// todayOf takes for now the commit of the step that was last done, while that is not merged, and otherwise the plan's base.
 func (s *Service) todayOf(ctx context.Context, h *plan.Handle, d watch.Drift, steps []step.WithPaths) *today {
 	t := &today{drift: d, place: citation.Code(d.Head.Branch) + " at " + d.Head.Commit.Short()}
 	if last, exists := lastUnmerged(steps); exists {

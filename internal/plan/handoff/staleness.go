@@ -18,7 +18,7 @@ import (
 const staleShown = 15
 
 // StalenessNote says what has been edited or deleted under the plan, or that this could not be learnt, and whether it has
-// a successor. It goes before all else that an agent is given, and is "" if the plan still stands.
+// a successor or its base has ended. It goes before all else that an agent is given, and is "" if the plan still stands.
 func (s *Service) StalenessNote(ctx context.Context, h *plan.Handle) string {
 	if h.Revision == 0 {
 		return ""
@@ -32,7 +32,7 @@ func stalenessOf(d watch.Drift, err error) string {
 	if err != nil {
 		return "> Whether the code that this plan cites has changed could not be checked just now. Check its drift before you start.\n\n"
 	}
-	succeeded := successorNote(d.Plan)
+	succeeded := cmp.Or(successorNote(d.Plan), endingNote(d))
 	stale := slices.DeleteFunc(slices.Clone(d.Citations), func(c drift.Drifted) bool { return !c.Stale() })
 	if len(stale) == 0 {
 		return succeeded
@@ -69,4 +69,12 @@ func successorNote(p plan.Plan) string {
 	}
 	return fmt.Sprintf("> **This plan has a successor,** planId %s. Work from that one: a step that is taken or done here is not there.\n\n",
 		p.Successors[len(p.Successors)-1])
+}
+
+func endingNote(d watch.Drift) string {
+	if d.Head.Ended.How == "" {
+		return ""
+	}
+	return "> **This plan's base has ended.** " + d.Head.Ended.Sentence(d.Plan.Branch, citation.Code) +
+		" If work is left, start its successor there (start_plan with predecessorId).\n\n"
 }

@@ -45,6 +45,6 @@ func New(plans *plan.Service, store Store, github watch.GitHub, commits *history
 	p.Watch = &watch.Service{Store: store, Plans: plans, GitHub: github, History: commits, Steps: p.Steps}
 	p.Successors = &successor.Service{Plans: plans, Watch: p.Watch, Reviews: p.Reviews, Steps: p.Steps}
 	p.Handoffs = &handoff.Service{GitHubWeb: plans.GitHubWeb, Watch: p.Watch, Reviews: p.Reviews, Steps: p.Steps}
-	p.Verifier = &coverage.Service{Steps: p.Steps, Checks: plans.Citations, History: commits}
+	p.Verifier = &coverage.Service{Steps: p.Steps, Checks: plans.Citations, History: commits, Watch: p.Watch}
 	return p
 }

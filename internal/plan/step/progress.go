@@ -60,11 +60,13 @@ func (l *List) remember(seen map[string][]verify.Print) (isNew bool) {
 	return isNew
 }
 
-// Merged is steps of one revision whose work the default branch has, at a head.
+// Merged is steps of one revision whose work a branch has, at a head.
 type Merged struct {
 	Revision int
 	Steps    []string
 	Head     source.ObjectID
+	// IsElsewhere says that the branch is not the one where earlier work was merged, as a release branch is not for a backport.
+	IsElsewhere bool
 }
 
 // NoteMerged closes the steps whose work is seen merged for the first time, and returns their events. The steps of a plan that is
@@ -106,6 +108,15 @@ func (l *List) noteMerged(merged Merged) (changed []Step) {
 		step.MergedAt, changed = merged.Head, append(changed, *step)
 	}
 	return changed
+}
+
+// reopenMerged makes those steps to be done again whose work is on a branch that the list is leaving.
+func (l *List) reopenMerged() {
+	for i, step := range l.Steps {
+		if l.Steps[i].MergedAt = ""; step.IsMerged() {
+			l.Steps[i] = Step{ID: step.ID, Written: step.Written, Status: Todo, Seen: step.Seen}
+		}
+	}
 }
 
 // IDs implements plan.StepKeeper.

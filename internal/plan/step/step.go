@@ -44,7 +44,7 @@ type Step struct {
 	Note      string        `json:"note,omitempty"`
 	Commit    string        `json:"commit,omitempty"`
 	ChangedAt time.Time     `json:"changedAt,omitzero"`
-	// MergedAt is the head of the default branch at which its work was first seen there. IsInCommit says that the plan's own commit
+	// MergedAt is the head of the plan's base at which its work was first seen there. IsInCommit says that the plan's own commit
 	// has that work, as a successor's may.
 	MergedAt   source.ObjectID `json:"mergedAt,omitempty"`
 	IsInCommit bool            `json:"inCommit,omitempty"`
@@ -72,7 +72,7 @@ func (s Step) Line() string {
 	return line + "\n"
 }
 
-// IsMerged reports whether the step is done, and its work has been seen on the default branch.
+// IsMerged reports whether the step is done, and its work has been seen on the plan's base.
 func (s Step) IsMerged() bool { return s.MergedAt != "" && s.Status == Done }
 
 // isPartlyDone reports whether the text shows work on the step, and more to do.

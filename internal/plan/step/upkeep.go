@@ -89,6 +89,9 @@ func (s *Service) Carry(ctx context.Context, h *plan.Handle, p plan.Plan, body s
 	written, err := findFor(ctx, h, body)
 	return func(ctx context.Context, from, to *plan.Tx) error {
 		return s.rewrite(ctx, from, to, func(list *List) {
+			if merged.IsElsewhere {
+				list.reopenMerged()
+			}
 			list.noteMerged(merged)
 			for i, step := range list.Steps {
 				list.Steps[i].IsInCommit = step.IsMerged()

@@ -1,4 +1,4 @@
-// Package successor carries a plan on to the default branch's present commit.
+// Package successor carries a plan on to a later commit.
 package successor
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/plan/watch"
+	"github.com/groundplan/groundplan/internal/repo/branch"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -22,18 +23,50 @@ type Service struct {
 	Steps   *step.Service
 }
 
-// Start starts a plan at the default branch's present commit, with this plan's document: moved citations rewritten, edited
-// and deleted ones flagged, and the assumptions on those unconfirmed. It has the same owner, whoever starts it.
-func (s *Service) Start(ctx context.Context, h *plan.Handle, idempotencyKey string) (plan.Plan, error) {
-	return h.StartSuccessor(ctx, idempotencyKey, func() (plan.Inheritance, error) { return s.inheritance(ctx, h) })
+// Start starts a plan at the present commit of a base, with this plan's document: moved citations rewritten, edited and deleted ones
+// flagged, and the assumptions on those unconfirmed. By default that is this plan's base, or the branch where its work went. It has the
+// same owner, whoever starts it.
+func (s *Service) Start(ctx context.Context, h *plan.Handle, idempotencyKey string, choice branch.Choice) (plan.Plan, error) {
+	base, err := choice.Read(h.Repository, s.Plans.GitHubWeb.Host)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	return h.StartSuccessor(ctx, idempotencyKey, base, func() (plan.Inheritance, error) { return s.inheritance(ctx, h, base) })
 }
 
-func (s *Service) inheritance(ctx context.Context, h *plan.Handle) (plan.Inheritance, error) {
+// destination is where a successor starts.
+type destination struct {
+	source.Head
+	// hasTheWork says that it has whatever was merged into the predecessor's base.
+	hasTheWork bool
+}
+
+func (s *Service) destinationOf(ctx context.Context, h *plan.Handle, wanted branch.Wanted) (destination, error) {
+	return source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (to destination, err error) {
+		now, err := s.Watch.Locate(ctx, access, h.Summary)
+		if err != nil {
+			return to, err
+		}
+		if !wanted.IsGiven() {
+			wanted = branch.Following(now.Base)
+		}
+		to.Head, err = s.Plans.Bases.Find(ctx, access.Credential, h.Repository, wanted)
+		to.hasTheWork = to.Base.Is(now.Base) && (now.Ended.How == "" || now.Ended.How == source.Merged)
+		access.At(to.Commit) // which GitHub is then asked about, since it may have dropped the plan's own
+		return to, err
+	})
+}
+
+func (s *Service) inheritance(ctx context.Context, h *plan.Handle, base branch.Wanted) (plan.Inheritance, error) {
 	served, err := h.Served(ctx)
 	if err != nil {
 		return plan.Inheritance{}, err
 	}
-	d, err := s.Watch.Compare(ctx, h, source.Head{}, served)
+	to, err := s.destinationOf(ctx, h, base)
+	if err != nil {
+		return plan.Inheritance{}, err
+	}
+	d, err := s.Watch.Compare(ctx, h, to.Head, served)
 	if err != nil {
 		return plan.Inheritance{}, err
 	}
@@ -45,7 +78,8 @@ func (s *Service) inheritance(ctx context.Context, h *plan.Handle) (plan.Inherit
 	if err != nil {
 		return plan.Inheritance{}, err
 	}
-	steps, err := s.Steps.Carry(ctx, h, d.Plan, document.Body, step.Merged{Revision: d.Plan.Revision, Steps: d.MergedSteps(), Head: d.Head.Commit})
+	merged := step.Merged{Revision: d.Plan.Revision, Steps: d.MergedSteps(), Head: d.Head.Commit, IsElsewhere: !to.hasTheWork}
+	steps, err := s.Steps.Carry(ctx, h, d.Plan, document.Body, merged)
 	return plan.Inheritance{Head: d.Head, Document: document, Served: d.Served, Carries: []plan.Carry{reviews, steps}}, err
 }
 

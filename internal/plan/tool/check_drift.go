@@ -26,7 +26,7 @@ type driftPosition struct {
 
 var checkDrift = define(Tool{
 	Name:        CheckDrift,
-	Description: "Say what has become of the plan's citations on the default branch.",
+	Description: "Say what has become of the plan's citations on its branch.",
 }, func(ctx context.Context, c *call, arguments cursorArguments) (Result, error) {
 	var (
 		head source.Head
@@ -55,6 +55,9 @@ var checkDrift = define(Tool{
 		UsesIncomplete: found.UsesIncomplete,
 		Counts:         map[drift.Change]int{}, Citations: []drift.Drifted{}, Assumptions: []watch.ShakenAssumption{},
 	}
+	if ended := found.Head.Ended; ended.How != "" {
+		result.Ended = &BaseEnding{ended, ended.Sentence(found.Plan.Branch, citation.Code)}
+	}
 	// The assumptions come first, and are paged with the citations.
 	left := c.budget.Chars
 	for i := at.Done; i < len(found.Shaken)+len(found.Citations); i++ {
@@ -82,12 +85,13 @@ var checkDrift = define(Tool{
 	return result, nil
 })
 
-// Drift is a page of a plan's citations against the default branch.
+// Drift is a page of a plan's citations against its base.
 type Drift struct {
 	Origin
 	Head   source.ObjectID      `json:"head"`
 	Branch string               `json:"branch"`
-	Counts map[drift.Change]int `json:"counts"` // over all pages
+	Ended  *BaseEnding          `json:"ended,omitempty"` // on the first page
+	Counts map[drift.Change]int `json:"counts"`          // over all pages
 	// NotCompared counts the citations that are not known to exist at the plan's commit.
 	NotCompared       int                      `json:"notCompared,omitempty"`
 	Assumptions       []watch.ShakenAssumption `json:"assumptions"`
@@ -95,6 +99,12 @@ type Drift struct {
 	RenamesIncomplete bool                     `json:"renamesIncomplete,omitempty"`
 	UsesIncomplete    bool                     `json:"usesIncomplete,omitempty"`
 	More[cursorArguments]
+}
+
+// BaseEnding says that the plan's base has ended, so that the drift is against another branch.
+type BaseEnding struct {
+	source.Ending
+	Message string `json:"message"`
 }
 
 // Outcome implements Result. Hunks are logged as reads of the head, so they serve no line of the plan's commit.
@@ -111,6 +121,9 @@ func (d Drift) Outcome() Outcome {
 // Text implements Result.
 func (d Drift) Text() string {
 	text := d.heading("citations against %s as it is now, at %s", oneLine(d.Branch), d.Head)
+	if d.Ended != nil {
+		fmt.Fprintf(text, "%s A successor would start there.\n", d.Ended.Message)
+	}
 	for _, assumption := range d.Assumptions {
 		fmt.Fprintf(text, "Assumption %d cites lines that changed: %s\n", assumption.Index+1, strings.Join(strings.Fields(assumption.Text), " "))
 	}

@@ -11,14 +11,14 @@ import (
 )
 
 type listPlansArguments struct {
-	View   plan.View `json:"view,omitempty" max:"20" about:"mine (the default), shared or all"`
+	View   plan.View `json:"view,omitempty" max:"20" about:"mine (the default), shared, all or to-review"`
 	Query  string    `json:"query,omitempty" max:"500" about:"Words in the name or the body"`
 	Cursor string    `json:"cursor,omitempty" max:"8192"`
 }
 
 var listPlans = define(Tool{
 	Name:        "list_plans",
-	Description: "List plans, last changed first, each with the planId that other tools take.",
+	Description: "List plans, last changed first, each with its planId.",
 	Kind:        OnAccount, ReadsOnlyPlans: true,
 }, func(ctx context.Context, c *call, arguments listPlansArguments) (Result, error) {
 	at, err := cursor.Decode[listPosition](arguments.Cursor)
@@ -61,6 +61,9 @@ func describePlanAt(p plan.Summary, revision string) string {
 	standing := string(p.Status)
 	if p.Freshness.Stale() > 0 {
 		standing += ", stale"
+	}
+	if ended := p.Freshness.Ended; ended.How != "" {
+		standing += fmt.Sprintf(", its base is %s (a successor would be on %s)", ended.How, source.Printable(ended.WentTo, 100))
 	}
 	if p.Role != plan.Owner {
 		standing += fmt.Sprintf(", @%s's (your role: %s)", p.Owner.Login, p.Role)

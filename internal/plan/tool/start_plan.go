@@ -1,24 +1,39 @@
 package tool
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/repo/branch"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 type startArguments struct {
 	Repository  string `json:"repository" about:"OWNER/NAME"`
 	Name        string `json:"name" about:"The plan's title"`
-	Predecessor string `json:"predecessorId" about:"In place of both: carry this plan to today's commit"`
+	Predecessor string `json:"predecessorId" about:"Or carry this plan to today's commit"`
+	Branch      string `json:"branch"`
+	Pull        int    `json:"pull"`
+}
+
+func (a startArguments) base() branch.Choice {
+	return branch.Choice{Branch: a.Branch, Pull: a.Pull, Address: source.Address(a.Repository)}
+}
+
+// withOwnFields names the argument that a refusal of the base is about, which here is not nested.
+func withOwnFields(err error) error {
+	if refusal, isRefusal := errors.AsType[*source.Refusal](err); isRefusal && strings.HasPrefix(refusal.Field, "base.") {
+		return fault.Invalid(strings.TrimPrefix(refusal.Field, "base."), "%s", refusal.Message)
+	}
+	return err
 }
 
 var startPlan = define(Tool{
 	Name:        "start_plan",
-	Description: "Start an empty plan, pinned to the present commit of a repository's default branch.",
+	Description: "Start an empty plan at the head of the default branch, another, or a pull request.",
 	Action:      plan.Writing, Kind: OnAccount, offered: isUnlimited,
 }, func(ctx context.Context, c *call, arguments startArguments) (Result, error) {
 	if arguments.Predecessor != "" {
@@ -29,9 +44,9 @@ var startPlan = define(Tool{
 		return nil, fault.Invalid("repository", `"repository" must be OWNER/NAME, as list_repositories gives it.`)
 	}
 	started, err := c.Plans.Start(ctx, c.caller, plan.Start{
-		Name: arguments.Name, Owner: repository.Owner, Repository: repository.Name, Address: source.Address(arguments.Repository),
+		Name: arguments.Name, Owner: repository.Owner, Repository: repository.Name, Base: arguments.base(),
 	})
-	return Prose("Started " + describePlan(started.Summary)), err
+	return Prose("Started " + describePlan(started.Summary)), withOwnFields(err)
 })
 
 func (c *call) startSuccessor(ctx context.Context, arguments startArguments) (Result, error) {
@@ -46,13 +61,9 @@ func (c *call) startSuccessor(ctx context.Context, arguments startArguments) (Re
 	if named, err := source.ParseRepository(arguments.Repository); err == nil && !strings.EqualFold(named.String(), h.Repository.String()) {
 		return nil, fault.Invalid("repository", "A successor is on its predecessor's repository, which is %s.", h.Repository)
 	}
-	address := source.Address(arguments.Repository)
-	if err := cmp.Or(address.RequireHost(c.Plans.GitHubWeb.Host), address.RequireDefaultBranch(h.Repository, h.Branch)); err != nil {
-		return nil, err
-	}
-	started, err := c.Successors.Start(ctx, h, "")
+	started, err := c.Successors.Start(ctx, h, "", arguments.base())
 	return Prose("Started the successor, which keeps the name. Read it with get_plan, and mend what is flagged as edited or deleted.\n" +
-		describePlan(started.Summary)), err
+		describePlan(started.Summary)), withOwnFields(err)
 }
 
 // isUnlimited offers a tool that reaches beyond any one plan.

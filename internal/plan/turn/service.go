@@ -144,7 +144,7 @@ func (s *Service) WithTextSoFar(ctx context.Context, h *plan.Handle, turn Turn) 
 // find returns a turn, unless it is not the caller's to know of.
 func (s *Service) find(ctx context.Context, h *plan.Handle, ref Ref) (Turn, error) {
 	found, err := s.Store.Turn(ctx, ref)
-	if err == nil && found.UsedCheckout && h.Role != plan.Owner {
+	if err == nil && found.UsedCheckout && (h.Role != plan.Owner || found.Starter.Account != h.Owner.Account) {
 		return Turn{}, fault.New(fault.NotFound, "There is no such turn.")
 	}
 	return found, err

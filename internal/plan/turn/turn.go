@@ -95,7 +95,7 @@ type Turn struct {
 	Message string
 	// Starter pays for it, and lends it their credential.
 	Starter account.Member
-	// UsedCheckout says that it read the owner's working tree, so that nobody else is shown it.
+	// UsedCheckout says that it read its starter's working tree, so that it is shown only to them, while they own the plan.
 	UsedCheckout bool
 	Steps        []Step
 	Usage        chat.Usage
@@ -220,7 +220,8 @@ type Store interface {
 	Turn(ctx context.Context, ref Ref) (Turn, error)
 	// ListTurns returns turns before a number, or all if that is 0, newest first.
 	ListTurns(ctx context.Context, ref plan.Ref, before int64, limit int, withCheckout bool) ([]Turn, error)
-	TurnsThatUsedCheckout(ctx context.Context, ref plan.Ref) ([]uuid.UUID, error)
+	// TurnsThatUsedCheckout returns those of former owners, and the present one's if ownersToo is set.
+	TurnsThatUsedCheckout(ctx context.Context, ref plan.Ref, ownersToo bool) ([]uuid.UUID, error)
 	// StopTurn ends a turn from outside, unless it has ended. Its unfinished text becomes its last step.
 	StopTurn(ctx context.Context, tx *plan.Tx, id uuid.UUID, status Status, reason Reason) (wasRunning bool, err error)
 	// UnfinishedText returns what a running turn has streamed of the step that is not stored yet.

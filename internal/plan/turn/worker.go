@@ -32,7 +32,9 @@ type run struct {
 	caller account.Caller
 	plan   *plan.Handle // as the last step found it
 	// hidden are the earlier turns that the model is not sent, because colleagues would see what it says of them.
-	hidden []uuid.UUID
+	// Unless hidesOwners is set, they are only those of former owners.
+	hidden      []uuid.UUID
+	hidesOwners bool
 
 	entries     []Entry
 	steps       int
@@ -230,10 +232,11 @@ func (r *run) reopen(ctx context.Context) error {
 }
 
 func (r *run) hidePrivateTurns(ctx context.Context) error {
-	if !r.plan.IsShared || r.hidden != nil {
+	if r.hidden != nil && (r.hidesOwners || !r.plan.IsShared) {
 		return nil
 	}
-	private, err := r.Store.TurnsThatUsedCheckout(ctx, r.lease.Ref.Ref)
+	r.hidesOwners = r.plan.IsShared
+	private, err := r.Store.TurnsThatUsedCheckout(ctx, r.lease.Ref.Ref, r.hidesOwners)
 	r.hidden = append([]uuid.UUID{}, slices.DeleteFunc(private, func(turn uuid.UUID) bool { return turn == r.lease.Turn })...)
 	return err
 }

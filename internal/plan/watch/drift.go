@@ -13,7 +13,7 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// Drift is a plan's citations against the default branch.
+// Drift is a plan's citations against its base.
 type Drift struct {
 	drift.Drift
 	Plan plan.Plan
@@ -43,7 +43,7 @@ type ShakenAssumption struct {
 	Text  string `json:"text"`
 }
 
-// Drift compares a plan's citations with the default branch as it is now, which also refreshes its freshness, or with a head
+// Drift compares a plan's citations with its base as it is now, which also refreshes its freshness, or with a head
 // found earlier.
 func (s *Service) Drift(ctx context.Context, h *plan.Handle, head source.Head) (Drift, error) {
 	askedAt := time.Now()
@@ -52,6 +52,15 @@ func (s *Service) Drift(ctx context.Context, h *plan.Handle, head source.Head) (
 		_ = s.keep(ctx, h, d.comparison(askedAt)) // otherwise the next comparison does
 	}
 	return d, err
+}
+
+// Locate returns where a plan's base stands or, if that has ended, the branch where its work went.
+func (s *Service) Locate(ctx context.Context, access source.Access, p plan.Summary) (source.Head, error) {
+	byDefault, err := s.GitHub.Head(ctx, access.Credential, p.Repository)
+	if err != nil {
+		return source.Head{}, err
+	}
+	return s.Plans.Bases.Follow(ctx, access, byDefault, p.Started())
 }
 
 // Compare is Drift that stores nothing. It also follows some lines that were served to the head.
@@ -67,7 +76,7 @@ func (s *Service) Compare(ctx context.Context, h *plan.Handle, head source.Head,
 	d, err := source.Read(ctx, h.Repo(), func(ctx context.Context, access source.Access) (d Drift, err error) {
 		d = Drift{Plan: p, Head: head, watched: promised.Watched(), byCitation: map[citationKey]drift.Drifted{}}
 		if head.Commit == "" {
-			if d.Head, err = s.GitHub.Head(ctx, access.Credential, p.Repository); err != nil {
+			if d.Head, err = s.Locate(ctx, access, p.Summary); err != nil {
 				return d, err
 			}
 		}

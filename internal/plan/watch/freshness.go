@@ -1,4 +1,4 @@
-// Package watch tells what has become of a plan's citations on the default branch: when someone asks, and after a push.
+// Package watch tells what has become of a plan's citations on its base: when someone asks, and after a push.
 package watch
 
 import (
@@ -17,15 +17,15 @@ import (
 // Store keeps freshness.
 type Store interface {
 	PutComparison(ctx context.Context, tx *plan.Tx, comparison Comparison, toldStaleAt int) error
-	// WatchingAccounts returns those that have open plans on a repository.
-	WatchingAccounts(ctx context.Context, repository int64) ([]account.ID, error)
+	// WatchingAccounts returns those that have open plans which a push may concern.
+	WatchingAccounts(ctx context.Context, push source.Push) ([]account.ID, error)
 	// WatchedPlans returns an account's open plans on a repository that have no successor. A disabled account has none.
 	WatchedPlans(ctx context.Context, owner account.ID, repository int64) ([]Watched, error)
 	// MarkUnaffected moves plans' freshness on to a head at which it is no different, unless they were saved or compared since.
 	MarkUnaffected(ctx context.Context, owner account.ID, plans []Watched, head source.ObjectID, askedAt time.Time) error
 }
 
-// GitHub says where a branch is. Its errors are *source.Refusal.
+// GitHub says where the default branch is. Its errors are *source.Refusal.
 type GitHub interface {
 	Head(ctx context.Context, credential source.Credential, repository source.Repository) (source.Head, error)
 	// QuotaLeft returns the share of the credential's hourly quota that is unspent. Asking again costs none.
@@ -41,7 +41,7 @@ type Service struct {
 	Steps   *step.Service
 }
 
-// Comparison is what came of holding one revision against the default branch.
+// Comparison is what came of holding one revision against the plan's base.
 type Comparison struct {
 	plan.Freshness
 	Revision int
@@ -64,7 +64,7 @@ func (d Drift) Freshness() plan.Freshness {
 	}
 	return plan.Freshness{
 		Head: d.Head.Commit, Moved: counts[drift.Moved], Deleted: counts[drift.Deleted], Own: counts[drift.Own],
-		Edited: counts[drift.Edited] + counts[drift.Created] + counts[drift.Used],
+		Edited: counts[drift.Edited] + counts[drift.Created] + counts[drift.Used], Ended: d.Head.Ended,
 	}
 }
 

@@ -27,7 +27,7 @@ func newCitingPlan(t *testing.T) servicetest.Planning {
 // push edits the cited lines, refreshes the plans, and returns the new head.
 func push(p servicetest.Planning, value int) source.ObjectID {
 	head := p.Repo.MustPush("main", orderReturning(value))
-	_, err := p.Watch.Refresh(p.T.Context(), p.Repo.ID())
+	_, err := p.Watch.Refresh(p.T.Context(), source.Push{Repository: p.Repo.ID(), IsToDefault: true})
 	p.Must(err)
 	return source.ObjectID(head)
 }

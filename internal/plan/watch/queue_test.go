@@ -8,6 +8,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/adapter/postgres"
 	"github.com/groundplan/groundplan/internal/base/task"
+	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/testing/servicetest"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
@@ -16,8 +17,8 @@ func TestPushesShareARefreshUntilThatBegins(t *testing.T) {
 	p := newCitingPlan(t)
 	notePushes := func() {
 		for range 3 {
-			p.Must(p.DB.NotePush(t.Context(), p.Repo.ID()))
-			p.Must(p.DB.NotePush(t.Context(), p.Repo.ID()+1)) // which has no plans
+			p.Must(p.DB.NotePush(t.Context(), source.Push{Repository: p.Repo.ID(), IsToDefault: true}))
+			p.Must(p.DB.NotePush(t.Context(), source.Push{Repository: p.Repo.ID() + 1, IsToDefault: true})) // which has no plans
 		}
 	}
 	waiting := func() int {
@@ -27,9 +28,9 @@ func TestPushesShareARefreshUntilThatBegins(t *testing.T) {
 	testkit.Equal(t, "jobs for a burst", waiting(), 1)
 
 	begun, outcome := make(chan int64), make(chan error)
-	jobs := postgres.Jobs{Sweep: func(context.Context) {}, SweepEvery: time.Hour, Refresh: func(ctx context.Context, repository int64) error {
+	jobs := postgres.Jobs{Sweep: func(context.Context) {}, SweepEvery: time.Hour, Refresh: func(ctx context.Context, push source.Push) error {
 		select {
-		case begun <- repository:
+		case begun <- push.Repository:
 			return <-outcome
 		case <-ctx.Done():
 			return ctx.Err()

@@ -3,6 +3,7 @@ package watch
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -23,8 +24,7 @@ const (
 
 // Watched is as much of a plan as says whether a push can have touched it.
 type Watched struct {
-	ID       plan.ID
-	Revision int
+	plan.Summary
 	// Since is the commit at which its freshness is known: the head of its last comparison, or else its own.
 	Since source.ObjectID
 	// Paths are those on which its freshness depends, unless IsUnchecked says that they are not known. They are not for a
@@ -39,10 +39,10 @@ type Refreshed struct {
 	Compared, Unaffected, Left int
 }
 
-// Refresh brings the freshness of a repository's open plans up to date, each with its owner's credential. It is the service's
+// Refresh brings the freshness of the open plans that a push may concern up to date, each with its owner's credential. It is the service's
 // own work after a push, as account.System. An error means that it is worth trying again.
-func (s *Service) Refresh(ctx context.Context, repository int64) (total Refreshed, failures error) {
-	owners, err := s.Store.WatchingAccounts(ctx, repository)
+func (s *Service) Refresh(ctx context.Context, push source.Push) (total Refreshed, failures error) {
+	owners, err := s.Store.WatchingAccounts(ctx, push)
 	if err != nil {
 		return total, err
 	}
@@ -52,7 +52,7 @@ func (s *Service) Refresh(ctx context.Context, repository int64) (total Refreshe
 	for _, owner := range owners {
 		group.Go(func() error {
 			r := refresh{Service: s, caller: account.System(owner)}
-			err := r.run(ctx, repository)
+			err := r.run(ctx, push)
 			mu.Lock()
 			defer mu.Unlock()
 			total = Refreshed{total.Compared + r.Compared, total.Unaffected + r.Unaffected, total.Left + r.Left}
@@ -77,21 +77,25 @@ type refresh struct {
 	*Service
 	Refreshed
 	caller  account.Caller
-	head    source.Head
 	askedAt time.Time
-	// comparable says of each commit that was tried whether it can be compared with the head. One that is gone cannot.
-	comparable map[source.ObjectID]bool
+	// comparable says of each commit that was tried whether it can be compared with a head. One that is gone cannot.
+	comparable map[span]bool
 	works      int
 }
 
+type span struct{ since, head source.ObjectID }
+
 var errQuotaLow = errors.New("the account's quota is to be left alone")
 
-func (r *refresh) run(ctx context.Context, repository int64) error {
-	plans, err := r.Store.WatchedPlans(ctx, r.caller.Account, repository)
+func (r *refresh) run(ctx context.Context, push source.Push) error {
+	plans, err := r.Store.WatchedPlans(ctx, r.caller.Account, push.Repository)
+	if !push.IsToDefault {
+		plans = slices.DeleteFunc(plans, func(p Watched) bool { return p.Base.IsDefault() })
+	}
 	if err != nil || len(plans) == 0 {
 		return err
 	}
-	r.Left, r.comparable = len(plans), map[source.ObjectID]bool{}
+	r.Left, r.comparable = len(plans), map[span]bool{}
 	h, err := r.Plans.Open(ctx, r.caller, plans[0].ID, plan.Reading)
 	if err != nil {
 		return err
@@ -110,37 +114,62 @@ func (r *refresh) refreshAll(ctx context.Context, access source.Access, plans []
 		return err
 	}
 	r.askedAt = time.Now()
-	if r.head, err = r.GitHub.Head(ctx, access.Credential, access.Repository); err != nil {
+	byDefault, err := r.GitHub.Head(ctx, access.Credential, access.Repository)
+	if err != nil {
 		return err
 	}
-	var affected, unaffected []Watched
+	var affected []Watched
+	heads, unaffected := map[plan.ID]source.Head{}, map[source.ObjectID][]Watched{}
 	for _, p := range plans {
 		var isAffected bool
-		if isAffected, err = r.affects(ctx, access, p); err != nil {
+		if heads[p.ID], isAffected, err = r.look(ctx, access, byDefault, p); err != nil {
 			break
 		}
-		if isAffected {
+		if head := heads[p.ID].Commit; isAffected {
 			affected = append(affected, p)
-		} else {
-			unaffected = append(unaffected, p)
+		} else if head != "" {
+			unaffected[head] = append(unaffected[head], p)
 		}
 	}
-	if err := r.Store.MarkUnaffected(ctx, r.caller.Account, unaffected, r.head.Commit, r.askedAt); err != nil {
-		return err
+	for head, some := range unaffected {
+		if err := r.Store.MarkUnaffected(ctx, r.caller.Account, some, head, r.askedAt); err != nil {
+			return err
+		}
+		r.Unaffected, r.Left = r.Unaffected+len(some), r.Left-len(some)
 	}
-	r.Unaffected, r.Left = len(unaffected), len(plans)-len(unaffected)
 	for i := 0; i < len(affected) && err == nil; i++ {
-		err = r.compare(ctx, access, affected[i].ID)
+		err = r.compare(ctx, access, affected[i].ID, heads[affected[i].ID])
 	}
 	return err
 }
 
-// affects reports whether anything that a plan depends on differs at the head. Plans at the same commit share their requests.
-func (r *refresh) affects(ctx context.Context, access source.Access, p Watched) (bool, error) {
-	if p.IsUnchecked || p.Since == r.head.Commit {
-		return p.Since != r.head.Commit, nil
+// look returns where a plan's base stands, and whether its freshness may be different there. A base that GitHub will not tell of has
+// the zero head, and holds up no other plan.
+func (r *refresh) look(ctx context.Context, access source.Access, byDefault source.Head, p Watched) (source.Head, bool, error) {
+	if !p.Base.IsDefault() {
+		if err := r.spend(ctx, access); err != nil {
+			return source.Head{}, false, err
+		}
 	}
-	isComparable, wasTried := r.comparable[p.Since]
+	head, err := r.Plans.Bases.Follow(ctx, access, byDefault, p.Started())
+	switch {
+	case isPassing(err):
+		return source.Head{}, false, err
+	case err != nil:
+		return source.Head{}, false, nil //nolint:nilerr // opening the plan gives the reason
+	case head.Ended != p.Freshness.Ended:
+		return head, true, nil
+	}
+	isAffected, err := r.affects(ctx, access, p, head.Commit)
+	return head, isAffected, err
+}
+
+// affects reports whether anything that a plan depends on differs at a head. Plans at the same commit share their requests.
+func (r *refresh) affects(ctx context.Context, access source.Access, p Watched, head source.ObjectID) (bool, error) {
+	if p.IsUnchecked || p.Since == head {
+		return p.Since != head, nil
+	}
+	isComparable, wasTried := r.comparable[span{p.Since, head}]
 	if wasTried && !isComparable {
 		return true, nil
 	}
@@ -149,22 +178,22 @@ func (r *refresh) affects(ctx context.Context, access source.Access, p Watched) 
 			return false, err
 		}
 	}
-	differs, err := r.History.DiffersAt(ctx, access.At(r.head.Commit), p.Since, p.Paths)
+	differs, err := r.History.DiffersAt(ctx, access.At(head), p.Since, p.Paths)
 	if isPassing(err) {
 		return false, err
 	}
-	r.comparable[p.Since] = err == nil
+	r.comparable[span{p.Since, head}] = err == nil
 	return differs || err != nil, nil
 }
 
-func (r *refresh) compare(ctx context.Context, access source.Access, id plan.ID) error {
+func (r *refresh) compare(ctx context.Context, access source.Access, id plan.ID, head source.Head) error {
 	if err := r.spend(ctx, access); err != nil {
 		return err
 	}
 	h, err := r.Plans.Open(ctx, r.caller, id, plan.Reading)
 	var d Drift
 	if err == nil {
-		d, err = r.Compare(ctx, h, r.head, nil)
+		d, err = r.Compare(ctx, h, head, nil)
 	}
 	if err == nil {
 		err = r.keep(ctx, h, d.comparison(r.askedAt))

@@ -31,18 +31,19 @@ type messageData struct {
 
 // facts are all of an event's data that may leave the service.
 type facts struct {
-	Turn           string `json:"turn,omitempty"`
-	Thread         string `json:"thread,omitempty"`
-	Comment        string `json:"comment,omitempty"`
-	Review         string `json:"review,omitempty"`
-	Verdict        string `json:"verdict,omitempty"`
-	Revision       int    `json:"revision,omitempty"`
-	Status         string `json:"status,omitempty"`
-	PreviousStatus string `json:"previousStatus,omitempty"`
-	Reason         string `json:"reason,omitempty"`
-	Head           string `json:"head,omitempty"`
-	Edited         *int   `json:"edited,omitempty"`
-	Deleted        *int   `json:"deleted,omitempty"`
+	Turn           string   `json:"turn,omitempty"`
+	Thread         string   `json:"thread,omitempty"`
+	Comment        string   `json:"comment,omitempty"`
+	Review         string   `json:"review,omitempty"`
+	Reviewers      []string `json:"reviewers,omitempty"`
+	Verdict        string   `json:"verdict,omitempty"`
+	Revision       int      `json:"revision,omitempty"`
+	Status         string   `json:"status,omitempty"`
+	PreviousStatus string   `json:"previousStatus,omitempty"`
+	Reason         string   `json:"reason,omitempty"`
+	Head           string   `json:"head,omitempty"`
+	Edited         *int     `json:"edited,omitempty"`
+	Deleted        *int     `json:"deleted,omitempty"`
 }
 
 func (s *Service) bodyOf(delivery Delivery, format Format) []byte {
@@ -69,6 +70,8 @@ func sentenceOf(event plan.EventType, data messageData) string {
 	switch {
 	case event == plan.CommentCreated:
 		return fmt.Sprintf("%s commented on %s.", by, name)
+	case event == plan.ReviewRequested:
+		return fmt.Sprintf("%s asked %s to review %s.", by, strings.Join(data.Reviewers, ", "), name)
 	case event == plan.ReviewSubmitted && data.Verdict == "approve":
 		return fmt.Sprintf("%s approved revision %d of %s.", by, data.Revision, name)
 	case event == plan.ReviewSubmitted:

@@ -52,6 +52,9 @@ func (s *Service) attempt(ctx context.Context, delivery Delivery) error {
 	case hook.Disabled || !isActive:
 		delivery.State = Failed
 	case !hook.PausedUntil.After(delivery.NextAttemptAt):
+		if isAdmitted, err := s.admit(ctx, delivery); !isAdmitted {
+			return err
+		}
 		return s.deliver(ctx, hook, delivery)
 	}
 	return s.Store.SettleDelivery(ctx, delivery, 0, Hold{})

@@ -47,7 +47,9 @@ func (s scene) receive(format webhook.Format, answer http.HandlerFunc) <-chan st
 		}
 	}))
 	s.T.Cleanup(server.Close)
-	_, _, err := s.webhooks.Create(s.T.Context(), s.Owner, server.URL+"/services/token", []plan.EventType{plan.CommentCreated}, format)
+	_, _, err := s.webhooks.Create(s.T.Context(), s.Owner, webhook.Webhook{
+		URL: server.URL + "/services/token", Events: []plan.EventType{plan.CommentCreated}, Format: format,
+	})
 	s.Must(err)
 	return bodies
 }

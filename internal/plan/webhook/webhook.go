@@ -1,4 +1,4 @@
-// Package webhook tells other systems what happens to an account's own plans. A delivery is written in the transaction of its
+// Package webhook tells other systems what happens to an account's plans, and to those that are shared with it. A delivery is written in the transaction of its
 // cause, and sent from there until it is taken. It carries names and links, and never source or a plan's text.
 package webhook
 
@@ -30,7 +30,7 @@ const (
 
 // Events returns those that can be sent.
 func Events() []plan.EventType {
-	return []plan.EventType{plan.TurnEnded, plan.CommentCreated, plan.ReviewSubmitted, plan.StatusChanged, plan.WentStale}
+	return []plan.EventType{plan.TurnEnded, plan.CommentCreated, plan.ReviewRequested, plan.ReviewSubmitted, plan.StatusChanged, plan.WentStale}
 }
 
 // Format is the shape of what is sent.
@@ -48,6 +48,8 @@ type Webhook struct {
 	Events    []plan.EventType
 	Format    Format
 	CreatedAt time.Time
+	// Shared says that it is also told of other people's plans. A request for its account's own review comes without that.
+	Shared bool
 	// Disabled is set once the receiver has answered 410. Before PausedUntil, it has asked to be sent nothing.
 	Disabled    bool
 	PausedUntil time.Time
@@ -72,7 +74,9 @@ const (
 type Delivery struct {
 	ID, Webhook, Plan uuid.UUID
 	Account           account.ID
-	Event             plan.EventType
+	// IsOfOthersPlan says that it may be sent only if the account can open the plan then.
+	IsOfOthersPlan bool
+	Event          plan.EventType
 	// Data is the event's own. By is the login of who caused it, if that is known.
 	Data                     json.RawMessage
 	PlanName, Repository, By string
@@ -97,6 +101,11 @@ type Store interface {
 	// SettleDelivery stores a delivery's State, Status and Attempts, and what its receiver asked for. A hold never shortens an
 	// earlier one. The delivery is due again after retryIn, or after its webhook's pause if that ends later.
 	SettleDelivery(ctx context.Context, delivery Delivery, retryIn time.Duration, hold Hold) error
+	DropDelivery(ctx context.Context, delivery Delivery) error
+	// FollowersDue returns accounts that follow shared plans, and whose repositories were listed longer ago than age.
+	FollowersDue(ctx context.Context, age time.Duration, most int) ([]account.ID, error)
+	// PutFollowedRepositories keeps the last list if ids is nil.
+	PutFollowedRepositories(ctx context.Context, follower account.ID, ids []int64) error
 }
 
 // Poster reaches the addresses that accounts name.
@@ -111,6 +120,7 @@ type Poster interface {
 type Service struct {
 	Store     Store
 	Accounts  *account.Service
+	Plans     *plan.Service
 	Poster    Poster
 	Keyring   *secret.Keyring
 	PublicURL string
@@ -134,12 +144,14 @@ func (s *Service) open(owner account.ID, hook Webhook) (to target, err error) {
 	return to, json.Unmarshal(plain, &to)
 }
 
-// Create adds a webhook, and returns it with the one showing of its secret. Without events, it gets them all.
-func (s *Service) Create(ctx context.Context, caller account.Caller, address string, events []plan.EventType, format Format) (Webhook, string, error) {
+// Create adds a webhook with the URL, Events, Format and Shared of the wanted one, and returns it with the one showing of its secret.
+// Without events, it gets them all.
+func (s *Service) Create(ctx context.Context, caller account.Caller, wanted Webhook) (Webhook, string, error) {
+	address, events, format := wanted.URL, wanted.Events, wanted.Format
 	if err := caller.RequireUnlimited(account.Manage); err != nil {
 		return Webhook{}, "", err
 	}
-	hook := Webhook{ID: uuid.New(), Format: format, Events: Events()}
+	hook := Webhook{ID: uuid.New(), Format: format, Events: Events(), Shared: wanted.Shared}
 	if origin := caller.Origin(); origin != "" { // a form that is sent again
 		hook.ID = uuid.NewSHA1(caller.Account, []byte(origin))
 	}
@@ -163,6 +175,9 @@ func (s *Service) Create(ctx context.Context, caller account.Caller, address str
 	hook, err := s.Store.CreateWebhook(ctx, caller.Account, hook)
 	if err == nil {
 		to, err = s.open(caller.Account, hook)
+	}
+	if err == nil && hook.Shared {
+		_ = s.listRepositories(ctx, caller.Account) // otherwise the next sweep does
 	}
 	hook.URL = to.shown(hook.Format)
 	return hook, to.Secret, err

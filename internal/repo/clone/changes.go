@@ -89,26 +89,32 @@ func (c *Clone) entryOf(ctx context.Context, path string) source.Entry {
 	return entry
 }
 
-// Fork returns the commit at which what is read left a branch. With no branch named, that is the default one, whose name it returns too.
-func (c *Clone) Fork(ctx context.Context, branch string) (commit source.ObjectID, name string, err error) {
+// Fork returns the commit at which what is read left a branch. With no branch named, that is the default one. If it left
+// one of some others later, it is that commit. It returns the branch's name too.
+func (c *Clone) Fork(ctx context.Context, branch string, others ...string) (commit source.ObjectID, name string, err error) {
 	head := c.Head(ctx)
 	if head == "" {
 		return "", "", errors.New("the repository has no commit yet, so there is nothing to compare with")
 	}
 	tips := []string{branch}
 	if branch == "" {
-		if tips = c.defaultBranch(ctx); len(tips) == 0 {
+		if tips = c.defaultBranch(ctx); len(tips)+len(others) == 0 {
 			return "", "", fmt.Errorf("no default branch is known in %s; name the branch that the change is for, as with --base origin/main.%s",
 				c.Root, c.shallowAdvice(ctx))
 		}
 	} else if !c.hasRevision(ctx, branch) {
 		return "", "", fmt.Errorf("%q names no commit in %s.%s", branch, c.Root, c.shallowAdvice(ctx))
 	}
+	tips = append(tips, others...)
 	found, err := c.Git(ctx, append([]string{"merge-base", "--end-of-options", string(head)}, tips...)...)
 	if err != nil {
 		return "", "", fmt.Errorf("%s and %s have no commit in common.%s", head.Short(), tips[0], c.shallowAdvice(ctx))
 	}
-	return source.ObjectID(strings.TrimSpace(found)), tips[0], nil
+	commit, name = source.ObjectID(strings.TrimSpace(found)), tips[0]
+	if len(others) > 0 && c.MergeBase(ctx, commit, source.ObjectID(name)) != commit {
+		name = others[0]
+	}
+	return commit, name, nil
 }
 
 func (c *Clone) hasRevision(ctx context.Context, ref string) bool {
@@ -116,20 +122,12 @@ func (c *Clone) hasRevision(ctx context.Context, ref string) bool {
 	return err == nil
 }
 
-// defaultBranch returns the remote's copy of it and the local one, as far as they exist. The local one is left out if it is checked
-// out, so that commits which are not pushed count as the change.
+// defaultBranch returns its TipsOf.
 func (c *Clone) defaultBranch(ctx context.Context) (tips []string) {
 	named, _ := c.Git(ctx, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD") // it fails if there is none
-	current, _ := c.Git(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
 	for _, name := range []string{strings.TrimPrefix(strings.TrimSpace(named), "origin/"), "main", "master", "trunk", "develop"} {
-		if name != "" && c.hasRevision(ctx, "refs/remotes/origin/"+name) {
-			tips = append(tips, "origin/"+name)
-		}
-		if name != "" && (tips == nil || name != strings.TrimSpace(current)) && c.hasRevision(ctx, "refs/heads/"+name) {
-			tips = append(tips, name)
-		}
-		if tips != nil {
-			break
+		if name != "" && tips == nil {
+			tips = c.TipsOf(ctx, name)
 		}
 	}
 	return tips

@@ -144,3 +144,13 @@ func sortChanges(changes []Change) []Change {
 	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.Path(), b.Path()) })
 	return changes
 }
+
+// Among returns those of a branch's changes since some commit whose files it proposes to change at all, or that are wanted. The others
+// came with a merge or a rebase from the branch that it is for.
+func Among(since, proposed []Change, isWanted func(path string) bool) []Change {
+	isProposed := map[string]bool{}
+	for _, change := range proposed {
+		isProposed[change.Path()], isProposed[change.Old.Path] = true, true
+	}
+	return slices.DeleteFunc(slices.Clone(since), func(change Change) bool { return !isProposed[change.Path()] && !isWanted(change.Path()) })
+}

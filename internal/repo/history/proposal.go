@@ -3,9 +3,11 @@ package history
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -33,28 +35,58 @@ func ParseProposal(text string) Proposal {
 	return Proposal{Ref: text}
 }
 
-// PullRequest is the commits of one, and its description. Its Head is "" if there is no such pull request.
+// PullRequest is what plans need to know of one. Its Head is "" if there is no such pull request.
 type PullRequest struct {
-	Base, Head  source.ObjectID
+	Number     int
+	Base, Head source.ObjectID
+	// Branch is the repository's own that it comes from. For one from a fork, ForkBranch is OWNER:BRANCH, if GitHub still knows that.
+	Branch, ForkBranch string
+	BaseBranch         string
+	IsOpen             bool
+	MergedAt           time.Time
+	// Description is left out of lists.
 	Description string
 }
+
+// IsMerged reports whether it was.
+func (p PullRequest) IsMerged() bool { return !p.MergedAt.IsZero() }
+
+// Label names where it comes from.
+func (p PullRequest) Label() string { return cmp.Or(p.Branch, p.ForkBranch, fmt.Sprint("#", p.Number)) }
+
+// Origin is why some work is taken from the commit that it is.
+type Origin int
+
+// The origins.
+const (
+	// Fork is where the work left the branch that it is for.
+	Fork Origin = iota
+	// PlanCommit is where it left the plan's commit, since that branch has all of the work already.
+	PlanCommit
+	// PlanBase is where it left the plan's base, whose earlier commits it brings along but does not answer for.
+	PlanBase
+)
 
 // Work is what a proposal changed.
 type Work struct {
 	// Proposal is as it was understood.
 	Proposal
 	Base, Head source.ObjectID
-	// IsOnBase says that the branch which it is for has its head already, so that Base was found from the access's commit.
-	IsOnBase bool
-	Changes  []gitdata.Change
+	Origin     Origin
+	Changes    []gitdata.Change
 	// Description is a pull request's.
 	Description string
 }
 
-// Proposed returns what a proposal changed since it left the branch that it is for. A ref that the
-// default branch already has is taken from the access's commit instead. Renames with edits are
+// Footing is a plan's base, and where that stands. The zero one is the default branch.
+type Footing struct {
+	Base source.BaseRef
+	Now  source.Head
+}
+
+// Proposed returns what a proposal changed for a plan at the access's commit. A ref is for the plan's base. Renames with edits are
 // looked for among the wanted paths.
-func (s *Service) Proposed(ctx context.Context, access source.Access, proposal Proposal, wanted func(path string) bool) (Work, error) {
+func (s *Service) Proposed(ctx context.Context, access source.Access, proposal Proposal, on Footing, wanted func(path string) bool) (Work, error) {
 	ref, err := CheckRef("ref", proposal.Ref)
 	if err != nil {
 		return Work{}, err
@@ -63,27 +95,68 @@ func (s *Service) Proposed(ctx context.Context, access source.Access, proposal P
 		return Work{}, source.BadArgument("pull", "Give either the number of a pull request or a ref.")
 	}
 	work := Work{Proposal: Proposal{Pull: proposal.Pull, Ref: ref}}
-	onto, err := s.findHead(ctx, access, &work, proposal.MayBeBranch)
-	if err == nil && onto != "" {
-		work.Base, err = s.GitHub.MergeBase(ctx, access, onto, work.Head)
+	onto, isBase, err := s.findHead(ctx, access, &work, on, proposal.MayBeBranch)
+	if err != nil {
+		return Work{}, err
 	}
-	if work.IsOnBase = work.Base == work.Head; err == nil && (work.IsOnBase || work.Base == "") {
+	fork, err := s.GitHub.MergeBase(ctx, access, onto, work.Head)
+	if err != nil {
+		return Work{}, err
+	}
+	switch {
+	case fork == work.Head || fork == "":
+		if fork != "" {
+			work.Origin = PlanCommit
+		}
 		work.Base, err = s.GitHub.MergeBase(ctx, access, access.Commit, work.Head)
+		work.Base = cmp.Or(work.Base, access.Commit)
+	case on.Base.IsDefault():
+		work.Base = fork
+	default:
+		work.Base, work.Origin, err = s.startOn(ctx, access, on, isBase, fork, work.Head)
 	}
 	if err != nil {
 		return Work{}, err
 	}
-	work.Base = cmp.Or(work.Base, access.Commit)
 	view := s.Data.View(access)
 	changes, err := view.Changes(ctx, work.Base, work.Head)
+	if err == nil && work.Origin == PlanBase {
+		var proposed []gitdata.Change
+		proposed, err = view.Changes(ctx, fork, work.Head)
+		changes = gitdata.Among(changes, proposed, wanted)
+	}
 	if err == nil {
 		work.Changes, _, err = view.FindRenames(ctx, changes, wanted)
 	}
 	return work, err
 }
 
-// findHead sets the work's head, and returns that of the branch which it is for.
-func (s *Service) findHead(ctx context.Context, access source.Access, work *Work, mayBeBranch bool) (onto source.ObjectID, err error) {
+// startOn returns where some work begins whose plan is not on the default branch: at its fork, unless commits of the plan's base
+// come after that. isBase says that the work goes on in that base itself.
+func (s *Service) startOn(
+	ctx context.Context, access source.Access, on Footing, isBase bool, fork, head source.ObjectID,
+) (source.ObjectID, Origin, error) {
+	start, err := access.Commit, error(nil)
+	if !isBase {
+		start, err = s.GitHub.MergeBase(ctx, access, on.Now.Last, head)
+	}
+	if !isBase && start == head { // the base has taken the work in
+		start, err = s.GitHub.MergeBase(ctx, access, access.Commit, head)
+	}
+	if err != nil || start == "" || start == fork {
+		return fork, Fork, err
+	}
+	common, err := s.GitHub.MergeBase(ctx, access, start, fork)
+	if common == start || common == "" {
+		return fork, Fork, err
+	}
+	return start, PlanBase, err
+}
+
+// findHead sets the work's head. It returns that of the branch which the work is for, and whether the work is the plan's base itself.
+func (s *Service) findHead(
+	ctx context.Context, access source.Access, work *Work, on Footing, mayBeBranch bool,
+) (onto source.ObjectID, isBase bool, err error) {
 	if mayBeBranch {
 		if work.Head, err = s.GitHub.RefCommit(ctx, access, Branch, strconv.Itoa(work.Pull)); work.Head != "" {
 			work.Proposal = Proposal{Ref: strconv.Itoa(work.Pull)}
@@ -91,19 +164,29 @@ func (s *Service) findHead(ctx context.Context, access source.Access, work *Work
 	}
 	switch {
 	case err != nil:
-		return "", err
+		return "", false, err
 	case work.Pull != 0:
 		pull, err := s.GitHub.Pull(ctx, access, work.Pull)
 		if work.Head, work.Description = pull.Head, pull.Description; err == nil && work.Head == "" {
 			err = source.Refuse(source.NotFound, "The repository has no pull request %d.", work.Pull)
 		}
-		return pull.Base, err
+		return pull.Base, on.Base.Is(source.BaseRef{Branch: pull.Branch, Pull: work.Pull}), err
 	case work.Head == "":
 		if work.Head, err = s.Resolve(ctx, access, "ref", work.Ref); err != nil {
-			return "", err
+			return "", false, err
 		}
 	}
-	return s.GitHub.ExpandCommit(ctx, access, "HEAD")
+	// Others work on a lasting branch too, so what it has gained is not one change.
+	isBase = !on.Base.IsDefault() && !on.Base.IsLasting() && work.Head == on.Now.Last
+	if isBase && on.Now.Ended.How == "" {
+		onto = on.Now.Onto
+	} else {
+		onto = on.Now.Commit
+	}
+	if onto == "" {
+		onto, err = s.GitHub.ExpandCommit(ctx, access, "HEAD")
+	}
+	return onto, isBase, err
 }
 
 // DiffersAt reports whether any of some files or folders differs between another commit and the access's.

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -23,9 +24,14 @@ var (
 	notARef = regexp.MustCompile(`^-|^@$|[ ~^:?*\[\\]|\.\.|@\{|(^|/)(\.|/|$)|\.$|\.lock(/|$)`)
 )
 
+// IsRefName reports whether a branch or a tag can have a name.
+func IsRefName(name string) bool {
+	return name != "" && utf8.ValidString(name) && !notARef.MatchString(name) && !strings.ContainsFunc(name, unicode.IsControl)
+}
+
 // CheckRef returns a ref without the spaces around it, or refuses anything that is not one name.
 func CheckRef(field, ref string) (string, error) {
-	if name := strings.Trim(ref, " "); name == "" || !notARef.MatchString(name) && !strings.ContainsFunc(name, unicode.IsControl) {
+	if name := strings.Trim(ref, " "); name == "" || IsRefName(name) {
 		return name, nil
 	}
 	return "", source.BadArgument(field, "Give one branch, tag or commit id, or HEAD. "+

@@ -3,6 +3,8 @@ package source
 import (
 	"net/url"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
@@ -14,54 +16,51 @@ type Address string
 
 // RequireHost refuses a web address on another host than GitHub's, where the same name is another repository.
 func (a Address) RequireHost(host string) error {
-	parsed, err := url.Parse(strings.ToLower(trimPadding(string(a))))
+	parsed, err := url.Parse(strings.ToLower(TrimPadding(string(a))))
 	if err == nil && strings.HasPrefix(parsed.Scheme, "http") && strings.TrimPrefix(parsed.Host, "www.") != strings.ToLower(host) {
 		return fault.Invalid("repository", "That address is on %s, and this service reads from %s.", Printable(parsed.Host, 100), host)
 	}
 	return nil
 }
 
-// RequireDefaultBranch refuses an address that names any revision but the repository's default branch.
-func (a Address) RequireDefaultBranch(repository Repository, branch string) error {
-	other := a.revisionOtherThan(branch)
-	if other == "" {
-		return nil
-	}
-	advice := ""
-	if other == aPullRequest {
-		advice = ", and name the pull request in the task, as #NUMBER"
-	}
-	return fault.Invalid("repository", "That address names %s, but a plan can start only at the default branch. To plan on %s, give %s alone%s.",
-		other, Printable(branch, 100), repository, advice)
+// Revision is what an address names in its repository. At most one field is set, and none if it names no revision.
+type Revision struct {
+	Pull int
+	// RefAndPath is a branch, a tag or a commit, and then perhaps a path in it. Only GitHub can tell where the one ends.
+	RefAndPath string
+	// Other says in words what it is, if no plan can start from it.
+	Other string
 }
 
-const aPullRequest = "a pull request"
-
-// revisionOtherThan returns words for the revision that the address names, or "" if it names that branch or none.
-func (a Address) revisionOtherThan(branch string) string {
+// Revision returns the one that the address names.
+func (a Address) Revision() Revision {
 	page, ref := a.page()
 	kind, rest, _ := strings.Cut(page, "/")
-	switch kind {
-	case "pull", "commit", "compare":
-		if rest == "" {
-			return ""
-		}
-		return map[string]string{"pull": aPullRequest, "commit": "a commit", "compare": "a comparison of two revisions"}[kind]
-	case "releases":
-		if rest == "latest" || strings.HasPrefix(rest, "tag/") || strings.HasPrefix(rest, "download/") {
-			return "a tag"
-		}
-	case "tree", "blob", "blame", "raw", "edit", "commits", "find", "zipball", "tarball":
-		ref = rest
-	case "archive":
+	first, afterFirst, _ := strings.Cut(rest, "/")
+	number, err := strconv.Atoi(first)
+	switch {
+	case rest == "":
+	case kind == "pull" && err == nil && number > 0:
+		return Revision{Pull: number}
+	case kind == "pull" && first == "new": // which Git prints after the first push of a branch
+		ref = afterFirst
+	case kind == "pull":
+		return Revision{Other: "no pull request by its number"}
+	case kind == "commit":
+		return Revision{Other: "a commit"}
+	case kind == "compare":
+		return Revision{Other: "a comparison of two revisions"}
+	case kind == "releases" && (first == "latest" || first == "tag" || first == "download"):
+		return Revision{Other: "a tag"}
+	case kind == "archive":
 		ref = strings.TrimSuffix(strings.TrimSuffix(rest, ".zip"), ".tar.gz")
+	case slices.Contains([]string{"tree", "blob", "blame", "raw", "edit", "commits", "find", "zipball", "tarball"}, kind):
+		ref = rest
 	}
-	// A path may follow the ref. Git cannot have both a branch and another below its name, so a prefix settles it.
-	ref = strings.TrimPrefix(ref, "refs/heads/") + "/"
-	if ref == "/" || strings.HasPrefix(ref, branch+"/") || strings.HasPrefix(ref, "HEAD/") {
-		return ""
+	if strings.HasPrefix(ref, "refs/tags/") {
+		return Revision{Other: "a tag"}
 	}
-	return "a branch, tag or commit other than " + Printable(branch, 100)
+	return Revision{RefAndPath: strings.TrimPrefix(ref, "refs/heads/")}
 }
 
 // anchorOrIssue matches what follows # without being a ref.
@@ -70,7 +69,7 @@ var anchorOrIssue = regexp.MustCompile(`^(?:\d*|readme)$`)
 // page returns the path below the repository, and any ref that is given beside it: as ?ref=NAME, or as #NAME in the way of
 // package managers.
 func (a Address) page() (path, ref string) {
-	text := trimPadding(string(a))
+	text := TrimPadding(string(a))
 	match := repositoryAddress.FindStringSubmatchIndex(text)
 	if match == nil {
 		return "", ""

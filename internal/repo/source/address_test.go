@@ -1,30 +1,40 @@
 package source_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
-func TestAnAddressMayNameOnlyTheDefaultBranch(t *testing.T) {
-	const home, other = "https://github.com/acme/shop", "a branch, tag or commit other than release/2"
-	shop := source.Repository{Owner: "acme", Name: "shop"}
-	for _, address := range []source.Address{
-		"", "acme/shop", "acme/shop#12", "git@github.com:acme/shop.git", home + ".git#release/2", home + "/", home + "#install",
-		home + "?tab=readme-ov-file", home + "/tree/release/2", home + "/tree/release%2F2/src", home + "/blob/HEAD/go.mod#L1",
-		home + "/raw/refs/heads/release/2/go.mod", home + "/archive/refs/heads/release/2.zip", home + "/commits", home + "/pulls",
-		home + "/issues/12", home + "/releases",
+func TestTheRevisionOfAnAddress(t *testing.T) {
+	const home = "https://github.com/acme/shop"
+	for want, addresses := range map[source.Revision][]source.Address{
+		{}: {
+			"", "acme/shop", "acme/shop#12", "git@github.com:acme/shop.git", home + "/", home + "#install", home + "?tab=readme-ov-file",
+			home + "/commits", home + "/pulls", home + "/issues/12", home + "/releases",
+		},
+		{RefAndPath: "release/2"}: {
+			home + ".git#release/2", home + "/tree/release/2", home + "/tree/release%2F2/", home + "/archive/refs/heads/release/2.zip",
+			home + "?ref=release/2", "acme/shop#release/2", "github.com/acme/shop/commits/release/2", home + "/pull/new/release/2",
+		},
+		{RefAndPath: "next/go.mod"}:              {home + "/blob/next/go.mod#L1", home + "/raw/refs/heads/next/go.mod"},
+		{Pull: 12}:                               {home + "/pull/12", home + "/pull/12/files#diff-1"},
+		{Other: "a commit"}:                      {home + "/commit/0a1b2c3"},
+		{Other: "a tag"}:                         {home + "/releases/tag/v1", home + "/archive/refs/tags/v1.tar.gz"},
+		{Other: "a comparison of two revisions"}: {home + "/compare/release/2...next"},
 	} {
-		testkit.Equal(t, string(address), address.RequireDefaultBranch(shop, "release/2"), nil)
+		for _, address := range addresses {
+			testkit.Equal(t, string(address), address.Revision(), want)
+		}
 	}
-	for address, want := range map[source.Address]string{
-		home + "/tree/release": other, home + "/tree/release/20": other, home + "/blob/0a1b2c3/go.mod": other, home + "/commits/next": other,
-		home + "/archive/refs/tags/v1.tar.gz": other, home + "?ref=next": other, home + ".git#next": other, "acme/shop#next": other,
-		"acme/shop/tree/next": other, "github.com/acme/shop/tree/next": other, home + "/commit/0a1b2c3": "a commit",
-		home + "/releases/tag/v1": "a tag", home + "/pull/12/files": "a pull request", home + "/compare/release/2...next": "a comparison",
-	} {
-		testkit.Contains(t, fmt.Sprint(address, ": ", address.RequireDefaultBranch(shop, "release/2")), "names "+want, "give acme/shop alone")
+}
+
+func TestWhichBranchesLast(t *testing.T) {
+	for _, name := range []string{"develop", "release/2.1", "release-1.30", "stable/5.2.x", "3.12", "v2", "1.x", "7-0-stable", "branch-3.5"} {
+		testkit.Equal(t, name, source.BaseRef{Branch: name}.IsLasting(), true)
+	}
+	for _, name := range []string{"", "feature/release", "released-notes", "123", "123-fees", "dev/ada/fees", "relax-limits"} {
+		testkit.Equal(t, name, source.BaseRef{Branch: name}.IsLasting(), false)
 	}
 }

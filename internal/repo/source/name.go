@@ -13,8 +13,8 @@ var nameForm = regexp.MustCompile(`^[A-Za-z0-9._-]{1,100}$`)
 // NameRepository checks an owner and a name as a person typed them. Spaces around them, an @ before
 // the owner and .git after the name are dropped; GitHub ignores case.
 func NameRepository(owner, name string) (Repository, error) {
-	owner = strings.TrimPrefix(trimPadding(owner), "@")
-	name = strings.TrimRight(trimPadding(name), "/")
+	owner = strings.TrimPrefix(TrimPadding(owner), "@")
+	name = strings.TrimRight(TrimPadding(name), "/")
 	if strings.HasSuffix(strings.ToLower(name), ".git") {
 		name = name[:len(name)-len(".git")]
 	}
@@ -33,7 +33,7 @@ var repositoryAddress = regexp.MustCompile(`^(?:[a-z+]+://[^/]+/|[^/@]+@[^/:]+:|
 
 // ParseRepository reads OWNER/NAME, or a web or clone address of a repository.
 func ParseRepository(text string) (Repository, error) {
-	match := repositoryAddress.FindStringSubmatch(trimPadding(text))
+	match := repositoryAddress.FindStringSubmatch(TrimPadding(text))
 	if match == nil {
 		return Repository{}, fault.Invalid("repository", "Give the repository as OWNER/NAME, or by its address on GitHub.")
 	}
@@ -42,7 +42,7 @@ func ParseRepository(text string) (Repository, error) {
 
 func validName(name string) bool { return nameForm.MatchString(name) && name != "." && name != ".." }
 
-// trimPadding drops spaces and the invisible characters that come along with pasted text.
-func trimPadding(text string) string {
+// TrimPadding drops spaces and the invisible characters that come along with pasted text.
+func TrimPadding(text string) string {
 	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
 }

@@ -115,12 +115,6 @@ func (e Excerpt) Whole() Excerpt {
 	return whole
 }
 
-// Head is the commit at which a repository's default branch stands.
-type Head struct {
-	Pin
-	Branch string
-}
-
 // Item is what a path holds: the bytes of a file, or the entries of a folder.
 type Item struct {
 	// Path is the path as it was committed. It may be empty when that is the one that was asked for.

@@ -113,3 +113,36 @@ func (r *Replica) SignedIn(user *User) Client {
 	browser.Visit(must(url.Parse(link)).RequestURI()).Location()
 	return browser
 }
+
+// Command returns the OAuth side of the command groundplan.
+func (c Client) Command() OAuthClient {
+	c.Key, c.Jar = "", nil
+	return OAuthClient{Client: c, ID: oauth.CommandID}
+}
+
+// BeginLogin asks for the code that a person is to enter.
+func (c OAuthClient) BeginLogin() oauth.Login {
+	c.world.T.Helper()
+	return Decode[oauth.Login](c.Post("/oauth/device", url.Values{"client_id": {c.ID}}), http.StatusOK)
+}
+
+// Poll asks for the tokens of a login.
+func (c OAuthClient) Poll(login oauth.Login) TokenAnswer {
+	c.world.T.Helper()
+	return c.token(url.Values{"grant_type": {"urn:ietf:params:oauth:grant-type:device_code"}, "device_code": {login.DeviceCode}}, nil)
+}
+
+// EnterCode has a signed-in browser sign in the command that shows a code.
+func (c Client) EnterCode(code string) {
+	c.world.T.Helper()
+	c.Post(oauth.LoginPath, url.Values{"decision": {"approve"}, "code": {code}}).Want(http.StatusOK)
+}
+
+// LoggedIn returns the access token of a command that a user has signed in.
+func (r *Replica) LoggedIn(user *User) string {
+	r.T.Helper()
+	command := r.Client("").Command()
+	login := command.BeginLogin()
+	r.SignedIn(user).EnterCode(login.UserCode)
+	return command.Poll(login).AccessToken
+}

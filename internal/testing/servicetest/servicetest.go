@@ -24,6 +24,7 @@ import (
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/planning"
 	"github.com/groundplan/groundplan/internal/plan/tool"
+	"github.com/groundplan/groundplan/internal/repo/branch"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/reader"
@@ -154,7 +155,8 @@ func NewPlanning(t *testing.T, content githubfake.Source) Planning {
 	commits := history.NewService(client, data, redactor, keyring, processor)
 	citations := hosted.NewService(hosted.Sources{Data: data, History: commits, Redactor: redactor, Parsers: parsers, Processor: processor})
 	plans := &plan.Service{
-		Store: p.DB, GitHub: client, Tokens: p.connections, Citations: citations, Repositories: p.connections.AllRepositories,
+		Store: p.DB, GitHub: client, Bases: &branch.Service{GitHub: client}, Tokens: p.connections,
+		Citations: citations, Repositories: p.connections.AllRepositories,
 		Listener: p.DB.NewListener(), Processor: processor, GitHubWeb: host.Web, PerAccount: 10, Deleted: func() {},
 		Drifts:            drift.NewService(drift.Sources{Data: data, Redactor: redactor, Parsers: parsers, Processor: processor}),
 		StoragePerAccount: 1 << 30,

@@ -7,6 +7,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/review"
+	"github.com/groundplan/groundplan/internal/repo/branch"
 )
 
 // Teammate is another connected account.
@@ -72,7 +73,7 @@ func (p Planning) Judge(by account.Caller, verdict plan.Verdict) plan.Weight {
 // Succeed starts the plan's successor, and returns the same scene on that.
 func (p Planning) Succeed(by account.Caller) Planning {
 	p.T.Helper()
-	started, err := p.Successors.Start(p.T.Context(), p.Open(by, plan.Succeeding), "")
+	started, err := p.Successors.Start(p.T.Context(), p.Open(by, plan.Succeeding), "", branch.Choice{})
 	p.Must(err)
 	p.Plan = started.ID
 	return p

@@ -100,6 +100,42 @@ func (q *Queries) AccountInsertIdentity(ctx context.Context, iD uuid.UUID, name 
 	return err
 }
 
+const accountList = `-- name: AccountList :many
+SELECT id, name, issuer, subject, created_at, disabled_at, unlisted_at, listed_at, listed_login, lists_digest, lists_due_at FROM accounts ORDER BY lower(name), id
+`
+
+func (q *Queries) AccountList(ctx context.Context) ([]Account, error) {
+	rows, err := q.db.Query(ctx, accountList)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Account
+	for rows.Next() {
+		var i Account
+		if err := rows.Scan(
+			&i.ID,
+			&i.Name,
+			&i.Issuer,
+			&i.Subject,
+			&i.CreatedAt,
+			&i.DisabledAt,
+			&i.UnlistedAt,
+			&i.ListedAt,
+			&i.ListedLogin,
+			&i.ListsDigest,
+			&i.ListsDueAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const accountLock = `-- name: AccountLock :one
 SELECT id FROM accounts WHERE id = $1 FOR NO KEY UPDATE
 `
@@ -134,6 +170,38 @@ func (q *Queries) AccountSetDisabled(ctx context.Context, disabled bool, iD uuid
 	return i, err
 }
 
+const accountsHoldings = `-- name: AccountsHoldings :many
+SELECT c.account_id, c.login, 0::integer AS plans FROM github_connections c
+UNION ALL
+SELECT p.account_id, '', count(*)::integer FROM plans p GROUP BY p.account_id
+`
+
+type AccountsHoldingsRow struct {
+	AccountID uuid.UUID
+	Login     string
+	Plans     int
+}
+
+func (q *Queries) AccountsHoldings(ctx context.Context) ([]AccountsHoldingsRow, error) {
+	rows, err := q.db.Query(ctx, accountsHoldings)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AccountsHoldingsRow
+	for rows.Next() {
+		var i AccountsHoldingsRow
+		if err := rows.Scan(&i.AccountID, &i.Login, &i.Plans); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const accountsNamed = `-- name: AccountsNamed :many
 SELECT id FROM accounts WHERE lower(name) = lower($1::text)
 `
@@ -164,5 +232,14 @@ SELECT set_config('groundplan.account', $1::text, true)
 
 func (q *Queries) ActAs(ctx context.Context, accountID string) error {
 	_, err := q.db.Exec(ctx, actAs, accountID)
+	return err
+}
+
+const lookUpAs = `-- name: LookUpAs :exec
+SELECT set_config('groundplan.lookup', $1::text, true)
+`
+
+func (q *Queries) LookUpAs(ctx context.Context, lookup string) error {
+	_, err := q.db.Exec(ctx, lookUpAs, lookup)
 	return err
 }

@@ -54,20 +54,21 @@ type Comment struct {
 }
 
 type Delivery struct {
-	AccountID  uuid.UUID
-	ID         uuid.UUID
-	WebhookID  uuid.UUID
-	PlanID     uuid.UUID
-	Event      string
-	Data       string
-	PlanName   string
-	Repository string
-	ByLogin    string
-	State      string
-	Attempts   int
-	Status     int
-	DueAt      time.Time
-	CreatedAt  time.Time
+	AccountID   uuid.UUID
+	ID          uuid.UUID
+	WebhookID   uuid.UUID
+	PlanID      uuid.UUID
+	Event       string
+	Data        string
+	PlanName    string
+	Repository  string
+	ByLogin     string
+	State       string
+	Attempts    int
+	Status      int
+	DueAt       time.Time
+	CreatedAt   time.Time
+	PlanAccount *uuid.UUID
 }
 
 type GithubConnection struct {
@@ -158,6 +159,11 @@ type Plan struct {
 	StoredBytes      int64
 	SharedInternally bool
 	FreshOwn         int
+	BaseBranch       string
+	BasePull         int
+	BaseAhead        bool
+	BaseEnded        string
+	BaseWentTo       string
 }
 
 type Review struct {
@@ -240,12 +246,15 @@ type Turn struct {
 }
 
 type Webhook struct {
-	AccountID   uuid.UUID
-	ID          uuid.UUID
-	Events      []string
-	Format      string
-	Sealed      []byte
-	CreatedAt   time.Time
-	Disabled    bool
-	PausedUntil time.Time
+	AccountID      uuid.UUID
+	ID             uuid.UUID
+	Events         []string
+	Format         string
+	Sealed         []byte
+	CreatedAt      time.Time
+	Disabled       bool
+	PausedUntil    time.Time
+	Shared         bool
+	Repositories   []int64
+	RepositoriesAt time.Time
 }

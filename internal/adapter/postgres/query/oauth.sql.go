@@ -225,6 +225,70 @@ func (q *Queries) GrantLock(ctx context.Context, hash []byte) (OauthGrant, error
 	return i, err
 }
 
+const loginByHash = `-- name: LoginByHash :one
+SELECT denied, (expires_at <= now())::boolean AS expired FROM oauth_logins WHERE hash = $1
+`
+
+type LoginByHashRow struct {
+	Denied  bool
+	Expired bool
+}
+
+func (q *Queries) LoginByHash(ctx context.Context, hash []byte) (LoginByHashRow, error) {
+	row := q.db.QueryRow(ctx, loginByHash, hash)
+	var i LoginByHashRow
+	err := row.Scan(&i.Denied, &i.Expired)
+	return i, err
+}
+
+const loginDeny = `-- name: LoginDeny :exec
+UPDATE oauth_logins SET denied = true WHERE user_code = $1
+`
+
+func (q *Queries) LoginDeny(ctx context.Context, userCode string) error {
+	_, err := q.db.Exec(ctx, loginDeny, userCode)
+	return err
+}
+
+const loginInsert = `-- name: LoginInsert :execrows
+INSERT INTO oauth_logins (user_code, hash, expires_at)
+SELECT $1, $2, now() + make_interval(secs => $3::integer) WHERE (SELECT count(*) FROM oauth_logins) < $4::integer
+ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) LoginInsert(ctx context.Context, userCode string, hash []byte, seconds int, most int) (int64, error) {
+	result, err := q.db.Exec(ctx, loginInsert,
+		userCode,
+		hash,
+		seconds,
+		most,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const loginTake = `-- name: LoginTake :one
+DELETE FROM oauth_logins WHERE user_code = $1 AND NOT denied AND expires_at > now() RETURNING hash
+`
+
+func (q *Queries) LoginTake(ctx context.Context, userCode string) ([]byte, error) {
+	row := q.db.QueryRow(ctx, loginTake, userCode)
+	var hash []byte
+	err := row.Scan(&hash)
+	return hash, err
+}
+
+const loginsSweep = `-- name: LoginsSweep :exec
+DELETE FROM oauth_logins WHERE expires_at < now() - interval '1 minute'
+`
+
+func (q *Queries) LoginsSweep(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, loginsSweep)
+	return err
+}
+
 const tokenDelete = `-- name: TokenDelete :exec
 DELETE FROM oauth_tokens WHERE hash = $1
 `

@@ -91,7 +91,7 @@ func (q *Queries) PlanDelete(ctx context.Context, accountID uuid.UUID, iD uuid.U
 }
 
 const planGet = `-- name: PlanGet :one
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, c.citations, coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions,
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, c.citations, coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions,
     ARRAY(SELECT s.id FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id ORDER BY s.created_at)::uuid[] AS successors
 FROM plans p
 LEFT JOIN revisions r ON r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision
@@ -150,6 +150,11 @@ func (q *Queries) PlanGet(ctx context.Context, accountID uuid.UUID, iD uuid.UUID
 		&i.Plan.StoredBytes,
 		&i.Plan.SharedInternally,
 		&i.Plan.FreshOwn,
+		&i.Plan.BaseBranch,
+		&i.Plan.BasePull,
+		&i.Plan.BaseAhead,
+		&i.Plan.BaseEnded,
+		&i.Plan.BaseWentTo,
 		&i.Citations,
 		&i.Body,
 		&i.Assumptions,
@@ -160,9 +165,9 @@ func (q *Queries) PlanGet(ctx context.Context, accountID uuid.UUID, iD uuid.UUID
 
 const planInsert = `-- name: PlanInsert :one
 INSERT INTO plans (account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, request_key, request_digest, predecessor_id,
-    fresh_head, fresh_at)
+    base_branch, base_pull, base_ahead, base_ended, base_went_to, fresh_head, fresh_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11,
-    $8, now())
+    $12, $13, $14, $15, $16, $8, now())
 ON CONFLICT (account_id, request_key) WHERE request_key IS NOT NULL DO NOTHING
 RETURNING id
 `
@@ -179,6 +184,11 @@ type PlanInsertParams struct {
 	RequestKey      *string
 	RequestDigest   []byte
 	PredecessorID   *uuid.UUID
+	BaseBranch      string
+	BasePull        int
+	BaseAhead       bool
+	BaseEnded       string
+	BaseWentTo      string
 }
 
 func (q *Queries) PlanInsert(ctx context.Context, arg PlanInsertParams) (uuid.UUID, error) {
@@ -194,6 +204,11 @@ func (q *Queries) PlanInsert(ctx context.Context, arg PlanInsertParams) (uuid.UU
 		arg.RequestKey,
 		arg.RequestDigest,
 		arg.PredecessorID,
+		arg.BaseBranch,
+		arg.BasePull,
+		arg.BaseAhead,
+		arg.BaseEnded,
+		arg.BaseWentTo,
 	)
 	var id uuid.UUID
 	err := row.Scan(&id)
@@ -201,7 +216,7 @@ func (q *Queries) PlanInsert(ctx context.Context, arg PlanInsertParams) (uuid.UU
 }
 
 const planList = `-- name: PlanList :many
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, coalesce(
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, coalesce(
     (SELECT c.login FROM github_connections c WHERE c.account_id = $1), (SELECT a.name FROM accounts a WHERE a.id = $1)
 )::text AS login
 FROM plans p
@@ -297,6 +312,11 @@ func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]PlanListR
 			&i.Plan.StoredBytes,
 			&i.Plan.SharedInternally,
 			&i.Plan.FreshOwn,
+			&i.Plan.BaseBranch,
+			&i.Plan.BasePull,
+			&i.Plan.BaseAhead,
+			&i.Plan.BaseEnded,
+			&i.Plan.BaseWentTo,
 			&i.Login,
 		); err != nil {
 			return nil, err
@@ -310,7 +330,7 @@ func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]PlanListR
 }
 
 const planLock = `-- name: PlanLock :one
-SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id, last_event, shared, audience, audience_role, shared_publicly, owner_user, owner_login, content_revision, status, approval, approved_revision, archived, steps_total, steps_closed, steps_begun, fresh_head, fresh_at, fresh_revision, fresh_moved, fresh_edited, fresh_deleted, stale_told, stored_bytes, shared_internally, fresh_own FROM plans WHERE account_id = $1 AND id = $2 FOR NO KEY UPDATE
+SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id, last_event, shared, audience, audience_role, shared_publicly, owner_user, owner_login, content_revision, status, approval, approved_revision, archived, steps_total, steps_closed, steps_begun, fresh_head, fresh_at, fresh_revision, fresh_moved, fresh_edited, fresh_deleted, stale_told, stored_bytes, shared_internally, fresh_own, base_branch, base_pull, base_ahead, base_ended, base_went_to FROM plans WHERE account_id = $1 AND id = $2 FOR NO KEY UPDATE
 `
 
 func (q *Queries) PlanLock(ctx context.Context, accountID uuid.UUID, iD uuid.UUID) (Plan, error) {
@@ -356,6 +376,11 @@ func (q *Queries) PlanLock(ctx context.Context, accountID uuid.UUID, iD uuid.UUI
 		&i.StoredBytes,
 		&i.SharedInternally,
 		&i.FreshOwn,
+		&i.BaseBranch,
+		&i.BasePull,
+		&i.BaseAhead,
+		&i.BaseEnded,
+		&i.BaseWentTo,
 	)
 	return i, err
 }
@@ -394,7 +419,7 @@ func (q *Queries) PlanSuccessors(ctx context.Context, accountID uuid.UUID, prede
 }
 
 const planWithConnection = `-- name: PlanWithConnection :one
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, c.sealed, coalesce(c.needs_reconnect, false)::boolean AS needs_reconnect, coalesce(c.wait_until, 'epoch')::timestamptz AS wait_until,
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, c.sealed, coalesce(c.needs_reconnect, false)::boolean AS needs_reconnect, coalesce(c.wait_until, 'epoch')::timestamptz AS wait_until,
     coalesce(c.github_user_id, 0)::bigint AS github_user, coalesce(c.login, (SELECT a.name FROM accounts a WHERE a.id = $1))::text AS login
 FROM plans p LEFT JOIN github_connections c ON c.account_id = p.account_id
 WHERE p.account_id = $1 AND p.id = $2
@@ -452,6 +477,11 @@ func (q *Queries) PlanWithConnection(ctx context.Context, accountID uuid.UUID, i
 		&i.Plan.StoredBytes,
 		&i.Plan.SharedInternally,
 		&i.Plan.FreshOwn,
+		&i.Plan.BaseBranch,
+		&i.Plan.BasePull,
+		&i.Plan.BaseAhead,
+		&i.Plan.BaseEnded,
+		&i.Plan.BaseWentTo,
 		&i.Sealed,
 		&i.NeedsReconnect,
 		&i.WaitUntil,

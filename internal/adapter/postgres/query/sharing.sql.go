@@ -223,32 +223,34 @@ func (q *Queries) PersonAnswered(ctx context.Context, accountID uuid.UUID, planI
 
 const sharedPlanList = `-- name: SharedPlanList :many
 WITH reached AS (
-    SELECT n.plan_id AS id FROM people n WHERE n.github_user = $1 AND n.repository_id = ANY ($12::bigint[])
+    SELECT n.plan_id AS id FROM people n WHERE n.github_user = $1 AND n.repository_id = ANY ($13::bigint[])
     UNION
-    SELECT a.id FROM plans a WHERE a.audience = 'writers' AND a.repository_id = ANY ($13::bigint[])
+    SELECT a.id FROM plans a WHERE a.audience = 'writers' AND a.repository_id = ANY ($14::bigint[])
     UNION
-    SELECT a.id FROM plans a WHERE a.audience = 'readers' AND a.repository_id = ANY ($14::bigint[])
+    SELECT a.id FROM plans a WHERE a.audience = 'readers' AND a.repository_id = ANY ($15::bigint[])
 )
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, coalesce(named.role, '')::text AS named_role
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, coalesce(named.role, '')::text AS named_role
 FROM plans p
 LEFT JOIN people named ON named.account_id = p.account_id AND named.plan_id = p.id AND named.github_user = $1
 WHERE p.shared AND p.id = ANY (ARRAY(SELECT id FROM reached)) AND p.account_id <> $2
-  AND (p.updated_at, p.id) < ($3::timestamptz, $4::uuid) AND p.updated_at > $5::timestamptz
-  AND ($6::uuid[] IS NULL OR p.id = ANY ($6::uuid[]))
-  AND ($7::text = '' OR p.status = $7::text)
-  AND ($8::text = '' OR lower(p.repository_owner || '/' || p.repository_name) = $8::text)
-  AND ($9::bigint = 0 OR p.repository_id = $9::bigint AND p.status NOT IN ('done', 'archived')
+  AND (NOT $3::boolean OR named.asked AND p.status <> 'archived')
+  AND (p.updated_at, p.id) < ($4::timestamptz, $5::uuid) AND p.updated_at > $6::timestamptz
+  AND ($7::uuid[] IS NULL OR p.id = ANY ($7::uuid[]))
+  AND ($8::text = '' OR p.status = $8::text)
+  AND ($9::text = '' OR lower(p.repository_owner || '/' || p.repository_name) = $9::text)
+  AND ($10::bigint = 0 OR p.repository_id = $10::bigint AND p.status NOT IN ('done', 'archived')
       AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id))
-  AND ($10::text[] IS NULL OR p.name || ' ' || coalesce(
+  AND ($11::text[] IS NULL OR p.name || ' ' || coalesce(
       (SELECT r.body FROM revisions r WHERE r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision), ''
-  ) ILIKE ALL ($10::text[]))
+  ) ILIKE ALL ($11::text[]))
 ORDER BY p.updated_at DESC, p.id DESC
-LIMIT $11::integer
+LIMIT $12::integer
 `
 
 type SharedPlanListParams struct {
 	GithubUser   int64
 	GuestAccount uuid.UUID
+	AskedOnly    bool
 	BeforeTime   time.Time
 	BeforeID     uuid.UUID
 	ChangedAfter time.Time
@@ -272,6 +274,7 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 	rows, err := q.db.Query(ctx, sharedPlanList,
 		arg.GithubUser,
 		arg.GuestAccount,
+		arg.AskedOnly,
 		arg.BeforeTime,
 		arg.BeforeID,
 		arg.ChangedAfter,
@@ -332,6 +335,11 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 			&i.Plan.StoredBytes,
 			&i.Plan.SharedInternally,
 			&i.Plan.FreshOwn,
+			&i.Plan.BaseBranch,
+			&i.Plan.BasePull,
+			&i.Plan.BaseAhead,
+			&i.Plan.BaseEnded,
+			&i.Plan.BaseWentTo,
 			&i.NamedRole,
 		); err != nil {
 			return nil, err
@@ -345,7 +353,7 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 }
 
 const sharedPlans = `-- name: SharedPlans :many
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, coalesce(n.role, '')::text AS named_role, coalesce(g.login, '')::text AS guest_login
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, coalesce(n.role, '')::text AS named_role, coalesce(g.login, '')::text AS guest_login
 FROM plans p
 LEFT JOIN people n ON n.account_id = p.account_id AND n.plan_id = p.id AND n.github_user = $1
 LEFT JOIN guests g ON g.account_id = p.account_id AND g.plan_id = p.id AND g.guest_account = $2
@@ -407,6 +415,11 @@ func (q *Queries) SharedPlans(ctx context.Context, githubUser int64, guestAccoun
 			&i.Plan.StoredBytes,
 			&i.Plan.SharedInternally,
 			&i.Plan.FreshOwn,
+			&i.Plan.BaseBranch,
+			&i.Plan.BasePull,
+			&i.Plan.BaseAhead,
+			&i.Plan.BaseEnded,
+			&i.Plan.BaseWentTo,
 			&i.NamedRole,
 			&i.GuestLogin,
 		); err != nil {

@@ -13,8 +13,9 @@ import (
 
 const eventList = `-- name: EventList :many
 SELECT e.id, e.type, e.data FROM events e
-WHERE e.account_id = $1 AND e.plan_id = $2 AND e.id > $3 AND ($4::boolean OR left(e.data, 45) NOT IN (
-    SELECT '{"turn":"' || t.id FROM turns t WHERE t.account_id = $1 AND t.plan_id = $2 AND t.used_checkout))
+WHERE e.account_id = $1 AND e.plan_id = $2 AND e.id > $3 AND left(e.data, 45) NOT IN (
+    SELECT '{"turn":"' || t.id FROM turns t WHERE t.account_id = $1 AND t.plan_id = $2 AND t.used_checkout
+      AND (NOT $4::boolean OR t.starter_account IS NOT NULL))
 ORDER BY e.id LIMIT $5::integer
 `
 
@@ -427,7 +428,8 @@ func (q *Queries) TurnKeepText(ctx context.Context, stoppedText []byte, accountI
 }
 
 const turnList = `-- name: TurnList :many
-SELECT account_id, plan_id, id, number, status, reason, message, request_key, request_digest, after_event, epoch, held, due_at, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, created_at, started_at, ended_at, starter_account, starter_login, used_checkout, stopped_text FROM turns WHERE account_id = $1 AND plan_id = $2 AND number < $3 AND ($4::boolean OR NOT used_checkout)
+SELECT account_id, plan_id, id, number, status, reason, message, request_key, request_digest, after_event, epoch, held, due_at, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, created_at, started_at, ended_at, starter_account, starter_login, used_checkout, stopped_text FROM turns WHERE account_id = $1 AND plan_id = $2 AND number < $3
+  AND (NOT used_checkout OR $4::boolean AND starter_account IS NULL)
 ORDER BY number DESC LIMIT $5::integer
 `
 
@@ -615,11 +617,11 @@ func (q *Queries) TurnsRequeue(ctx context.Context, lease float64) ([]TurnsReque
 }
 
 const turnsWithCheckout = `-- name: TurnsWithCheckout :many
-SELECT id FROM turns WHERE account_id = $1 AND plan_id = $2 AND used_checkout
+SELECT id FROM turns WHERE account_id = $1 AND plan_id = $2 AND used_checkout AND ($3::boolean OR starter_account IS NOT NULL)
 `
 
-func (q *Queries) TurnsWithCheckout(ctx context.Context, accountID uuid.UUID, planID uuid.UUID) ([]uuid.UUID, error) {
-	rows, err := q.db.Query(ctx, turnsWithCheckout, accountID, planID)
+func (q *Queries) TurnsWithCheckout(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, ownersToo bool) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, turnsWithCheckout, accountID, planID, ownersToo)
 	if err != nil {
 		return nil, err
 	}

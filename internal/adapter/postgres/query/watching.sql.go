@@ -14,26 +14,29 @@ import (
 
 const comparisonPut = `-- name: ComparisonPut :exec
 WITH watched AS (
-    INSERT INTO watched_paths (account_id, plan_id, revision, paths) VALUES ($9, $10, $3, coalesce($11::text[], '{}'))
+    INSERT INTO watched_paths (account_id, plan_id, revision, paths) VALUES ($11, $12, $3, coalesce($13::text[], '{}'))
     ON CONFLICT (account_id, plan_id) DO UPDATE SET revision = excluded.revision, paths = excluded.paths
 )
 UPDATE plans p SET fresh_head = $1, fresh_at = $2, fresh_revision = $3,
-    fresh_moved = $4, fresh_edited = $5, fresh_deleted = $6, fresh_own = $7, stale_told = $8
-WHERE p.account_id = $9 AND p.id = $10
+    fresh_moved = $4, fresh_edited = $5, fresh_deleted = $6, fresh_own = $7, stale_told = $8,
+    base_ended = $9, base_went_to = $10
+WHERE p.account_id = $11 AND p.id = $12
 `
 
 type ComparisonPutParams struct {
-	Head      string
-	CheckedAt time.Time
-	Revision  int
-	Moved     int
-	Edited    int
-	Deleted   int
-	Own       int
-	StaleTold int
-	AccountID uuid.UUID
-	PlanID    uuid.UUID
-	Paths     []string
+	Head       string
+	CheckedAt  time.Time
+	Revision   int
+	Moved      int
+	Edited     int
+	Deleted    int
+	Own        int
+	StaleTold  int
+	BaseEnded  string
+	BaseWentTo string
+	AccountID  uuid.UUID
+	PlanID     uuid.UUID
+	Paths      []string
 }
 
 func (q *Queries) ComparisonPut(ctx context.Context, arg ComparisonPutParams) error {
@@ -46,6 +49,8 @@ func (q *Queries) ComparisonPut(ctx context.Context, arg ComparisonPutParams) er
 		arg.Deleted,
 		arg.Own,
 		arg.StaleTold,
+		arg.BaseEnded,
+		arg.BaseWentTo,
 		arg.AccountID,
 		arg.PlanID,
 		arg.Paths,
@@ -91,18 +96,18 @@ func (q *Queries) PlansUnaffected(ctx context.Context, arg PlansUnaffectedParams
 }
 
 const repositoryHasPlans = `-- name: RepositoryHasPlans :one
-SELECT EXISTS (SELECT FROM plans WHERE repository_id = $1)
+SELECT EXISTS (SELECT FROM plans WHERE repository_id = $1 AND ($2::boolean OR base_branch <> '' OR base_pull <> 0))
 `
 
-func (q *Queries) RepositoryHasPlans(ctx context.Context, repositoryID int64) (bool, error) {
-	row := q.db.QueryRow(ctx, repositoryHasPlans, repositoryID)
+func (q *Queries) RepositoryHasPlans(ctx context.Context, repositoryID int64, isToDefault bool) (bool, error) {
+	row := q.db.QueryRow(ctx, repositoryHasPlans, repositoryID, isToDefault)
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err
 }
 
 const watchedPlans = `-- name: WatchedPlans :many
-SELECT p.id, p.revision,
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to,
     (CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END)::text AS since,
     (p.revision > 0 AND w.paths IS NULL AND c.citations IS NULL OR coalesce(
         c.citations @? '$.changes[*] ? (@.firm == true && @.kind != "create" && @.kind != "edit" && @.kind != "define")', false
@@ -123,8 +128,7 @@ ORDER BY p.updated_at DESC
 `
 
 type WatchedPlansRow struct {
-	ID          uuid.UUID
-	Revision    int
+	Plan        Plan
 	Since       string
 	IsUnchecked bool
 	Paths       []string
@@ -141,8 +145,50 @@ func (q *Queries) WatchedPlans(ctx context.Context, accountID uuid.UUID, reposit
 	for rows.Next() {
 		var i WatchedPlansRow
 		if err := rows.Scan(
-			&i.ID,
-			&i.Revision,
+			&i.Plan.AccountID,
+			&i.Plan.ID,
+			&i.Plan.Name,
+			&i.Plan.RepositoryID,
+			&i.Plan.RepositoryOwner,
+			&i.Plan.RepositoryName,
+			&i.Plan.Branch,
+			&i.Plan.CommitID,
+			&i.Plan.Revision,
+			&i.Plan.RequestKey,
+			&i.Plan.RequestDigest,
+			&i.Plan.CreatedAt,
+			&i.Plan.UpdatedAt,
+			&i.Plan.PredecessorID,
+			&i.Plan.LastEvent,
+			&i.Plan.Shared,
+			&i.Plan.Audience,
+			&i.Plan.AudienceRole,
+			&i.Plan.SharedPublicly,
+			&i.Plan.OwnerUser,
+			&i.Plan.OwnerLogin,
+			&i.Plan.ContentRevision,
+			&i.Plan.Status,
+			&i.Plan.Approval,
+			&i.Plan.ApprovedRevision,
+			&i.Plan.Archived,
+			&i.Plan.StepsTotal,
+			&i.Plan.StepsClosed,
+			&i.Plan.StepsBegun,
+			&i.Plan.FreshHead,
+			&i.Plan.FreshAt,
+			&i.Plan.FreshRevision,
+			&i.Plan.FreshMoved,
+			&i.Plan.FreshEdited,
+			&i.Plan.FreshDeleted,
+			&i.Plan.StaleTold,
+			&i.Plan.StoredBytes,
+			&i.Plan.SharedInternally,
+			&i.Plan.FreshOwn,
+			&i.Plan.BaseBranch,
+			&i.Plan.BasePull,
+			&i.Plan.BaseAhead,
+			&i.Plan.BaseEnded,
+			&i.Plan.BaseWentTo,
 			&i.Since,
 			&i.IsUnchecked,
 			&i.Paths,
@@ -159,10 +205,12 @@ func (q *Queries) WatchedPlans(ctx context.Context, accountID uuid.UUID, reposit
 
 const watchingAccounts = `-- name: WatchingAccounts :many
 SELECT DISTINCT account_id FROM plans WHERE repository_id = $1 AND status NOT IN ('done', 'archived')
+  AND ($2::boolean OR base_branch <> '' OR base_pull <> 0)
 `
 
-func (q *Queries) WatchingAccounts(ctx context.Context, repositoryID int64) ([]uuid.UUID, error) {
-	rows, err := q.db.Query(ctx, watchingAccounts, repositoryID)
+// A push to another branch than the default one concerns only the plans that follow such a branch, or may.
+func (q *Queries) WatchingAccounts(ctx context.Context, repositoryID int64, isToDefault bool) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, watchingAccounts, repositoryID, isToDefault)
 	if err != nil {
 		return nil, err
 	}

@@ -36,30 +36,38 @@ func (q *Queries) AccountsWithDueDeliveries(ctx context.Context) ([]uuid.UUID, e
 }
 
 const deliveriesInsert = `-- name: DeliveriesInsert :execrows
-INSERT INTO deliveries (account_id, webhook_id, plan_id, event, data, plan_name, repository, by_login)
-SELECT w.account_id, w.id, p.id, $1::text, $2, p.name, p.repository_owner || '/' || p.repository_name, $3
-FROM webhooks w JOIN plans p ON p.account_id = w.account_id AND p.id = $4
-WHERE w.account_id = $5 AND $1::text = ANY (w.events) AND NOT w.disabled
-  AND EXISTS (SELECT FROM accounts a WHERE a.id = $5 AND a.disabled_at IS NULL AND a.unlisted_at IS NULL)
+INSERT INTO deliveries (account_id, webhook_id, plan_account, plan_id, event, data, plan_name, repository, by_login)
+SELECT w.account_id, w.id, $1::uuid, $2, $3::text, $4, $5, $6, $7
+FROM webhooks w
+WHERE w.account_id = $8 AND $3::text = ANY (w.events) AND NOT w.disabled AND (w.shared OR $9::boolean)
+  AND EXISTS (SELECT FROM accounts a WHERE a.id = $8 AND a.disabled_at IS NULL AND a.unlisted_at IS NULL)
 FOR KEY SHARE OF w
 `
 
 type DeliveriesInsertParams struct {
-	Event     string
-	Data      string
-	ByLogin   string
-	PlanID    uuid.UUID
-	AccountID uuid.UUID
+	PlanAccount uuid.UUID
+	PlanID      uuid.UUID
+	Event       string
+	Data        string
+	PlanName    string
+	Repository  string
+	ByLogin     string
+	AccountID   uuid.UUID
+	IsAddressed bool
 }
 
 // The lock keeps a webhook that is being deleted from failing the event's own transaction.
 func (q *Queries) DeliveriesInsert(ctx context.Context, arg DeliveriesInsertParams) (int64, error) {
 	result, err := q.db.Exec(ctx, deliveriesInsert,
+		arg.PlanAccount,
+		arg.PlanID,
 		arg.Event,
 		arg.Data,
+		arg.PlanName,
+		arg.Repository,
 		arg.ByLogin,
-		arg.PlanID,
 		arg.AccountID,
+		arg.IsAddressed,
 	)
 	if err != nil {
 		return 0, err
@@ -76,10 +84,21 @@ func (q *Queries) DeliveriesSweep(ctx context.Context, seconds float64) error {
 	return err
 }
 
-const deliveryList = `-- name: DeliveryList :many
-SELECT account_id, id, webhook_id, plan_id, event, data, plan_name, repository, by_login, state, attempts, status, due_at, created_at FROM deliveries WHERE account_id = $1 AND webhook_id = $2 ORDER BY created_at DESC LIMIT $3::integer
+const deliveryDelete = `-- name: DeliveryDelete :exec
+DELETE FROM deliveries WHERE account_id = $1 AND id = $2
 `
 
+func (q *Queries) DeliveryDelete(ctx context.Context, accountID uuid.UUID, iD uuid.UUID) error {
+	_, err := q.db.Exec(ctx, deliveryDelete, accountID, iD)
+	return err
+}
+
+const deliveryList = `-- name: DeliveryList :many
+SELECT account_id, id, webhook_id, plan_id, event, data, plan_name, repository, by_login, state, attempts, status, due_at, created_at, plan_account FROM deliveries WHERE account_id = $1 AND webhook_id = $2 AND (plan_account = account_id OR attempts > 0)
+ORDER BY created_at DESC LIMIT $3::integer
+`
+
+// One about another's plan is tried only after GitHub's yes, and until then it does not show.
 func (q *Queries) DeliveryList(ctx context.Context, accountID uuid.UUID, webhookID uuid.UUID, most int) ([]Delivery, error) {
 	rows, err := q.db.Query(ctx, deliveryList, accountID, webhookID, most)
 	if err != nil {
@@ -104,6 +123,7 @@ func (q *Queries) DeliveryList(ctx context.Context, accountID uuid.UUID, webhook
 			&i.Status,
 			&i.DueAt,
 			&i.CreatedAt,
+			&i.PlanAccount,
 		); err != nil {
 			return nil, err
 		}
@@ -116,7 +136,7 @@ func (q *Queries) DeliveryList(ctx context.Context, accountID uuid.UUID, webhook
 }
 
 const deliveryNext = `-- name: DeliveryNext :one
-SELECT d.account_id, d.id, d.webhook_id, d.plan_id, d.event, d.data, d.plan_name, d.repository, d.by_login, d.state, d.attempts, d.status, d.due_at, d.created_at, (d.due_at <= clock_timestamp())::boolean AS is_due FROM deliveries d
+SELECT d.account_id, d.id, d.webhook_id, d.plan_id, d.event, d.data, d.plan_name, d.repository, d.by_login, d.state, d.attempts, d.status, d.due_at, d.created_at, d.plan_account, (d.due_at <= clock_timestamp())::boolean AS is_due FROM deliveries d
 WHERE d.account_id = $1 AND d.state = 'pending' ORDER BY d.due_at, d.created_at LIMIT 1
 `
 
@@ -143,6 +163,7 @@ func (q *Queries) DeliveryNext(ctx context.Context, accountID uuid.UUID) (Delive
 		&i.Delivery.Status,
 		&i.Delivery.DueAt,
 		&i.Delivery.CreatedAt,
+		&i.Delivery.PlanAccount,
 		&i.IsDue,
 	)
 	return i, err
@@ -177,6 +198,95 @@ func (q *Queries) DeliverySettle(ctx context.Context, arg DeliverySettleParams) 
 	return err
 }
 
+const followerRepositoriesSet = `-- name: FollowerRepositoriesSet :exec
+UPDATE webhooks SET repositories = coalesce($1::bigint[], repositories), repositories_at = now() WHERE account_id = $2 AND shared
+`
+
+func (q *Queries) FollowerRepositoriesSet(ctx context.Context, repositories []int64, accountID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, followerRepositoriesSet, repositories, accountID)
+	return err
+}
+
+const followersDue = `-- name: FollowersDue :many
+SELECT account_id FROM webhooks WHERE shared AND repositories_at < now() - make_interval(secs => $1::float8)
+GROUP BY account_id ORDER BY min(repositories_at) LIMIT $2::integer
+`
+
+func (q *Queries) FollowersDue(ctx context.Context, seconds float64, most int) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, followersDue, seconds, most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []uuid.UUID
+	for rows.Next() {
+		var account_id uuid.UUID
+		if err := rows.Scan(&account_id); err != nil {
+			return nil, err
+		}
+		items = append(items, account_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const planFollowers = `-- name: PlanFollowers :many
+SELECT c.account_id, c.github_user_id FROM github_connections c
+WHERE c.account_id <> $1 AND c.account_id = ANY (ARRAY(
+    SELECT named.account_id FROM people n JOIN github_connections named ON named.github_user_id = n.github_user
+    WHERE n.account_id = $1 AND n.plan_id = $2
+    UNION
+    SELECT g.guest_account FROM guests g WHERE $3::boolean AND g.account_id = $1 AND g.plan_id = $2
+    UNION
+    SELECT s.account_id FROM webhooks s WHERE $3::boolean AND s.shared AND $4::bigint = ANY (s.repositories)
+)) AND EXISTS (SELECT FROM webhooks w WHERE w.account_id = c.account_id AND NOT w.disabled AND (w.shared OR c.github_user_id = ANY ($5::bigint[])))
+ORDER BY c.account_id LIMIT $6::integer
+`
+
+type PlanFollowersParams struct {
+	Owner        uuid.UUID
+	PlanID       uuid.UUID
+	HasAudience  bool
+	RepositoryID int64
+	Addressed    []int64
+	Most         int
+}
+
+type PlanFollowersRow struct {
+	AccountID    uuid.UUID
+	GithubUserID int64
+}
+
+// The other accounts that have a webhook and may have a shared plan: by name or, if it has an audience, as its guests or by its repository.
+func (q *Queries) PlanFollowers(ctx context.Context, arg PlanFollowersParams) ([]PlanFollowersRow, error) {
+	rows, err := q.db.Query(ctx, planFollowers,
+		arg.Owner,
+		arg.PlanID,
+		arg.HasAudience,
+		arg.RepositoryID,
+		arg.Addressed,
+		arg.Most,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []PlanFollowersRow
+	for rows.Next() {
+		var i PlanFollowersRow
+		if err := rows.Scan(&i.AccountID, &i.GithubUserID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const webhookDelete = `-- name: WebhookDelete :one
 DELETE FROM webhooks WHERE account_id = $1 AND id = $2 RETURNING id
 `
@@ -205,11 +315,11 @@ func (q *Queries) WebhookHold(ctx context.Context, disabled bool, seconds float6
 }
 
 const webhookInsert = `-- name: WebhookInsert :one
-INSERT INTO webhooks (account_id, id, events, format, sealed)
-SELECT $1, $2, $3::text[], $4, $5
-WHERE (SELECT count(*) FROM webhooks w WHERE w.account_id = $1 AND w.id <> $2) < $6::integer
+INSERT INTO webhooks (account_id, id, events, format, sealed, shared)
+SELECT $1, $2, $3::text[], $4, $5, $6
+WHERE (SELECT count(*) FROM webhooks w WHERE w.account_id = $1 AND w.id <> $2) < $7::integer
 ON CONFLICT (account_id, id) DO UPDATE SET id = excluded.id -- a form that was sent again
-RETURNING account_id, id, events, format, sealed, created_at, disabled, paused_until
+RETURNING account_id, id, events, format, sealed, created_at, disabled, paused_until, shared, repositories, repositories_at
 `
 
 type WebhookInsertParams struct {
@@ -218,6 +328,7 @@ type WebhookInsertParams struct {
 	Events    []string
 	Format    string
 	Sealed    []byte
+	Shared    bool
 	Most      int
 }
 
@@ -228,6 +339,7 @@ func (q *Queries) WebhookInsert(ctx context.Context, arg WebhookInsertParams) (W
 		arg.Events,
 		arg.Format,
 		arg.Sealed,
+		arg.Shared,
 		arg.Most,
 	)
 	var i Webhook
@@ -240,12 +352,15 @@ func (q *Queries) WebhookInsert(ctx context.Context, arg WebhookInsertParams) (W
 		&i.CreatedAt,
 		&i.Disabled,
 		&i.PausedUntil,
+		&i.Shared,
+		&i.Repositories,
+		&i.RepositoriesAt,
 	)
 	return i, err
 }
 
 const webhookList = `-- name: WebhookList :many
-SELECT account_id, id, events, format, sealed, created_at, disabled, paused_until FROM webhooks WHERE account_id = $1 ORDER BY created_at, id
+SELECT account_id, id, events, format, sealed, created_at, disabled, paused_until, shared, repositories, repositories_at FROM webhooks WHERE account_id = $1 ORDER BY created_at, id
 `
 
 func (q *Queries) WebhookList(ctx context.Context, accountID uuid.UUID) ([]Webhook, error) {
@@ -266,6 +381,9 @@ func (q *Queries) WebhookList(ctx context.Context, accountID uuid.UUID) ([]Webho
 			&i.CreatedAt,
 			&i.Disabled,
 			&i.PausedUntil,
+			&i.Shared,
+			&i.Repositories,
+			&i.RepositoriesAt,
 		); err != nil {
 			return nil, err
 		}

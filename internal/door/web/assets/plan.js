@@ -114,7 +114,7 @@ const outdates = {
   "turn.started": ["conversation"], "turn.ended": ["conversation", "document"], "turn.waiting": [], "plan.stale": [],
   "text.delta": ["turn"], "text.reset": ["turn"], "tool.called": ["turn"], "tool.finished": ["turn"],
   "plan.saved": ["document"], "plan.sharing-changed": ["document"], "plan.status-changed": ["document"], "step.changed": ["document"],
-  "comment.created": ["document"], "comment.changed": ["document"], "review.submitted": ["document"],
+  "comment.created": ["document"], "comment.changed": ["document"], "review.submitted": ["document"], "review.requested": [],
 };
 
 /** @type {(type: string, data: string) => void} */
