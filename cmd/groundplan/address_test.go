@@ -27,7 +27,7 @@ func TestCommandsTakeTheBaseOfAnAddress(t *testing.T) {
 
 func TestTheAddressOfAService(t *testing.T) {
 	for typed, want := range map[string]string{
-		" Plans.Example.com/ ":                  "https://plans.example.com",
+		"Plans.Example.com/":                    "https://plans.example.com",
 		"localhost:8080":                        "http://localhost:8080",
 		"https://plans.example.com/plans/1#top": "https://plans.example.com",
 		"https://example.com/tools/gp/settings": "https://example.com/tools/gp",

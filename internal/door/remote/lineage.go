@@ -45,7 +45,8 @@ func (s Service) Find(ctx context.Context, local offline.Copy, target Target) (a
 // goesOnIn reports whether a successor is the same work, and not a port of it to another lasting branch or from one.
 func goesOnIn(predecessor, successor api.Plan) bool {
 	from, to := baseOf(predecessor), baseOf(successor)
-	return from.Is(to) || !from.IsLasting() && !(from.IsDefault() && to.IsLasting())
+	isPort := from.IsLasting() || from.IsDefault() && to.IsLasting()
+	return from.Is(to) || !isPort
 }
 
 // errUnrelated says that nothing is known which both a copy and a plan began from.

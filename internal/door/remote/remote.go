@@ -61,9 +61,9 @@ func (e *NoSuchPlanError) Error() string { return e.message }
 
 // whatToCheck is the same whether or not the plan exists, since the service does not say.
 func (s Service) whatToCheck(ctx context.Context) string {
-	who, credential := "the account", "This login"
+	who, subject := "the account", "This login"
 	if s.HasKey {
-		credential = "The key in GROUNDPLAN_KEY"
+		subject = "The key in GROUNDPLAN_KEY"
 	}
 	connected := "that account has connected GitHub, under Settings"
 	if me, err := s.GetMeWithResponse(ctx); err == nil && me.JSON200 != nil {
@@ -78,7 +78,7 @@ func (s Service) whatToCheck(ctx context.Context) string {
   - %s
   - its GitHub user can read the plan's repository
   - the plan is shared with that user by name, or with the repository's readers. "Everyone who can push" leaves out one who cannot`,
-		credential, who, s.URL, connected)
+		subject, who, s.URL, connected)
 }
 
 // Plan returns one, with its document.

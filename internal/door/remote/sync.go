@@ -84,7 +84,7 @@ func (s Service) merge(ctx context.Context, local offline.Copy, found api.Plan, 
 	}
 	base, err := s.commonWith(ctx, local, found, revision)
 	if errors.Is(err, errUnrelated) {
-		base, err = s.unrelatedBase(local, found, theirs)
+		err = s.requireNothingReplaced(local, found, theirs)
 	}
 	if err == nil && !base.IsEmpty() {
 		base, err = local.Shaped(base)
@@ -99,16 +99,16 @@ func (s Service) merge(ctx context.Context, local offline.Copy, found api.Plan, 
 	return merged, theirs, local.CanHold(merged)
 }
 
-// unrelatedBase lets a copy and a plan meet for the first time only if neither has a text that the other would replace.
-func (s Service) unrelatedBase(local offline.Copy, found api.Plan, theirs offline.Content) (offline.Content, error) {
+// requireNothingReplaced lets a copy and a plan meet for the first time only if neither has a text that the other would replace.
+func (s Service) requireNothingReplaced(local offline.Copy, found api.Plan, theirs offline.Content) error {
 	if theirs.IsEmpty() || local.Content.IsEmpty() || (offline.Content{Folder: theirs.Folder}).IsSame(offline.Content{Folder: local.Content.Folder}) {
-		return offline.Content{}, nil
+		return nil
 	}
 	name := local.Name
 	if name == offline.StandardInput {
 		name = "this text"
 	}
-	return offline.Content{}, fmt.Errorf("nothing was changed: the plan is at revision %d, and nothing says that %s has seen it.\n"+
+	return fmt.Errorf("nothing was changed: the plan is at revision %d, and nothing says that %s has seen it.\n"+
 		"Pull it into a new file, or read it at %s, bring in what should stay, and push with --plan %s --revision %[1]d",
 		found.Revision, name, s.PageOf(found.ID), found.ID)
 }

@@ -26,7 +26,7 @@ type driftPosition struct {
 
 var checkDrift = define(Tool{
 	Name:        CheckDrift,
-	Description: "Say what has become of the plan's citations on its branch.",
+	Description: "Say what became of the plan's citations on its branch.",
 }, func(ctx context.Context, c *call, arguments cursorArguments) (Result, error) {
 	var (
 		head source.Head

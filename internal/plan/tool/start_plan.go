@@ -33,7 +33,7 @@ func withOwnFields(err error) error {
 
 var startPlan = define(Tool{
 	Name:        "start_plan",
-	Description: "Start an empty plan at the head of the default branch, another, or a pull request.",
+	Description: "Start an empty plan on the default branch, another, or a pull request.",
 	Action:      plan.Writing, Kind: OnAccount, offered: isUnlimited,
 }, func(ctx context.Context, c *call, arguments startArguments) (Result, error) {
 	if arguments.Predecessor != "" {
