@@ -235,6 +235,11 @@ func wantEveryKindOfRowWhole(s storedScene) {
 	testkit.Equal(s.T, "what was delivered", delivered, record.PendingDeliveries)
 	mu.Unlock()
 	wantReleasedSenderIdle(s)
+	s.Must(s.site.SetBranch("trunk", head))
+	s.Must(s.site.SetDefaultBranch("trunk"))
+	testkit.Equal(s.T, "what it follows once another branch is the default", endingOf(joans), "trunk ")
+	joans.Do(http.MethodDelete, joans.Path(""), nil).Want(http.StatusOK)
+	testkit.Equal(s.T, "its deliveries, once it is deleted", apptest.Column[int](s.World, "SELECT 1 FROM deliveries WHERE plan_id = $1", joans.ID), nil)
 
 	adas := storedPlan(replica.Client("gpk_stored"))
 	share(adas, "private", "viewer", "grace:viewer")
@@ -246,6 +251,8 @@ func wantEveryKindOfRowWhole(s storedScene) {
 	testkit.Equal(s.T, "a turn of a stored conversation", outcome(hedys.Say("Go on")), "completed")
 	setStep(hedys, "next", "doing").Want(http.StatusOK)
 	testkit.Equal(s.T, "its standing after a write", standing(hedys), "in-progress colleague 3")
+	tryHandover(hedys, "grace").Want(http.StatusOK)
+	testkit.Equal(s.T, "and after a handover", standing(hedys.By(replica.Client("gpk_stored_grace"))), "in-progress colleague 3")
 }
 
 // wantReleasedSenderIdle holds that a replica with schema 16, which still runs during an upgrade, finds no delivery to send twice.

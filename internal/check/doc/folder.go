@@ -55,6 +55,14 @@ func FileMarkedBy(line string) string {
 	return ""
 }
 
+// FolderMarkedBy returns the path of the folder that a line gives, or "".
+func FolderMarkedBy(line string) string {
+	if mark := folderMark.FindStringSubmatch(line); mark != nil && mark[1] == "" && mark[2] == "folder" && isMarkable(mark[3]) {
+		return mark[3]
+	}
+	return ""
+}
+
 // PartsOf returns where the folder lies that a text is, and its parts in order. It has none unless the text is a folder.
 func PartsOf(text string) (folder string, parts []Part) {
 	if !strings.Contains(text, "<!-- groundplan: file ") {

@@ -126,8 +126,12 @@ func (s safeNodes) around(text []byte, node ast.Node) (before, after string) {
 		}
 		return "<br>", ""
 	case *ast.HTMLBlock:
-		if name := doc.FileMarkedBy(string(node.Lines().Value(text))); name != "" {
+		line := string(node.Lines().Value(text))
+		if name := doc.FileMarkedBy(line); name != "" {
 			return `<p class="file-name">` + escape([]byte(name)), "</p>"
+		}
+		if folder := doc.FolderMarkedBy(line); folder != "" {
+			return `<p class="folder-name">` + escape([]byte(folder+"/")), "</p>"
 		}
 		before = `<pre class="plain">` + escape(node.Lines().Value(text))
 		if node.HasClosure() {
