@@ -2261,7 +2261,10 @@ type Plan struct {
 	Owner              Member `json:"owner,omitempty,omitzero"`
 
 	// PlainText Set when the body or an assumption is past a limit of Markdown. It says which, and why.
-	PlainText     string              `json:"plainText,omitempty,omitzero"`
+	PlainText string `json:"plainText,omitempty,omitzero"`
+
+	// Port It was carried to or from a lasting branch, as a backport is. Its predecessor goes on, and does not list it as a successor.
+	Port          bool                `json:"port,omitempty,omitzero"`
 	PredecessorID *openapi_types.UUID `json:"predecessorId,omitempty"`
 	Progress      StepProgress        `json:"progress,omitempty,omitzero"`
 
@@ -2392,10 +2395,13 @@ type PlanSummary struct {
 	CreatedAt time.Time `json:"createdAt"`
 
 	// Freshness What had become of the plan's citations when they were last held against its base.
-	Freshness     Freshness           `json:"freshness,omitempty,omitzero"`
-	ID            openapi_types.UUID  `json:"id"`
-	Name          string              `json:"name"`
-	Owner         Member              `json:"owner,omitempty,omitzero"`
+	Freshness Freshness          `json:"freshness,omitempty,omitzero"`
+	ID        openapi_types.UUID `json:"id"`
+	Name      string             `json:"name"`
+	Owner     Member             `json:"owner,omitempty,omitzero"`
+
+	// Port It was carried to or from a lasting branch, as a backport is. Its predecessor goes on, and does not list it as a successor.
+	Port          bool                `json:"port,omitempty,omitzero"`
 	PredecessorID *openapi_types.UUID `json:"predecessorId,omitempty"`
 	Progress      StepProgress        `json:"progress,omitempty,omitzero"`
 

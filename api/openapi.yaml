@@ -1269,6 +1269,7 @@ components:
         base: { $ref: "#/components/schemas/PlanBase" }
         revision: { type: integer }
         predecessorId: { type: string, format: uuid, x-go-type-skip-optional-pointer: false }
+        port: { type: boolean, description: "It was carried to or from a lasting branch, as a backport is. Its predecessor goes on, and does not list it as a successor." }
         owner: { $ref: "#/components/schemas/Member" }
         role: { $ref: "#/components/schemas/Role" }
         status: { $ref: "#/components/schemas/PlanStatus" }

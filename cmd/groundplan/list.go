@@ -10,6 +10,7 @@ import (
 	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/door/offline"
 	"github.com/groundplan/groundplan/internal/door/remote"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 type listCommand struct {
@@ -73,12 +74,14 @@ func (c listCommand) plansIn(ctx context.Context, there remote.Service, view str
 func openAmong(plans []api.PlanSummary) []api.PlanSummary {
 	open, isSucceeded := []api.PlanSummary{}, map[api.PlanID]bool{}
 	for _, p := range plans {
-		if p.PredecessorID != nil {
+		if p.PredecessorID != nil && !p.Port {
 			isSucceeded[*p.PredecessorID] = true
 		}
 	}
 	for _, p := range plans {
-		if !isSucceeded[p.ID] && p.Status != api.PlanStatusDone && p.Status != api.PlanStatusArchived {
+		base := source.BaseRef{Branch: p.Base.Branch, Pull: p.Base.Pull}
+		awaitsMerge := !base.IsDefault() && !base.IsLasting() && p.Base.Ended.How == ""
+		if !isSucceeded[p.ID] && p.Status != api.PlanStatusArchived && (p.Status != api.PlanStatusDone || awaitsMerge) {
 			open = append(open, p)
 		}
 	}

@@ -121,11 +121,9 @@ func tellWritten(outcome remote.Outcome) {
 // tellConflicts returns the command's end.
 func tellConflicts(outcome remote.Outcome) error {
 	for _, place := range outcome.Conflicts {
-		tellLines(fmt.Sprintf("%s: conflict: revision %d changes the same lines", place, outcome.Plan.Revision))
+		tellLines(fmt.Sprintf("%s: conflict: this copy and revision %d change the same lines, or one deletes them", place, outcome.Plan.Revision))
 	}
-	for _, path := range outcome.Deleted {
-		tellLines("  deleted " + path)
-	}
+	tellWritten(outcome)
 	tellLines("Nothing was saved. Both sides are marked as Git does: keep what should stay, delete the marks, and push.")
 	return exitStatus(exitWrong)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -19,7 +20,7 @@ import (
 type pushCommand struct {
 	Path       string   `arg:"" help:"A plan in Markdown: a file, a folder, or - for standard input."`
 	Base       string   `placeholder:"BRANCH" help:"For a new plan or a successor: a branch, '#12' for a pull request, or the address of either. By default the clone's branch, if GitHub has it."`
-	Successor  bool     `help:"Start the plan's successor at the base's present commit, and save the text to that as it stands."`
+	Successor  bool     `help:"Start the plan's successor at the base's present commit, and save to that. The plan itself stays as it is."`
 	Share      bool     `help:"Let those who can push to the repository comment on it, review it and take its steps."`
 	Review     []string `placeholder:"LOGIN" help:"Ask these people for a review."`
 	Plan       string   `placeholder:"ID" help:"Save to this plan, given by its id or address, and not to the one that the file names or to a new one."`
@@ -64,7 +65,7 @@ func (c pushCommand) Run(ctx context.Context) error {
 	tellLines(p.there.Overlaps(ctx, outcome.Plan.ID)...)
 	tellLines(p.there.News(ctx, outcome)...)
 	if err := p.share(ctx, outcome.Plan.ID); err != nil {
-		return fmt.Errorf("the plan is saved, but not shared: %w", err)
+		return fmt.Errorf("the plan is saved, but could not %w", err)
 	}
 	return nil
 }
@@ -79,6 +80,9 @@ func (c pushCommand) prepare(ctx context.Context) (p pushing, err error) {
 	}
 	if p.copy.Content.IsEmpty() {
 		return p, fmt.Errorf("%s has no text in Markdown", c.Path)
+	}
+	if err := p.copy.RequireWhole(); err != nil {
+		return p, err
 	}
 	if p.clone, err = clone.Open(ctx, c.Repo, ""); err != nil {
 		return p, err
@@ -100,20 +104,20 @@ func (p pushing) push(ctx context.Context) (remote.Outcome, error) {
 	if err != nil {
 		return remote.Outcome{}, err
 	}
-	outcome, err := p.there.Push(ctx, p.copy, found, p.Revision)
-	if err != nil || !p.Successor || len(outcome.Conflicts) > 0 {
-		return outcome, err
+	if !p.Successor {
+		return p.there.Push(ctx, p.copy, found, p.Revision)
 	}
-	if outcome.NotWritten != nil && p.Path != offline.StandardInput {
-		return outcome, fmt.Errorf("the plan is saved, but has no successor: %w", outcome.NotWritten)
+	if p.Path == offline.StandardInput || p.Revision != 0 {
+		return remote.Outcome{}, errors.New("--successor takes a file or a folder that names its plan, and no --revision")
 	}
 	bases, err := p.bases(ctx, source.Repository{Owner: found.Repository.Owner, Name: found.Repository.Name})
 	if err != nil {
-		return outcome, err
+		return remote.Outcome{}, err
 	}
-	tell("The plan stays at %s, with revision %d.\n", remote.Place(found), outcome.Plan.Revision)
-	outcome.Copy.PlaceIn(p.clone)
-	return p.there.PushToSuccessor(ctx, outcome.Copy, outcome.Plan, bases)
+	if len(bases.Likely) > 0 && bases.Likely[0] == found.Base.Branch { // the service knows where that is, also once it is merged
+		bases.Likely = nil
+	}
+	return p.there.PushToSuccessor(ctx, p.copy, found, bases)
 }
 
 func (p pushing) pushToNew(ctx context.Context) (remote.Outcome, error) {
@@ -146,6 +150,8 @@ func (p pushing) bases(ctx context.Context, repository source.Repository) (remot
 	switch {
 	case named != "" && p.Base != "":
 		return remote.Bases{}, errors.New("both --repository and --base name a base; give --repository as OWNER/NAME")
+	case p.Base == "HEAD": // which on GitHub would be the default branch
+		return remote.Bases{Named: cmp.Or(p.clone.Branch(ctx), string(p.clone.Head(ctx)))}, nil
 	case named+p.Base != "":
 		return remote.Bases{Named: named + p.Base}, nil
 	}
@@ -186,7 +192,7 @@ func (p pushing) find(ctx context.Context) (found api.Plan, err error) {
 
 func (p pushing) tellSaved(outcome remote.Outcome) {
 	switch {
-	case outcome.WasLinked.Plan != outcome.Plan.ID && p.Successor:
+	case p.Successor:
 		tell("Started the successor, with revision %d on %s\n", outcome.Plan.Revision, remote.Place(outcome.Plan))
 	case outcome.IsSaved():
 		tell("Saved revision %d on %s\n", outcome.Plan.Revision, remote.Place(outcome.Plan))

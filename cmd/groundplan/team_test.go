@@ -165,6 +165,39 @@ func TestTwoPeopleAndAnAgentEditOnePlanOnAStackedBranch(t *testing.T) {
 	testkit.Lacks(t, ada.read("plan.md"), "branch:")
 }
 
+func TestAFileGoesOnToItsSuccessor(t *testing.T) {
+	m := newTeam(t)
+	ada := m.join("ada")
+	ada.git("switch", "--quiet", "--create", "work")
+	ada.write("order/fee.go", "package order\n\nfunc Fee() int { return 1 }\n")
+	ada.commit()
+	ada.git("push", "--quiet", "origin", "work")
+	ada.write("plan.md", "# Fees\n\n`Fee` (`order/fee.go:3`) is flat.\n\nOne.\n\nTwo.\n\n- [ ] Modify `order/fee.go`\n")
+	first, _ := ada.pushed("plan.md")
+	testkit.Contains(t, ada.says(0, "verify", "plan.md"), "pinned after all of this work")
+	ada.write("other.md", ada.read("plan.md"))
+	ada.replace("order/fee.go", "\nfunc", "\n// Fee is flat.\nfunc")
+	ada.git("commit", "--quiet", "--all", "--message", "Move it down")
+	ada.git("push", "--quiet", "origin", "work")
+	m.origin.git("merge", "--quiet", "work")
+
+	ada.replace("plan.md", "One.", "Mine.")
+	_, told := ada.pushed("plan.md", "--successor")
+	testkit.Contains(t, told, "acme/shop · main @", "0 errors")
+	testkit.Contains(t, ada.read("plan.md"), "order/fee.go:4", "Mine.")
+	testkit.Equal(t, "revisions of the plan that is left", first.Now().Revision, 1)
+
+	late := first.Want("saved", "edit_plan", apptest.Args{"edits": []apptest.Args{{"old": "Two.", "new": "Late."}}})
+	testkit.Contains(t, late.Message, "has a successor")
+	second, told := ada.pushed("other.md")
+	testkit.Contains(t, told, "now follows the plan's successor")
+	testkit.Contains(t, second.Now().Document.Body, "order/fee.go:4", "Mine.", "Late.")
+
+	front, _, _ := strings.Cut(ada.read("other.md"), "# Fees")
+	ada.write("other.md", front+"# Something else\n")
+	testkit.Contains(t, ada.says(0, "push", "other.md"), `That replaced all the text of "Fees"`)
+}
+
 func TestABackportVerifiesWithNothingUnplanned(t *testing.T) {
 	m := newTeam(t)
 	m.origin.git("switch", "--quiet", "--create", "release/2")
@@ -231,7 +264,9 @@ func TestAFolderIsOnePlanOnTheService(t *testing.T) {
 		testkit.Equal(t, name, ada.read("elsewhere/"+name), ada.read("specs/001-fees/"+name))
 	}
 	testkit.Contains(t, ada.says(0, "push", "elsewhere"), "Nothing to save")
-	testkit.Contains(t, ada.says(1, "push", "elsewhere/plan.md"), "give the folder")
+	for _, part := range []string{"plan.md", "tasks.md", "checklists"} {
+		testkit.Contains(t, ada.says(1, "push", "elsewhere/"+part), "give the folder")
+	}
 	testkit.Contains(t, ada.says(1, "pull", plan.ID.String(), "--into", "one.md"), "give the folder")
 
 	ada.must(os.Remove(ada.path("elsewhere/research.md")))

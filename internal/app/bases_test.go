@@ -220,7 +220,11 @@ func TestABackportHasNothingUnplanned(t *testing.T) {
 	s.mergePull(s.openPull("original", "main"), githubfake.Squash)
 	driftOf(s.plan)
 	testkit.Equal(t, "the original", s.plan.Now().Status, "done")
-	testkit.Equal(t, "a successor where that work is not", successorOf(s.plan, args{"base": args{"branch": "release/2"}}).Now().Progress.Closed, 0)
+	port := successorOf(s.plan, args{"base": args{"branch": "release/2"}}).Now()
+	testkit.Equal(t, "a port to where that work is not", fmt.Sprint(port.Port, port.Progress.Closed), "true 0")
+	testkit.Equal(t, "the original's successors", len(s.plan.Now().SuccessorIds), 0)
+	setStep(s.plan, "s1", "todo").Want(http.StatusOK)
+	testkit.Contains(t, s.plan.Do(http.MethodPost, s.plan.Path("/successor"), args{"base": args{"branch": "gone"}}).Failure(400).Message, "has no branch")
 }
 
 func TestAChangeDoesNotAnswerForTheEarlierWorkOnItsBase(t *testing.T) {
@@ -243,4 +247,24 @@ func TestAChangeDoesNotAnswerForTheEarlierWorkOnItsBase(t *testing.T) {
 	}
 	s.repo.MustPush("feature", githubfake.Text("src/extra.go", "package order\n"))
 	testkit.Equal(t, "with more", verdictOn(plan, fmt.Sprint("pull=", own)), "true [src/order.go] [src/extra.go]")
+}
+
+func TestASquashedStackBringsNothingUnplanned(t *testing.T) {
+	s := newScene(t, shop)
+	s.branchOff("main", "lower", fees)
+	s.branchOff("lower", "upper", githubfake.Text("src/early.go", "package order\n"))
+	plan := s.startOn(args{"branch": "upper"})
+	save(plan, editTotal)
+	s.repo.MustPush("upper", orderReturning(1))
+	s.mergePull(s.openPull("upper", "lower"), githubfake.Squash)
+	testkit.Equal(t, "the lower pull request", verdictOn(plan, fmt.Sprint("pull=", s.openPull("lower", "main"))), "true [src/order.go] []")
+}
+
+func TestAPlanThatIsPinnedAfterItsWorkIsHeldToTheWholeBranch(t *testing.T) {
+	s := newScene(t, shop)
+	s.branchOff("main", "feature", fees, orderReturning(1), githubfake.Text("stray.txt", "x"))
+	plan := s.startOn(args{"branch": "feature"})
+	save(plan, editTotal+"- [ ] Create `src/fees.go`\n")
+	testkit.Contains(t, verdictOn(plan, fmt.Sprint("pull=", s.openPull("feature", "main"))),
+		"true [src/fees.go src/order.go] [stray.txt]The plan was pinned after all of this work")
 }

@@ -34,9 +34,11 @@ type Summary struct {
 	Base        source.BaseRef
 	Revision    int
 	Predecessor *ID
-	LastEvent   int64 // 0 in a list
-	CreatedAt   time.Time
-	UpdatedAt   time.Time
+	// IsPort says that it is on another line of work than its predecessor, which goes on and does not count it as a successor.
+	IsPort    bool
+	LastEvent int64 // 0 in a list
+	CreatedAt time.Time
+	UpdatedAt time.Time
 
 	Owner account.Member
 	// Role is the caller's.

@@ -13,6 +13,7 @@ import (
 // Inheritance is what a successor starts with, beside its predecessor's name and sharing.
 type Inheritance struct {
 	Head     source.Head
+	IsPort   bool
 	Document Document
 	// Served are the lines of the Head that count as read.
 	Served  []source.Excerpt
@@ -44,7 +45,7 @@ func (h *Handle) StartSuccessor(ctx context.Context, idempotencyKey string, base
 		return Plan{}, fault.New(fault.Conflict, "With its citations flagged the document would be too long, so shorten it first: %s", err)
 	}
 	successor := startedAt(inherited.Head, uuid.New(), h.Name)
-	successor.Predecessor = &h.ID
+	successor.Predecessor, successor.IsPort = &h.ID, inherited.IsPort
 	inherit := func(ctx context.Context, predecessor, created Lock) error {
 		_, err := apply(ctx, predecessor, h.caller, func(ctx context.Context, from *Tx) (*News, error) {
 			_, err := apply(ctx, created, h.caller, func(ctx context.Context, to *Tx) (*News, error) {

@@ -9,7 +9,9 @@ ALTER TABLE plans
     ADD COLUMN IF NOT EXISTS base_ahead boolean NOT NULL DEFAULT false,
     -- How the base had ended at the last comparison, if it had, and the branch where its work went.
     ADD COLUMN IF NOT EXISTS base_ended text NOT NULL DEFAULT '',
-    ADD COLUMN IF NOT EXISTS base_went_to text NOT NULL DEFAULT '';
+    ADD COLUMN IF NOT EXISTS base_went_to text NOT NULL DEFAULT '',
+    -- It was carried from its predecessor to another line of work, as a backport is, so that the predecessor goes on beside it.
+    ADD COLUMN IF NOT EXISTS is_port boolean NOT NULL DEFAULT false;
 
 -- A command that waits for someone to sign it in. No account is involved yet, so this is no account's data.
 CREATE TABLE IF NOT EXISTS oauth_logins (

@@ -1,8 +1,8 @@
 -- name: PlanInsert :one
 INSERT INTO plans (account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, request_key, request_digest, predecessor_id,
-    base_branch, base_pull, base_ahead, base_ended, base_went_to, fresh_head, fresh_at)
+    base_branch, base_pull, base_ahead, base_ended, base_went_to, is_port, fresh_head, fresh_at)
 VALUES (@account_id, @id, @name, @repository_id, @repository_owner, @repository_name, @branch, @commit_id, @request_key, @request_digest, @predecessor_id,
-    @base_branch, @base_pull, @base_ahead, @base_ended, @base_went_to, @commit_id, now())
+    @base_branch, @base_pull, @base_ahead, @base_ended, @base_went_to, @is_port, @commit_id, now())
 ON CONFLICT (account_id, request_key) WHERE request_key IS NOT NULL DO NOTHING
 RETURNING id;
 
@@ -11,7 +11,7 @@ SELECT id, request_digest FROM plans WHERE account_id = @account_id AND request_
 
 -- name: PlanGet :one
 SELECT sqlc.embed(p), c.citations, coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions,
-    ARRAY(SELECT s.id FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id ORDER BY s.created_at)::uuid[] AS successors
+    ARRAY(SELECT s.id FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id AND NOT s.is_port ORDER BY s.created_at)::uuid[] AS successors
 FROM plans p
 LEFT JOIN revisions r ON r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision
 LEFT JOIN citations c ON c.account_id = p.account_id AND c.plan_id = p.id AND c.revision = p.revision
@@ -34,7 +34,7 @@ WHERE p.account_id = @account_id
   AND (@status::text = '' OR p.status = @status::text)
   AND (@repository::text = '' OR lower(p.repository_owner || '/' || p.repository_name) = @repository::text)
   AND (@open_on::bigint = 0 OR p.repository_id = @open_on::bigint AND p.status NOT IN ('done', 'archived')
-      AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id))
+      AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id AND NOT s.is_port))
   AND (@patterns::text[] IS NULL OR p.name || ' ' || coalesce(
       (SELECT r.body FROM revisions r WHERE r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision), ''
   ) ILIKE ALL (@patterns::text[]))
@@ -62,7 +62,7 @@ FROM plans p LEFT JOIN github_connections c ON c.account_id = p.account_id
 WHERE p.account_id = @account_id AND p.id = @id;
 
 -- name: PlanSuccessors :many
-SELECT id FROM plans WHERE account_id = @account_id AND predecessor_id = @predecessor_id::uuid ORDER BY created_at;
+SELECT id FROM plans WHERE account_id = @account_id AND predecessor_id = @predecessor_id::uuid AND NOT is_port ORDER BY created_at;
 
 -- name: StoredBytes :one
 SELECT coalesce(sum(stored_bytes), 0)::bigint FROM plans WHERE account_id = @account_id;

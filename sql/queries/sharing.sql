@@ -26,7 +26,7 @@ WHERE p.shared AND p.id = ANY (ARRAY(SELECT id FROM reached)) AND p.account_id <
   AND (@status::text = '' OR p.status = @status::text)
   AND (@repository::text = '' OR lower(p.repository_owner || '/' || p.repository_name) = @repository::text)
   AND (@open_on::bigint = 0 OR p.repository_id = @open_on::bigint AND p.status NOT IN ('done', 'archived')
-      AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id))
+      AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id AND NOT s.is_port))
   AND (@patterns::text[] IS NULL OR p.name || ' ' || coalesce(
       (SELECT r.body FROM revisions r WHERE r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision), ''
   ) ILIKE ALL (@patterns::text[]))

@@ -10,7 +10,8 @@ WHERE p.account_id = @account_id AND p.id = @plan_id;
 
 -- name: WatchingAccounts :many
 -- A push to another branch than the default one concerns only the plans that follow such a branch, or may.
-SELECT DISTINCT account_id FROM plans WHERE repository_id = @repository_id AND status NOT IN ('done', 'archived')
+SELECT DISTINCT account_id FROM plans WHERE repository_id = @repository_id
+  AND status <> 'archived' AND (status <> 'done' OR (base_branch <> '' OR base_pull <> 0) AND base_ended = '')
   AND (@is_to_default::boolean OR base_branch <> '' OR base_pull <> 0);
 
 -- name: WatchedPlans :many
@@ -29,8 +30,9 @@ FROM plans p
 LEFT JOIN watched_paths w ON w.account_id = p.account_id AND w.plan_id = p.id AND w.revision = p.revision
 LEFT JOIN citations c ON c.account_id = p.account_id AND c.plan_id = p.id AND c.revision = p.revision
     AND jsonb_typeof(c.citations -> 'citations') = 'array'
-WHERE p.account_id = @account_id AND p.repository_id = @repository_id AND p.status NOT IN ('done', 'archived')
-  AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id)
+WHERE p.account_id = @account_id AND p.repository_id = @repository_id
+  AND p.status <> 'archived' AND (p.status <> 'done' OR (p.base_branch <> '' OR p.base_pull <> 0) AND p.base_ended = '')
+  AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id AND NOT s.is_port)
   AND EXISTS (SELECT FROM accounts a WHERE a.id = @account_id AND a.disabled_at IS NULL AND a.unlisted_at IS NULL)
 ORDER BY p.updated_at DESC;
 

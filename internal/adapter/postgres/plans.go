@@ -26,7 +26,7 @@ func (db *DB) CreatePlan(ctx context.Context, ref plan.Ref, created plan.Summary
 		AccountID: owner, ID: created.ID, Name: created.Name, Branch: created.Branch,
 		CommitID: string(created.Commit), PredecessorID: created.Predecessor,
 		RepositoryID: created.Repository.ID, RepositoryOwner: created.Repository.Owner, RepositoryName: created.Repository.Name,
-		BaseBranch: created.Base.Branch, BasePull: created.Base.Pull, BaseAhead: created.Base.IsAhead,
+		BaseBranch: created.Base.Branch, BasePull: created.Base.Pull, BaseAhead: created.Base.IsAhead, IsPort: created.IsPort,
 		BaseEnded: string(created.Freshness.Ended.How), BaseWentTo: created.Freshness.Ended.WentTo,
 	}
 	if request.Key != "" {
@@ -151,7 +151,7 @@ func toSummary(row query.Plan) plan.Summary {
 			Repository: source.Repository{ID: row.RepositoryID, Owner: row.RepositoryOwner, Name: row.RepositoryName},
 			Commit:     source.ObjectID(row.CommitID),
 		},
-		Base:      source.BaseRef{Branch: row.BaseBranch, Pull: row.BasePull, IsAhead: row.BaseAhead},
+		Base: source.BaseRef{Branch: row.BaseBranch, Pull: row.BasePull, IsAhead: row.BaseAhead}, IsPort: row.IsPort,
 		CreatedAt: row.CreatedAt.UTC(), UpdatedAt: row.UpdatedAt.UTC(),
 		Owner: account.Member{Account: row.AccountID, GitHubID: row.OwnerUser, Login: row.OwnerLogin}, IsShared: row.Shared,
 		Reach: plan.Reach{

@@ -70,7 +70,7 @@ func (s *server) ListReads(c echo.Context, id api.PlanID, params api.ListReadsPa
 
 func toSummary(p plan.Summary) api.PlanSummary {
 	return api.PlanSummary{
-		ID: p.ID, Name: p.Name, Revision: p.Revision, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, PredecessorID: p.Predecessor,
+		ID: p.ID, Name: p.Name, Revision: p.Revision, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, PredecessorID: p.Predecessor, Port: p.IsPort,
 		Repository: api.PinnedRepository{Owner: p.Repository.Owner, Name: p.Repository.Name, Branch: p.Branch, Commit: string(p.Commit)},
 		Base:       toBase(p), Owner: api.Member{Login: p.Owner.Login}, Role: api.Role(p.Role),
 		Status: api.PlanStatus(p.Status), Approval: api.Approval(p.Approval), ApprovedRevision: p.ApprovedRevision,
@@ -89,7 +89,7 @@ func toPlan(p plan.Plan) api.Plan {
 	summary := toSummary(p.Summary)
 	return api.Plan{
 		ID: p.ID, Name: p.Name, Repository: summary.Repository, Base: summary.Base, Revision: p.Revision, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt,
-		Document: toDocument(p.Document), PredecessorID: p.Predecessor, PlainText: p.PlainText, ContentWithheld: p.Withheld,
+		Document: toDocument(p.Document), PredecessorID: p.Predecessor, Port: p.IsPort, PlainText: p.PlainText, ContentWithheld: p.Withheld,
 		Owner: summary.Owner, Role: summary.Role, Status: summary.Status, Approval: summary.Approval, ApprovedRevision: p.ApprovedRevision,
 		SuccessorIds: append([]plan.ID{}, p.Successors...), Progress: summary.Progress, Freshness: summary.Freshness,
 		Citations:    mapSlice(p.Citations, toCitation),

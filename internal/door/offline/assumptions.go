@@ -34,22 +34,9 @@ type assumptionList struct {
 // cutAssumptions returns a text without its list of assumptions, and that list.
 func cutAssumptions(text string) (rest string, list assumptionList, err error) {
 	lines := strings.SplitAfter(text, "\n")
-	indexOf := func(mark string, from int) int {
-		if at := slices.IndexFunc(lines[from:], func(line string) bool { return strings.TrimRight(line, " \t\n") == mark }); at >= 0 {
-			return from + at
-		}
-		return -1
-	}
-	start := indexOf(assumptionsMark, 0)
-	if start < 0 {
-		return doc.UnescapeMarks(text, listMark), list, nil
-	}
-	end := indexOf(endMark, start)
-	switch {
-	case end < 0:
-		return "", list, fmt.Errorf("the line %s is missing after the assumptions", endMark)
-	case indexOf(assumptionsMark, start+1) >= 0:
-		return "", list, fmt.Errorf("it has the line %s twice; make one list of the two", assumptionsMark)
+	start, end, err := findAssumptions(lines)
+	if err != nil || start < 0 {
+		return doc.UnescapeMarks(text, listMark), list, err
 	}
 	list.exists = true
 	if list.entries, err = readAssumptions(lines[start+1 : end]); err != nil {
@@ -60,6 +47,41 @@ func cutAssumptions(text string) (rest string, list assumptionList, err error) {
 		rest = doc.WithLastLineEnded(rest) + after
 	}
 	return doc.UnescapeMarks(rest, listMark), list, nil
+}
+
+// findAssumptions returns the lines of the two marks, or -1. In a block of code they are an example, unless the list ends the text:
+// a plan may leave its last block open.
+func findAssumptions(lines []string) (start, end int, err error) {
+	var starts []int
+	lastStart, lastWritten, isCode := -1, 0, false
+	for i, line := range lines {
+		switch line = strings.TrimRight(line, " \t\n"); {
+		case line == "":
+			continue
+		case line == assumptionsMark:
+			if lastStart = i; !isCode {
+				starts = append(starts, i)
+			}
+		case codeFence.MatchString(line):
+			isCode = !isCode
+		}
+		lastWritten = i
+	}
+	endOf := func(start int) int {
+		return start + slices.IndexFunc(lines[start:], func(line string) bool { return strings.TrimRight(line, " \t\n") == endMark })
+	}
+	if starts == nil && lastStart >= 0 && endOf(lastStart) == lastWritten {
+		starts = []int{lastStart}
+	}
+	switch {
+	case starts == nil:
+		return -1, -1, nil
+	case len(starts) > 1:
+		return -1, -1, fmt.Errorf("it has the line %s twice; make one list of the two", assumptionsMark)
+	case endOf(starts[0]) < starts[0]:
+		return -1, -1, fmt.Errorf("the line %s is missing after the assumptions", endMark)
+	}
+	return starts[0], endOf(starts[0]), nil
 }
 
 func readAssumptions(lines []string) (entries []plan.Entry, err error) {
@@ -101,11 +123,14 @@ func itemOf(entry plan.Entry) string {
 	return "- " + EvenText(strings.ReplaceAll(text, "\n", "\n  ")) + "\n"
 }
 
-// withAssumptions reverses cutAssumptions, given the lines of the list.
+// withAssumptions reverses cutAssumptions, given the lines of the list. It escapes the text's own marks only if they would be misread.
 func withAssumptions(text, items string) string {
-	text = doc.EscapeMarks(text, listMark)
-	if items == "" {
-		return text
+	list := ""
+	if items != "" {
+		list = "\n" + assumptionsMark + "\n" + assumptionsHeading + "\n\n" + items + "\n" + endMark + "\n"
 	}
-	return text + "\n" + assumptionsMark + "\n" + assumptionsHeading + "\n\n" + items + "\n" + endMark + "\n"
+	if rest, _, err := cutAssumptions(text + list); err == nil && rest == text {
+		return text + list
+	}
+	return doc.EscapeMarks(text, listMark) + list
 }

@@ -95,7 +95,14 @@ func (c *Copy) add(file File) error {
 		}
 	}
 	if line := conflictIn(file.text); line > 0 {
-		return fmt.Errorf("%s:%d: a conflict is still marked here; keep what should stay, and delete the marks", file.Name, line)
+		advice := "keep what should stay"
+		if len(linkKey.FindAllStringIndex(file.text, 2)) == 2 { // Git has merged two copies
+			advice += `, and of the two keys "groundplan" the one with the later revision`
+		}
+		return fmt.Errorf("%s:%d: a conflict is still marked here; %s, and delete the marks", file.Name, line, advice)
+	}
+	if line := file.strayByteAt(); line > 0 {
+		return fmt.Errorf("%s:%d: this line is not UTF-8, as the rest of the file is; type its odd character again", file.Name, line)
 	}
 	link, err := file.Link()
 	if err != nil {
@@ -121,6 +128,34 @@ func (c *Copy) add(file File) error {
 	return nil
 }
 
+// maxDepthInFolder is how far above a file the link of its folder is looked for.
+const maxDepthInFolder = 4
+
+// RequireWhole refuses a copy that names no plan, but is part of a folder that does. Pushed alone, it would start a second plan.
+func (c Copy) RequireWhole() error {
+	if c.Link != (Link{}) || c.Name == StandardInput {
+		return nil
+	}
+	folder := c.Name
+	for range maxDepthInFolder {
+		folder = filepath.Join(folder, "..")
+		entries, _ := os.ReadDir(folder) // what cannot be read names no plan
+		for _, entry := range entries[:min(len(entries), doc.MaxFolderFiles)] {
+			if !entry.Type().IsRegular() || !isMarkdown(entry.Name()) {
+				continue
+			}
+			file, _ := ReadFile(filepath.Join(folder, entry.Name()))
+			if link, _ := file.Link(); link.OfFolder {
+				return fmt.Errorf("%s is part of the plan in %s; give the folder", c.Name, folder)
+			}
+		}
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
+			break
+		}
+	}
+	return nil
+}
+
 // PlaceIn notes where a folder lies in a clone, so that the service can tell the plan's own files from the repository's.
 func (c *Copy) PlaceIn(local *clone.Clone) {
 	if path, isInside := local.PathOf(c.Name); c.IsFolder && isInside {
@@ -133,7 +168,7 @@ func (c Copy) Title() string {
 	if !c.IsFolder {
 		return c.files[""].Title()
 	}
-	if len(c.Content.Files) > 0 {
+	if len(c.Content.Files) > 0 && c.Content.Files[0].Name != "requirements.md" { // which always has the same heading
 		first := c.files[c.Content.Files[0].Name]
 		if title := first.Title(); strings.Contains("\n"+first.text, "\n# "+title) { // a lesser heading, such as "Why", names no plan
 			return title

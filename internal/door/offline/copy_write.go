@@ -52,6 +52,9 @@ func (c Copy) Write(merged Merged, link Link) (written Written, err error) {
 	}
 	for i := 0; i < len(rewrites) && err == nil; i++ {
 		err = c.put(rewrites[i], &written)
+		if line := conflictIn(rewrites[i].text); line > 0 && merged.Conflicts > 0 {
+			written.Conflicts = append(written.Conflicts, placeOf(c.pathOf(rewrites[i].name), line))
+		}
 	}
 	if _, isKept := merged.textOf(c.linkedIn); err == nil && c.Link != (Link{}) && !isKept && linked.name != c.linkedIn {
 		err = c.remove(c.linkedIn, &written)
@@ -77,6 +80,7 @@ func (c Copy) rewrites(merged Merged, link Link) (rewrites []rewrite, err error)
 		}
 		if file.Name == anchor {
 			own = link
+			own.OfFolder = c.IsFolder
 		}
 		next, err := c.rewriteOf(file, items, own)
 		if err != nil {
@@ -124,9 +128,6 @@ func (c Copy) put(next rewrite, written *Written) (err error) {
 	}
 	if next.isChanged {
 		written.Changed = append(written.Changed, path)
-	}
-	if line := conflictIn(next.text); line > 0 {
-		written.Conflicts = append(written.Conflicts, placeOf(path, line))
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/groundplan/groundplan/internal/base/linediff"
 	"github.com/groundplan/groundplan/internal/check/doc"
@@ -91,6 +92,27 @@ func (f File) Title() string {
 		return "Plan"
 	}
 	return strings.TrimSuffix(filepath.Base(f.Name), ".md")
+}
+
+// strayByteAt returns the line of the first byte that keeps a file from being UTF-8, if it has more characters that are. Otherwise it is 0.
+// Any other encoding would garble those.
+func (f File) strayByteAt() (line int) {
+	sound, stray := 0, 0
+	for at := 0; f.decoded.Encoding != source.UTF8 && at < len(f.saved); {
+		char, size := utf8.DecodeRune(f.saved[at:])
+		if size > 1 {
+			sound++
+		} else if char == utf8.RuneError {
+			if stray++; stray == 1 {
+				line = bytes.Count(f.saved[:at], []byte("\n")) + 1
+			}
+		}
+		at += size
+	}
+	if sound <= stray || bytes.IndexByte(f.saved, 0) >= 0 {
+		return 0
+	}
+	return line
 }
 
 // rewrite replaces the file with a text.

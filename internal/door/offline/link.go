@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
@@ -24,6 +25,8 @@ type Link struct {
 	Commit   source.ObjectID
 	// Branch is the plan's base, or "" for the default branch.
 	Branch string
+	// OfFolder says that the plan is the whole folder that the file is in, or is below.
+	OfFolder bool
 }
 
 // lineRange is some lines of a file, counted from 0 and without the end.
@@ -62,6 +65,7 @@ func (f File) Link() (Link, error) {
 		Groundplan struct {
 			Plan, Commit, Branch string
 			Revision             int
+			Folder               bool
 		}
 	}
 	found, decode := f.front(), yaml.Unmarshal
@@ -78,6 +82,7 @@ func (f File) Link() (Link, error) {
 			f.Name, found.link.start+1)
 	}
 	link := Link{Plan: id, Revision: keys.Groundplan.Revision, Commit: source.ObjectID(keys.Groundplan.Commit), Branch: keys.Groundplan.Branch}
+	link.OfFolder = keys.Groundplan.Folder
 	if !link.Commit.Valid() { // they go into Git's commands, and the next push writes them again
 		link.Commit = ""
 	}
@@ -107,14 +112,18 @@ func (l Link) line(isTOML bool) string {
 	if l == (Link{}) {
 		return ""
 	}
-	format, branch := "groundplan: {plan: %s, revision: %d, commit: %q%s}\n", ", branch: %q"
+	format, equals := "groundplan: {plan: %s, revision: %d, commit: %q%s}\n", ": "
 	if isTOML {
-		format, branch = "groundplan = {plan = %q, revision = %d, commit = %q%s}\n", ", branch = %q"
+		format, equals = "groundplan = {plan = %q, revision = %d, commit = %q%s}\n", " = "
 	}
-	if l.Branch == "" {
-		return fmt.Sprintf(format, l.Plan, l.Revision, l.Commit, "")
+	more := ""
+	if l.Branch != "" {
+		more = ", branch" + equals + strconv.Quote(l.Branch)
 	}
-	return fmt.Sprintf(format, l.Plan, l.Revision, l.Commit, fmt.Sprintf(branch, l.Branch))
+	if l.OfFolder {
+		more += ", folder" + equals + "true"
+	}
+	return fmt.Sprintf(format, l.Plan, l.Revision, l.Commit, more)
 }
 
 // withLink returns the file's text with a link in place of any that it has. No other line changes.
@@ -141,7 +150,13 @@ var (
 
 // unfenced returns the text that is to replace the file's: a body, whose front matter is that again, and a link.
 func (f File) unfenced(body string, link Link) string {
-	old, block := f.front(), fencedMatter.FindStringSubmatch(body)
+	old := f.front()
+	if own := fencedMatter.FindString(bodyOf(f.text)); old.hasOtherKeys && own != "" && !fencedMatter.MatchString(body) {
+		if above, below, isThere := strings.Cut(body, "\n"+own); isThere { // somebody has typed above it, where a file can have nothing
+			body = own + above + "\n" + below
+		}
+	}
+	block := fencedMatter.FindStringSubmatch(body)
 	isMatter := block != nil && !matterEnd.MatchString(block[1])
 	if isMatter && !old.hasOtherKeys { // it may be what it looks like, above all if the file has it so
 		isMatter = !fencedMatter.MatchString(f.withoutLink()) && doc.FrontMatter.MatchString("---\n"+block[1]+"---\n")

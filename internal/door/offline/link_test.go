@@ -96,6 +96,12 @@ func TestAMergeKeepsTheFilesForm(t *testing.T) {
 	c := opened(t, savedAs(t, latin(french+french)))
 	testkit.Contains(t, c.CanHold(c.Merge(c.Content, replacing("café", "☕")(c.Content), "")).Error(), "save it as UTF-8")
 
+	const example = "```\n" + assumptionsMark + "\n- An example\n" + endMark + "\n```\n"
+	name := savedAs(t, "---\ntitle: A\n---\n"+example)
+	testkit.Equal(t, "a line above the front matter, and marks in code", pulled(t, name, replacing("", "Above.\n")),
+		"---\n"+yamlLink+"\ntitle: A\n---\nAbove.\n"+example)
+	testkit.Equal(t, "assumptions", opened(t, name).Content.Assumptions, nil)
+
 	pasted := func(Content) Content { return ContentOf("---\n"+yamlLink+"\nstatus: new\n---\n# A\n", nil) }
 	testkit.Equal(t, "a file that was pasted into the editor", pulled(t, savedAs(t, ""), pasted), "---\n"+yamlLink+"\nstatus: new\n---\n# A\n")
 }
@@ -113,7 +119,7 @@ func TestALinkIsReadAsFormattersWriteIt(t *testing.T) {
 }
 
 func TestAssumptionsComeBackAsTheyWere(t *testing.T) {
-	const body = "# A\n<!-- groundplan: assumptions -->\n- Only quoted\n<!-- groundplan: end -->"
+	const body = "# A\n<!-- groundplan: assumptions -->\n- Only quoted\n<!-- groundplan: end -->\n```\nLeft open"
 	entries := []plan.Entry{
 		{Text: "Cents only", IsTicked: true}, {Text: "Two\n\n- lines\n# and\n    more"}, {Text: "It says (confirmed)"},
 		{Text: "It says (unconfirmed)", IsTicked: true}, {Text: "x\n" + endMark}, {Text: "- A dash"},
@@ -126,11 +132,13 @@ func TestAssumptionsComeBackAsTheyWere(t *testing.T) {
 
 func TestAFileThatCannotBePushedSaysWhy(t *testing.T) {
 	for text, why := range map[string]string{
-		"---\na: 1\ngroundplan: yes\n---\n":                    `plan.md:3: the key "groundplan" must be`,
-		"A\n<<<<<<< HEAD\nB\n=======\nC\n>>>>>>> main\n":       "plan.md:2: a conflict is still marked",
-		"```\nB\n>>>>>>> revision 4\n```\n":                    "plan.md:3: a conflict is still marked",
-		"A\n" + assumptionsMark + "\n- B\n":                    "is missing after the assumptions",
-		"A\n" + assumptionsMark + "\n- B\n## More\n" + endMark: `"## More" stands among the assumptions`,
+		"---\na: 1\ngroundplan: yes\n---\n":                                                   `plan.md:3: the key "groundplan" must be`,
+		"A\n<<<<<<< HEAD\nB\n=======\nC\n>>>>>>> main\n":                                      "plan.md:2: a conflict is still marked",
+		"```\nB\n>>>>>>> revision 4\n```\n":                                                   "plan.md:3: a conflict is still marked",
+		"# Café ✓\n\ncaf\xe9\n":                                                               "plan.md:3: this line is not UTF-8",
+		"---\n<<<<<<< HEAD\n" + yamlLink + "\n=======\n" + yamlLink + "\n>>>>>>> main\n---\n": "the one with the later revision",
+		"A\n" + assumptionsMark + "\n- B\n":                                                   "is missing after the assumptions",
+		"A\n" + assumptionsMark + "\n- B\n## More\n" + endMark:                                `"## More" stands among the assumptions`,
 	} {
 		_, err := OpenCopy(savedAs(t, text))
 		testkit.Contains(t, err.Error(), why)

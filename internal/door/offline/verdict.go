@@ -21,7 +21,7 @@ type Verdict struct {
 	Base     source.ObjectID `json:"base"`
 	Head     source.ObjectID `json:"head,omitempty"` // the files on disk have none
 	Compared string          `json:"compared"`
-	// Warning, Revision and Approval are the service's.
+	// Revision and Approval are the service's.
 	Warning  string `json:"warning,omitempty"`
 	Revision int    `json:"revision,omitempty"`
 	Approval string `json:"approval,omitempty"`

@@ -10,7 +10,6 @@ import (
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/verify"
 	"github.com/groundplan/groundplan/internal/repo/clone"
-	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -47,7 +46,7 @@ func (v Verification) Verify(ctx context.Context) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	request, places, err := c.requestFor(ctx, files, start, link)
+	request, places, err := c.requestFrom(ctx, files, &start, link)
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -55,6 +54,9 @@ func (v Verification) Verify(ctx context.Context) (Verdict, error) {
 	verdict := Verdict{
 		Name: files[0].Title(), Base: start.commit, Head: c.clone.Commit, Compared: v.describe(start, c.clone.Commit, link), planFiles: places,
 		Address: standing.Address, Revision: standing.Link.Revision, Approval: standing.Approval, NotApproved: standing.Problem,
+	}
+	if start.isBeforePlan {
+		verdict.Warning = verify.PinnedAfterTheWork
 	}
 	if request.Scope, err = v.scope(request.Plan.Steps); err != nil {
 		return Verdict{}, err
@@ -70,7 +72,7 @@ func (v Verification) describe(start startingPoint, head source.ObjectID, link L
 		left = "where they left " + start.branch
 	}
 	if start.commit != start.fork {
-		left = "without the earlier work on " + link.Branch
+		left = verify.WithoutEarlier(link.Branch, start.earlier)
 	}
 	if v.Ref == "" {
 		return fmt.Sprintf("The files on disk, from %s, %s.", start.commit.Short(), left)
@@ -92,8 +94,7 @@ func (v Verification) scope(steps []verify.Step) (verify.Scope, error) {
 }
 
 // requestFor reads a plan against the commit that it was written for. It also returns how a message names each of its files.
-func (c *Checker) requestFor(ctx context.Context, files []File, start startingPoint, link Link) (request verify.Request, names []planFile, err error) {
-	baseCommit := start.commit
+func (c *Checker) requestFor(ctx context.Context, files []File, baseCommit source.ObjectID, link Link) (request verify.Request, names []planFile, err error) {
 	plan, err := c.claimsOf(files)
 	if err != nil {
 		return request, nil, err
@@ -121,23 +122,10 @@ func (c *Checker) requestFor(ctx context.Context, files []File, start startingPo
 	if request.Past, err = workBetween(ctx, written, base); err == nil {
 		request.Work, err = workBetween(ctx, base, c.clone)
 	}
-	if err == nil && start.commit != start.fork {
-		request.Work.Files, err = c.proposedAmong(ctx, request.Work.Files, start.fork, request.Plan)
-	}
 	for i, file := range files {
 		names = append(names, planFile{file.Name, plan.Files[i]})
 	}
 	return request, names, err
-}
-
-// proposedAmong leaves out the changes that came with a merge or a rebase from the branch that the work left at a fork.
-func (c *Checker) proposedAmong(ctx context.Context, changes []gitdata.Change, fork source.ObjectID, plan verify.Plan) ([]gitdata.Change, error) {
-	forked, err := c.clone.At(ctx, fork)
-	if err != nil {
-		return nil, err
-	}
-	proposed, err := c.clone.ChangesFrom(ctx, forked)
-	return gitdata.Among(changes, proposed, plan.Names()), err
 }
 
 // formerPromises returns the changes of a plan as the base has it, or nil if it has none or the same.

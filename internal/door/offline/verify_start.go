@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/check/verify"
+	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -15,6 +17,9 @@ type startingPoint struct {
 	// fork is where the work left the branch that it is for. It is earlier than commit if commits of the plan's branch come along.
 	fork   source.ObjectID
 	branch string
+	// earlier counts the files that only those commits change. isBeforePlan says that they have all the work, which begins at the fork.
+	earlier      int
+	isBeforePlan bool
 }
 
 // startOf finds where the work begins. For a plan that is linked to another branch than the default one, that is never before its commit.
@@ -46,4 +51,28 @@ func (v Verification) startOf(ctx context.Context, c *Checker, link Link) (start
 		start.commit = own
 	}
 	return start, nil
+}
+
+// requestFrom is requestFor that leaves out what came before the plan's commit, or with a merge or a rebase since. It completes start.
+func (c *Checker) requestFrom(ctx context.Context, files []File, start *startingPoint, link Link) (verify.Request, []planFile, error) {
+	request, names, err := c.requestFor(ctx, files, start.commit, link)
+	if err != nil || start.commit == start.fork {
+		return request, names, err
+	}
+	forked, err := c.clone.At(ctx, start.fork)
+	if err != nil {
+		return request, nil, err
+	}
+	proposed, err := c.clone.ChangesFrom(ctx, forked)
+	if err != nil {
+		return request, nil, err
+	}
+	isWanted := request.Plan.Names()
+	request.Work.Files = gitdata.Among(request.Work.Files, proposed, isWanted)
+	if start.commit == link.Commit && gitdata.IsAllEarlier(request.Work.Files, proposed, isWanted) {
+		start.commit, start.isBeforePlan = start.fork, true
+		return c.requestFor(ctx, files, start.fork, link)
+	}
+	start.earlier = max(0, len(proposed)-len(request.Work.Files))
+	return request, names, nil
 }

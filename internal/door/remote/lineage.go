@@ -1,9 +1,11 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -33,20 +35,55 @@ func (s Service) Find(ctx context.Context, local offline.Copy, target Target) (a
 			local.Name, local.Link.Plan, err)
 	}
 	for generation := 0; err == nil && target.Revision == 0 && len(found.SuccessorIds) == 1 && generation < maxGenerations; generation++ {
-		next, err := s.Plan(ctx, found.SuccessorIds[0])
-		if err != nil || !goesOnIn(found, next) {
-			return found, err
-		}
-		found = next
+		found, err = s.Plan(ctx, found.SuccessorIds[0])
 	}
 	return found, err
 }
 
-// goesOnIn reports whether a successor is the same work, and not a port of it to another lasting branch or from one.
-func goesOnIn(predecessor, successor api.Plan) bool {
-	from, to := baseOf(predecessor), baseOf(successor)
-	isPort := from.IsLasting() || from.IsDefault() && to.IsLasting()
-	return from.Is(to) || !isPort
+// ancestor is a plan from which another was carried, and the revision that was.
+type ancestor struct {
+	api.Plan
+	carried int
+	// goesOn says that the other is a port, so that what is saved here later is not meant for it.
+	goesOn bool
+}
+
+// ancestry returns the plans that lead from the one of a copy's link to a later one, the earliest first. It is nil if there are none.
+func (s Service) ancestry(ctx context.Context, link offline.Link, found api.Plan) (line []ancestor, err error) {
+	for link.Plan != uuid.Nil && link.Plan != found.ID {
+		if found.PredecessorID == nil || len(line) == maxGenerations {
+			return nil, nil
+		}
+		earlier := ancestor{goesOn: found.Port}
+		earlier.Plan, err = s.Plan(ctx, *found.PredecessorID)
+		if _, isGone := errors.AsType[*NoSuchPlanError](err); isGone {
+			return nil, nil
+		}
+		if err == nil {
+			earlier.carried, err = s.revisionCarried(ctx, earlier.ID, found)
+		}
+		if err != nil {
+			return nil, err
+		}
+		line, found = slices.Insert(line, 0, earlier), earlier.Plan
+	}
+	return line, nil
+}
+
+// catchUp pulls into a copy what was saved to a plan's ancestors after they were carried on, which would otherwise stay behind.
+// It stops at a conflict.
+func (s Service) catchUp(ctx context.Context, local offline.Copy, found api.Plan) (Outcome, error) {
+	outcome := Outcome{Copy: local, WasLinked: local.Link}
+	line, err := s.ancestry(ctx, local.Link, found)
+	for i := 0; i < len(line) && err == nil && outcome.Conflicts == nil && local.Name != offline.StandardInput; i++ {
+		isKnown := line[i].ID == local.Link.Plan && line[i].Revision == local.Link.Revision
+		if !isKnown && !line[i].goesOn && line[i].Revision > line[i].carried {
+			var pulled Outcome
+			pulled, err = s.pull(ctx, outcome.Copy, line[i].Plan)
+			outcome = outcome.followedBy(pulled)
+		}
+	}
+	return outcome, err
 }
 
 // errUnrelated says that nothing is known which both a copy and a plan began from.
@@ -60,24 +97,12 @@ func (s Service) commonWith(ctx context.Context, local offline.Copy, found api.P
 	if local.Link.Plan == found.ID {
 		return s.contentAt(ctx, found, local.Link.Revision)
 	}
-	for generation := 0; local.Link.Plan != uuid.Nil && found.PredecessorID != nil && generation < maxGenerations; generation++ {
-		predecessor, err := s.Plan(ctx, *found.PredecessorID)
-		if _, isGone := errors.AsType[*NoSuchPlanError](err); isGone {
-			break
-		} else if err != nil {
-			return offline.Content{}, err
-		}
-		if predecessor.ID == local.Link.Plan {
-			// What was pushed to it after the successor was made is not in that, and so counts as the copy's own.
-			carried, err := s.revisionCarried(ctx, predecessor.ID, found)
-			if err != nil {
-				return offline.Content{}, err
-			}
-			return s.contentAt(ctx, predecessor, min(carried, local.Link.Revision))
-		}
-		found = predecessor
+	line, err := s.ancestry(ctx, local.Link, found)
+	if line == nil {
+		return offline.Content{}, cmp.Or(err, errUnrelated)
 	}
-	return offline.Content{}, errUnrelated
+	// What the copy has from after the plan was carried on is not in its successor, and so counts as the copy's own.
+	return s.contentAt(ctx, line[0].Plan, min(line[0].carried, local.Link.Revision))
 }
 
 // revisionCarried returns the revision that a plan had when its successor was started.

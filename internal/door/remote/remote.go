@@ -3,9 +3,11 @@ package remote
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
+	"syscall"
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/base/inert"
@@ -45,9 +47,11 @@ func Failure(doing string, answer Answer, err error) error {
 func (s Service) Explain(ctx context.Context, doing string, answer Answer, err error) error {
 	failure := Failure(doing, answer, err)
 	switch {
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return fmt.Errorf("%s: nothing answers at %s. Name the service in GROUNDPLAN_URL, or run `groundplan login URL`", doing, s.URL)
 	case err != nil || answer.GetJSONDefault() == nil:
 	case answer.StatusCode() == http.StatusUnauthorized && !s.HasKey:
-		return fmt.Errorf("%w Run `groundplan login %s` again", failure, s.URL)
+		return fmt.Errorf("%w Run `groundplan login %s` again, or ask the operator whether the account is disabled", failure, s.URL)
 	case answer.StatusCode() == http.StatusNotFound && answer.GetJSONDefault().Reason == "":
 		return &NoSuchPlanError{fmt.Sprintf("%s %s", failure, s.whatToCheck(ctx))}
 	}

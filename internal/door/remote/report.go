@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/check/citation"
@@ -18,7 +19,7 @@ const threadsShown = 5
 // News returns lines on what else the user should know after a push or a pull: where the plan stands, and who waits for them. The
 // work is done by now, so what cannot be had is a line too.
 func (s Service) News(ctx context.Context, o Outcome) (lines []string) {
-	for _, line := range []string{s.successorNews(o), approvalNews(o), s.endingNews(ctx, o.Plan)} {
+	for _, line := range []string{s.successorNews(o), s.replacementNews(o), approvalNews(o), s.endingNews(ctx, o.Plan)} {
 		if line != "" {
 			lines = append(lines, line)
 		}
@@ -36,6 +37,24 @@ func (s Service) successorNews(o Outcome) string {
 		return fmt.Sprintf("%s now follows the plan's successor, %s.", o.Copy.Name, s.PageOf(o.Plan.ID))
 	}
 	return ""
+}
+
+// replacementNews is for a file that was copied from another plan's, with its link.
+func (s Service) replacementNews(o Outcome) string {
+	isKept := map[string]bool{}
+	for line := range strings.Lines(o.Plan.Document.Body) {
+		isKept[strings.TrimSpace(line)] = true
+	}
+	for line := range strings.Lines(o.Before.Document.Body) {
+		if line = strings.TrimSpace(line); isKept[line] && strings.ContainsFunc(line, unicode.IsLetter) && !strings.HasPrefix(line, "##") {
+			return ""
+		}
+	}
+	if !o.IsSaved() || strings.TrimSpace(o.Before.Document.Body) == "" {
+		return ""
+	}
+	return fmt.Sprintf("That replaced all the text of %q. If this was to be a new plan, restore revision %d at %s/revisions, "+
+		"and delete the key \"groundplan\" from the front matter.", o.Plan.Name, o.Before.Revision, s.PageOf(o.Plan.ID))
 }
 
 func approvalNews(o Outcome) string {

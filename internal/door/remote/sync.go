@@ -33,8 +33,25 @@ type Outcome struct {
 // IsSaved reports whether a revision was made.
 func (o Outcome) IsSaved() bool { return o.Plan.Revision != o.Before.Revision }
 
+// followedBy returns what this and a later step have done together.
+func (o Outcome) followedBy(next Outcome) Outcome {
+	next.WasLinked = o.WasLinked
+	next.Changed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(o.Changed, next.Changed))))
+	next.Deleted = slices.Concat(o.Deleted, next.Deleted)
+	return next
+}
+
 // Pull brings into a copy what was saved to a plan since they last met. It saves nothing.
 func (s Service) Pull(ctx context.Context, local offline.Copy, found api.Plan) (Outcome, error) {
+	first, err := s.catchUp(ctx, local, found)
+	if err != nil || first.Conflicts != nil {
+		return first, err
+	}
+	pulled, err := s.pull(ctx, first.Copy, found)
+	return first.followedBy(pulled), err
+}
+
+func (s Service) pull(ctx context.Context, local offline.Copy, found api.Plan) (Outcome, error) {
 	merged, theirs, err := s.merge(ctx, local, found, 0)
 	if err != nil {
 		return Outcome{}, err
@@ -44,34 +61,23 @@ func (s Service) Pull(ctx context.Context, local offline.Copy, found api.Plan) (
 
 // Push is Pull that also saves the merge, unless it has a conflict.
 func (s Service) Push(ctx context.Context, local offline.Copy, found api.Plan, revision int) (Outcome, error) {
+	first, err := s.catchUp(ctx, local, found)
+	if err != nil || first.Conflicts != nil {
+		return first, err
+	}
 	for attempt := 1; ; attempt++ {
-		merged, theirs, err := s.merge(ctx, local, found, revision)
+		merged, theirs, err := s.merge(ctx, first.Copy, found, revision)
 		if err != nil {
 			return Outcome{}, err
 		}
-		outcome, err := s.saveAndWrite(ctx, local, found, merged, theirs)
+		pushed, err := s.saveAndWrite(ctx, first.Copy, found, merged, theirs)
 		if !errors.Is(err, errSavedMeanwhile) || attempt == maxSaves {
-			return outcome, err
+			return first.followedBy(pushed), err
 		}
 		if found, err = s.Plan(ctx, found.ID); err != nil {
 			return Outcome{}, err
 		}
 	}
-}
-
-// PushToSuccessor starts the successor of a plan that a copy is in step with, and gives it the copy's text as it stands: that was
-// written for the newer code, so no citation in it is moved.
-func (s Service) PushToSuccessor(ctx context.Context, local offline.Copy, predecessor api.Plan, bases Bases) (Outcome, error) {
-	successor, err := s.startSuccessor(ctx, predecessor.ID, bases)
-	if err != nil {
-		return Outcome{}, err
-	}
-	theirs, err := local.Shaped(contentOf(successor.Document))
-	if err != nil {
-		return Outcome{}, err
-	}
-	base := offline.Content{Folder: theirs.Folder, Assumptions: contentOf(predecessor.Document).Assumptions}
-	return s.saveAndWrite(ctx, local, successor, local.Merge(base, theirs, labelOf(successor)), theirs)
 }
 
 func labelOf(found api.Plan) string { return fmt.Sprint("revision ", found.Revision) }
@@ -158,10 +164,13 @@ type RefusedError struct{ error }
 
 func write(local offline.Copy, merged offline.Merged, outcome Outcome) (_ Outcome, err error) {
 	outcome.Copy, outcome.WasLinked = local, local.Link
-	if outcome.Written, err = local.Write(merged, linkTo(outcome.Plan)); err == nil && merged.Conflicts == 0 {
-		if now, err := offline.OpenCopy(local.Name); err == nil {
-			outcome.Copy = now
-		}
+	if outcome.Written, err = local.Write(merged, linkTo(outcome.Plan)); err != nil || merged.Conflicts > 0 {
+		return outcome, err
+	}
+	now, err := offline.OpenCopy(local.Name)
+	if err == nil {
+		outcome.Copy = now
+		outcome.Copy.Content.Path = local.Content.Path
 	}
 	return outcome, err
 }

@@ -24,6 +24,8 @@ type editPage struct {
 	Refused  bool
 	Problem  string
 	Overlaps []plan.Overlap
+	// Successors are named, since a save does not reach them.
+	Successors []plan.ID
 }
 
 func editDocument(v visit) error {
@@ -34,7 +36,7 @@ func editDocument(v visit) error {
 	if err != nil {
 		return err
 	}
-	page := editPage{Draft: plan.Draft{Base: p.Revision, Document: p.Document}, Name: p.Name, BaseName: p.Name}
+	page := editPage{Draft: plan.Draft{Base: p.Revision, Document: p.Document}, Name: p.Name, BaseName: p.Name, Successors: p.Successors}
 	return render(v, http.StatusOK, "edit", page)
 }
 

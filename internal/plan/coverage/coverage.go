@@ -80,7 +80,9 @@ func (s *Service) compare(
 	if request.Scope, err = verify.ReadScope(promised.Steps, steps, work.Description); err != nil {
 		return Coverage{}, fault.Invalid("steps", "The steps cannot be read: %s.", err)
 	}
-	if request.Past, err = s.Checks.WorkSince(ctx, access, work.Base, promised); err != nil {
+	if work.Origin == history.BeforePlan {
+		request.Past = s.Checks.Work(access, work.Base, work.Base, nil)
+	} else if request.Past, err = s.Checks.WorkSince(ctx, access, work.Base, promised); err != nil {
 		return Coverage{}, err
 	}
 	result := Coverage{Base: work.Base, Head: work.Head}
@@ -95,10 +97,12 @@ func describeWork(work history.Work, base string) (compared, warning string) {
 		name = fmt.Sprintf("The ref %q", source.Printable(work.Ref, 200))
 	}
 	switch {
+	case work.Origin == history.PlanBase:
+		return fmt.Sprintf("%s, from %s to %s, %s.", name, work.Base.Short(), work.Head.Short(), verify.WithoutEarlier(base, work.Earlier)), ""
 	case work.Base == work.Head:
 		return fmt.Sprintf("%s, at %s, has no commits of its own, so nothing changed.", name, work.Head.Short()), ""
-	case work.Origin == history.PlanBase:
-		return fmt.Sprintf("%s, from %s to %s, without the earlier work on %s.", name, work.Base.Short(), work.Head.Short(), source.Printable(base, 100)), ""
+	case work.Origin == history.BeforePlan:
+		return fmt.Sprintf("%s, from %s, where it left its base branch, to %s.", name, work.Base.Short(), work.Head.Short()), verify.PinnedAfterTheWork
 	case work.Origin == history.Fork:
 		return fmt.Sprintf("%s, from %s, where it left its base branch, to %s.", name, work.Base.Short(), work.Head.Short()), ""
 	}

@@ -39,6 +39,8 @@ type destination struct {
 	source.Head
 	// hasTheWork says that it has whatever was merged into the predecessor's base.
 	hasTheWork bool
+	// isPort says that the plan moves between the default branch and a lasting one, or leaves a lasting one.
+	isPort bool
 }
 
 func (s *Service) destinationOf(ctx context.Context, h *plan.Handle, wanted branch.Wanted) (destination, error) {
@@ -50,10 +52,13 @@ func (s *Service) destinationOf(ctx context.Context, h *plan.Handle, wanted bran
 		if !wanted.IsGiven() {
 			wanted = branch.Following(now.Base)
 		}
-		to.Head, err = s.Plans.Bases.Find(ctx, access.Credential, h.Repository, wanted)
+		if to.Head, err = s.Plans.Bases.Find(ctx, access.Credential, h.Repository, wanted); err != nil {
+			return to, err
+		}
+		to.isPort = !to.Base.Is(now.Base) && (h.Base.IsLasting() && now.Ended.How == "" || now.Base.IsDefault() && to.Base.IsLasting())
 		to.hasTheWork = to.Base.Is(now.Base) && (now.Ended.How == "" || now.Ended.How == source.Merged)
 		access.At(to.Commit) // which GitHub is then asked about, since it may have dropped the plan's own
-		return to, err
+		return to, nil
 	})
 }
 
@@ -80,7 +85,7 @@ func (s *Service) inheritance(ctx context.Context, h *plan.Handle, base branch.W
 	}
 	merged := step.Merged{Revision: d.Plan.Revision, Steps: d.MergedSteps(), Head: d.Head.Commit, IsElsewhere: !to.hasTheWork}
 	steps, err := s.Steps.Carry(ctx, h, d.Plan, document.Body, merged)
-	return plan.Inheritance{Head: d.Head, Document: document, Served: d.Served, Carries: []plan.Carry{reviews, steps}}, err
+	return plan.Inheritance{Head: d.Head, IsPort: to.isPort, Document: document, Served: d.Served, Carries: []plan.Carry{reviews, steps}}, err
 }
 
 // rewrite returns the successor's document, and the replacements that made it, in the text on which threads hang.

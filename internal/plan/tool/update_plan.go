@@ -71,6 +71,9 @@ func (c *call) saved(ctx context.Context, revised plan.Plan) Saved {
 	if slices.ContainsFunc(revised.Citations, func(c citation.Citation) bool { return c.State == citation.Unread }) {
 		advice = append(advice, "Read the lines that are unread.")
 	}
+	if count := len(revised.Successors); count > 0 {
+		advice = append(advice, fmt.Sprintf("This plan has a successor, planId %s, which this save does not reach.", revised.Successors[count-1]))
+	}
 	return Saved{
 		Status: "saved", Revision: revised.Revision, Citations: revised.Citations, UnknownNames: revised.UnknownNames,
 		Diagnostics: revised.Diagnostics, Changes: revised.ShownChanges, Advice: strings.Join(advice, " "),

@@ -19,7 +19,8 @@ type Store interface {
 	PutComparison(ctx context.Context, tx *plan.Tx, comparison Comparison, toldStaleAt int) error
 	// WatchingAccounts returns those that have open plans which a push may concern.
 	WatchingAccounts(ctx context.Context, push source.Push) ([]account.ID, error)
-	// WatchedPlans returns an account's open plans on a repository that have no successor. A disabled account has none.
+	// WatchedPlans returns an account's open plans on a repository that have no successor, and those that are done on a base which
+	// may still be merged. A disabled account has none.
 	WatchedPlans(ctx context.Context, owner account.ID, repository int64) ([]Watched, error)
 	// MarkUnaffected moves plans' freshness on to a head at which it is no different, unless they were saved or compared since.
 	MarkUnaffected(ctx context.Context, owner account.ID, plans []Watched, head source.ObjectID, askedAt time.Time) error

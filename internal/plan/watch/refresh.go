@@ -89,9 +89,9 @@ var errQuotaLow = errors.New("the account's quota is to be left alone")
 
 func (r *refresh) run(ctx context.Context, push source.Push) error {
 	plans, err := r.Store.WatchedPlans(ctx, r.caller.Account, push.Repository)
-	if !push.IsToDefault {
-		plans = slices.DeleteFunc(plans, func(p Watched) bool { return p.Base.IsDefault() })
-	}
+	plans = slices.DeleteFunc(plans, func(p Watched) bool {
+		return p.Base.IsDefault() && !push.IsToDefault || p.Base.IsLasting() && !p.Status.IsOpen()
+	})
 	if err != nil || len(plans) == 0 {
 		return err
 	}

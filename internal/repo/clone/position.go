@@ -64,6 +64,10 @@ func (c *Clone) Remote(ctx context.Context) (found Remote, exists bool) {
 			found, exists = remote, true
 		}
 	}
+	if !exists && listing != "" { // insteadOf may lead it to a mirror
+		address, _ := c.Git(ctx, "config", "--get", "remote.origin.url")
+		return parseRemote(strings.TrimSpace(address))
+	}
 	return found, exists
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -153,4 +154,12 @@ func Among(since, proposed []Change, isWanted func(path string) bool) []Change {
 		isProposed[change.Path()], isProposed[change.Old.Path] = true, true
 	}
 	return slices.DeleteFunc(slices.Clone(since), func(change Change) bool { return !isProposed[change.Path()] && !isWanted(change.Path()) })
+}
+
+// IsAllEarlier reports whether a branch had changed wanted files before some commit, and since then only documents that are not wanted.
+func IsAllEarlier(since, proposed []Change, isWanted func(path string) bool) bool {
+	isWork := func(change Change) bool {
+		return isWanted(change.Path()) || !strings.HasSuffix(strings.ToLower(change.Path()), ".md")
+	}
+	return !slices.ContainsFunc(since, isWork) && slices.ContainsFunc(proposed, func(change Change) bool { return isWanted(change.Path()) })
 }

@@ -65,6 +65,8 @@ const (
 	PlanCommit
 	// PlanBase is where it left the plan's base, whose earlier commits it brings along but does not answer for.
 	PlanBase
+	// BeforePlan is Fork for work that was all done before the plan was pinned on it.
+	BeforePlan
 )
 
 // Work is what a proposal changed.
@@ -74,6 +76,8 @@ type Work struct {
 	Base, Head source.ObjectID
 	Origin     Origin
 	Changes    []gitdata.Change
+	// Earlier counts the files that it proposes to change only because the plan's base had.
+	Earlier int
 	// Description is a pull request's.
 	Description string
 }
@@ -119,16 +123,36 @@ func (s *Service) Proposed(ctx context.Context, access source.Access, proposal P
 		return Work{}, err
 	}
 	view := s.Data.View(access)
-	changes, err := view.Changes(ctx, work.Base, work.Head)
+	work.Changes, err = view.Changes(ctx, work.Base, work.Head)
 	if err == nil && work.Origin == PlanBase {
-		var proposed []gitdata.Change
-		proposed, err = view.Changes(ctx, fork, work.Head)
-		changes = gitdata.Among(changes, proposed, wanted)
+		err = work.leaveOutEarlier(ctx, view, fork, access.Commit, wanted)
 	}
 	if err == nil {
-		work.Changes, _, err = view.FindRenames(ctx, changes, wanted)
+		work.Changes, _, err = view.FindRenames(ctx, work.Changes, wanted)
 	}
 	return work, err
+}
+
+// leaveOutEarlier keeps the changes that are both proposed since the fork, and made since the plan's commit.
+func (w *Work) leaveOutEarlier(ctx context.Context, view *gitdata.View, fork, pinned source.ObjectID, wanted func(path string) bool) error {
+	proposed, err := view.Changes(ctx, fork, w.Head)
+	if err != nil {
+		return err
+	}
+	w.Changes = gitdata.Among(w.Changes, proposed, wanted)
+	if w.Base == pinned && gitdata.IsAllEarlier(w.Changes, proposed, wanted) {
+		w.Base, w.Origin, w.Changes = fork, BeforePlan, proposed
+		return nil
+	}
+	if w.Base != pinned { // a squash has brought the base's commits under other ids
+		sincePinned, err := view.Changes(ctx, pinned, w.Head)
+		if err != nil {
+			return err
+		}
+		w.Changes = gitdata.Among(w.Changes, sincePinned, wanted)
+	}
+	w.Earlier = max(0, len(proposed)-len(w.Changes))
+	return nil
 }
 
 // startOn returns where some work begins whose plan is not on the default branch: at its fork, unless commits of the plan's base

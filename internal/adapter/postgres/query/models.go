@@ -164,6 +164,7 @@ type Plan struct {
 	BaseAhead        bool
 	BaseEnded        string
 	BaseWentTo       string
+	IsPort           bool
 }
 
 type Review struct {

@@ -91,8 +91,8 @@ func (q *Queries) PlanDelete(ctx context.Context, accountID uuid.UUID, iD uuid.U
 }
 
 const planGet = `-- name: PlanGet :one
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, c.citations, coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions,
-    ARRAY(SELECT s.id FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id ORDER BY s.created_at)::uuid[] AS successors
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, c.citations, coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions,
+    ARRAY(SELECT s.id FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id AND NOT s.is_port ORDER BY s.created_at)::uuid[] AS successors
 FROM plans p
 LEFT JOIN revisions r ON r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision
 LEFT JOIN citations c ON c.account_id = p.account_id AND c.plan_id = p.id AND c.revision = p.revision
@@ -155,6 +155,7 @@ func (q *Queries) PlanGet(ctx context.Context, accountID uuid.UUID, iD uuid.UUID
 		&i.Plan.BaseAhead,
 		&i.Plan.BaseEnded,
 		&i.Plan.BaseWentTo,
+		&i.Plan.IsPort,
 		&i.Citations,
 		&i.Body,
 		&i.Assumptions,
@@ -165,9 +166,9 @@ func (q *Queries) PlanGet(ctx context.Context, accountID uuid.UUID, iD uuid.UUID
 
 const planInsert = `-- name: PlanInsert :one
 INSERT INTO plans (account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, request_key, request_digest, predecessor_id,
-    base_branch, base_pull, base_ahead, base_ended, base_went_to, fresh_head, fresh_at)
+    base_branch, base_pull, base_ahead, base_ended, base_went_to, is_port, fresh_head, fresh_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11,
-    $12, $13, $14, $15, $16, $8, now())
+    $12, $13, $14, $15, $16, $17, $8, now())
 ON CONFLICT (account_id, request_key) WHERE request_key IS NOT NULL DO NOTHING
 RETURNING id
 `
@@ -189,6 +190,7 @@ type PlanInsertParams struct {
 	BaseAhead       bool
 	BaseEnded       string
 	BaseWentTo      string
+	IsPort          bool
 }
 
 func (q *Queries) PlanInsert(ctx context.Context, arg PlanInsertParams) (uuid.UUID, error) {
@@ -209,6 +211,7 @@ func (q *Queries) PlanInsert(ctx context.Context, arg PlanInsertParams) (uuid.UU
 		arg.BaseAhead,
 		arg.BaseEnded,
 		arg.BaseWentTo,
+		arg.IsPort,
 	)
 	var id uuid.UUID
 	err := row.Scan(&id)
@@ -216,7 +219,7 @@ func (q *Queries) PlanInsert(ctx context.Context, arg PlanInsertParams) (uuid.UU
 }
 
 const planList = `-- name: PlanList :many
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, coalesce(
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, coalesce(
     (SELECT c.login FROM github_connections c WHERE c.account_id = $1), (SELECT a.name FROM accounts a WHERE a.id = $1)
 )::text AS login
 FROM plans p
@@ -226,7 +229,7 @@ WHERE p.account_id = $1
   AND ($6::text = '' OR p.status = $6::text)
   AND ($7::text = '' OR lower(p.repository_owner || '/' || p.repository_name) = $7::text)
   AND ($8::bigint = 0 OR p.repository_id = $8::bigint AND p.status NOT IN ('done', 'archived')
-      AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id))
+      AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id AND NOT s.is_port))
   AND ($9::text[] IS NULL OR p.name || ' ' || coalesce(
       (SELECT r.body FROM revisions r WHERE r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision), ''
   ) ILIKE ALL ($9::text[]))
@@ -317,6 +320,7 @@ func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]PlanListR
 			&i.Plan.BaseAhead,
 			&i.Plan.BaseEnded,
 			&i.Plan.BaseWentTo,
+			&i.Plan.IsPort,
 			&i.Login,
 		); err != nil {
 			return nil, err
@@ -330,7 +334,7 @@ func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]PlanListR
 }
 
 const planLock = `-- name: PlanLock :one
-SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id, last_event, shared, audience, audience_role, shared_publicly, owner_user, owner_login, content_revision, status, approval, approved_revision, archived, steps_total, steps_closed, steps_begun, fresh_head, fresh_at, fresh_revision, fresh_moved, fresh_edited, fresh_deleted, stale_told, stored_bytes, shared_internally, fresh_own, base_branch, base_pull, base_ahead, base_ended, base_went_to FROM plans WHERE account_id = $1 AND id = $2 FOR NO KEY UPDATE
+SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id, last_event, shared, audience, audience_role, shared_publicly, owner_user, owner_login, content_revision, status, approval, approved_revision, archived, steps_total, steps_closed, steps_begun, fresh_head, fresh_at, fresh_revision, fresh_moved, fresh_edited, fresh_deleted, stale_told, stored_bytes, shared_internally, fresh_own, base_branch, base_pull, base_ahead, base_ended, base_went_to, is_port FROM plans WHERE account_id = $1 AND id = $2 FOR NO KEY UPDATE
 `
 
 func (q *Queries) PlanLock(ctx context.Context, accountID uuid.UUID, iD uuid.UUID) (Plan, error) {
@@ -381,6 +385,7 @@ func (q *Queries) PlanLock(ctx context.Context, accountID uuid.UUID, iD uuid.UUI
 		&i.BaseAhead,
 		&i.BaseEnded,
 		&i.BaseWentTo,
+		&i.IsPort,
 	)
 	return i, err
 }
@@ -395,7 +400,7 @@ func (q *Queries) PlanRename(ctx context.Context, name string, accountID uuid.UU
 }
 
 const planSuccessors = `-- name: PlanSuccessors :many
-SELECT id FROM plans WHERE account_id = $1 AND predecessor_id = $2::uuid ORDER BY created_at
+SELECT id FROM plans WHERE account_id = $1 AND predecessor_id = $2::uuid AND NOT is_port ORDER BY created_at
 `
 
 func (q *Queries) PlanSuccessors(ctx context.Context, accountID uuid.UUID, predecessorID uuid.UUID) ([]uuid.UUID, error) {
@@ -419,7 +424,7 @@ func (q *Queries) PlanSuccessors(ctx context.Context, accountID uuid.UUID, prede
 }
 
 const planWithConnection = `-- name: PlanWithConnection :one
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, c.sealed, coalesce(c.needs_reconnect, false)::boolean AS needs_reconnect, coalesce(c.wait_until, 'epoch')::timestamptz AS wait_until,
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, c.sealed, coalesce(c.needs_reconnect, false)::boolean AS needs_reconnect, coalesce(c.wait_until, 'epoch')::timestamptz AS wait_until,
     coalesce(c.github_user_id, 0)::bigint AS github_user, coalesce(c.login, (SELECT a.name FROM accounts a WHERE a.id = $1))::text AS login
 FROM plans p LEFT JOIN github_connections c ON c.account_id = p.account_id
 WHERE p.account_id = $1 AND p.id = $2
@@ -482,6 +487,7 @@ func (q *Queries) PlanWithConnection(ctx context.Context, accountID uuid.UUID, i
 		&i.Plan.BaseAhead,
 		&i.Plan.BaseEnded,
 		&i.Plan.BaseWentTo,
+		&i.Plan.IsPort,
 		&i.Sealed,
 		&i.NeedsReconnect,
 		&i.WaitUntil,

@@ -229,7 +229,7 @@ WITH reached AS (
     UNION
     SELECT a.id FROM plans a WHERE a.audience = 'readers' AND a.repository_id = ANY ($15::bigint[])
 )
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, coalesce(named.role, '')::text AS named_role
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, coalesce(named.role, '')::text AS named_role
 FROM plans p
 LEFT JOIN people named ON named.account_id = p.account_id AND named.plan_id = p.id AND named.github_user = $1
 WHERE p.shared AND p.id = ANY (ARRAY(SELECT id FROM reached)) AND p.account_id <> $2
@@ -239,7 +239,7 @@ WHERE p.shared AND p.id = ANY (ARRAY(SELECT id FROM reached)) AND p.account_id <
   AND ($8::text = '' OR p.status = $8::text)
   AND ($9::text = '' OR lower(p.repository_owner || '/' || p.repository_name) = $9::text)
   AND ($10::bigint = 0 OR p.repository_id = $10::bigint AND p.status NOT IN ('done', 'archived')
-      AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id))
+      AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id AND NOT s.is_port))
   AND ($11::text[] IS NULL OR p.name || ' ' || coalesce(
       (SELECT r.body FROM revisions r WHERE r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision), ''
   ) ILIKE ALL ($11::text[]))
@@ -340,6 +340,7 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 			&i.Plan.BaseAhead,
 			&i.Plan.BaseEnded,
 			&i.Plan.BaseWentTo,
+			&i.Plan.IsPort,
 			&i.NamedRole,
 		); err != nil {
 			return nil, err
@@ -353,7 +354,7 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 }
 
 const sharedPlans = `-- name: SharedPlans :many
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, coalesce(n.role, '')::text AS named_role, coalesce(g.login, '')::text AS guest_login
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, coalesce(n.role, '')::text AS named_role, coalesce(g.login, '')::text AS guest_login
 FROM plans p
 LEFT JOIN people n ON n.account_id = p.account_id AND n.plan_id = p.id AND n.github_user = $1
 LEFT JOIN guests g ON g.account_id = p.account_id AND g.plan_id = p.id AND g.guest_account = $2
@@ -420,6 +421,7 @@ func (q *Queries) SharedPlans(ctx context.Context, githubUser int64, guestAccoun
 			&i.Plan.BaseAhead,
 			&i.Plan.BaseEnded,
 			&i.Plan.BaseWentTo,
+			&i.Plan.IsPort,
 			&i.NamedRole,
 			&i.GuestLogin,
 		); err != nil {

@@ -107,7 +107,7 @@ func (q *Queries) RepositoryHasPlans(ctx context.Context, repositoryID int64, is
 }
 
 const watchedPlans = `-- name: WatchedPlans :many
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to,
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port,
     (CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END)::text AS since,
     (p.revision > 0 AND w.paths IS NULL AND c.citations IS NULL OR coalesce(
         c.citations @? '$.changes[*] ? (@.firm == true && @.kind != "create" && @.kind != "edit" && @.kind != "define")', false
@@ -121,8 +121,9 @@ FROM plans p
 LEFT JOIN watched_paths w ON w.account_id = p.account_id AND w.plan_id = p.id AND w.revision = p.revision
 LEFT JOIN citations c ON c.account_id = p.account_id AND c.plan_id = p.id AND c.revision = p.revision
     AND jsonb_typeof(c.citations -> 'citations') = 'array'
-WHERE p.account_id = $1 AND p.repository_id = $2 AND p.status NOT IN ('done', 'archived')
-  AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id)
+WHERE p.account_id = $1 AND p.repository_id = $2
+  AND p.status <> 'archived' AND (p.status <> 'done' OR (p.base_branch <> '' OR p.base_pull <> 0) AND p.base_ended = '')
+  AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id AND NOT s.is_port)
   AND EXISTS (SELECT FROM accounts a WHERE a.id = $1 AND a.disabled_at IS NULL AND a.unlisted_at IS NULL)
 ORDER BY p.updated_at DESC
 `
@@ -189,6 +190,7 @@ func (q *Queries) WatchedPlans(ctx context.Context, accountID uuid.UUID, reposit
 			&i.Plan.BaseAhead,
 			&i.Plan.BaseEnded,
 			&i.Plan.BaseWentTo,
+			&i.Plan.IsPort,
 			&i.Since,
 			&i.IsUnchecked,
 			&i.Paths,
@@ -204,7 +206,8 @@ func (q *Queries) WatchedPlans(ctx context.Context, accountID uuid.UUID, reposit
 }
 
 const watchingAccounts = `-- name: WatchingAccounts :many
-SELECT DISTINCT account_id FROM plans WHERE repository_id = $1 AND status NOT IN ('done', 'archived')
+SELECT DISTINCT account_id FROM plans WHERE repository_id = $1
+  AND status <> 'archived' AND (status <> 'done' OR (base_branch <> '' OR base_pull <> 0) AND base_ended = '')
   AND ($2::boolean OR base_branch <> '' OR base_pull <> 0)
 `
 
