@@ -76,12 +76,14 @@ func TestHistoryComesInOneFetchThatNoSaveWaitsFor(t *testing.T) {
 	for i := range 10 {
 		repo.MustPush("main", githubfake.Text("sessions.py", fmt.Sprintln("AGE =", i)), githubfake.Text("cookies.py", fmt.Sprintln("AGE =", i)))
 	}
+	// The history's fetch follows the snapshot's at once, so its gate is put up while the snapshot's is still held.
+	snapshotGate := s.GitHub.Hold(fetching)
 	plan := s.user.StartPlan("acme/app")
-	plan.Want("files", "list_files", args{})
-	s.GitHub.ResetRequests()
+	<-snapshotGate.Arrived()
 	gate := s.GitHub.Hold(fetching)
-	save(plan, "Edit `sessions.py`.")
+	snapshotGate.Release()
 	<-gate.Arrived()
+	save(plan, "Edit `sessions.py`.")
 	testkit.Equal(t, "while it is fetched", fmt.Sprint(plan.Now().WithoutHistory, plan.Now().Omissions), "true []")
 
 	gate.Release()
@@ -89,7 +91,7 @@ func TestHistoryComesInOneFetchThatNoSaveWaitsFor(t *testing.T) {
 	testkit.Equal(t, "the reason", plan.Now().Omissions[0].Reason, "It changed with `sessions.py` in 10 of that file's last 10 commits.")
 	save(plan, "Edit `cookies.py`.")
 	testkit.Equal(t, "at the next save", plan.Now().Omissions[0].Path, "sessions.py")
-	testkit.Equal(t, "fetches", s.fetches(), 1)
+	testkit.Equal(t, "fetches, of the snapshot and of the history", s.fetches(), 2)
 	testkit.Lacks(t, fmt.Sprint(s.GitHub.Requests(githubfake.REST)), "/commits?")
 
 	s.GitHub.Revoke(s.user.Token)
