@@ -53,6 +53,7 @@ func (m team) join(login string) member {
 	joined.git("clone", "--quiet", m.origin.dir, ".")
 	joined.git("remote", "set-url", "origin", "https://github.com/acme/shop.git")
 	joined.git("remote", "set-url", "--push", "origin", m.origin.dir)
+	joined.git("config", "protocol.https.allow", "never") // the address only names the repository; use team.fetch
 	self, err := os.Executable()
 	m.Must(err)
 	waiting := apptest.StartProcess(m.t, joined.dir, append(joined.env, asCommand+"=1"), self, "login", m.URL, "--no-keyring")
@@ -223,6 +224,41 @@ func TestABackportVerifiesWithNothingUnplanned(t *testing.T) {
 	}
 	ada.run(0, "logout")
 	testkit.Contains(t, ada.says(0, "verify", "plan.md"), "you are not signed in", "where they left origin/release/2", "Unplanned: 0.")
+}
+
+func TestABranchOffAReleaseDoesNotAnswerForWhatARebaseBrings(t *testing.T) {
+	m := newTeam(t)
+	m.origin.git("switch", "--quiet", "--create", "release/2")
+	m.origin.write("VERSION", "2.0\n")
+	m.origin.commit()
+	m.origin.git("switch", "--quiet", "main")
+	ada := m.join("ada")
+	ada.git("switch", "--quiet", "--no-track", "--create", "backport", "origin/release/2")
+	ada.git("push", "--quiet", "origin", "backport")
+	ada.write("plan.md", rightPlan+"\n- [ ] Modify `order/order.go`\n")
+	_, told := ada.pushed("plan.md")
+	testkit.Contains(t, told, "acme/shop · backport @")
+	ada.write("order/order.go", ada.read("order/order.go")+"\nvar rounds = true\n")
+	ada.commit()
+
+	m.origin.git("switch", "--quiet", "release/2")
+	m.origin.write("order/theirs.go", "package order\n")
+	m.origin.commit()
+	m.origin.git("switch", "--quiet", "main")
+	m.fetch(ada)
+	ada.git("rebase", "--quiet", "origin/release/2")
+	testkit.Contains(t, ada.says(0, "verify", "plan.md"), "where they left origin/release/2", "Unplanned: 0.")
+
+	// A release that has merged the branch is not where the branch came from.
+	ada.write("order/stray.go", "package order\n")
+	ada.commit()
+	ada.git("push", "--quiet", "--force", "origin", "backport")
+	m.origin.git("switch", "--quiet", "release/2")
+	m.origin.git("merge", "--quiet", "--no-ff", "--message", "Merge", "backport")
+	m.origin.git("switch", "--quiet", "main")
+	m.fetch(ada)
+	printed, _ := ada.run(0, "verify", "plan.md")
+	testkit.Contains(t, printed, "order/stray.go", "Unplanned: 1.")
 }
 
 func TestAFolderIsOnePlanOnTheService(t *testing.T) {

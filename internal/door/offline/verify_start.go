@@ -39,6 +39,13 @@ func (v Verification) startOf(ctx context.Context, c *Checker, link Link) (start
 	if start.fork, start.branch, err = c.clone.Fork(ctx, v.PullBase, tips...); err != nil {
 		return start, err
 	}
+	if isOnBase && v.PullBase == "" { // nothing names the branch that the work is for
+		fork, release, err := c.clone.ReleaseFork(ctx, start.fork)
+		if err != nil {
+			return start, err
+		}
+		start.fork, start.branch = cmp.Or(fork, start.fork), cmp.Or(release, start.branch)
+	}
 	start.commit = start.fork
 	if isHere, err := c.clone.HasCommit(ctx, string(link.Commit)); err != nil || !isHere {
 		return start, err

@@ -117,6 +117,40 @@ func (c *Clone) Fork(ctx context.Context, branch string, others ...string) (comm
 	return commit, name, nil
 }
 
+// ReleaseFork returns the commit at which what is read left one of origin's release branches, and that branch, if it did so after
+// another fork. Only a branch's first parents count, since one that has merged the work is not where the work came from.
+func (c *Clone) ReleaseFork(ctx context.Context, after source.ObjectID) (commit source.ObjectID, name string, err error) {
+	listed, err := c.Git(ctx, "for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes/origin/")
+	if err != nil {
+		return "", "", err
+	}
+	var releases []string
+	for branch := range strings.FieldsSeq(listed) {
+		if (source.BaseRef{Branch: branch}).IsRelease() {
+			releases = append(releases, "origin/"+branch)
+		}
+	}
+	if releases == nil {
+		return "", "", nil
+	}
+	released, err := c.Git(ctx, append([]string{"log", "--first-parent", "--no-show-signature", "--format=%H %S", "^" + string(after)}, append(releases, "--")...)...)
+	if err != nil {
+		return "", "", err
+	}
+	branchOf := map[string]string{}
+	for line := range strings.Lines(released) {
+		id, branch, _ := strings.Cut(strings.TrimSpace(line), " ")
+		branchOf[id] = branch
+	}
+	own, err := c.Git(ctx, "rev-list", "--topo-order", "^"+string(after), string(c.Head(ctx)), "--")
+	for id := range strings.FieldsSeq(own) {
+		if branch, isReleased := branchOf[id]; isReleased {
+			return source.ObjectID(id), branch, nil
+		}
+	}
+	return "", "", err
+}
+
 func (c *Clone) hasRevision(ctx context.Context, ref string) bool {
 	_, err := c.Git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
 	return err == nil

@@ -23,11 +23,17 @@ func (b BaseRef) Is(other BaseRef) bool {
 	return b.Branch == other.Branch && (b.Branch != "" || b.Pull == other.Pull)
 }
 
-var lastingName = regexp.MustCompile(`(?i)^(?:main|master|trunk|dev|develop|development|next|staging|prod|production|` +
-	`(?:releases?|rel|stable|maint|maintenance|support|lts)(?:/.*|[_-]v?\d.*)?|\d+(?:-\d+)+-stable|(?:branch-|v)?\d+(?:\.(?:\d+|x))+(?:-stable|-maintenance)?|v\d+)$`)
+var (
+	mainlineName = regexp.MustCompile(`(?i)^(?:main|master|trunk|dev|develop|development|next|staging|prod|production)$`)
+	releaseName  = regexp.MustCompile(`(?i)^(?:(?:releases?|rel|stable|maint|maintenance|support|lts)(?:/.*|[_-]v?\d.*)?|` +
+		`\d+(?:-\d+)+-stable|(?:branch-|v)?\d+(?:\.(?:\d+|x))+(?:-stable|-maintenance)?|v\d+)$`)
+)
+
+// IsRelease reports whether the branch is named as those are on which a release is maintained.
+func (b BaseRef) IsRelease() bool { return releaseName.MatchString(b.Branch) }
 
 // IsLasting reports whether the branch is named as those are on which a team goes on working, even after a merge into another.
-func (b BaseRef) IsLasting() bool { return lastingName.MatchString(b.Branch) }
+func (b BaseRef) IsLasting() bool { return b.IsRelease() || mainlineName.MatchString(b.Branch) }
 
 // Head is where a base stands.
 type Head struct {
