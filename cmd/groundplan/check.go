@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -58,14 +57,4 @@ func (c checkCommand) Run(ctx context.Context) error {
 		return exitStatus(exitWrong)
 	}
 	return nil
-}
-
-type claudeCodeHookCommand struct{}
-
-func (claudeCodeHookCommand) Help() string {
-	return "Set it as a PreToolUse hook on ExitPlanMode; docs/check.md has the settings. It reads the event from standard input."
-}
-
-func (claudeCodeHookCommand) Run(ctx context.Context) error {
-	return json.NewEncoder(os.Stdout).Encode(offline.ClaudeCodeHook(ctx, os.Stdin))
 }

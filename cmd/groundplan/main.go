@@ -22,11 +22,9 @@ import (
 var version string
 
 type commands struct {
-	Demo  demoCommand  `cmd:"" help:"Try Groundplan on a local repository and a sample plan, with no account or network."`
-	Check checkCommand `cmd:"" help:"Check what plans claim against a local repository, with no server."`
-	Hook  struct {
-		ClaudeCode claudeCodeHookCommand `cmd:"" help:"Check the plan with which Claude Code leaves plan mode, and tell it what to correct."`
-	} `cmd:"" help:"Run as a hook of a coding agent."`
+	Demo    demoCommand    `cmd:"" help:"Try Groundplan on a local repository and a sample plan, with no account or network."`
+	Check   checkCommand   `cmd:"" help:"Check what plans claim against a local repository, with no server."`
+	Hook    hookCommand    `cmd:"" help:"Run as a hook of a coding agent."`
 	Login   loginCommand   `cmd:"" help:"Sign in to a running service, through a browser."`
 	Logout  logoutCommand  `cmd:"" help:"Sign out of it, and revoke the credential."`
 	List    listCommand    `cmd:"" help:"List your plans, and those that await your review."`

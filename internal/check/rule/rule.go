@@ -40,7 +40,7 @@ func All() []*Rule { return slices.Concat(ofCitations(), ofChanges()) }
 // ofChanges are the rules that need to know what the plan will do, which is read from what the others make of its citations.
 func ofChanges() []*Rule {
 	return []*Rule{
-		noTarget, unknownTests, wrongValue, wrongVersion, wrongKey, badImport, badCall, stepOrder, otherUsers, breaks, cutShort, goesWith,
+		noTarget, unknownTests, wrongValue, wrongVersion, wrongKey, badImport, badCall, stepOrder, otherUsers, Breaks, cutShort, goesWith,
 	}
 }
 

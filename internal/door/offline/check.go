@@ -1,5 +1,5 @@
-// Package offline checks plans that are files against a local clone, and says what it found to a terminal, to GitHub Actions
-// or to Claude Code. It needs git, and no settings, server or network.
+// Package offline checks plans that are files against a local clone, and says what it found to a terminal or to GitHub
+// Actions. It needs git, and no settings, server or network.
 package offline
 
 import (
@@ -46,7 +46,7 @@ func (r Request) Check(ctx context.Context) (results []Result, failures error) {
 	}
 	for _, name := range r.Paths {
 		var ofPlan []Result
-		files, err := readPlan(name)
+		files, err := ReadPlan(name)
 		if err == nil {
 			ofPlan, err = judge(ctx, files...)
 		}

@@ -53,7 +53,7 @@ func OpenCopy(name string) (Copy, error) {
 	if !slices.Equal(names, []string{name}) && !slices.ContainsFunc(names, isMarkdown) {
 		return Copy{Name: name, IsFolder: true, LeftOut: names}, nil
 	}
-	files, err := readPlan(name)
+	files, err := ReadPlan(name)
 	if err != nil {
 		return Copy{}, err
 	}
@@ -64,7 +64,7 @@ func OpenCopy(name string) (Copy, error) {
 	return c, err
 }
 
-// copyOf takes the files that readPlan returned for a name.
+// copyOf takes the files that ReadPlan returned for a name.
 func copyOf(name string, files []File) (Copy, error) {
 	c := Copy{Name: name, IsFolder: files[0].Name != name, files: map[string]File{}}
 	for _, file := range files {

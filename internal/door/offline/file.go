@@ -42,7 +42,7 @@ func ReadFile(name string) (File, error) {
 	if err != nil {
 		return File{}, fmt.Errorf("%s: %w", name, withoutPath(err))
 	}
-	return newFile(name, saved)
+	return NewFile(name, saved)
 }
 
 func readBytes(name string) ([]byte, error) {
@@ -67,7 +67,8 @@ func withoutPath(err error) error {
 
 var lineEnd = regexp.MustCompile(`\r\n?|\n`)
 
-func newFile(name string, saved []byte) (File, error) {
+// NewFile returns the plan that has some bytes.
+func NewFile(name string, saved []byte) (File, error) {
 	if len(saved) > MaxFileBytes {
 		return File{}, fmt.Errorf("%s: a plan may have up to %d MiB", name, MaxFileBytes>>20)
 	}
@@ -76,6 +77,17 @@ func newFile(name string, saved []byte) (File, error) {
 		return File{}, fmt.Errorf("%s: it is not text; save the plan as Markdown", name)
 	}
 	return File{Name: name, saved: saved, decoded: decoded, text: lineEnd.ReplaceAllString(string(decoded.Text), "\n")}, nil
+}
+
+// Text is the plan in UTF-8, with lines that end in line feeds.
+func (f File) Text() string { return f.text }
+
+// withoutTicks opens the boxes of a text, and ends its lines in line feeds.
+var withoutTicks = strings.NewReplacer("[x]", "[ ]", "[X]", "[ ]", "\r", "")
+
+// DiffersOnlyInTicks reports whether two files have the same text, whatever is ticked in them.
+func (f File) DiffersOnlyInTicks(other File) bool {
+	return withoutTicks.Replace(f.text) == withoutTicks.Replace(other.text)
 }
 
 // Body is the plan as Markdown, with its front matter as a block of code. No byte moves.

@@ -38,8 +38,8 @@ func filesOf(name string) (files []string, err error) {
 	return files, nil
 }
 
-// readPlan reads a plan that is one file, or the Markdown files of one that is a folder.
-func readPlan(name string) (files []File, err error) {
+// ReadPlan reads a plan that is one file, or the Markdown files of one that is a folder.
+func ReadPlan(name string) (files []File, err error) {
 	names, err := filesOf(name)
 	if err != nil {
 		return nil, err

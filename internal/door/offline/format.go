@@ -60,7 +60,7 @@ func (f Format) Print(to io.Writer, results []Result) error {
 			}
 		}
 	}
-	_, err := fmt.Fprintln(to, text.String()+summary(results))
+	_, err := fmt.Fprintln(to, text.String()+Summary(results))
 	return err
 }
 

@@ -57,7 +57,7 @@ func (c *Checker) wasWrittenAt(ctx context.Context, birth clone.Birth, files []F
 		now   []string
 		first map[string]bool
 	}
-	texts, unticked := map[int]text{}, strings.NewReplacer("[x]", "[ ]", "[X]", "[ ]", "\r", "", "\n", "")
+	texts := map[int]text{}
 	return func(m claim.Mention) bool {
 		if _, isRead := texts[m.Text]; !isRead {
 			name := birth.Path
@@ -66,10 +66,10 @@ func (c *Checker) wasWrittenAt(ctx context.Context, birth clone.Birth, files []F
 			}
 			first, _ := c.clone.Git(ctx, "cat-file", "blob", string(birth.Commit)+":"+name) // one that came later has no such line
 			texts[m.Text] = text{strings.Split(files[m.Text].text, "\n"), map[string]bool{}}
-			for line := range strings.Lines(first) {
-				texts[m.Text].first[unticked.Replace(line)] = true
+			for line := range strings.SplitSeq(withoutTicks.Replace(first), "\n") {
+				texts[m.Text].first[line] = true
 			}
 		}
-		return texts[m.Text].first[unticked.Replace(texts[m.Text].now[m.Line-1])]
+		return texts[m.Text].first[withoutTicks.Replace(texts[m.Text].now[m.Line-1])]
 	}
 }

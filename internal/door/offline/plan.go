@@ -28,7 +28,7 @@ func (c *Checker) claimsOf(files []File) (*claim.Plan, error) {
 			return nil, fmt.Errorf("%s: it cannot be read as Markdown, because %w", file.Name, err)
 		}
 		plan.Add(i, parsed, c.site)
-		if isTasks(file) || !slices.ContainsFunc(files, isTasks) {
+		if holdsSteps(file, files) {
 			plan.AddSteps(i, parsed)
 		}
 		if path, isInside := c.clone.PathOf(file.Name); isInside {
@@ -39,7 +39,25 @@ func (c *Checker) claimsOf(files []File) (*claim.Plan, error) {
 	return plan, nil
 }
 
-func isTasks(file File) bool { return doc.HoldsSteps(filepath.ToSlash(file.Name)) }
+// holdsSteps reports whether a file's steps are the plan's. In a folder with a file of tasks, only that one's are.
+func holdsSteps(file File, plan []File) bool {
+	isTasks := func(file File) bool { return doc.HoldsSteps(filepath.ToSlash(file.Name)) }
+	return isTasks(file) || !slices.ContainsFunc(plan, isTasks)
+}
+
+// StepsOf returns the steps of a plan's files. One that cannot be read as Markdown has none.
+func StepsOf(files []File) []claim.Step {
+	var plan claim.Plan
+	for i, file := range files {
+		if !holdsSteps(file, files) {
+			continue
+		}
+		if parsed, err := doc.Parse(file.text); err == nil {
+			plan.AddSteps(i, parsed)
+		}
+	}
+	return plan.Steps
+}
 
 // checkAt holds a plan against another state of the clone.
 func (c *Checker) checkAt(ctx context.Context, state *clone.Clone, plan *claim.Plan) (check.Result, error) {

@@ -66,8 +66,8 @@ func WhatWasChecked(results []Result) string {
 	return checked
 }
 
-// summary counts what the diagnostics of some results say, as in "12 citations: 1 error, 2 notes."
-func summary(results []Result) string {
+// Summary counts what the diagnostics of some results say, as in "12 citations: 1 error, 2 notes."
+func Summary(results []Result) string {
 	citations, fixed, bySeverity := 0, 0, map[citation.Severity]int{}
 	for _, result := range results {
 		citations += len(result.Citations)

@@ -19,6 +19,8 @@ type Verification struct {
 	Path, Repo, Ref, Base string
 	// PullBase and PullHead are the branches of the pull request that is being built, if one is.
 	PullBase, PullHead string
+	// Since is a commit after which all is part of the work, also what was committed to the default branch. It may be "".
+	Since source.ObjectID
 	// Ask returns what the service knows of a linked plan. It may be nil.
 	Ask func(context.Context, Copy) Standing
 	// Steps is what the work answers for, and Skips what it leaves out and why. Description is a pull request's, which may say both.
@@ -29,10 +31,15 @@ type Verification struct {
 
 // Verify needs only git.
 func (v Verification) Verify(ctx context.Context) (Verdict, error) {
-	files, err := readPlan(v.Path)
+	files, err := ReadPlan(v.Path)
 	if err != nil {
 		return Verdict{}, err
 	}
+	return v.VerifyFiles(ctx, files)
+}
+
+// VerifyFiles is Verify for a plan that has been read. Path is "" if it has no file.
+func (v Verification) VerifyFiles(ctx context.Context, files []File) (Verdict, error) {
 	c, err := Open(ctx, v.Repo, v.Ref, []string{v.Path})
 	if err != nil {
 		return Verdict{}, err
@@ -134,7 +141,7 @@ func (c *Checker) formerPromises(ctx context.Context, files []File, plan *claim.
 	for i, file := range files {
 		if _, exists := base.Tree().Find(plan.Files[i]); exists && base != written {
 			saved, _ := base.Git(ctx, "cat-file", "blob", string(base.Commit)+":"+plan.Files[i]) // what cannot be read promised nothing
-			former[i], _ = newFile(file.Name, []byte(saved))
+			former[i], _ = NewFile(file.Name, []byte(saved))
 		}
 	}
 	if slices.EqualFunc(former, files, func(a, b File) bool { return a.text == b.text }) {

@@ -24,6 +24,9 @@ type startingPoint struct {
 
 // startOf finds where the work begins. For a plan that is linked to another branch than the default one, that is never before its commit.
 func (v Verification) startOf(ctx context.Context, c *Checker, link Link) (start startingPoint, err error) {
+	if v.Since != "" {
+		return startSince(ctx, c, v.Since), nil
+	}
 	base := source.BaseRef{Branch: link.Branch}
 	if v.Base != "" || base.IsDefault() {
 		start.fork, start.branch, err = c.clone.Fork(ctx, cmp.Or(v.Base, v.PullBase))
@@ -58,6 +61,16 @@ func (v Verification) startOf(ctx context.Context, c *Checker, link Link) (start
 		start.commit = own
 	}
 	return start, nil
+}
+
+// startSince returns the earlier of a commit and the point where the work left the default branch, if there is one.
+func startSince(ctx context.Context, c *Checker, since source.ObjectID) startingPoint {
+	fork, branch, err := c.clone.Fork(ctx, "")
+	if err != nil {
+		fork, branch = c.clone.Head(ctx), since.Short()
+	}
+	fork = cmp.Or(c.clone.MergeBase(ctx, fork, since), fork)
+	return startingPoint{commit: fork, fork: fork, branch: branch}
 }
 
 // requestFrom is requestFor that leaves out what came before the plan's commit, or with a merge or a rebase since. It completes start.

@@ -29,7 +29,7 @@ const (
 // The places where the common workflows keep plans, in lower case. Each of usualFolders is one plan if it has one of mainFiles.
 var (
 	usualFolders = []string{"**/specs/*", "**/openspec/changes/*", "**/openspec/changes/archive/*"}
-	mainFiles    = []string{"plan.md", "tasks.md", "proposal.md"}
+	mainFiles    = []string{"plan.md", "tasks.md", "proposal.md", "design.md"}
 	usualFiles   = []string{
 		"plans/**", ".*/**/plans/**", "**/{doc,docs,thoughts,prompts,specs}/**/{plans,*[-_]plans}/**", "docs/plan/**", "plan.md", "**/*.plan.md",
 	}

@@ -20,6 +20,9 @@ func (c *Clone) Head(ctx context.Context) source.ObjectID {
 	return source.ObjectID(strings.TrimSpace(head))
 }
 
+// HeadIn returns the commit that is checked out in a folder, or "". It lists no files, as Open does.
+func HeadIn(ctx context.Context, dir string) source.ObjectID { return (&Clone{Root: dir}).Head(ctx) }
+
 // ChangedSince returns, sorted, the paths that on disk are not as a commit has them. That includes files that are not tracked yet.
 func (c *Clone) ChangedSince(ctx context.Context, commit source.ObjectID) ([]string, error) {
 	tracked, err := c.Git(ctx, "diff", "--name-only", "-z", "--no-renames", "--end-of-options", string(commit), "--")
