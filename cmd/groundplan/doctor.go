@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -24,7 +25,9 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/syntax"
 )
 
-type doctorCommand struct{}
+type doctorCommand struct {
+	Agents bool `help:"Only say which coding agents are set up. That needs no settings, database or network."`
+}
 
 func (doctorCommand) Help() string {
 	return "It migrates nothing and sends no account's credential. " +
@@ -39,7 +42,17 @@ type check struct {
 	run  func(context.Context, config.Config) (string, error)
 }
 
-func (doctorCommand) Run(ctx context.Context, settings config.Config) error {
+func (d doctorCommand) Run(ctx context.Context) error {
+	if found := reportAgents(); d.Agents {
+		if found == 0 {
+			show("No coding agent was found.")
+		}
+		return nil
+	}
+	settings, err := config.Load(os.Environ())
+	if err != nil {
+		return err
+	}
 	failed := 0
 	for _, c := range []check{
 		{"database", checkDatabase}, {"secret keys", checkKeys}, {"data folder", checkDataFolder}, {"git", checkGit},
@@ -55,12 +68,16 @@ func (doctorCommand) Run(ctx context.Context, settings config.Config) error {
 			verdict, found = "FAIL", err.Error()
 			failed++
 		}
-		fmt.Printf("%-4s  %-12s %s\n", verdict, c.name, strings.Join(strings.Fields(found), " "))
+		printFinding(verdict, c.name, found)
 	}
 	if failed > 0 {
 		return fmt.Errorf("%d of the checks failed", failed)
 	}
 	return nil
+}
+
+func printFinding(verdict, name, found string) {
+	show("%-4s  %-12s %s", verdict, name, strings.Join(strings.Fields(found), " "))
 }
 
 func checkDatabase(ctx context.Context, settings config.Config) (string, error) {

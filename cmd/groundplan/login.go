@@ -63,7 +63,6 @@ func (c loginCommand) Run(ctx context.Context) error {
 	return greet(ctx, address, login)
 }
 
-// address refuses one to which a credential would travel in the clear.
 func (c loginCommand) address() (string, error) {
 	chosen := service{URL: c.URL}
 	if c.URL == "" {
@@ -73,14 +72,19 @@ func (c loginCommand) address() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return address, checkServiceAddress(address, chosen.URL)
+}
+
+// checkServiceAddress refuses an address that is none, or to which a credential would travel in the clear. typed is how the user gave it.
+func checkServiceAddress(address, typed string) error {
 	parsed, err := url.Parse(address)
 	switch {
 	case err != nil || parsed.Hostname() == "" || parsed.User != nil || parsed.Scheme != "https" && parsed.Scheme != "http":
-		return "", fmt.Errorf("%q is not the address of a service, such as https://plans.example.com", chosen.URL)
+		return fmt.Errorf("%q is not the address of a service, such as https://plans.example.com", typed)
 	case parsed.Scheme == "http" && !isLoopback(parsed.Hostname()):
-		return "", fmt.Errorf("%s has no HTTPS, so the credential would travel in the clear; give its https:// address", address)
+		return fmt.Errorf("%s has no HTTPS, so the credential would travel in the clear; give its https:// address", address)
 	}
-	return address, nil
+	return nil
 }
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }

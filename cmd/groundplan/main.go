@@ -24,6 +24,7 @@ var version string
 type commands struct {
 	Demo    demoCommand    `cmd:"" help:"Try Groundplan on a local repository and a sample plan, with no account or network."`
 	Check   checkCommand   `cmd:"" help:"Check what plans claim against a local repository, with no server."`
+	Setup   setupCommand   `cmd:"" help:"Put the check into your coding agents: hooks, a skill and the MCP server."`
 	Hook    hookCommand    `cmd:"" help:"Run as a hook of a coding agent."`
 	Login   loginCommand   `cmd:"" help:"Sign in to a running service, through a browser."`
 	Logout  logoutCommand  `cmd:"" help:"Sign out of it, and revoke the credential."`
@@ -44,7 +45,7 @@ type commands struct {
 		Enable   accountEnableCommand   `cmd:"" help:"Let a disabled account work again."`
 	} `cmd:"" help:"Manage accounts."`
 	RotateSecrets rotateCommand  `cmd:"" help:"Encrypt every stored credential under the first of GROUNDPLAN_SECRET_KEYS."`
-	Doctor        doctorCommand  `cmd:"" help:"Try everything that the settings name, and say what to fix."`
+	Doctor        doctorCommand  `cmd:"" help:"Try the coding agents and everything that the settings name, and say what to fix."`
 	Version       versionCommand `cmd:"" help:"Print the version."`
 }
 

@@ -88,6 +88,13 @@ func Current() (string, error) {
 	return stored.Current, err
 }
 
+// Has reports whether there is a login for a service. It does not open the keyring.
+func Has(service string) bool {
+	stored, _ := read() // a damaged file has none
+	_, exists := stored.Logins[service]
+	return exists
+}
+
 // Load returns the login for a service, or ErrNone.
 func Load(service string) (Login, error) {
 	stored, err := read()

@@ -121,7 +121,7 @@ func (c Copy) put(next rewrite, written *Written) (err error) {
 	if old, exists := c.files[next.name]; !exists {
 		err = c.create(next.name, next.encoded)
 	} else if !bytes.Equal(old.saved, next.encoded) {
-		err = replace(path, old.saved, next.encoded)
+		err = Replace(path, old.saved, next.encoded)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, withoutPath(err))

@@ -133,7 +133,7 @@ func (f File) rewrite(text string) error {
 	if err != nil {
 		return err
 	}
-	return withoutPath(replace(f.Name, f.saved, encoded))
+	return withoutPath(Replace(f.Name, f.saved, encoded))
 }
 
 // encode returns a text as the file would hold it, in its encoding. Each line ends as the one that it is or replaces did, and a new one
@@ -169,8 +169,8 @@ func (f File) encode(text string) ([]byte, error) {
 
 var errChangedMeanwhile = errors.New("it changed while this command ran")
 
-// replace gives a file new content in one step, if it still has the old. A link stays a link, and the mode is kept.
-func replace(name string, old, content []byte) error {
+// Replace gives a file new content in one step, if it still has the old. A link stays a link, and the mode is kept.
+func Replace(name string, old, content []byte) error {
 	target, err := filepath.EvalSymlinks(name)
 	if err != nil {
 		return err
@@ -191,7 +191,7 @@ func replace(name string, old, content []byte) error {
 	if err = errors.Join(err, next.Chmod(info.Mode().Perm()), next.Sync(), next.Close()); err != nil {
 		return err
 	}
-	if now, err := readBytes(target); err != nil || !bytes.Equal(now, old) {
+	if now, err := os.ReadFile(target); err != nil || !bytes.Equal(now, old) {
 		return errChangedMeanwhile
 	}
 	return os.Rename(next.Name(), target)
