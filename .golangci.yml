@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [browser, pgbouncer]
+  build-tags: [agents, browser, pgbouncer]
 linters:
   enable:
     - bodyclose

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -132,18 +131,4 @@ func TestCheckTakesItsOptions(t *testing.T) {
 	} {
 		testkit.Contains(t, s.says(2, args...), want)
 	}
-}
-
-// Each call of the hook is a process of its own, which has to remember the one before.
-func TestClaudeCodeHook(t *testing.T) {
-	t.Parallel()
-	s := newShell(t)
-	const form = `{"session_id":"abc","cwd":%q,"permission_mode":"plan","hook_event_name":"PreToolUse","tool_name":"ExitPlanMode","tool_input":{"plan":%q}}`
-	propose := func(plan string) string {
-		answer, _ := s.in("/").given(fmt.Sprintf(form, s.dir, plan)).run(0, "hook", "claude-code")
-		return answer
-	}
-	testkit.Contains(t, propose(wrongPlan), `"permissionDecision":"deny"`)
-	testkit.Contains(t, propose(wrongPlan), "errors that are still")
-	testkit.Contains(t, propose(rightPlan), `{"systemMessage":"Groundplan checked 2 citations: 0 errors. The check looked for`)
 }

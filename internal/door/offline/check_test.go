@@ -121,7 +121,7 @@ func TestNoCredentialIsPrinted(t *testing.T) {
 	plan := "`def login(tenant: str, realm: str)` in `auth.py` signs in.\n\n" +
 		"Today `" + token[:len(token)-1] + "` is near it.\n\n" +
 		"The current code in `auth.py:1-2`:\n\n```python\nconnect(\"" + strings.Repeat("a ", 35) + plansOwn + "\")\n```\n\nToday `" + plansOwn + "` is set.\n"
-	answers := []string{shop.propose(plan), shop.about(wrong, "HEAD", plan)}
+	answers := []string{shop.about(wrong, "HEAD", plan)}
 	for _, format := range []Format{Text, JSON, GitHub} {
 		answers = append(answers, shop.says(wrong, format, Request{Paths: []string{newFolder(t).write("plan.md", plan)}}))
 	}

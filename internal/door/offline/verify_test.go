@@ -28,7 +28,7 @@ func newPlannedShop(t *testing.T) folder {
 	return shop
 }
 
-func (f folder) Replace(name, old, now string) {
+func (f folder) replace(name, old, now string) {
 	f.write(name, strings.ReplaceAll(f.read(name), old, now))
 }
 

@@ -25,7 +25,7 @@ type Agent struct {
 
 // Agents are all that can be set up.
 var Agents = []Agent{
-	{event.ClaudeCode, "Claude Code", "claude", folderIn("CLAUDE_CONFIG_DIR", "", ".claude"), claudeCodeLayout, "run /mcp in it"},
+	{event.ClaudeCode, "Claude Code", "claude", folderIn("CLAUDE_CONFIG_DIR", "", ".claude"), claudeCodeLayout, "run `claude mcp login groundplan`"},
 	{event.Codex, "Codex", "codex", folderIn("CODEX_HOME", "", ".codex"), codexLayout, "run `codex mcp login groundplan`"},
 	{event.Gemini, "Gemini CLI", "gemini", folderIn("GEMINI_CLI_HOME", ".gemini", ".gemini"), geminiLayout, "run /mcp auth groundplan in it"},
 	{event.Copilot, "Copilot CLI", "copilot", folderIn("COPILOT_HOME", "", ".copilot"), copilotLayout, "run /mcp in it"},

@@ -143,6 +143,12 @@ func (s *settings) insertElement(array *hujson.Array, depth, at int, value json.
 	array.Elements = slices.Insert(array.Elements, at, element)
 }
 
+func keepLastComma(removed hujson.Value, nowLast *hujson.Value) {
+	if removed.AfterExtra != nil && nowLast.AfterExtra == nil {
+		nowLast.AfterExtra = hujson.Extra{}
+	}
+}
+
 func removeMember(object *hujson.Object, name string) {
 	at, following := indexOf(object, name), &object.AfterExtra
 	if at < 0 {
@@ -151,6 +157,9 @@ func removeMember(object *hujson.Object, name string) {
 		following = &object.Members[at+1].Name.BeforeExtra
 	}
 	shut(object.Members[at].Name.BeforeExtra, following)
+	if at > 0 && at+1 == len(object.Members) {
+		keepLastComma(object.Members[at].Value, &object.Members[at-1].Value)
+	}
 	object.Members = slices.Delete(object.Members, at, at+1)
 }
 
@@ -160,6 +169,9 @@ func removeElement(array *hujson.Array, at int) {
 		following = &array.Elements[at+1].BeforeExtra
 	}
 	shut(array.Elements[at].BeforeExtra, following)
+	if at > 0 && at+1 == len(array.Elements) {
+		keepLastComma(array.Elements[at], &array.Elements[at-1])
+	}
 	array.Elements = slices.Delete(array.Elements, at, at+1)
 }
 

@@ -2,6 +2,7 @@ package modelfake
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -124,7 +125,7 @@ func (anthropic) overlong() string { return "prompt is too long: 210000 tokens >
 
 func (anthropic) begin(w http.ResponseWriter, step Step, request Request) {
 	send(w, "message_start", object{"message": object{
-		"id": "msg_scripted", "type": "message", "role": "assistant", "model": "scripted", "content": []object{},
+		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": "scripted", "content": []object{},
 		"usage": object{"input_tokens": step.Tokens, "output_tokens": 1},
 	}})
 	send(w, "ping", object{})

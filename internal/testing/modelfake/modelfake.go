@@ -117,6 +117,7 @@ func Start(t TB) *Server {
 	for name, f := range compatible {
 		routes.HandleFunc("POST /"+name+"/v1/chat/completions", func(w http.ResponseWriter, r *http.Request) { s.serve(f, w, r) })
 	}
+	s.routeAgents(routes)
 	server := httptest.NewUnstartedServer(routes)
 	server.Config.BaseContext = func(net.Listener) context.Context { return t.Context() }
 	server.Start()
@@ -204,7 +205,7 @@ func (s *Server) serve(f format, w http.ResponseWriter, r *http.Request) {
 		}
 		f.fail(w, status, err.Error())
 	}
-	if r.Header.Get("Authorization") != "Bearer "+Key && r.Header.Get("X-Api-Key") != Key {
+	if r.Header.Get("Authorization") != "Bearer "+Key && r.Header.Get("X-Api-Key") != Key && r.Header.Get("X-Goog-Api-Key") != Key {
 		reject(http.StatusUnauthorized, fmt.Errorf("the API key in %q is invalid", r.Header.Get("Authorization")))
 		return
 	}

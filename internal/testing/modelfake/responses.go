@@ -41,6 +41,9 @@ type responsesRequest struct {
 }
 
 const (
+	// CodeTool is the one through which Codex calls all others. Its Arguments are JavaScript.
+	CodeTool = "exec"
+
 	encryptedMark = "encrypted:"
 	maxCacheKey   = 64
 )
@@ -134,12 +137,19 @@ func (responses) begin(w http.ResponseWriter, step Step, _ Request) {
 
 func (responses) finish(w http.ResponseWriter, step Step, request Request) {
 	for i, call := range step.Calls {
+		if call.Name == CodeTool {
+			send(w, "response.output_item.done", object{"item": object{
+				"type": "custom_tool_call", "call_id": newCallID(step, request), "name": call.Name, "input": call.Arguments,
+			}})
+			continue
+		}
 		send(w, "response.function_call_arguments.delta", object{"delta": call.Arguments})
 		send(w, "response.output_item.done", object{"item": object{
 			"type": "function_call", "id": fmt.Sprint("fc_", i), "call_id": newCallID(step, request), "name": call.Name, "arguments": call.Arguments,
 		}})
 	}
-	event, response := "response.completed", object{"error": nil, "usage": object{"input_tokens": step.Tokens, "output_tokens": OutputTokens}}
+	usage := object{"input_tokens": step.Tokens, "output_tokens": OutputTokens, "total_tokens": step.Tokens + OutputTokens}
+	event, response := "response.completed", object{"id": "resp_1", "error": nil, "usage": usage}
 	if reason := step.ending("", "max_output_tokens", "content_filter"); reason != "" {
 		event, response["incomplete_details"] = "response.incomplete", object{"reason": reason}
 	}

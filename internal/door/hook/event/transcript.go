@@ -6,10 +6,14 @@ import (
 	"iter"
 	"os"
 	"slices"
+	"time"
 )
 
-// tailBytes is how much of a transcript is read. What is looked for there is the last thing that the agent said.
-const tailBytes = 1 << 20
+const (
+	// tailBytes is how much of a transcript is read. What is looked for there is the last thing that the agent said.
+	tailBytes          = 1 << 20
+	transcriptPatience = 500 * time.Millisecond
+)
 
 // planOfCodexTurn returns the plan that Codex proposed in a turn, or "". Its plan mode has no event but Stop, which lacks the plan.
 func planOfCodexTurn(transcript, turn string) string {
@@ -27,21 +31,36 @@ func planOfCodexTurn(transcript, turn string) string {
 	return ""
 }
 
-// LastMessage returns what an agent that stops has said last. Copilot has that only in its transcript.
+// LastMessage returns what an agent that stops has said last. Copilot has that only in its transcript, which it may still be writing.
 func (e Event) LastMessage() string {
 	if e.Text != "" || e.Agent != Copilot {
 		return e.Text
 	}
-	for line := range lastLinesWith(e.Transcript, `"assistant.message"`) {
-		var entry struct {
-			Type string
-			Data struct{ Content string }
-		}
-		if json.Unmarshal(line, &entry) == nil && entry.Type == "assistant.message" {
-			return entry.Data.Content
+	for deadline := time.Now().Add(transcriptPatience); ; time.Sleep(transcriptPatience / 50) {
+		if message, isThere := lastMessageOfCopilot(e.Transcript); isThere || time.Now().After(deadline) {
+			return message
 		}
 	}
-	return ""
+}
+
+// lastMessageOfCopilot returns the message that ends a turn, if that is the last in a transcript.
+func lastMessageOfCopilot(transcript string) (message string, isThere bool) {
+	for line := range lastLinesWith(transcript, `.message"`) {
+		var entry struct {
+			Type string
+			Data struct {
+				Content      string
+				ToolRequests []struct{}
+			}
+		}
+		switch _ = json.Unmarshal(line, &entry); { // a line that is half written has no type
+		case entry.Type == "assistant.message" && len(entry.Data.ToolRequests) == 0:
+			return entry.Data.Content, true
+		case entry.Type == "assistant.message", entry.Type == "user.message":
+			return "", false
+		}
+	}
+	return "", false
 }
 
 // lastLinesWith yields the lines at the end of a file that hold some text, the last first. A file that cannot be read has none.

@@ -30,8 +30,10 @@ type wire struct {
 	CopilotArguments  arguments       `json:"toolArgs"`
 	CopilotResult     json.RawMessage `json:"toolResult"`
 	CopilotStopReason string          `json:"stopReason"`
-	// Timestamp is sent by Copilot and by Gemini, and not by Claude Code.
-	Timestamp json.RawMessage `json:"timestamp"`
+
+	// Copilot sends a timestamp and no mode, and Claude Code the reverse.
+	Timestamp      json.RawMessage `json:"timestamp"`
+	PermissionMode string          `json:"permission_mode"`
 }
 
 // arguments are those of the tools that write a file or leave plan mode.
@@ -70,8 +72,11 @@ var (
 const patchTool = "apply_patch"
 
 func (w wire) event(agent Agent) Event {
-	if agent == ClaudeCode && w.Timestamp != nil { // Copilot runs the hooks in a project's settings for Claude Code
+	// Copilot runs the hooks in a project's settings for Claude Code, and Codex those of its plugins.
+	if agent == ClaudeCode && w.Timestamp != nil && w.PermissionMode == "" {
 		agent = Copilot
+	} else if agent == ClaudeCode && strings.HasPrefix(filepath.Base(w.Transcript), "rollout-") {
+		agent = Codex
 	}
 	if w.CopilotSession != "" && w.Name == "" {
 		w = w.fromCopilot()
