@@ -7,8 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
-	"syscall"
 	"time"
+
+	"github.com/groundplan/groundplan/internal/base/procgroup"
 )
 
 // Setting is one item of Git configuration. Settings travel in the environment, where no process
@@ -35,8 +36,8 @@ func New(ctx context.Context, gitDir string, settings []Setting, args ...string)
 		n := strconv.Itoa(i)
 		command.Env = append(command.Env, "GIT_CONFIG_KEY_"+n+"="+setting.Key, "GIT_CONFIG_VALUE_"+n+"="+setting.Value)
 	}
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
+	command.SysProcAttr = procgroup.New()
+	command.Cancel = func() error { return procgroup.Kill(command.Process) }
 	command.WaitDelay = time.Second
 	return command
 }

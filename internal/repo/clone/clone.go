@@ -17,7 +17,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/groundplan/groundplan/internal/repo/redact"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -214,7 +213,7 @@ func (c *Clone) each(ctx context.Context, files []source.Entry, visit func(sourc
 
 func (c *Clone) readFile(path string, into *bytes.Buffer) bool {
 	// It may have become a link or a pipe since it was listed.
-	file, err := os.OpenFile(filepath.Join(c.Root, path), os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
+	file, err := openPlain(filepath.Join(c.Root, path))
 	if err != nil {
 		return false
 	}

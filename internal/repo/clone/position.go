@@ -42,7 +42,7 @@ func (c *Clone) PathOf(file string) (string, bool) {
 	if err != nil || !filepath.IsLocal(file) {
 		return "", false
 	}
-	return file, true
+	return filepath.ToSlash(file), true
 }
 
 // Remote is the repository that a clone was made from.

@@ -10,8 +10,6 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/groundplan/groundplan/internal/base/gitcmd"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -103,16 +101,6 @@ func tryWriting(dir string) error {
 }
 
 func isFull(err error) bool { return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) }
-
-// diskSpace returns the free and total bytes of the folder's disk. One that does not say counts as endless.
-func diskSpace(dir string) (free, total int64) {
-	var disk unix.Statfs_t
-	if unix.Statfs(dir, &disk) != nil || disk.Blocks == 0 {
-		return endless, endless
-	}
-	size := func(blocks uint64) int64 { return int64(min(blocks*uint64(disk.Bsize), endless)) }
-	return size(disk.Bavail), size(disk.Blocks)
-}
 
 // endless is more than any disk holds, and safe to add to.
 const endless = math.MaxInt64 / 2

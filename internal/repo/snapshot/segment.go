@@ -4,8 +4,6 @@ import (
 	"os"
 	"sync/atomic"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/groundplan/groundplan/internal/base/trigram"
 	"github.com/groundplan/groundplan/internal/repo/redact"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -68,7 +66,7 @@ func openSegment(path, name string) (*segment, error) {
 	if g.file, err = file.Stat(); err != nil || g.file.Size() < footerBytes {
 		return nil, errDamaged
 	}
-	if g.mapped, err = unix.Mmap(int(file.Fd()), 0, int(g.file.Size()), unix.PROT_READ, unix.MAP_SHARED); err != nil {
+	if g.mapped, err = mapFile(file, int(g.file.Size())); err != nil {
 		return nil, err
 	}
 	intact := false
@@ -126,7 +124,7 @@ func (g *segment) blocks() int { return len(g.index) / trigram.BlockBytes }
 
 func (g *segment) heap() int64 { return mappingCost + int64(len(g.Records))*recordHeap }
 
-func (g *segment) unmap() { _ = unix.Munmap(g.mapped) }
+func (g *segment) unmap() { unmapFile(g.mapped) }
 
 // unchanged reports whether the file at path is still the one that was checked.
 func (g *segment) unchanged(path string) bool {

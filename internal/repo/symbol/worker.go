@@ -8,12 +8,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"os/signal"
 	"runtime/debug"
 	"syscall"
 
+	"github.com/groundplan/groundplan/internal/base/procgroup"
 	"github.com/groundplan/groundplan/internal/base/self"
-	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/repo/source"
 	"github.com/groundplan/groundplan/internal/repo/syntax"
 )
@@ -26,7 +25,6 @@ const (
 	workerSeconds = 3
 	// workerGCPercent keeps the collector out of most parses: a worker holds next to nothing between files.
 	workerGCPercent = 400
-	workerNice      = 5
 	exitTimedOut    = 3
 )
 
@@ -50,14 +48,9 @@ func init() {
 func serve(in io.Reader, out io.Writer) error {
 	debug.SetMemoryLimit(workerMemory / 2)
 	debug.SetGCPercent(workerGCPercent)
-	_ = syscall.Setpriority(syscall.PRIO_PROCESS, 0, workerNice) // the server's own work comes first
-	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{})
-	if err := lower(syscall.RLIMIT_DATA, workerMemory); err != nil {
+	if err := confine(); err != nil {
 		return err
 	}
-	spent := make(chan os.Signal, 1)
-	signal.Notify(spent, syscall.SIGXCPU)
-	task.Start(func() error { <-spent; syscall.Exit(exitTimedOut); return nil })
 
 	requests, answers := gob.NewDecoder(bufio.NewReader(in)), gob.NewEncoder(out)
 	for answer := (Parsed{}); ; {
@@ -81,25 +74,6 @@ func serve(in io.Reader, out io.Writer) error {
 	}
 }
 
-// allowSeconds has the kernel signal the process once it has used that much more processor time.
-func allowSeconds(seconds int) error {
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		return err
-	}
-	return lower(syscall.RLIMIT_CPU, uint64((usage.Utime.Nano()+usage.Stime.Nano())/1e9)+1+uint64(seconds))
-}
-
-// lower sets a soft limit, within the hard one.
-func lower(resource int, value uint64) error {
-	var limits syscall.Rlimit
-	if err := syscall.Getrlimit(resource, &limits); err != nil {
-		return err
-	}
-	limits.Cur = min(value, limits.Max)
-	return syscall.Setrlimit(resource, &limits)
-}
-
 // worker is the server's end of one worker process.
 type worker struct {
 	process  *exec.Cmd
@@ -116,7 +90,7 @@ func startWorker() (*worker, error) {
 	}
 	process := &exec.Cmd{
 		Path: program, Args: []string{workerName}, Dir: "/", Env: []string{"GOMAXPROCS=2"},
-		SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
+		SysProcAttr: procgroup.New(),
 	}
 	in, inErr := process.StdinPipe()
 	out, outErr := process.StdoutPipe()

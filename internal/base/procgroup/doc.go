@@ -1,0 +1,2 @@
+// Package procgroup starts and ends a child process as a group, in the way that each system has for it.
+package procgroup
