@@ -1,6 +1,6 @@
 // Package githubfake is a stand-in for GitHub: its REST API, OAuth pages, Git over HTTP and read-only
 // MCP endpoint, served over real Git repositories. Of GraphQL it answers only a blame query.
-// The only requests that change a repository are those that open, edit and merge a pull request.
+// The only requests that change a repository are those that open, edit and merge a pull request, and that write a comment.
 //
 // It is laid out like GitHub Enterprise Server on one host, with REST under
 // /api/v3 and MCP at /mcp/x/repos/readonly. The MCP endpoint repeats what

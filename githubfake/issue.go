@@ -144,9 +144,9 @@ func (c *repoCall) getIssue(path string) response {
 		return failure(http.StatusMovedPermanently, "Moved Permanently").with("Location", c.origin+RESTPath+t.movedTo)
 	case rest == "comments":
 		from, to, link := c.page(len(t.Comments))
-		comments := []postJSON{}
-		for _, comment := range t.Comments[from:to] {
-			comments = append(comments, describePost(comment.Author, comment.Body, t.created))
+		comments := []commentJSON{}
+		for index := from; index < to; index++ {
+			comments = append(comments, t.describeComment(number, index))
 		}
 		return jsonResponse(comments).with("Link", link)
 	}

@@ -16,6 +16,7 @@ const (
 	maxCompareCommits = 250 // unless the comparison is paged
 	maxPatchLines     = 20_000
 	maxPatchBytes     = 500 << 10
+	maxCommentChars   = 65_536
 	maxSuggestions    = 3 // look-alike paths that the MCP server offers
 )
 

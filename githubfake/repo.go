@@ -216,6 +216,6 @@ func (r *Repo) canPush(u *User) bool { return r.hasMember(u) && !r.readOnly[u] }
 
 // visibleTo needs f.mu held.
 func (r *Repo) visibleTo(c credential) bool {
-	isLetIn := r.hasMember(c.user) || r.state.internal && c.user != r.fake.anonymous
+	isLetIn := r.hasMember(c.user) || c.workflow != nil && c.workflow.repo == r || r.state.internal && c.user != r.fake.anonymous
 	return !r.state.private || isLetIn && c.readsPrivate() && c.reaches(r)
 }

@@ -106,6 +106,8 @@ func (c *call) route(path string) response {
 		return notFound()
 	case first == "user" && c.user == c.fake.anonymous:
 		return failure(http.StatusUnauthorized, "Requires authentication")
+	case first == "user" && c.workflow != nil:
+		return failure(http.StatusForbidden, "Resource not accessible by integration")
 	case path == "user":
 		return c.getUser()
 	case first == "users":

@@ -121,7 +121,7 @@ func TestWritesNeedPermission(t *testing.T) {
 	equal(t, w.send(w.request(http.MethodPut, w.RESTURL()+shopPath+"/pulls/1/merge", "")).status, 401)
 
 	w.token = writer
-	for _, path := range []string{"user", shopPath, shopPath + "/contents/a", shopPath + "/issues/1/comments", shopPath + "/git/refs/heads/work"} {
+	for _, path := range []string{"user", shopPath, shopPath + "/contents/a", shopPath + "/issues/1/labels", shopPath + "/git/refs/heads/work"} {
 		for _, method := range []string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
 			equal(t, w.send(w.request(method, w.RESTURL()+path, "{}")).status, 404)
 		}

@@ -12,11 +12,15 @@ import (
 	"strings"
 )
 
-// routeWrite answers the only requests that change a repository: those that open, edit and merge a pull request.
+// routeWrite answers the only requests that change a repository: those that open, edit and merge a pull request, and that
+// write a comment.
 func (c *repoCall) routeWrite(path string) response {
 	method := c.request.Method
 	if method == http.MethodPost && path == "pulls" {
 		return c.createPull()
+	}
+	if rest, isIssue := strings.CutPrefix(path, "issues/"); isIssue {
+		return c.writeComment(rest)
 	}
 	rest, isPull := strings.CutPrefix(path, "pulls/")
 	digits, action, _ := strings.Cut(rest, "/")
@@ -32,11 +36,19 @@ func (c *repoCall) routeWrite(path string) response {
 	return notFound()
 }
 
-// refusesWrite returns the answer for a caller who may not write, if this is one. An app's token never may, as the
-// fake's apps have only read permissions. A user who cannot push is given toReader.
+// refusesWrite returns the answer for a caller who may not write, if this is one. A user who cannot push is given toReader.
 func (c *repoCall) refusesWrite(permission string, toReader response) (response, bool) {
+	if refusal, isRefused := c.refusesToken(permission); isRefused {
+		return refusal, true
+	}
 	var canPush bool
 	c.fake.locked(func() { canPush = c.repo.canPush(c.user) })
+	return toReader, !canPush
+}
+
+// refusesToken returns the answer for a token with which no user may write. An app's is one, as the fake's apps have only
+// read permissions.
+func (c *repoCall) refusesToken(permission string) (response, bool) {
 	switch {
 	case c.user == c.fake.anonymous:
 		return failure(http.StatusUnauthorized, "Requires authentication"), true
@@ -45,7 +57,7 @@ func (c *repoCall) refusesWrite(permission string, toReader response) (response,
 	case !c.readsPrivate() && !slices.Contains(c.scopes, "public_repo"):
 		return notFound(), true
 	}
-	return toReader, !canPush
+	return response{}, false
 }
 
 // readJSON reads a request's body, which may be empty.

@@ -72,6 +72,8 @@ type credential struct {
 	app     *App      // that issued it, if one did
 	expires time.Time // zero for never
 	lag     int       // how many more requests are refused because it is new
+	// workflow is set for a workflow's token.
+	workflow *workflowGrant
 }
 
 func (c credential) expired() bool { return !c.expires.IsZero() && !time.Now().Before(c.expires) }
