@@ -4879,6 +4879,18 @@ type ClientInterface interface {
 	// Corresponds with POST /auth/sign-out (the `SignOut` operationId).
 	SignOut(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetChecksums The files that the service offers, with their checksums
+	//
+	// Corresponds with GET /download/SHA256SUMS (the `GetChecksums` operationId).
+	GetChecksums(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// Download The command, of the service's own version
+	//
+	// A binary is named `groundplan-OS-ARCH`, as in `groundplan-linux-amd64`. A `Range` header resumes a download.
+	//
+	// Corresponds with GET /download/{file} (the `Download` operationId).
+	Download(ctx context.Context, file string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetHealth Whether the process is alive
 	//
 	// Corresponds with GET /healthz (the `GetHealth` operationId).
@@ -6336,6 +6348,38 @@ func (c *Client) FollowSignInLink(ctx context.Context, params *FollowSignInLinkP
 // Corresponds with POST /auth/sign-out (the `SignOut` operationId).
 func (c *Client) SignOut(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewSignOutRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetChecksums The files that the service offers, with their checksums
+//
+// Corresponds with GET /download/SHA256SUMS (the `GetChecksums` operationId).
+func (c *Client) GetChecksums(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetChecksumsRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// Download The command, of the service's own version
+//
+// A binary is named `groundplan-OS-ARCH`, as in `groundplan-linux-amd64`. A `Range` header resumes a download.
+//
+// Corresponds with GET /download/{file} (the `Download` operationId).
+func (c *Client) Download(ctx context.Context, file string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDownloadRequest(c.Server, file)
 	if err != nil {
 		return nil, err
 	}
@@ -9319,6 +9363,67 @@ func NewSignOutRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewGetChecksumsRequest constructs an http.Request for the GetChecksums method
+func NewGetChecksumsRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/download/SHA256SUMS"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewDownloadRequest constructs an http.Request for the Download method
+func NewDownloadRequest(server string, file string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "file", file, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/download/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewGetHealthRequest constructs an http.Request for the GetHealth method
 func NewGetHealthRequest(server string) (*http.Request, error) {
 	var err error
@@ -10146,6 +10251,22 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /auth/sign-out (the `SignOut` operationId).
 	SignOutWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*SignOutResponse, error)
+
+	// GetChecksumsWithResponse The files that the service offers, with their checksums
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /download/SHA256SUMS (the `GetChecksums` operationId).
+	GetChecksumsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetChecksumsResponse, error)
+
+	// DownloadWithResponse The command, of the service's own version
+	//
+	// A binary is named `groundplan-OS-ARCH`, as in `groundplan-linux-amd64`. A `Range` header resumes a download.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /download/{file} (the `Download` operationId).
+	DownloadWithResponse(ctx context.Context, file string, reqEditors ...RequestEditorFn) (*DownloadResponse, error)
 
 	// GetHealthWithResponse Whether the process is alive
 	//
@@ -13153,6 +13274,88 @@ func (r SignOutResponse) ContentType() string {
 	return ""
 }
 
+type GetChecksumsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r GetChecksumsResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetChecksumsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetChecksumsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetChecksumsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetChecksumsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type DownloadResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r DownloadResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r DownloadResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r DownloadResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r DownloadResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r DownloadResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type GetHealthResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -14508,6 +14711,34 @@ func (c *ClientWithResponses) SignOutWithResponse(ctx context.Context, reqEditor
 		return nil, err
 	}
 	return ParseSignOutResponse(rsp)
+}
+
+// GetChecksumsWithResponse The files that the service offers, with their checksums
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /download/SHA256SUMS (the `GetChecksums` operationId).
+func (c *ClientWithResponses) GetChecksumsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetChecksumsResponse, error) {
+	rsp, err := c.GetChecksums(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetChecksumsResponse(rsp)
+}
+
+// DownloadWithResponse The command, of the service's own version
+//
+// A binary is named `groundplan-OS-ARCH`, as in `groundplan-linux-amd64`. A `Range` header resumes a download.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /download/{file} (the `Download` operationId).
+func (c *ClientWithResponses) DownloadWithResponse(ctx context.Context, file string, reqEditors ...RequestEditorFn) (*DownloadResponse, error) {
+	rsp, err := c.Download(ctx, file, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDownloadResponse(rsp)
 }
 
 // GetHealthWithResponse Whether the process is alive
@@ -16597,6 +16828,58 @@ func ParseSignOutResponse(rsp *http.Response) (*SignOutResponse, error) {
 	case rsp.StatusCode == 204:
 		break // No content-type
 
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetChecksumsResponse parses an HTTP response from a GetChecksumsWithResponse call
+func ParseGetChecksumsResponse(rsp *http.Response) (*GetChecksumsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetChecksumsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseDownloadResponse parses an HTTP response from a DownloadWithResponse call
+func ParseDownloadResponse(rsp *http.Response) (*DownloadResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &DownloadResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Failure
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {

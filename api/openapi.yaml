@@ -39,6 +39,31 @@ paths:
         "200":
           description: The document.
           content: { application/json: { schema: { type: object } } }
+  /download/SHA256SUMS:
+    get:
+      operationId: getChecksums
+      tags: [Service]
+      summary: The files that the service offers, with their checksums
+      security: []
+      responses:
+        "200":
+          description: A line for each file, as `sha256sum` writes it.
+          content: { text/plain: { schema: { type: string } } }
+        default: { $ref: "#/components/responses/Failure" }
+  /download/{file}:
+    get:
+      operationId: download
+      tags: [Service]
+      summary: The command, of the service's own version
+      description: A binary is named `groundplan-OS-ARCH`, as in `groundplan-linux-amd64`. A `Range` header resumes a download.
+      security: []
+      parameters:
+        - { name: file, in: path, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: The file.
+          content: { application/octet-stream: { schema: { type: string, format: binary } } }
+        default: { $ref: "#/components/responses/Failure" }
 
   /auth/github:
     get:

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"net/http"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/groundplan/groundplan/internal/adapter/publicweb"
 	"github.com/groundplan/groundplan/internal/config"
 	apidoor "github.com/groundplan/groundplan/internal/door/api"
+	"github.com/groundplan/groundplan/internal/door/download"
 	"github.com/groundplan/groundplan/internal/door/gate"
 	mcpdoor "github.com/groundplan/groundplan/internal/door/mcp"
 	oauthdoor "github.com/groundplan/groundplan/internal/door/oauth"
@@ -42,9 +44,15 @@ func (a *App) openDoors(settings config.Config, version string) error {
 		a.OAuth.Documents = publicweb.New(settings.OAuthMetadataProxy.URL)
 	}
 
+	downloads, err := download.Open(settings.Downloads, version)
+	if err != nil {
+		return fmt.Errorf("GROUNDPLAN_DOWNLOADS: %w", err)
+	}
+	a.onClose(downloads.Close)
+
 	site, err := web.New(web.Services{
 		Gate: entrance, SignIn: a.SignIn, Accounts: a.Accounts, Connections: a.Connections, Planning: a.Planning,
-		Tools: a.tools, Turns: a.turns, OAuth: a.OAuth, Webhooks: a.Webhooks, Log: a.log,
+		Tools: a.tools, Turns: a.turns, OAuth: a.OAuth, Webhooks: a.Webhooks, Downloads: downloads, Log: a.log,
 	})
 	if err != nil {
 		return err
@@ -65,7 +73,7 @@ func (a *App) openDoors(settings config.Config, version string) error {
 		Exports: &export.Service{
 			Accounts: a.Accounts, Connections: a.Connections, OAuth: a.OAuth, Planning: a.Planning, Turns: a.turns, Webhooks: a.Webhooks,
 		},
-		Outgoing: a.Webhooks,
+		Outgoing: a.Webhooks, Downloads: downloads,
 		Webhooks: &connection.Webhooks{
 			Connections: a.Connections, Pushed: a.database.NotePush, Secret: settings.GitHubWebhookSecret, IsSigned: github.IsSigned,
 		},

@@ -96,6 +96,8 @@ var apiOperations = map[string]operation{
 	"GET /healthz":              {},
 	"GET /readyz":               {},
 	"GET /openapi.json":         {},
+	"GET /download/SHA256SUMS":  {},
+	"GET /download/{file}":      {status: 404},
 	"GET /auth/github":          {status: 303},
 	"GET /auth/github/connect":  {status: 400, query: "ticket=unknown"},
 	"GET /auth/github/callback": {status: 400, query: "state=unknown&code=unknown"},
@@ -174,6 +176,7 @@ var apiOperations = map[string]operation{
 var pageOperations = map[string]operation{
 	"GET /assets/{file}": {},
 	"GET /reference":     {},
+	"GET /download":      {},
 	"POST /sign-out":     {status: 303},
 
 	"GET /.well-known/oauth-protected-resource":     {},

@@ -36,6 +36,7 @@ type Config struct {
 
 	Listen    string     `env:"GROUNDPLAN_LISTEN" envDefault:"127.0.0.1:8080"`
 	PublicURL string     `env:"GROUNDPLAN_PUBLIC_URL"`
+	Downloads string     `env:"GROUNDPLAN_DOWNLOADS"`
 	LogLevel  slog.Level `env:"GROUNDPLAN_LOG_LEVEL" envDefault:"info"`
 
 	GitHubURL       string        `env:"GROUNDPLAN_GITHUB_URL" envDefault:"https://github.com"`

@@ -23,6 +23,7 @@ const (
 	Turns         Name = "turns"
 	DailyTokens   Name = "daily-tokens"
 	Streams       Name = "streams"
+	Downloads     Name = "downloads"
 	Plans         Name = "plans"
 	Storage       Name = "storage"
 )

@@ -204,6 +204,12 @@ type ServerInterface interface {
 	// SignOut End the browser's session
 	// (POST /auth/sign-out)
 	SignOut(ctx echo.Context) error
+	// GetChecksums The files that the service offers, with their checksums
+	// (GET /download/SHA256SUMS)
+	GetChecksums(ctx echo.Context) error
+	// Download The command, of the service's own version
+	// (GET /download/{file})
+	Download(ctx echo.Context, file string) error
 	// GetHealth Whether the process is alive
 	// (GET /healthz)
 	GetHealth(ctx echo.Context) error
@@ -1510,6 +1516,31 @@ func (w *ServerInterfaceWrapper) SignOut(ctx echo.Context) error {
 	return err
 }
 
+// GetChecksums converts echo context to params.
+func (w *ServerInterfaceWrapper) GetChecksums(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetChecksums(ctx)
+	return err
+}
+
+// Download converts echo context to params.
+func (w *ServerInterfaceWrapper) Download(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "file" -------------
+	var file string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "file", ctx.Param("file"), &file, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter file: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.Download(ctx, file)
+	return err
+}
+
 // GetHealth converts echo context to params.
 func (w *ServerInterfaceWrapper) GetHealth(ctx echo.Context) error {
 	var err error
@@ -1596,6 +1627,8 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/healthz", wrapper.GetHealth, options.OperationMiddlewares["getHealth"]...)
 	router.GET(options.BaseURL+"/readyz", wrapper.GetReadiness, options.OperationMiddlewares["getReadiness"]...)
 	router.GET(options.BaseURL+"/openapi.json", wrapper.GetOpenAPI, options.OperationMiddlewares["getOpenAPI"]...)
+	router.GET(options.BaseURL+"/download/SHA256SUMS", wrapper.GetChecksums, options.OperationMiddlewares["getChecksums"]...)
+	router.GET(options.BaseURL+"/download/:file", wrapper.Download, options.OperationMiddlewares["download"]...)
 	router.GET(options.BaseURL+"/auth/github", wrapper.BeginSignIn, options.OperationMiddlewares["beginSignIn"]...)
 	router.GET(options.BaseURL+"/auth/github/connect", wrapper.BeginConnect, options.OperationMiddlewares["beginConnect"]...)
 	router.GET(options.BaseURL+"/auth/github/callback", wrapper.FinishAuthorization, options.OperationMiddlewares["finishAuthorization"]...)

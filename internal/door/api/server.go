@@ -17,6 +17,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account/signin"
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/base/limit"
+	"github.com/groundplan/groundplan/internal/door/download"
 	"github.com/groundplan/groundplan/internal/door/gate"
 	"github.com/groundplan/groundplan/internal/plan/export"
 	"github.com/groundplan/groundplan/internal/plan/planning"
@@ -38,6 +39,7 @@ type Services struct {
 	Webhooks    *connection.Webhooks // GitHub's
 	Outgoing    *webhook.Service
 	Gate        *gate.Gate
+	Downloads   *download.Shelf
 
 	Turns   *turn.Service
 	Streams *limit.Slots // by account
@@ -61,6 +63,9 @@ type server struct {
 	contract *contract
 	// unverified is the room, in bytes, for the bodies of webhooks.
 	unverified *semaphore.Weighted
+
+	downloads          *semaphore.Weighted
+	downloadsByAddress *limit.Slots
 }
 
 // New returns the API's handler.
@@ -69,7 +74,10 @@ func New(services Services) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{Services: services, contract: contract, unverified: semaphore.NewWeighted(unverifiedBytes)}
+	s := &server{
+		Services: services, contract: contract, unverified: semaphore.NewWeighted(unverifiedBytes),
+		downloads: semaphore.NewWeighted(downloadsAtOnce), downloadsByAddress: limit.NewSlots(downloadsPerAddress),
+	}
 	router := echo.New()
 	router.HTTPErrorHandler = s.answerError
 	router.Use(s.observe, allowOrigins(s.AllowedOrigins), s.admit)

@@ -19,6 +19,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account/oauth"
 	"github.com/groundplan/groundplan/internal/account/signin"
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/door/download"
 	"github.com/groundplan/groundplan/internal/door/gate"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/planning"
@@ -44,6 +45,7 @@ type Services struct {
 	Turns       *turn.Service
 	OAuth       *oauth.Service
 	Webhooks    *webhook.Service
+	Downloads   *download.Shelf
 	Log         *slog.Logger
 }
 
@@ -80,6 +82,7 @@ func (s *Site) Routes() map[string]http.Handler {
 	for pattern, handler := range map[string]http.Handler{
 		"GET /assets/{file}": assets(),
 		"GET /reference":     s.public(reference),
+		"GET /download":      s.public(showDownloads),
 		"POST /sign-out":     s.public(signOut),
 
 		"GET /{$}":              s.private(home),
