@@ -45,9 +45,11 @@ type commands struct {
 		Disable  accountDisableCommand  `cmd:"" help:"Stop an account's keys, sessions, grants and signing in. Nothing is deleted."`
 		Enable   accountEnableCommand   `cmd:"" help:"Let a disabled account work again."`
 	} `cmd:"" help:"Manage accounts."`
-	RotateSecrets rotateCommand  `cmd:"" help:"Encrypt every stored credential under the first of GROUNDPLAN_SECRET_KEYS."`
-	Doctor        doctorCommand  `cmd:"" help:"Try everything that the settings name, and say what to fix."`
-	Version       versionCommand `cmd:"" help:"Print the version."`
+	CI            ciCommand        `cmd:"" name:"ci" help:"Find the plans of a pull request, check them, and verify the one that it carries out."`
+	PreCommit     preCommitCommand `cmd:"" help:"Check the plans among the files of a commit, as a hook of Git."`
+	RotateSecrets rotateCommand    `cmd:"" help:"Encrypt every stored credential under the first of GROUNDPLAN_SECRET_KEYS."`
+	Doctor        doctorCommand    `cmd:"" help:"Try everything that the settings name, and say what to fix."`
+	Version       versionCommand   `cmd:"" help:"Print the version."`
 }
 
 const description = `Plans that are pinned to one commit of a GitHub repository.
@@ -82,7 +84,7 @@ func main() {
 
 // exit ends the process after help or an error. A check that was called wrongly is one that could not check.
 func exit(status int) {
-	if status != 0 && (os.Args[1] == "check" || os.Args[1] == "verify") {
+	if status != 0 && (os.Args[1] == "check" || os.Args[1] == "verify" || os.Args[1] == "ci" || os.Args[1] == "pre-commit") {
 		status = exitNotChecked
 	}
 	os.Exit(status)

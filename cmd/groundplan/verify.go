@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/door/ci"
 	"github.com/groundplan/groundplan/internal/door/offline"
 	"github.com/groundplan/groundplan/internal/door/remote"
 )
@@ -37,7 +37,10 @@ func (c verifyCommand) Run(ctx context.Context) error {
 	verdict, err := c.verify(ctx)
 	if err == nil {
 		verdict.Judge(c.Strict)
-		err = errors.Join(verdict.Print(os.Stdout, c.Format), c.writeStepSummary(verdict))
+		err = verdict.Print(os.Stdout, c.Format)
+	}
+	if err == nil && c.Format == offline.GitHub {
+		err = appendStepSummary(verdict.Markdown())
 	}
 	if err != nil {
 		printError(err)
@@ -49,16 +52,17 @@ func (c verifyCommand) Run(ctx context.Context) error {
 	return nil
 }
 
-func (c verifyCommand) writeStepSummary(verdict offline.Verdict) error {
+// appendStepSummary adds to the summary of a job in GitHub Actions. Anywhere else it does nothing.
+func appendStepSummary(markdown string) error {
 	path := os.Getenv("GITHUB_STEP_SUMMARY")
-	if c.Format != offline.GitHub || path == "" {
+	if path == "" {
 		return nil
 	}
 	summary, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
 		return fmt.Errorf("write the step summary: %w", err)
 	}
-	_, err = summary.WriteString(verdict.Markdown())
+	_, err = summary.WriteString(markdown)
 	return errors.Join(err, summary.Close())
 }
 
@@ -151,6 +155,7 @@ type pullRequest struct {
 
 type pullSide struct {
 	Ref string `json:"ref"`
+	SHA string `json:"sha"`
 }
 
 func pullRequestBeingBuilt() (pullRequest, error) {
@@ -171,14 +176,12 @@ func pullRequestBeingBuilt() (pullRequest, error) {
 	return event.PullRequest, nil
 }
 
-var planLink = regexp.MustCompile(`https?://[^\s<>()]+/plans/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})`)
-
 func (c verifyCommand) planID(build pullRequest) (api.PlanID, error) {
 	if c.Plan != "" {
 		return parsePlanID(c.Plan)
 	}
 	var linked []string
-	for _, match := range planLink.FindAllStringSubmatch(strings.ToLower(build.Body), -1) {
+	for _, match := range ci.PlanPage.FindAllStringSubmatch(strings.ToLower(build.Body), -1) {
 		linked = append(linked, match[1])
 	}
 	switch linked = slices.Compact(slices.Sorted(slices.Values(linked))); {

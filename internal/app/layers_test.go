@@ -239,3 +239,12 @@ func TestThereIsOneWayToChangeAPlan(t *testing.T) {
 	onlyIn(t, `\.(WithLock|SetState|AppendEvents|Notify)\(ctx`, "plan/change.go")
 	onlyIn(t, `\.(StatusSet|EventsAppend|NotificationInsert)\(ctx`, "adapter/postgres/lock.go")
 }
+
+// Only the command ci comments, with a workflow's token.
+func TestTheServiceHasNoCodeThatWritesToGitHub(t *testing.T) {
+	t.Parallel()
+	const writer = internal + "adapter/github/comment"
+	_, isInCommand := goList(t, "", "-deps", module+"cmd/groundplan")[writer]
+	_, isInService := goList(t, "", "-deps", internal+"app")[writer]
+	testkit.Equal(t, "in the command, and in the service", []bool{isInCommand, isInService}, []bool{true, false})
+}

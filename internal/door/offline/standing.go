@@ -48,9 +48,7 @@ func (s Standing) applyTo(steps []verify.Step) {
 
 // standingOf returns the link of a plan's files, and what the service knows of it. Both may be zero.
 func (v Verification) standingOf(ctx context.Context, files []File) (link Link, standing Standing, err error) {
-	for i := 0; i < len(files) && err == nil && link == (Link{}); i++ {
-		link, err = files[i].Link()
-	}
+	link, err = linkAmong(files)
 	if err != nil || link == (Link{}) || v.Ask == nil {
 		return link, standing, err
 	}

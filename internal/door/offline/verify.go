@@ -17,6 +17,8 @@ import (
 type Verification struct {
 	// Repo and Ref are as for Open. Base is the branch that the work is for, or "" for the plan's own.
 	Path, Repo, Ref, Base string
+	// RefBranch is the branch that Ref is on, if Ref is a commit's id.
+	RefBranch string
 	// PullBase and PullHead are the branches of the pull request that is being built, if one is.
 	PullBase, PullHead string
 	// Ask returns what the service knows of a linked plan. It may be nil.

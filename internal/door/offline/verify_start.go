@@ -30,7 +30,7 @@ func (v Verification) startOf(ctx context.Context, c *Checker, link Link) (start
 		start.commit = start.fork
 		return start, err
 	}
-	working := cmp.Or(v.Ref, v.PullHead, c.clone.Branch(ctx))
+	working := cmp.Or(v.RefBranch, v.Ref, v.PullHead, c.clone.Branch(ctx))
 	isOnBase := !base.IsLasting() && slices.Contains([]string{working, strings.TrimPrefix(working, "origin/")}, base.Branch)
 	var tips []string
 	if !isOnBase {
