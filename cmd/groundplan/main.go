@@ -22,11 +22,13 @@ import (
 var version string
 
 type commands struct {
-	Demo  demoCommand  `cmd:"" help:"Try Groundplan on a local repository and a sample plan, with no account or network."`
-	Check checkCommand `cmd:"" help:"Check what plans claim against a local repository, with no server."`
-	Hook  struct {
-		ClaudeCode claudeCodeHookCommand `cmd:"" help:"Check the plan with which Claude Code leaves plan mode, and tell it what to correct."`
-	} `cmd:"" help:"Run as a hook of a coding agent."`
+	Demo      demoCommand      `cmd:"" help:"Try Groundplan on a local repository and a sample plan, with no account or network."`
+	Check     checkCommand     `cmd:"" help:"Check what plans claim against a local repository, with no server."`
+	Setup     setupCommand     `cmd:"" help:"Put the check into your coding agents: hooks, a skill and the MCP server."`
+	Hook      hookCommand      `cmd:"" help:"Run as a hook of a coding agent."`
+	CI        ciCommand        `cmd:"" name:"ci" help:"Find the plans of a pull request, check them, and verify the one that it carries out."`
+	PreCommit preCommitCommand `cmd:"" help:"Check the plans among the files of a commit, as a hook of Git."`
+
 	Login   loginCommand   `cmd:"" help:"Sign in to a running service, through a browser."`
 	Logout  logoutCommand  `cmd:"" help:"Sign out of it, and revoke the credential."`
 	List    listCommand    `cmd:"" help:"List your plans, and those that await your review."`
@@ -45,11 +47,9 @@ type commands struct {
 		Disable  accountDisableCommand  `cmd:"" help:"Stop an account's keys, sessions, grants and signing in. Nothing is deleted."`
 		Enable   accountEnableCommand   `cmd:"" help:"Let a disabled account work again."`
 	} `cmd:"" help:"Manage accounts."`
-	CI            ciCommand        `cmd:"" name:"ci" help:"Find the plans of a pull request, check them, and verify the one that it carries out."`
-	PreCommit     preCommitCommand `cmd:"" help:"Check the plans among the files of a commit, as a hook of Git."`
-	RotateSecrets rotateCommand    `cmd:"" help:"Encrypt every stored credential under the first of GROUNDPLAN_SECRET_KEYS."`
-	Doctor        doctorCommand    `cmd:"" help:"Try everything that the settings name, and say what to fix."`
-	Version       versionCommand   `cmd:"" help:"Print the version."`
+	RotateSecrets rotateCommand  `cmd:"" help:"Encrypt every stored credential under the first of GROUNDPLAN_SECRET_KEYS."`
+	Doctor        doctorCommand  `cmd:"" help:"Try the coding agents and everything that the settings name, and say what to fix."`
+	Version       versionCommand `cmd:"" help:"Print the version."`
 }
 
 const description = `Plans that are pinned to one commit of a GitHub repository.

@@ -42,7 +42,7 @@ func ReadFile(name string) (File, error) {
 	if err != nil {
 		return File{}, fmt.Errorf("%s: %w", name, withoutPath(err))
 	}
-	return newFile(name, saved)
+	return NewFile(name, saved)
 }
 
 func readBytes(name string) ([]byte, error) {
@@ -67,7 +67,8 @@ func withoutPath(err error) error {
 
 var lineEnd = regexp.MustCompile(`\r\n?|\n`)
 
-func newFile(name string, saved []byte) (File, error) {
+// NewFile returns the plan that has some bytes.
+func NewFile(name string, saved []byte) (File, error) {
 	if len(saved) > MaxFileBytes {
 		return File{}, fmt.Errorf("%s: a plan may have up to %d MiB", name, MaxFileBytes>>20)
 	}
@@ -76,6 +77,17 @@ func newFile(name string, saved []byte) (File, error) {
 		return File{}, fmt.Errorf("%s: it is not text; save the plan as Markdown", name)
 	}
 	return File{Name: name, saved: saved, decoded: decoded, text: lineEnd.ReplaceAllString(string(decoded.Text), "\n")}, nil
+}
+
+// Text is the plan in UTF-8, with lines that end in line feeds.
+func (f File) Text() string { return f.text }
+
+// withoutTicks opens the boxes of a text, and ends its lines in line feeds.
+var withoutTicks = strings.NewReplacer("[x]", "[ ]", "[X]", "[ ]", "\r", "")
+
+// DiffersOnlyInTicks reports whether two files have the same text, whatever is ticked in them.
+func (f File) DiffersOnlyInTicks(other File) bool {
+	return withoutTicks.Replace(f.text) == withoutTicks.Replace(other.text)
 }
 
 // Body is the plan as Markdown, with its front matter as a block of code. No byte moves.
@@ -121,7 +133,7 @@ func (f File) rewrite(text string) error {
 	if err != nil {
 		return err
 	}
-	return withoutPath(replace(f.Name, f.saved, encoded))
+	return withoutPath(Replace(f.Name, f.saved, encoded))
 }
 
 // encode returns a text as the file would hold it, in its encoding. Each line ends as the one that it is or replaces did, and a new one
@@ -157,8 +169,8 @@ func (f File) encode(text string) ([]byte, error) {
 
 var errChangedMeanwhile = errors.New("it changed while this command ran")
 
-// replace gives a file new content in one step, if it still has the old. A link stays a link, and the mode is kept.
-func replace(name string, old, content []byte) error {
+// Replace gives a file new content in one step, if it still has the old. A link stays a link, and the mode is kept.
+func Replace(name string, old, content []byte) error {
 	target, err := filepath.EvalSymlinks(name)
 	if err != nil {
 		return err
@@ -179,7 +191,7 @@ func replace(name string, old, content []byte) error {
 	if err = errors.Join(err, next.Chmod(info.Mode().Perm()), next.Sync(), next.Close()); err != nil {
 		return err
 	}
-	if now, err := readBytes(target); err != nil || !bytes.Equal(now, old) {
+	if now, err := os.ReadFile(target); err != nil || !bytes.Equal(now, old) {
 		return errChangedMeanwhile
 	}
 	return os.Rename(next.Name(), target)
