@@ -16,7 +16,7 @@ import (
 type ciCommand struct {
 	Base        string  `placeholder:"REF" help:"The branch that the change is for; by default the pull request's, or else the default branch."`
 	Description string  `placeholder:"TEXT" help:"The pull request's description. In GitHub Actions it is known already."`
-	Strict      bool    `help:"As for verify. Also fail if a linked plan cannot be verified for lack of a key."`
+	Strict      bool    `help:"As for verify. Also fail if a plan that the description names cannot be verified."`
 	Comment     bool    `help:"In GitHub Actions, keep one comment on the pull request up to date, with GITHUB_TOKEN."`
 	Service     service `embed:""`
 }

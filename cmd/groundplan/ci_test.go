@@ -172,7 +172,8 @@ func TestCIFindsAMergedPlanByTheDescription(t *testing.T) {
 	j.description = "Plan: none\nSee " + page
 	j.ci(0)
 	j.description = "Plan: ../../outside.md"
-	testkit.Contains(t, j.ci(2), `names the plan "../../outside.md"`)
+	testkit.Contains(t, j.ci(0), "::warning::The plan that the description names was not verified")
+	testkit.Contains(t, j.again(2, "--strict"), "not in the repository")
 }
 
 func TestCIChecksAPlanAgainstTheCommitThatItDescribes(t *testing.T) {

@@ -135,15 +135,12 @@ func (c *changes) pathIn(text string) (string, bool) {
 }
 
 // resolve returns the plan that a description names. Being named makes it one, wherever it lies.
-func (c *changes) resolve(named string) (string, error) {
+func (c *changes) resolve(named string) (plan string, exists bool) {
 	found, exists := c.pathIn(named)
-	if !exists {
-		return "", fmt.Errorf("the description names the plan %q, which the pull request's commit does not have", source.Printable(named, 200))
-	}
 	if whole, isPlan := c.finder.PlanOf(found); isPlan {
-		return whole.Path, nil
+		return whole.Path, true
 	}
-	return found, nil
+	return found, exists
 }
 
 // planAt returns the plan that a link leads to, unless that is put away as done.

@@ -19,6 +19,9 @@ const maxPlans = 50
 // ErrNoKey says that the service cannot be asked. A pull request from a fork gets no secrets, so by itself that fails nothing.
 var ErrNoKey = errors.New("there is no key for the service")
 
+// errNoSuchPlan fails nothing by itself either: agents name plans that lie on their own machine.
+var errNoSuchPlan = errors.New("the named plan is not in the commit")
+
 // Pull is a pull request, in the clone that has it checked out. Only Dir is required.
 type Pull struct {
 	Dir string
@@ -85,6 +88,8 @@ func (r Run) verifyInto(ctx context.Context, report *Report, changes *changes, c
 	case errors.Is(err, ErrNoKey):
 		report.leftOut = append(report.leftOut, "The linked plan was not verified, because this run has no key for the service. "+
 			"A pull request from a fork never has one.")
+	case errors.Is(err, errNoSuchPlan):
+		report.leftOut = append(report.leftOut, "The plan that the description names was not verified, because it is not in the repository.")
 	case err != nil:
 		report.fail(err)
 	case verdict != nil:
@@ -100,9 +105,9 @@ func (r Run) verify(ctx context.Context, changes *changes, candidates []string) 
 	case err != nil || said.hasNoPlan:
 		return nil, err
 	case said.named != "":
-		path, err := changes.resolve(said.named)
-		if err != nil {
-			return nil, err
+		path, exists := changes.resolve(said.named)
+		if !exists {
+			return nil, errNoSuchPlan
 		}
 		return r.verifyFile(ctx, changes, path)
 	case said.address != "":

@@ -2,7 +2,7 @@ package offline
 
 // LinkOf returns the link of a plan that is a file or a folder, or the zero one if it has none.
 func LinkOf(name string) (Link, error) {
-	files, err := readPlan(name)
+	files, err := ReadPlan(name)
 	if err != nil {
 		return Link{}, err
 	}
