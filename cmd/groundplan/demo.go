@@ -45,6 +45,9 @@ func (demoCommand) Help() string {
 }
 
 func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
+	if err := app.CheckPlatform(); err != nil {
+		return err
+	}
 	dir, err := c.repository(ctx)
 	if err != nil {
 		return err

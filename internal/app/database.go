@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/groundplan/groundplan/internal/adapter/localpg"
 	"github.com/groundplan/groundplan/internal/adapter/postgres"
@@ -24,8 +23,8 @@ type Database struct {
 
 // OpenDatabase connects to DATABASE_URL or, without one, starts or joins the private server.
 func OpenDatabase(ctx context.Context, settings config.Config, log *slog.Logger) (*Database, error) {
-	if runtime.GOOS == "windows" {
-		return nil, errors.New("the service does not run on Windows; run this command in WSL, or on Linux or macOS")
+	if err := CheckPlatform(); err != nil {
+		return nil, err
 	}
 	database, address := &Database{}, postgres.Address{URL: settings.DatabaseURL, DirectURL: settings.DatabaseDirectURL}
 	if address.URL == "" && address.DirectURL != "" {
