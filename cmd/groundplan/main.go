@@ -22,10 +22,13 @@ import (
 var version string
 
 type commands struct {
-	Demo    demoCommand    `cmd:"" help:"Try Groundplan on a local repository and a sample plan, with no account or network."`
-	Check   checkCommand   `cmd:"" help:"Check what plans claim against a local repository, with no server."`
-	Setup   setupCommand   `cmd:"" help:"Put the check into your coding agents: hooks, a skill and the MCP server."`
-	Hook    hookCommand    `cmd:"" help:"Run as a hook of a coding agent."`
+	Demo      demoCommand      `cmd:"" help:"Try Groundplan on a local repository and a sample plan, with no account or network."`
+	Check     checkCommand     `cmd:"" help:"Check what plans claim against a local repository, with no server."`
+	Setup     setupCommand     `cmd:"" help:"Put the check into your coding agents: hooks, a skill and the MCP server."`
+	Hook      hookCommand      `cmd:"" help:"Run as a hook of a coding agent."`
+	CI        ciCommand        `cmd:"" name:"ci" help:"Find the plans of a pull request, check them, and verify the one that it carries out."`
+	PreCommit preCommitCommand `cmd:"" help:"Check the plans among the files of a commit, as a hook of Git."`
+
 	Login   loginCommand   `cmd:"" help:"Sign in to a running service, through a browser."`
 	Logout  logoutCommand  `cmd:"" help:"Sign out of it, and revoke the credential."`
 	List    listCommand    `cmd:"" help:"List your plans, and those that await your review."`
@@ -81,7 +84,7 @@ func main() {
 
 // exit ends the process after help or an error. A check that was called wrongly is one that could not check.
 func exit(status int) {
-	if status != 0 && (os.Args[1] == "check" || os.Args[1] == "verify") {
+	if status != 0 && (os.Args[1] == "check" || os.Args[1] == "verify" || os.Args[1] == "ci" || os.Args[1] == "pre-commit") {
 		status = exitNotChecked
 	}
 	os.Exit(status)

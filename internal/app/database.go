@@ -23,6 +23,9 @@ type Database struct {
 
 // OpenDatabase connects to DATABASE_URL or, without one, starts or joins the private server.
 func OpenDatabase(ctx context.Context, settings config.Config, log *slog.Logger) (*Database, error) {
+	if err := CheckPlatform(); err != nil {
+		return nil, err
+	}
 	database, address := &Database{}, postgres.Address{URL: settings.DatabaseURL, DirectURL: settings.DatabaseDirectURL}
 	if address.URL == "" && address.DirectURL != "" {
 		return nil, errors.New("GROUNDPLAN_DATABASE_DIRECT_URL is set without DATABASE_URL")
