@@ -60,7 +60,7 @@ type file struct {
 
 	isParsed   bool
 	syntax     *syntax.File // nil if the file has no parser
-	docstrings [][]int
+	docstrings []source.Span
 	squeezes   [2]*squeezed // with its comments, and without
 }
 

@@ -90,14 +90,37 @@ func (r *Reader) occurrences(ctx context.Context, m claim.Mention, in *file, lin
 	return offsets
 }
 
-var docstring = regexp.MustCompile(`(?s)(?:\A|:[ \t\r]*\n)\s*r?(""".*?"""|'''.*?''')`)
-
 func (f *file) isInDocstring(offset int) bool {
 	if f.docstrings == nil && syntax.LanguageOf(f.Path) == syntax.Python {
-		f.docstrings = append([][]int{}, docstring.FindAllSubmatchIndex(f.text, -1)...)
+		f.docstrings = docstringsOf(f.text)
 	}
-	at, _ := slices.BinarySearchFunc(f.docstrings, offset, func(span []int, offset int) int { return span[3] - offset })
-	return at < len(f.docstrings) && f.docstrings[at][2] < offset
+	at, _ := slices.BinarySearchFunc(f.docstrings, offset, func(span source.Span, offset int) int { return span.End - offset })
+	return at < len(f.docstrings) && f.docstrings[at].Start < offset
+}
+
+// docstringsOf returns the strings in triple quotes that open a file of Python, or a block in it. It is never nil.
+func docstringsOf(text []byte) []source.Span {
+	spans := []source.Span{}
+	for at := 0; ; at++ {
+		skipped := bytes.IndexAny(text[min(at, len(text)):], `"'`)
+		if skipped < 0 {
+			return spans
+		}
+		at += skipped
+		quotes := text[at:min(at+3, len(text))]
+		if bytes.Count(quotes, quotes[:1]) < 3 {
+			continue
+		}
+		before := bytes.TrimSuffix(text[:at], []byte("r"))
+		code := bytes.TrimRight(before, " \t\r\n\f")
+		if len(code) > 0 && (code[len(code)-1] != ':' || !bytes.Contains(before[len(code):], []byte("\n"))) {
+			continue
+		}
+		if length := bytes.Index(text[at+3:], quotes); length >= 0 {
+			spans = append(spans, source.Span{Start: at, End: at + length + 6})
+			at += length + 5
+		}
+	}
 }
 
 // startsHolderOf reports whether a cited line starts a definition that has a word early on. People cite a type for its member.

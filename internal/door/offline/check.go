@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/check"
 	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/fix"
@@ -159,6 +160,7 @@ func (c *Checker) movable(ctx context.Context, mentions []claim.Mention) (byText
 }
 
 func (c *Checker) judge(ctx context.Context, files []File) (check.Result, error) {
+	task.Start(func() error { c.clone.Past(ctx); return nil }) // while the plan is read
 	plan, err := c.claimsOf(files)
 	if err != nil {
 		return check.Result{}, err

@@ -70,7 +70,7 @@ func (c *call) adviseCall(schema *openapi3.Schema, raw []byte) string {
 	}
 	if name == getFileContentsName && (given["ref"] != nil || given["sha"] != nil || given["branch"] != nil || given["commit"] != nil) {
 		advice += " This tool reads the plan's commit only."
-		name, schema = getFileAtName, getFileAtSchema
+		name, schema = getFileAtName, getFileAtSchema()
 	}
 	mended := given.renamed(schema)
 	if !mended.mendPath() {

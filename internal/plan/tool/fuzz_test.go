@@ -18,7 +18,7 @@ func FuzzGoingOn(f *testing.F) {
 	id := uuid.UUID{1}
 	f.Add(`{"planId":" `+id.String()+`","path":"a\n<b>","startLine":3}`, []byte{0, 200, 100, 255})
 	f.Add(`{"planId":"`+id.String()+`"}`, []byte{})
-	added, budget := getFileContents.addedForAgent, AnyAgent.budget()
+	added, budget := getFileContents.addedForAgent(), AnyAgent.budget()
 	f.Fuzz(func(t *testing.T, text string, sizes []byte) {
 		if named, rest, err := takePlanID(added, []byte(text)); err == nil && named != (plan.ID{}) {
 			last := withPlanID(named, rest)

@@ -136,8 +136,8 @@ func (r *Registry) run(ctx context.Context, c *call, tool *Tool, request Request
 func (c *call) open(ctx context.Context, tool *Tool, request *Request) (err error) {
 	if c.isAgent {
 		given := request.Arguments
-		if request.Plan, request.Arguments, err = takePlanID(tool.addedForAgent, given); err != nil {
-			return c.withAdvice(tool.wholeForAgent, given, err)
+		if request.Plan, request.Arguments, err = takePlanID(tool.addedForAgent(), given); err != nil {
+			return c.withAdvice(tool.wholeForAgent(), given, err)
 		}
 		c.namedPlan = request.Plan
 	}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/getkin/kin-openapi/openapi3"
 )
@@ -92,8 +93,10 @@ func (s schema) withPlanID(saves bool) schema {
 }
 
 // parsed is the schema in the form that arguments are held to.
-func (s schema) parsed() *openapi3.Schema {
-	var parsed openapi3.Schema
-	_ = json.Unmarshal(Arguments(s), &parsed) // it was just encoded
-	return &parsed
+func (s schema) parsed() func() *openapi3.Schema {
+	return sync.OnceValue(func() *openapi3.Schema { // not sooner, since every command would wait for it
+		var parsed openapi3.Schema
+		_ = json.Unmarshal(Arguments(s), &parsed) // it was just encoded
+		return &parsed
+	})
 }

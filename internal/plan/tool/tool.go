@@ -87,7 +87,7 @@ type Tool struct {
 	// takesCursor is set for a tool whose answer can go on in another call.
 	takesCursor bool
 	// wholeForAgent is AgentSchema, and addedForAgent what it adds.
-	wholeForAgent, addedForAgent *openapi3.Schema
+	wholeForAgent, addedForAgent func() *openapi3.Schema
 }
 
 // call is one use of a tool. Its repository and commit come from the plan's row, never from the arguments.
@@ -109,23 +109,24 @@ type call struct {
 // define completes a tool with its typed function, which is given only arguments that fit the schema of their type.
 func define[Fields any](tool Tool, run func(context.Context, *call, Fields) (Result, error)) *Tool {
 	own := schemaOf(reflect.TypeFor[Fields](), "")
-	tool.InputSchema, tool.AgentSchema = Arguments(own), Arguments(own)
+	tool.InputSchema = Arguments(own)
+	tool.AgentSchema = tool.InputSchema
 	if tool.Kind != OnAccount {
 		forAgent := own.withPlanID(tool.saves())
 		tool.AgentSchema, tool.wholeForAgent = Arguments(forAgent), forAgent.parsed()
 		forAgent.AdditionalProperties, forAgent.Required = nil, forAgent.Required[:len(forAgent.Required)-len(own.Required)]
-		forAgent.Properties = slices.DeleteFunc(forAgent.Properties, func(p property) bool { return !slices.Contains(forAgent.Required, p.name) })
+		forAgent.Properties = slices.DeleteFunc(slices.Clone(forAgent.Properties), func(p property) bool { return !slices.Contains(forAgent.Required, p.name) })
 		tool.addedForAgent = forAgent.parsed()
 	}
 	parsed := own.parsed()
-	tool.takesCursor = parsed.Properties[cursorArgument] != nil
+	tool.takesCursor = slices.ContainsFunc(own.Properties, func(p property) bool { return p.name == cursorArgument })
 	tool.run = func(ctx context.Context, c *call, raw []byte) (Result, error) {
-		arguments, err := decodeArguments[Fields](c, parsed, raw)
+		arguments, err := decodeArguments[Fields](c, parsed(), raw)
 		if err != nil {
 			return nil, err
 		}
 		result, err := run(ctx, c, arguments)
-		return result, c.advisePath(parsed, raw, err)
+		return result, c.advisePath(parsed(), raw, err)
 	}
 	return &tool
 }

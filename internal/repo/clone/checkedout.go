@@ -1,7 +1,6 @@
 package clone
 
 import (
-	"bytes"
 	"context"
 	"strings"
 
@@ -25,22 +24,4 @@ func (c *Clone) checkedOut(ctx context.Context) map[string]source.ObjectID {
 		}
 	}
 	return blobs
-}
-
-// eachQuickly is each, but takes a file from disk if its blob is checked out, which is several times quicker than unpacking it.
-// Git may have changed such a file's line ends, so this is for words, and not for exact text.
-func (c *Clone) eachQuickly(
-	ctx context.Context, files []source.Entry, checkedOut map[string]source.ObjectID, visit func(source.Entry, []byte) bool,
-) error {
-	var rest []source.Entry
-	var buffer bytes.Buffer
-	for _, entry := range files {
-		buffer.Reset()
-		if id, isThere := checkedOut[entry.Path]; !isThere || id != entry.ID || !c.readFile(entry.Path, &buffer) {
-			rest = append(rest, entry)
-		} else if !visit(entry, buffer.Bytes()) || ctx.Err() != nil {
-			return ctx.Err()
-		}
-	}
-	return c.each(ctx, rest, visit)
 }

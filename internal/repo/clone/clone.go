@@ -17,7 +17,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
+	"github.com/groundplan/groundplan/internal/base/task"
+	"github.com/groundplan/groundplan/internal/repo/filekind"
+	"github.com/groundplan/groundplan/internal/repo/past"
 	"github.com/groundplan/groundplan/internal/repo/redact"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -41,6 +45,12 @@ type Clone struct {
 	unfetched map[source.ObjectID]bool
 	// strangers are the repositories in the work tree that Git does not track.
 	strangers map[string]bool
+	// byKind has the files in which words are looked for, once they are sorted.
+	byKind [filekind.Derived + 1][]source.Entry
+	sorted sync.Once
+	// past is the history, once it has been read.
+	past     past.Log
+	pastRead sync.Once
 }
 
 // Open returns the repository that dir is in, at a revision or, if ref is "", as it is on disk: what Git tracks or
@@ -51,19 +61,15 @@ func Open(ctx context.Context, dir, ref string) (*Clone, error) {
 		return nil, err
 	}
 	c := &Clone{Root: dir, Unsearched: map[string]bool{}, Redactor: redact.New(redact.Standard)}
-	kind, err := c.Git(ctx, "rev-parse", "--is-bare-repository")
-	if err != nil {
-		return nil, err
-	}
-	root, err := c.Git(ctx, "rev-parse", "--show-toplevel")
-	if err != nil && ref == "" {
-		if strings.TrimSpace(kind) == "true" {
-			return nil, fmt.Errorf("%s is a bare repository, which has no files on disk; name a revision", dir)
-		}
-		return nil, err
-	}
-	if err == nil { // a bare repository has revisions, but no top
+	task.Start(func() error { c.Redactor.Load(); return nil }) // while Git lists the files
+	if root, noTop := c.Git(ctx, "rev-parse", "--show-toplevel"); noTop == nil {
 		c.Root, c.hasWorkTree = strings.TrimSuffix(root, "\n"), true
+	} else if kind, err := c.Git(ctx, "rev-parse", "--is-bare-repository"); err != nil { // a bare repository has revisions, but no top
+		return nil, err
+	} else if ref == "" && strings.TrimSpace(kind) == "true" {
+		return nil, fmt.Errorf("%s is a bare repository, which has no files on disk; name a revision", dir)
+	} else if ref == "" {
+		return nil, noTop
 	}
 	if ref == "" {
 		return c, c.listDisk(ctx)
@@ -196,12 +202,12 @@ func (c *Clone) each(ctx context.Context, files []source.Entry, visit func(sourc
 	if c.Commit != "" {
 		return c.eachBlob(ctx, files, visit)
 	}
-	var buffer bytes.Buffer
+	buffer := readBuffers.Get().(*readBuffer)
+	defer readBuffers.Put(buffer)
 	var leftOut []source.Entry
 	for _, entry := range files {
-		buffer.Reset()
-		isOnDisk := c.readFile(entry.Path, &buffer)
-		if isOnDisk && !visit(entry, buffer.Bytes()) || ctx.Err() != nil {
+		text, isOnDisk := buffer.read(filepath.Join(c.Root, entry.Path), func([]byte) bool { return false })
+		if isOnDisk && !visit(entry, text) || ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if !isOnDisk && c.blobOf(entry) != "" {
@@ -209,17 +215,6 @@ func (c *Clone) each(ctx context.Context, files []source.Entry, visit func(sourc
 		}
 	}
 	return c.eachBlob(ctx, leftOut, visit)
-}
-
-func (c *Clone) readFile(path string, into *bytes.Buffer) bool {
-	// It may have become a link or a pipe since it was listed.
-	file, err := openPlain(filepath.Join(c.Root, path))
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	size, err := into.ReadFrom(io.LimitReader(file, source.MaxTextBytes+1))
-	return err == nil && size <= source.MaxTextBytes
 }
 
 func (c *Clone) eachBlob(ctx context.Context, files []source.Entry, visit func(source.Entry, []byte) bool) error {

@@ -3,7 +3,6 @@ package clone
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -120,21 +119,5 @@ func TestParseRemote(t *testing.T) {
 		if isHosted {
 			testkit.Equal(t, address, remote, Remote{wantHost, source.Repository{Owner: "acme", Name: "shop"}})
 		}
-	}
-}
-
-func TestWordsAreThoseOfAPattern(t *testing.T) {
-	t.Parallel()
-	pattern := regexp.MustCompile(`\w+`)
-	texts := []string{"", "a", strings.Repeat("a", 5000), strings.Repeat(" a", 5000), strings.Repeat("a", 2048) + strings.Repeat(" a", 2048)}
-	for seed := range uint64(20) {
-		texts = append(texts, testkit.Noise(seed, "ab_1 .\n", 5000))
-	}
-	for _, text := range texts {
-		var found [][]int
-		for start, end := range words([]byte(text)) {
-			found = append(found, []int{start, end})
-		}
-		testkit.Equal(t, "words", found, pattern.FindAllStringIndex(text, -1))
 	}
 }

@@ -3,11 +3,10 @@ package clone
 import (
 	"bytes"
 	"context"
-	"runtime"
+	"math"
 	"slices"
 	"sync"
 
-	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/repo/filekind"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -15,26 +14,25 @@ import (
 // Holders returns all the files that have each of some words, in the order of their paths. What is generated or copied in is left out.
 func (c *Clone) Holders(ctx context.Context, sought []string) (map[string][]string, error) {
 	var lengths [256]uint64 // for each first byte, a bit for each length that is sought
-	indexes := map[string]int{}
+	indexes, shortest := map[string]int{}, math.MaxInt
 	for i, word := range sought {
-		indexes[word] = i
+		indexes[word], shortest = i, min(shortest, len(word))
 		lengths[word[0]] |= 1 << min(len(word), 63)
 	}
 	var mu sync.Mutex
 	holders := map[string][]string{}
-	files := slices.DeleteFunc(c.searched(), func(e source.Entry) bool { return filekind.OfPath(e.Path) == filekind.Derived })
-	err := c.sweepAll(ctx, files, func(_ int, entry source.Entry, text []byte) bool {
-		if isBinary(text) || filekind.LooksDerived(entry.Path, text) {
-			return true
-		}
+	err := c.sweepAll(ctx, c.searched(filekind.Prose), func(_ int, entry source.Entry, text []byte) bool {
 		has := map[int]bool{}
-		for start, end := range words(text) {
+		for start, end := range words(text, shortest) {
 			if lengths[text[start]]>>min(end-start, 63)&1 == 0 {
 				continue
 			}
 			if i, isSought := indexes[string(text[start:end])]; isSought {
 				has[i] = true
 			}
+		}
+		if len(has) == 0 || filekind.LooksDerived(entry.Path, text) {
+			return true
 		}
 		mu.Lock()
 		defer mu.Unlock()
@@ -60,25 +58,4 @@ func (c *Clone) Skim(ctx context.Context, files []source.Entry, room int) (map[s
 		return room >= 0
 	})
 	return texts, err
-}
-
-// sweepAll shares some files out among a worker for each core, which calls visit with each of its own until that returns false.
-func (c *Clone) sweepAll(ctx context.Context, files []source.Entry, visit func(worker int, entry source.Entry, text []byte) bool) error {
-	checkedOut, cores := c.checkedOut(ctx), runtime.GOMAXPROCS(0)
-	group, ctx := task.WithContext(ctx)
-	for worker := range cores {
-		var share []source.Entry
-		for i := worker; i < len(files); i += cores {
-			share = append(share, files[i])
-		}
-		group.Go(func() error {
-			return c.eachQuickly(ctx, share, checkedOut, func(entry source.Entry, text []byte) bool { return visit(worker, entry, text) })
-		})
-	}
-	return group.Wait()
-}
-
-func isBinary(text []byte) bool {
-	const sniffed = 8000
-	return bytes.IndexByte(text[:min(len(text), sniffed)], 0) >= 0
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/groundplan/groundplan/internal/repo/filekind"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -50,7 +51,7 @@ func (c *Clone) UnfetchedFiles() (count int) {
 	if len(c.unfetched) == 0 {
 		return 0
 	}
-	for _, entry := range c.searched() {
+	for _, entry := range c.searched(filekind.Derived) {
 		if c.unfetched[c.blobOf(entry)] {
 			count++
 		}

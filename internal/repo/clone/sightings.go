@@ -16,9 +16,7 @@ import (
 )
 
 const (
-	// A word is looked at if it starts or ends as a sought one does, in this many letters of any case.
-	endLetters = 3
-	nearShown  = 3
+	nearShown = 3
 	// maxNearCandidates bounds the words that one worker keeps.
 	maxNearCandidates = 200_000
 )
@@ -26,32 +24,38 @@ const (
 // sweep is one pass over every file for some words. There is no index, so its cost is that of reading them.
 type sweep struct {
 	wanted map[string]int // how many files
-	// starts and ends have a bit for each length of word that is of interest with those letters.
-	starts, ends [1 << 15]uint32
-	// wantsShort is set if a sought word has fewer letters than those.
-	wantsShort bool
 
 	mu              sync.Mutex
 	definers, users map[string][]string
 	unseen          int // words that are wanted in more files yet
+	seen            int // words that some file has
 }
 
-func letters(b []byte) int { return int(b[0]&31)<<10 | int(b[1]&31)<<5 | int(b[2]&31) }
+// sweeper is one worker's part in a sweep.
+type sweeper struct {
+	interest
+	// seen is what the sweep's was when the interest was last narrowed, and files counts those that were read since.
+	seen, files int
+	// candidates has the words that may be near a sought one, each with the first file that has it.
+	candidates map[string]string
+}
 
 // Sightings says which files have each word, and which words are near those that none has. It returns nil if the files that a
 // partial clone lacks could change the answer.
 func (c *Clone) Sightings(ctx context.Context, all []symbol.Sought) (map[string]symbol.Sighting, error) {
 	s := &sweep{wanted: map[string]int{}, definers: map[string][]string{}, users: map[string][]string{}}
 	for _, sought := range all {
-		s.want(sought)
+		s.wanted[sought.Word] = max(s.wanted[sought.Word], sought.Files)
 	}
 	s.unseen = len(s.wanted)
-	candidates := make([]map[string]string, runtime.GOMAXPROCS(0))
-	for worker := range candidates {
-		candidates[worker] = map[string]string{}
+	sweepers, candidates := make([]sweeper, runtime.GOMAXPROCS(0)), []map[string]string(nil)
+	for i := range sweepers {
+		sweepers[i].candidates = map[string]string{}
+		candidates = append(candidates, sweepers[i].candidates)
+		s.narrow(&sweepers[i])
 	}
-	err := c.sweepAll(ctx, c.searched(), func(worker int, entry source.Entry, text []byte) bool {
-		return s.read(entry.Path, text, candidates[worker])
+	err := c.sweepAll(ctx, c.searched(filekind.Derived), func(worker int, entry source.Entry, text []byte) bool {
+		return s.read(entry.Path, text, &sweepers[worker])
 	})
 	if err != nil {
 		return nil, err
@@ -83,63 +87,48 @@ func (c *Clone) dropHiddenWords(ctx context.Context, sightings map[string]symbol
 	return err
 }
 
-func (s *sweep) want(sought symbol.Sought) {
-	const shorterBy, longerBy = 4, 6
-	s.wanted[sought.Word] = max(s.wanted[sought.Word], sought.Files)
-	word := []byte(sought.Word)
-	s.wantsShort = s.wantsShort || len(word) < endLetters
-	for length := max(endLetters, len(word)-shorterBy); length <= len(word)+longerBy && len(word) >= endLetters; length++ {
-		s.starts[letters(word)] |= 1 << min(length, 31)
-		s.ends[letters(word[len(word)-endLetters:])] |= 1 << min(length, 31)
-	}
-}
-
-// searched returns the files to read, a project's own code first.
-func (c *Clone) searched() []source.Entry {
-	var byKind [filekind.Derived + 1][]source.Entry
-	for _, entry := range c.tree {
-		if entry.Type == source.TypeFile && !c.Unsearched[entry.Path] && !source.IsSecret(entry.Path) {
-			kind := filekind.OfPath(entry.Path)
-			byKind[kind] = append(byKind[kind], entry)
+// narrow leaves a worker with an interest only in what is still of use. Most words are soon seen, and those near them then no longer matter.
+func (s *sweep) narrow(worker *sweeper) {
+	worker.reset()
+	worker.seen, worker.files = s.seen, 0
+	for word, most := range s.wanted {
+		if isSeen := s.isSeen(word); !isSeen || most > 1 {
+			worker.add(word, !isSeen)
 		}
 	}
-	return slices.Concat(byKind[:]...)
 }
 
-// read goes through a file's words, and reports whether any is still wanted. candidates has the words that may be near a sought
-// one, each with the first file that has it.
-func (s *sweep) read(path string, text []byte, candidates map[string]string) bool {
-	if isBinary(text) {
-		return true
-	}
-	for start, end := range words(text) {
+func (s *sweep) isSeen(word string) bool { return len(s.definers[word])+len(s.users[word]) > 0 }
+
+// read goes through a file's words, and reports whether any is still wanted.
+func (s *sweep) read(path string, text []byte, worker *sweeper) bool {
+	const filesBetweenNarrowings = 50
+	for start, end := range words(text, worker.shortest) {
 		word := text[start:end]
-		if !s.isOfInterest(word) {
+		if !worker.has(word) {
 			continue
 		}
 		if most := s.wanted[string(word)]; most > 0 {
 			s.note(string(word), path, most > 1 && syntax.SeemsToDefine(text, start, end))
 		}
-		if len(word) >= endLetters && len(candidates) < maxNearCandidates && candidates[string(word)] == "" {
-			candidates[string(word)] = path
+		if len(word) >= endLetters && len(worker.candidates) < maxNearCandidates && worker.candidates[string(word)] == "" {
+			worker.candidates[string(word)] = path
 		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.unseen > 0
-}
-
-// isOfInterest rules out nearly every word that is neither sought nor near one that is.
-func (s *sweep) isOfInterest(word []byte) bool {
-	if len(word) < endLetters {
-		return s.wantsShort
+	if worker.files++; worker.files >= filesBetweenNarrowings && worker.seen < s.seen {
+		s.narrow(worker)
 	}
-	return (s.starts[letters(word)]|s.ends[letters(word[len(word)-endLetters:])])>>min(len(word), 31)&1 != 0
+	return s.unseen > 0
 }
 
 func (s *sweep) note(word, path string, defines bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if !s.isSeen(word) {
+		s.seen++
+	}
 	list := s.users
 	if defines {
 		list = s.definers

@@ -56,7 +56,13 @@ func (r *Redactor) Rules() string {
 }
 
 // Warm loads the rules and their engine, so that the first read need not wait for that.
-func (r *Redactor) Warm() { r.Scan("", []byte("ghp_ -----begin akia")) }
+func (r *Redactor) Warm() {
+	r.Scan("", []byte("ghp_ -----begin akia"))
+	r.rules().judge()
+}
+
+// Load is the part of Warm that any scan needs.
+func (r *Redactor) Load() { r.rules() }
 
 // Open applies every rule for a file's bytes, which the caller has checked against id.
 func (r *Redactor) Open(file string, id source.ObjectID, blob []byte) (*source.Text, error) {

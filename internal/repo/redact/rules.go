@@ -26,10 +26,10 @@ const privateKeyRule = "private-key"
 type ruleSet struct {
 	byID map[string]config.Rule
 	// judge applies the rules in full: patterns, filters, and the parts that must stand near each other.
-	judge *detect.Detector
-	// probe reports each rule whose keyword a text has, and runs no pattern.
-	probe  *detect.Detector
-	sieves map[string]func() sieve
+	// It is built only once a pattern matches.
+	judge    func() *detect.Detector
+	keywords *keywords
+	sieves   map[string]func() sieve
 }
 
 // Rule sets are costly to build and hold no findings, so a process shares them.
@@ -61,21 +61,13 @@ func newRuleSet(strictness Strictness) *ruleSet {
 	if strictness == Standard {
 		silence(rules, func(id string) bool { return rules.Rules[id].Confidence != "high" })
 	}
-	// A rule with a path and no pattern is reported whenever one of its keywords is seen.
-	probes := &config.Config{
-		Rules: map[string]config.Rule{}, NoKeywordRules: rules.NoKeywordRules,
-		Keywords: maps.Clone(rules.Keywords), KeywordToRules: maps.Clone(rules.KeywordToRules),
-	}
-	anyPath := engine.MustCompile(".")
-	for id, rule := range rules.Rules {
-		probes.Rules[id] = config.Rule{RuleID: id, Path: anyPath, SkipReport: rule.SkipReport || rule.Regex == nil}
-	}
-	probe, sieves := newDetector(probes), map[string]func() sieve{}
+	keywords, sieves := newKeywords(rules), map[string]func() sieve{}
 	for id, rule := range rules.Rules {
 		sieves[id] = sync.OnceValue(func() sieve { return newSieve(rule.Regex.String()) })
 	}
 	silence(rules, func(id string) bool { return id == privateKeyRule })
-	return &ruleSet{byID: rules.Rules, judge: newDetector(rules), probe: probe, sieves: sieves}
+	judge := sync.OnceValue(func() *detect.Detector { return newDetector(rules) })
+	return &ruleSet{byID: rules.Rules, judge: judge, keywords: keywords, sieves: sieves}
 }
 
 // silence drops the keywords of some rules. That stops them from running, but leaves them there as parts of others.
@@ -100,18 +92,17 @@ func findings(detector *detect.Detector, kind, text string) []report.Finding {
 
 // scan returns the credentials in a text from a kind of file, in any order.
 func (r *ruleSet) scan(kind string, raw []byte) []source.Span {
-	text := string(raw)
-	triggers := findings(r.probe, kind, text)
-	if len(triggers) == 0 {
+	triggered := slices.DeleteFunc(r.keywords.rulesFor(raw), func(id string) bool { return r.byID[id].SkipReport || r.byID[id].Regex == nil })
+	if len(triggered) == 0 {
 		return nil
 	}
-	toSift := newSifted(raw)
+	text, toSift := string(raw), newSifted(raw)
 	var (
 		keys  []source.Span
 		found = candidates{text: text, rules: r}
 	)
-	for _, triggered := range triggers {
-		switch rule := r.byID[triggered.RuleID]; {
+	for _, id := range triggered {
+		switch rule := r.byID[id]; {
 		case rule.RuleID == privateKeyRule:
 			keys = privateKeys(text)
 		case rule.Path == nil || rule.Path.MatchString(kind):
@@ -128,7 +119,7 @@ func (r *ruleSet) scan(kind string, raw []byte) []source.Span {
 		found.takeAtFaceValue(located)
 		return append(keys, located.spans...)
 	}
-	for _, finding := range findings(r.judge, kind, text) {
+	for _, finding := range findings(r.judge(), kind, text) {
 		located.add(finding.StartLine, finding.EndLine, finding.Match, finding.Secret)
 		for _, set := range finding.ComponentSets {
 			for _, part := range set.Components {
