@@ -29,7 +29,7 @@ builds:
 
 archives:
   - name_template: "groundplan_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
-    files: [README.md, docs]
+    files: [README.md, docs, .claude-plugin, .plugins]
     format_overrides:
       - goos: windows
         formats: [zip]

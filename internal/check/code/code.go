@@ -104,7 +104,7 @@ func (c Code) Definitions() iter.Seq[Definition] {
 		start, number, holder := 0, 0, ""
 		for line := range bytes.Lines(c) {
 			number++
-			plain := scopedModifier.ReplaceAll(line, []byte("$1"))
+			plain := withoutScope(line)
 			if name := syntax.GuessDefined(plain); name != nil {
 				found := Definition{Name: string(name), Line: number, Head: string(bytes.TrimSpace(plain))}
 				if line[0] > ' ' || holder == "" || typeHead.MatchString(found.Head) {
@@ -137,6 +137,13 @@ var typeHead = regexp.MustCompile(`\b(?:class|struct|interface|enum|impl|trait|r
 
 // scopedModifier is what would hide a definition: Rust's pub(crate), Swift's private(set) and Ruby's def self.name.
 var scopedModifier = regexp.MustCompile(`^(\s*(?:pub|private|def ))(?:\(\w+\)|self\.)`)
+
+func withoutScope(line []byte) []byte {
+	if code := bytes.TrimSpace(line); len(code) == 0 || code[0] != 'p' && code[0] != 'd' { // the pattern is slow, and most lines are such
+		return line
+	}
+	return scopedModifier.ReplaceAll(line, []byte("$1"))
+}
 
 // DefinitionsByName returns the definitions of each name.
 func (c Code) DefinitionsByName() map[string][]Definition {

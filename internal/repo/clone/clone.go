@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -188,12 +189,25 @@ func (c *Clone) HasCommit(ctx context.Context, id string) (bool, error) {
 
 // Texts returns files, decoded and redacted. One that is not text has no bytes, and one that cannot be read or is too large is left out.
 func (c *Clone) Texts(ctx context.Context, files []source.Entry) (map[string][]byte, error) {
-	texts := map[string][]byte{}
+	var (
+		mu        sync.Mutex
+		texts     = map[string][]byte{}
+		redacting task.Group
+	)
+	redacting.SetLimit(runtime.GOMAXPROCS(0))
 	err := c.each(ctx, files, func(entry source.Entry, data []byte) bool {
-		decoded, _ := source.Decode(entry.Path, bytes.Clone(data))
-		texts[entry.Path] = source.Hide(decoded.Text, c.Redactor.Scan(entry.Path, decoded.Text))
+		data = bytes.Clone(data)
+		redacting.Go(func() error {
+			decoded, _ := source.Decode(entry.Path, data)
+			text := source.Hide(decoded.Text, c.Redactor.Scan(entry.Path, decoded.Text))
+			mu.Lock()
+			defer mu.Unlock()
+			texts[entry.Path] = text
+			return nil
+		})
 		return true
 	})
+	err = errors.Join(err, redacting.Wait())
 	return texts, err
 }
 
