@@ -92,7 +92,7 @@ func (m *machine) write(name, text string) {
 func (m *machine) command(name string, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(m.t.Context(), patience)
 	command := exec.CommandContext(ctx, name, args...)
-	command.Dir, command.Env, command.WaitDelay = m.shop, append(m.env, "PWD="+m.shop), time.Second
+	command.Dir, command.Env, command.WaitDelay = m.shop, slices.Concat(m.env, []string{"PWD=" + m.shop}), time.Second
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	m.t.Cleanup(cancel)
