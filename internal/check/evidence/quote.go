@@ -51,7 +51,7 @@ func appendSqueezed(to, line []byte, mode int, isProse bool) []byte {
 	}
 	for _, b := range line {
 		switch {
-		case b <= ' ', mode == codeOnly && strings.IndexByte(",;{}", b) >= 0:
+		case b <= ' ', mode == codeOnly && (b == ',' || b == ';' || b == '{' || b == '}'):
 		case mode == codeOnly && b == '\'':
 			to = append(to, '"')
 		default:

@@ -75,7 +75,13 @@ type Checker struct {
 // files and folders to be checked, whose own words must not count as the repository's.
 func Open(ctx context.Context, dir, ref string, plans []string) (*Checker, error) {
 	redact.PreferQuickStart()
+	var (
+		remote    clone.Remote
+		hasRemote bool
+	)
+	asked := task.Start(func() error { remote, hasRemote = clone.RemoteIn(ctx, dir); return nil })
 	local, err := clone.Open(ctx, dir, ref)
+	err = errors.Join(err, <-asked)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +96,7 @@ func Open(ctx context.Context, dir, ref string, plans []string) (*Checker, error
 	c := &Checker{clone: local, checker: check.Checker{
 		Commit: local, Clone: local, Parsers: symbol.NewParsers(), Redactor: local.Redactor, Repository: filepath.Base(local.Root),
 	}}
-	if remote, exists := local.Remote(ctx); exists {
+	if hasRemote {
 		c.site = claim.Site{Host: remote.Host, Pin: source.Pin{Repository: remote.Repository, Commit: local.Head(ctx)}}
 		c.checker.Repository = remote.Repository.Name
 	}

@@ -74,6 +74,11 @@ func (c *Clone) Remote(ctx context.Context) (found Remote, exists bool) {
 	return found, exists
 }
 
+// RemoteIn is Remote for the repository that a folder is in. It lists no files, as Open does.
+func RemoteIn(ctx context.Context, dir string) (found Remote, exists bool) {
+	return (&Clone{Root: dir}).Remote(ctx)
+}
+
 // scpAddress is the short form of an address for SSH, such as git@github.com:acme/shop.git.
 var scpAddress = regexp.MustCompile(`^([^/:]+):/?([^/].*)$`)
 

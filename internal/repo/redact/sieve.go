@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp/syntax"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/groundplan/groundplan/internal/base/literals"
 	"github.com/groundplan/groundplan/internal/base/trigram"
@@ -19,6 +20,42 @@ type sieve struct {
 	needed literals.Clause
 	// lineFeeds is the most that a match can hold.
 	lineFeeds int
+	// run is the longest stretch of one class of characters that every match holds, such as the 86 of a key in Base64.
+	run run
+}
+
+type run struct {
+	isIn   [256]bool
+	length int
+}
+
+func longestRun(re *syntax.Regexp) (longest run) {
+	switch {
+	case re.Op == syntax.OpRepeat && re.Sub[0].Op == syntax.OpCharClass:
+		longest.length = re.Min
+		for bounds := range slices.Chunk(re.Sub[0].Rune, 2) {
+			for b := range rune(len(longest.isIn)) { // any byte above ASCII may be part of a character that is
+				longest.isIn[b] = longest.isIn[b] || bounds[0] <= b && b <= bounds[1] || b >= utf8.RuneSelf && bounds[1] >= utf8.RuneSelf
+			}
+		}
+	case re.Op == syntax.OpCapture || re.Op == syntax.OpConcat:
+		for _, sub := range re.Sub {
+			if ofSub := longestRun(sub); ofSub.length > longest.length {
+				longest = ofSub
+			}
+		}
+	}
+	return longest
+}
+
+func (r *run) occursIn(text []byte) bool {
+	length := 0
+	for i := 0; i < len(text) && length < r.length; i++ {
+		if length++; !r.isIn[text[i]] {
+			length = 0
+		}
+	}
+	return length >= r.length
 }
 
 func newSieve(pattern string) sieve {
@@ -26,7 +63,7 @@ func newSieve(pattern string) sieve {
 	if err != nil {
 		return sieve{}
 	}
-	s := sieve{lineFeeds: mostLineFeeds(tree)}
+	s := sieve{lineFeeds: mostLineFeeds(tree), run: longestRun(tree)}
 	if clauses := literals.Required(tree); len(clauses) > 0 {
 		s.needed = clauses[0]
 	}
@@ -76,7 +113,7 @@ func (s sieve) keep(in sifted) (kept []byte) {
 		searched, sought = in.folded, s.needed.Folded
 	}
 	if len(sought) == 0 {
-		return in.text
+		return s.whole(in.text)
 	}
 	next := make([]int, len(sought)) // where each occurs next, or the text's length
 	for at, keptTo := 0, 0; at < len(searched); {
@@ -93,7 +130,7 @@ func (s sieve) keep(in sifted) (kept []byte) {
 		}
 		const mostLinesAround = 100
 		if len(searched) != len(in.text) || s.lineFeeds > mostLinesAround { // folding has moved the offsets, or little would be left out
-			return in.text
+			return s.whole(in.text)
 		}
 		at = endOfLines(in.text, found, 1)
 		end := endOfLines(in.text, at, s.lineFeeds)
@@ -105,6 +142,14 @@ func (s sieve) keep(in sifted) (kept []byte) {
 		keptTo = end
 	}
 	return kept
+}
+
+// whole returns a text that cannot be cut down, or nothing if it cannot have a match.
+func (s sieve) whole(text []byte) []byte {
+	if !s.run.occursIn(text) {
+		return nil
+	}
+	return text
 }
 
 func endOfLines(text []byte, at, lines int) int {

@@ -12,7 +12,7 @@ func TestSieveKeepsAMatchIfThereIsOne(t *testing.T) {
 	pieces := []string{"key", "KEY", "\u212aey", "\n", "\n", "\n\n", " ", "=", "ab", "abc", "x", "SG."}
 	for _, pattern := range []string{
 		`(?i)key\s{0,2}=\s?[a-c]{2}`, `\b(?:SG\.|key)[a-c]+(?:\s|$)`, `ab\n\n?key`, `^x(?s:.){0,3}KEY`, `(?s)key.*SG`, `(?m)^=\s{1,3}key$`,
-		`[a-z]{7}`, `x[^a]{2,4}SG\.\z`, `key\nab`,
+		`[a-z]{7}`, `x[^a]{2,4}SG\.\z`, `key\nab`, `(?i)=([a-k]{4})`, `[^ =]{9}\s`,
 	} {
 		compiled, s := regexp.MustCompile(pattern), newSieve(pattern)
 		for range 4000 {

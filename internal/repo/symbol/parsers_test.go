@@ -84,7 +84,7 @@ func TestAWorkerThatDiedWhileIdleIsNotTheFilesFault(t *testing.T) {
 	parsers := newParsers(t)
 	outcomes(t, parsers, good)
 	if environment, err := os.ReadFile(fmt.Sprintf("/proc/%d/environ", parsers.idle[0].process.Process.Pid)); err == nil {
-		testkit.Equal(t, "a worker's environment", string(environment), "GOMAXPROCS=2\x00")
+		testkit.Equal(t, "a worker's environment", string(environment), "GOMAXPROCS=2\x00GOGC=400\x00")
 	}
 	parsers.idle[0].kill()
 	testkit.Equal(t, "outcome", outcomes(t, parsers, fileOf("other.go", "package a\ntype A int\n")), "1")

@@ -47,7 +47,6 @@ func init() {
 // serve answers requests until its input ends. Its first answer is empty, and says that it has started.
 func serve(in io.Reader, out io.Writer) error {
 	debug.SetMemoryLimit(workerMemory / 2)
-	debug.SetGCPercent(workerGCPercent)
 	if err := confine(); err != nil {
 		return err
 	}
@@ -89,7 +88,7 @@ func startWorker() (*worker, error) {
 		return nil, err
 	}
 	process := &exec.Cmd{
-		Path: program, Args: []string{workerName}, Dir: "/", Env: []string{"GOMAXPROCS=2"},
+		Path: program, Args: []string{workerName}, Dir: "/", Env: []string{"GOMAXPROCS=2", fmt.Sprint("GOGC=", workerGCPercent)},
 		SysProcAttr: procgroup.New(),
 	}
 	in, inErr := process.StdinPipe()
