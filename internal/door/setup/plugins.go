@@ -3,13 +3,13 @@ package setup
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"path"
 )
 
 const (
-	pluginName = "groundplan"
-	// pluginVersion is raised whenever the plugins' files change, since the agents renew an installed one only then.
-	pluginVersion = "1.0.0"
+	pluginName    = "groundplan"
 	pluginsFolder = ".plugins"
 )
 
@@ -41,9 +41,11 @@ type extensionSetting struct {
 // Plugins returns the files of the Claude Code plugins, with their marketplace, and of the Gemini extensions, by their paths in this
 // repository. The MCP server is a plugin of its own, since a user without a service would see it fail at each start.
 func Plugins() (map[string][]byte, error) {
-	checks := manifest{Name: pluginName, Version: pluginVersion,
+	// The agents renew an installed plugin only if its version differs, so that follows from what is in it.
+	version := fmt.Sprintf("1.0.%d", crc32.ChecksumIEEE(fmt.Append(nil, skillText, claudeCodeHooks(OnPath).entries, geminiHooks(OnPath).entries)))
+	checks := manifest{Name: pluginName, Version: version,
 		Description: "Checks plans against the code, and holds the work to them. It needs groundplan on PATH."}
-	service := manifest{Name: pluginName + "-service", Version: pluginVersion,
+	service := manifest{Name: pluginName + "-service", Version: version,
 		Description: "Connects to the MCP server of your team's Groundplan, at GROUNDPLAN_URL.",
 		Servers:     map[string]serverEntry{serverName: httpEntry(Server{URL: "${GROUNDPLAN_URL}/mcp"})}}
 	files, failures := map[string][]byte{}, error(nil)
