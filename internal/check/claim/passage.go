@@ -24,6 +24,8 @@ type passage struct {
 	sentences []*sentence
 	setting   setting
 	whole     doc.Span
+	// leadsToUnplanned says that it is only a label such as "Non-goals:".
+	leadsToUnplanned bool
 }
 
 // sentence has lang.Atom in the place of each of its atoms.
@@ -58,7 +60,21 @@ func (r *reader) newPassage(atoms []atom, whole doc.Span, within setting) *passa
 		}
 		p.sentences, start = append(p.sentences, s), start+len(s.words)+1
 	}
+	if label, rest := r.labelOf(p); r.isAbout(label, lang.OfUnplanned) {
+		p.setting.isDoubted, p.leadsToUnplanned = true, strings.Trim(rest, "*_ \t\r\n") == "" && len(atoms) == 0
+	}
 	return p
+}
+
+// labelOf returns the few words and the colon that open a passage in the place of a heading, if any do, and what follows them.
+func (r *reader) labelOf(p *passage) (label, rest string) {
+	const mostWords = 3
+	words := p.words.Until(lang.Colon)
+	if len(words) == len(p.words) || len(words) > mostWords || words.Has(lang.Atom|lang.Order) {
+		return "", ""
+	}
+	label, rest, _ = strings.Cut(strings.ReplaceAll(string(r.prose[p.whole.Start:p.whole.End]), "：", ":"), ":")
+	return label, rest
 }
 
 func newSentence(words lang.Words, lexicon lang.Lexicon) *sentence {
@@ -149,7 +165,7 @@ func (p *passage) passedOn(inherited setting) setting {
 	inherited.isAside = inherited.isAside || last.words.Last().Is(lang.Colon) && last.says.Is(lang.Example|lang.Elsewhere|lang.Absent|lang.Maybe)
 	isOpen := last.says.Is(lang.Example) || hasDoubt(last.words) || last.words.Skip(opening).First().Is(lang.If)
 	isDenied := last.says.Is(lang.Not) && last.words.Outside().Only(labelWords|lang.Not|lang.Colon|lang.Tag|lang.Will)
-	inherited.isDoubted = inherited.isDoubted || isOpen && last.words.Last().Is(lang.Colon) || isDenied ||
+	inherited.isDoubted = inherited.isDoubted || isOpen && last.words.Last().Is(lang.Colon) || isDenied || p.leadsToUnplanned ||
 		p.words.Skip(opening).First().Is(lang.Maybe)
 	var files []int
 	for _, a := range p.atoms {
