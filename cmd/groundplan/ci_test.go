@@ -350,3 +350,24 @@ func TestPreCommitChecksOnlyPlans(t *testing.T) {
 	s.must(os.WriteFile(s.path(".groundplan.json"), []byte(`{"plans": ["docs/guide.md"]}`), 0o600))
 	testkit.Contains(t, s.says(1, "pre-commit", "--", "docs/guide.md"), "docs/guide.md:3: error:")
 }
+
+func TestCIHoldsAnEditOnlyToWhatItHasMadeWrong(t *testing.T) {
+	t.Parallel()
+	j := newJob(t)
+	j.repo.MustPush("main", githubfake.Text(planPath, wrongPlan))
+	testkit.Contains(t, j.push(githubfake.Text(planPath, "A word.\n\n"+wrongPlan)).ci(0), "::notice", "The plan said so before this change.")
+	testkit.Equal(t, "errors", strings.Count(j.push(githubfake.Text(planPath, wrongPlan+"\nSee `main.go:900`.\n")).ci(1), "::error"), 1)
+}
+
+func TestCIDoesNotTakeADesignDocumentForTheWork(t *testing.T) {
+	t.Parallel()
+	const design = "docs/superpowers/specs/refunds-design.md"
+	j := newJob(t).push(githubfake.Text(planPath, refundsPlan+"- [ ] Create `"+design+"`\n"), githubfake.Text(design, "# Refunds\n"))
+	testkit.Lacks(t, j.ci(0), "absent")
+}
+
+func TestCodeInAStepDoesNotSkipIt(t *testing.T) {
+	t.Parallel()
+	const listing = "\n  ```go\n  result := Result{\n  Skipped: true,\n  }\n  ```\n  - skipped: the orders that have no price\n"
+	testkit.Contains(t, newJob(t).push(githubfake.Text(planPath, refundsPlan+listing), firstStep).ci(1), "title=absent::`main.go`")
+}

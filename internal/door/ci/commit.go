@@ -30,7 +30,7 @@ func CheckFiles(ctx context.Context, dir string, files []string) (report Report)
 		}
 		isChecked[found.Path] = true
 		// A plan that is committed with its work describes the last commit.
-		checked, err := checkAtBest(ctx, dir, filepath.Join(fromHere(local.Root), found.Path), "", "HEAD")
+		checked, err := checkAtBest(ctx, dir, filepath.Join(fromHere(local.Root), found.Path), local.Head(ctx), "", "HEAD")
 		report.fail(err)
 		report.checked = append(report.checked, checked)
 	}

@@ -10,7 +10,9 @@ import (
 
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/door/offline"
+	"github.com/groundplan/groundplan/internal/door/planfile"
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // maxPlans is how many plans of one pull request are looked at.
@@ -69,7 +71,7 @@ func (r Run) Report(ctx context.Context) Report {
 			continue
 		}
 		// A plan describes the code before its change, but its author may have brought it up to date with the branch.
-		checked, err := checkAtBest(ctx, r.Dir, changes.onDisk(changed.Path), string(changes.fork.Commit), string(changes.head.Commit))
+		checked, err := checkAtBest(ctx, r.Dir, changes.onDisk(changed.Path), changes.fork.Commit, string(changes.fork.Commit), string(changes.head.Commit))
 		report.fail(err)
 		if len(checked.results) > 0 {
 			checked.path = changed.Path
@@ -128,7 +130,8 @@ func (r Run) verify(ctx context.Context, changes *changes, candidates []string) 
 	return r.verifyLikeliest(ctx, changes, candidates)
 }
 
-// verifyLikeliest returns the verdict on the plan of which the pull request does the most. One of which it does nothing is not its plan.
+// verifyLikeliest returns the verdict on the plan of which the pull request does the most. One of which it does nothing is not its plan,
+// and neither is one that only comes with its design document.
 func (r Run) verifyLikeliest(ctx context.Context, changes *changes, candidates []string) (likeliest *offline.Verdict, failures error) {
 	for _, path := range candidates {
 		verdict, err := r.verifyFile(ctx, changes, path)
@@ -136,7 +139,7 @@ func (r Run) verifyLikeliest(ctx context.Context, changes *changes, candidates [
 			failures = errors.Join(failures, err)
 			continue
 		}
-		if len(verdict.Touched) == 0 {
+		if !slices.ContainsFunc(verdict.Touched, func(path string) bool { return !planfile.IsMarkdown(path) }) {
 			continue
 		}
 		if likeliest == nil || cmp.Or(len(verdict.Touched)-len(likeliest.Touched), len(likeliest.Untouched)-len(verdict.Untouched)) > 0 {
@@ -182,9 +185,10 @@ func (c checkedPlan) errorCount() (count int) {
 }
 
 // checkAtBest checks a plan against one state of a clone. If it is wrong there, and less so of another state, it is taken to describe that.
-func checkAtBest(ctx context.Context, dir, name, ref, otherRef string) (checkedPlan, error) {
+// Only the errors count that it did not have at the commit since.
+func checkAtBest(ctx context.Context, dir, name string, since source.ObjectID, ref, otherRef string) (checkedPlan, error) {
 	checkAt := func(ref string) (checkedPlan, error) {
-		results, err := offline.Request{Paths: []string{name}, Repo: dir, Ref: ref}.Check(ctx)
+		results, err := offline.Request{Paths: []string{name}, Repo: dir, Ref: ref, Since: since}.Check(ctx)
 		return checkedPlan{ref: ref, results: results}, err
 	}
 	first, err := checkAt(ref)

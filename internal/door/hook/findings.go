@@ -2,17 +2,22 @@ package hook
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/inert"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/rule"
+	"github.com/groundplan/groundplan/internal/door/hook/session"
 	"github.com/groundplan/groundplan/internal/door/offline"
 )
 
 // maxListedBytes keeps an answer within the 10,000 characters that Claude Code and Codex pass on.
 const maxListedBytes = 8000
+
+// planning is the occasion on which a plan is written or proposed.
+const planning = "planning"
 
 // howToCorrect follows each list of what is wrong with a plan.
 const howToCorrect = "Read the code, and correct each error in the plan along with whatever rested on it. " +
@@ -23,15 +28,17 @@ const howToCorrect = "Read the code, and correct each error in the plan along wi
 // finding is something that the model is told.
 type finding struct {
 	// place is where the plan says it. It is no part of what makes a finding the same, since lines move with every edit.
-	place, text string
+	place, message, rule string
 }
+
+func (f finding) text() string { return f.message + " [" + f.rule + "]" }
 
 // findingsOf returns the errors of a checked plan, and then the files that it is certain to break. nameOf is how a file is called.
 func findingsOf(results []offline.Result, nameOf func(file string) string) []finding {
 	var wrong, broken []finding
 	for _, result := range results {
 		for _, d := range result.Diagnostics {
-			found := finding{placeOf(nameOf(result.File), d.Line), fmt.Sprintf("%s: %s [%s]", d.Severity, d.Message, d.Rule)}
+			found := finding{placeOf(nameOf(result.File), d.Line), string(d.Severity) + ": " + d.Message, d.Rule}
 			if d.Severity == citation.Error {
 				wrong = append(wrong, found)
 			} else if d.Rule == rule.Breaks.ID {
@@ -52,23 +59,28 @@ func placeOf(file string, line int) string {
 	return fmt.Sprint(file, ":", line)
 }
 
-// untold returns the findings that the model has not heard of a plan yet, and records that it now has.
-func (c call) untold(plan string, findings []finding) []finding {
-	told, isNew := c.session.Named("told of "+plan), map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(findings), func(f finding) bool {
-		isNew[f.text] = isNew[f.text] || told.Claim(f.text) // the plan may say the same thing twice
-		return !isNew[f.text]
-	})
+// told is the shelf of what the model has heard of a plan, on some occasion.
+func (c call) told(occasion, plan string) session.Shelf {
+	if real, err := filepath.EvalSymlinks(plan); err == nil {
+		plan = real
+	}
+	return c.session.Named("told of " + occasion + " " + plan)
 }
 
-// forgetTold lets a plan's findings be told again.
-func (c call) forgetTold(plan string) { c.session.Named("told of " + plan).Clear() }
+// untold returns the findings that are not on that shelf yet, and puts them there.
+func (c call) untold(occasion, plan string, findings []finding) []finding {
+	told, isNew := c.told(occasion, plan), map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding) bool {
+		isNew[f.text()] = isNew[f.text()] || told.Claim(f.text()) // the plan may say the same thing twice
+		return !isNew[f.text()]
+	})
+}
 
 // listed gives a line to each finding that there is room for. command is the one that lists them all.
 func listed(findings []finding, command string) string {
 	var text strings.Builder
 	for i, f := range findings {
-		line := inert.Line(strings.TrimPrefix(f.place+": "+f.text, ": ")) + "\n"
+		line := inert.Line(strings.TrimPrefix(f.place+": "+f.text(), ": ")) + "\n"
 		if text.Len()+len(line) > maxListedBytes {
 			fmt.Fprintf(&text, "and %d more, which `groundplan %s` lists.", len(findings)-i, command)
 			break

@@ -104,7 +104,7 @@ func TestAPlanGoesBackUntilItIsCorrectedOrInsistedOn(t *testing.T) {
 	a := newAgent(t)
 	testkit.Contains(t, a.propose(wrongPlan), denied, "line 3: error", "order/order.go:14-20")
 	testkit.Equal(t, "answer", a.propose(rightPlan), passed)
-	testkit.Contains(t, a.exitPlanMode("PermissionRequest", wrongPlan, ""), `"behavior":"deny"`)
+	testkit.Contains(t, a.propose(wrongPlan), denied)
 	testkit.Contains(t, a.propose("Truly.\n\n"+wrongPlan), `{"systemMessage":"Groundplan found errors that are still`)
 }
 
@@ -173,6 +173,9 @@ func TestWorkDoesNotMakeItsOwnPlanWrong(t *testing.T) {
 	ticked := rightPlan + strings.Replace(steps, "[ ]", "[x]", 1)
 	a.quiet("a tick", a.write(planFile, ticked))
 	a.quiet("a note", a.write(planFile, ticked+"\nStatus: under way.\n"))
+	a.write("order/extra.go", discount)
+	a.quiet("a step that it has done meanwhile", a.write(planFile, ticked+"- [x] Create `order/extra.go`\n"))
+	testkit.Contains(t, a.write(planFile, ticked+"\nSee `main.go:900`.\n"), "main.go:900")
 	a.quiet("the stop", a.stop("Step 1 is done."))
 }
 
@@ -254,7 +257,13 @@ func TestAStopIsHeldToItsLastMessage(t *testing.T) {
 	a.put(planFile, steps)
 	for message, isTold := range map[string]bool{
 		"All tasks are complete.": true, "I've implemented the plan.": true, "Steps 1-2 are done.": true, "✅ Step 2: read the rate": true,
-		"Completed steps 1 and 2.": true, "- Updated `main.go` to read the rate": true,
+		"Completed steps 1 and 2.": true, "- Updated `main.go` to read the rate": true, "Updated `order/discount.go` and `main.go`.": true,
+		"All tasks are complete.\n\n## Next steps\n\n12 passed, 1 skipped": true, "All 2 tasks are complete and the branch is ready for review.": true,
+		"| Step 2 | The rate | ✅ |": true, "**Step 2** is now complete.": true, "All steps are done.\n- `main.go` reads the rate before it starts": true,
+
+		"Step 1 is done, moving on to step 2.": false, "Step 1 is done, steps 2 and 3 are still open.": false, "Step 1 is done, and step 2 failed.": false,
+		"✅ Step 1 · ⏳ Step 2": false, "✅ Task 1 - 3 tests pass": false, "All tasks complete for Phase 1.": false, "Completed step 2.1.": false,
+		"Completed step 2 of task 1.": false, "All steps are done except the last.": false, "Is step 2 done?": false,
 
 		"Done.": false, "Step 1 is done.": false, "Step 1 is done; step 2 is next.": false, "Step 2 is not done yet.": false,
 		"The plan is complete.": false, "Once step 2 is done, run the tests.": false, "All tasks in phase 1 are complete.": false,
@@ -266,4 +275,64 @@ func TestAStopIsHeldToItsLastMessage(t *testing.T) {
 		a.write("order/discount.go", discount)
 		testkit.Equal(t, message, strings.Contains(a.stop(message), "`main.go` was to be changed"), isTold)
 	}
+}
+
+func TestWorkIsLookedForWhereTheAgentDidIt(t *testing.T) {
+	const rate = "package main\n\nvar rate = 10\n"
+	a := newAgent(t)
+	a.write(planFile, steps)
+	a.commit()
+	testkit.Git(t, a.dir, "worktree", "add", "--quiet", ".worktrees/work")
+	a.write(".worktrees/work/order/discount.go", discount)
+	told := a.stop("Step 2 is done.")
+	testkit.Contains(t, told, "`main.go` was to be changed")
+	a.session = "in a worktree"
+	a.send("UserPromptSubmit", `"prompt":"Do `+planFile+`"`)
+	a.write(".worktrees/work/main.go", rate)
+	a.quiet(a.session, a.stop("All tasks are complete."))
+
+	a = newAgent(t)
+	a.write(planFile, steps)
+	a.commit()
+	testkit.Git(t, a.dir, "checkout", "--quiet", "-b", "work")
+	a.write("order/discount.go", discount)
+	a.write("main.go", rate)
+	a.commit()
+	testkit.Git(t, a.dir, "checkout", "--quiet", "main")
+	a.write("order/discount.go", discount)
+	a.quiet("on a branch that it has left", a.stop("All tasks are complete."))
+	a.put(planFile, strings.ReplaceAll(steps, "[ ]", "[x]"))
+	testkit.Git(t, a.dir, "reflog", "expire", "--expire=now", "--all")
+	a.quiet("ticks that came from elsewhere", a.stop("Done."))
+}
+
+func TestAReportIsOfThePlanThatWasWorkedOn(t *testing.T) {
+	a := newAgent(t)
+	a.write(planFile, steps)
+	a.write("order/unrelated.go", discount)
+	a.quiet("other work", a.stop("All tasks are complete."))
+	a.write("order/discount.go", discount)
+	a.commit()
+
+	a.session = "a later one"
+	a.send("UserPromptSubmit", `"prompt":"Finish `+planFile+`"`)
+	a.write("main.go", "package main\n\nvar rate = 10\n")
+	a.write("docs/plans/later.md", "- [ ] Modify `main.go` to log\n- [ ] Create `order/log.go`\n")
+	a.quiet("a plan for later", a.stop("All tasks are complete."))
+}
+
+func TestAnOptionalTaskIsNotOwed(t *testing.T) {
+	a := newAgent(t)
+	const tasks = "- [ ] 1. Discounts\n  - [ ] 1.1 Create `order/discount.go`\n  - [ ]* 1.2 Test it\n    - Create `order/discount_test.go`\n"
+	a.write(".kiro/specs/discounts/tasks.md", tasks)
+	a.write("order/discount.go", discount)
+	a.write(".kiro/specs/discounts/tasks.md", strings.Replace(tasks, "[ ]", "[x]", 2))
+	a.quiet("the stop", a.stop("All tasks are complete."))
+}
+
+func TestARequestForPermissionIsDeniedAfterADenialThatWentUnheard(t *testing.T) {
+	a := newAgent(t)
+	a.propose(wrongPlan)
+	testkit.Contains(t, a.exitPlanMode("PermissionRequest", wrongPlan, ""), `"behavior":"deny"`)
+	testkit.Contains(t, a.exitPlanMode("PermissionRequest", wrongPlan, ""), "errors that are still")
 }

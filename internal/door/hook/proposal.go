@@ -33,17 +33,21 @@ func (c call) checkProposal(ctx context.Context) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	findings, tries := findingsOf(results, func(string) string { return "" }), c.session.Named("tries")
-	if len(c.untold(proposal.Path, findings)) > 0 && mayTryAgain(tries.Claim) {
+	occasion := planning
+	if c.Name == "PermissionRequest" { // it is set where a denial of the tool before it goes unheard
+		occasion = c.Name
+	}
+	findings, tries := findingsOf(results, func(string) string { return "" }), c.session.Named("tries of "+occasion)
+	if len(c.untold(occasion, proposal.Path, findings)) > 0 && mayTryAgain(tries.Claim) {
 		return reply{toModel: "Groundplan checked the plan against the repository, and some of it is wrong or left out. " + howToCorrect +
 			" Then propose the whole plan again.\n\n" + listed(findings, "check")}, nil
 	}
 	tries.Clear()
-	c.followAnew(ctx, proposal, files)
+	c.follow(ctx, proposal)
 	if len(findings) > 0 {
 		return reply{toUser: "Groundplan found errors that are still in this plan:\n" + listed(findings, "check")}, nil
 	}
-	c.forgetTold(proposal.Path) // the session's next plan may make the same mistakes
+	c.told(occasion, proposal.Path).Clear() // the session's next plan may make the same mistakes
 	return reply{toUser: strings.TrimSpace("Groundplan checked " + offline.Summary(results) + " " + offline.WhatWasChecked(results))}, nil
 }
 

@@ -16,14 +16,14 @@ import (
 // maxReportBytes is how much of an agent's last message is read.
 const maxReportBytes = 64 << 10
 
-// workReport is what an agent's last message says of its work. Only plain English counts, and a sentence with any doubt in it claims nothing.
+// workReport is what an agent's last message says of its work. Only plain English counts, and a clause with any doubt in it claims nothing.
 type workReport struct {
 	// hasAll says that the whole plan is done.
 	hasAll bool
 	// steps are done, such as "task 3".
 	steps map[numbered]bool
-	// changed has the files and definitions that were worked on, and doubted the words of the sentences that claim nothing.
-	changed, doubted map[string]bool
+	// changed has the files and definitions that were worked on, and denied the words of the sentences that say what was not.
+	changed, denied map[string]bool
 }
 
 // numbered is a step as people refer to it. Its noun is "" if it has only a number.
@@ -32,68 +32,96 @@ type numbered struct {
 	number int
 }
 
+// lazily compiles a pattern, in any case, when it is first used.
 func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + pattern) })
 }
+
+// The parts of the patterns below.
+const (
+	denialWords = `n['’]t\b|\b(?:not|no|none|never|yet|except|remain\w*|skip\w*|defer\w*|instead|left|todo|pending|blocked|failed|open|unchanged)\b`
+	isDone      = `[*_]*:?(?: (?:is|are|has|have|been|was|were|now|all|both|fully))* [*_]*(?:done|completed?|finished|implemented)\b`
+	hasDone     = `\b(?:completed|finished|implemented|carried out) [*_]*`
+	stepList    = `\b(step|task|phase)s? (\d{1,4}(?:(?:, and |, | and | to | through |[-–])\d{1,4})*)`
+	allSteps    = `\ball (?:of )?(?:the )?(?:\w+ )?(?:steps|tasks)(?: (?:in|of|from) the plan)?`
+	oneName     = "[*\\[]*`?[\\w./-]*\\w(?:\\(\\))?`?[*\\]]*"
+)
 
 var (
 	sentenceEnd = lazily(`[.!;](?:\s+|$)|\n`)
-	doubt       = lazily(`(?i)n['’]t\b|\?|\b(?:not|no|none|never|yet|except|but|remain\w*|skip\w*|defer\w*|instead|will|would|should|can|could|` +
-		`next|once|when|if|after|before|until|left|todo|pending|blocked|part(?:ial)?ly|mostly|ready|need\w*|unchanged)\b`)
-	isDone  = lazily(`(?i)\b(?:done|completed?|finished|implemented|carried out)\b|[✅✓✔]`)
-	ofSteps = lazily(`(?i)\b(?:steps?|tasks?|phases?|skip\w*|remain\w*|except)\b`)
-	ofAll   = lazily(`(?i)\ball (?:of )?(?:the )?(?:\w+ )?(?:steps|tasks)(?: (?:in|of|from) the plan)?(?: are| have been)?(?: now)? (?:done|complete|finished|implemented)|` +
-		`\b(?:completed|finished|implemented) all (?:of )?(?:the )?(?:\w+ )?(?:steps|tasks)(?: (?:in|of|from) the plan)?\W*$|` +
-		`(?:^\W*|\b(?:I|I['’]ve|have|fully) )(?:implemented|carried out) the (?:whole |entire |full )?plan\W*$|\bthe plan (?:is|has been)(?: now)?(?: fully)? implemented\b`)
-	someSteps  = lazily(`(?i)\b(step|task|phase)s? (\d{1,4}(?:(?:, and |, | and | to | through |\s?[-–]\s?)\d{1,4})*)(\.\d| (?:of|in) (?:step|task|phase))?`)
-	someNumber = lazily(`(?i)(\d+)(?:\s?(?:[-–]|to|through)\s?(\d+))?`)
-	workedOn   = lazily("(?i)\\b(?:added|created|wrote|updated|modified|edited|implemented|removed|deleted|renamed|moved) (?:(?:a|an|the|new) ){0,2}[*\\[]*`?([\\w./-]*\\w)")
+	clauseEnd   = lazily(`(?:,| and| but| so) (?:the|it|I|we|you|so|but|which|with|moving|now|then)\b|, and [a-z]| [·—] `)
+	denial      = lazily(denialWords)
+	doubt       = lazily(denialWords + `|\?|\b(?:will|would|should|can|could|once|when|if|after|before|until|part(?:ial)?ly|mostly|need\w*)\b`)
+	// exception is what a denial may be of, and so take "all steps" back.
+	exception = lazily(`\b(?:step|task|phase)s? (?:\d|remain|(?:are |is )?left)|\b(?:remaining|skipped|other|last|optional|one|two) (?:step|task)|\bexcept\b`)
+	ofAll     = lazily(`(?:` + allSteps + isDone + `|` + hasDone + allSteps + `|` + hasDone + `the (?:whole |entire |full )?plan|` +
+		`\bthe plan (?:is|has been)(?: now)?(?: fully)? implemented)(?: successfully| and \w.*|:.*)?\W*$`)
+	ofSteps = []func() *regexp.Regexp{
+		lazily(stepList + isDone),
+		lazily(`(?:` + hasDone + `|[✅✓✔]\W{0,5})` + stepList + `(?:$|[^.\w]|\.\D)`),
+		lazily(`^\W*` + stepList + `(?:[^.\w][^⏳⬜❌]*)?[✅✓✔]\W*(?:done|complete)?\W*$`),
+	}
+	// partOfAStep is what is said of less than one.
+	partOfAStep = lazily(`\d (?:of|in) (?:step|task|phase) \d`)
+	someNumber  = lazily(`(\d+)(?:\s?(?:[-–]|to|through)\s?(\d+))?`)
+	workedOn    = lazily(`\b(?:added|created|wrote|updated|modified|edited|implemented|removed|deleted|renamed|moved) (?:(?:a|an|the|new) ){0,2}` +
+		`(` + oneName + `(?:(?:, and |, | and )` + oneName + `)*)`)
 	name       = lazily(`[\w./-]*\w`)
 	titleStart = lazily(`^(?:(\pL+) )?(\d+)(\.\d)?`)
 )
 
 func readReport(message string) workReport {
-	report := workReport{steps: map[numbered]bool{}, changed: map[string]bool{}, doubted: map[string]bool{}}
+	report := workReport{steps: map[numbered]bool{}, changed: map[string]bool{}, denied: map[string]bool{}}
 	hasException := false
 	for _, sentence := range sentenceEnd().Split(message[:min(len(message), maxReportBytes)], -1) {
-		if doubt().MatchString(sentence) {
-			hasException = hasException || ofSteps().MatchString(sentence)
+		if denial().MatchString(sentence) {
+			hasException = hasException || exception().MatchString(sentence)
 			for _, word := range name().FindAllString(sentence, -1) {
-				report.doubted[path.Base(word)] = true
-			}
-			continue
-		}
-		for _, match := range workedOn().FindAllStringSubmatch(sentence, -1) {
-			if !strings.Contains(sentence, "the plan") { // "Added `a.go` to the plan"
-				report.changed[match[1]] = true
+				report.denied[path.Base(word)] = true
 			}
 		}
-		if isDone().MatchString(sentence) {
-			report.hasAll = report.hasAll || ofAll().MatchString(sentence)
-			report.readSteps(sentence)
+		for _, clause := range clauseEnd().Split(sentence, -1) {
+			if doubt().MatchString(clause) { // which may reach into the clauses that follow
+				break
+			}
+			report.readClause(clause)
 		}
 	}
 	report.hasAll = report.hasAll && !hasException
 	return report
 }
 
-func (r workReport) readSteps(sentence string) {
-	for _, list := range someSteps().FindAllStringSubmatch(sentence, -1) {
-		if isPartOfAnother := list[3] != ""; isPartOfAnother { // "step 2.1", "step 2 of task 3"
-			return
+func (r *workReport) readClause(clause string) {
+	r.hasAll = r.hasAll || ofAll().MatchString(clause)
+	for _, match := range workedOn().FindAllStringSubmatch(clause, -1) {
+		for _, each := range name().FindAllString(match[1], -1) {
+			r.changed[each] = !strings.Contains(clause, "the plan") // "Added `a.go` to the plan"
 		}
-		for _, ends := range someNumber().FindAllStringSubmatch(list[2], -1) {
-			first, _ := strconv.Atoi(ends[1])
-			last, _ := strconv.Atoi(cmp.Or(ends[2], ends[1]))
-			for number := first; number <= min(last, doc.MaxSteps); number++ {
-				r.steps[numbered{strings.ToLower(list[1]), number}] = true
-			}
+	}
+	if partOfAStep().MatchString(clause) {
+		return
+	}
+	for _, pattern := range ofSteps {
+		for _, list := range pattern().FindAllStringSubmatch(clause, -1) {
+			r.readSteps(strings.ToLower(list[1]), list[2])
 		}
 	}
 }
 
+func (r *workReport) readSteps(noun, list string) {
+	for _, ends := range someNumber().FindAllStringSubmatch(list, -1) {
+		first, _ := strconv.Atoi(ends[1])
+		last, _ := strconv.Atoi(cmp.Or(ends[2], ends[1]))
+		for number := first; number <= min(last, doc.MaxSteps); number++ {
+			r.steps[numbered{noun, number}] = true
+		}
+	}
+}
+
+func (r *workReport) isEmpty() bool { return !r.hasAll && len(r.steps)+len(r.changed) == 0 }
+
 // positionsIn returns those of the steps that are said to be done. A step goes by the number in its title, and only without one by its position.
-func (r workReport) positionsIn(steps []claim.Step) map[int]bool {
+func (r *workReport) positionsIn(steps []claim.Step) map[int]bool {
 	known, count := make([]numbered, len(steps)), map[numbered]int{}
 	for i, step := range steps {
 		known[i] = numbered{number: i + 1}
@@ -111,15 +139,12 @@ func (r workReport) positionsIn(steps []claim.Step) map[int]bool {
 	return positions
 }
 
-// claims reports whether the agent says that it has worked on the very thing that a finding misses.
-func (r workReport) claims(f verify.Finding) bool {
-	if f.Symbol != "" {
-		return r.changed[f.Symbol]
-	}
-	return r.changed[f.Path]
+// claims reports whether the agent says that it has done all, or has worked on the very thing that a finding misses.
+func (r *workReport) claims(f verify.Finding) bool {
+	return r.hasAll || r.changed[cmp.Or(f.Symbol, f.Path)]
 }
 
 // admits reports whether the agent has told the user already, as in "`a.go` needed no change".
-func (r workReport) admits(f verify.Finding) bool {
-	return r.doubted[cmp.Or(f.Symbol, path.Base(f.Path))]
+func (r *workReport) admits(f verify.Finding) bool {
+	return r.denied[cmp.Or(f.Symbol, path.Base(f.Path))]
 }

@@ -1,34 +1,45 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/groundplan/groundplan/internal/check/change"
-	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/verify"
 	"github.com/groundplan/groundplan/internal/door/offline"
 )
 
-// lacking are the kinds of finding which say that promised work is not there.
-var lacking = []verify.Kind{verify.IsAbsent, verify.IsContradicted, verify.TestIsAbsent, verify.DocumentIsAbsent}
+// underWay is one of a session's plans, at a stop.
+type underWay struct {
+	followed
+	files []offline.File
+	// isReported says that the agent's last message speaks of it. whole is then the work against all of it.
+	isReported bool
+	whole      outcome
+}
 
 // verifyWork tells an agent that stops what it has ticked or claimed, and is not in the work.
 func (c call) verifyWork(ctx context.Context) (said reply, failures error) {
-	var report workReport
-	if c.session.HasWorked() { // until then, "done" is said of the planning
-		report = readReport(c.LastMessage())
+	var plans []*underWay
+	for _, plan := range c.followedPlans() {
+		files, err := plan.read()
+		if err == nil {
+			plans = append(plans, &underWay{followed: plan, files: files})
+		} else if !errors.Is(err, fs.ErrNotExist) { // which is a plan that has been put away
+			failures = errors.Join(failures, err)
+		}
+	}
+	done, report := c.work(), readReport(c.LastMessage())
+	if len(done.written) > 0 && !report.isEmpty() { // until code is written, "done" is said of the planning
+		failures = errors.Join(failures, markReported(ctx, plans, done))
 	}
 	var findings []finding
-	for _, plan := range c.followedPlans() {
-		unfound, err := c.unfound(ctx, plan, report)
-		findings, failures = append(findings, c.untold("the work on "+plan.Path, unfound)...), errors.Join(failures, err)
-		report = workReport{} // it speaks of the latest plan alone
+	for _, plan := range plans {
+		unfound, err := c.unfound(ctx, plan, done, &report)
+		findings, failures = append(findings, c.untold("work", plan.Path, unfound)...), errors.Join(failures, err)
 	}
 	if len(findings) > 0 {
 		said.toModel = "Groundplan held your work against its plan, and cannot find some of what you have ticked or reported as done. " +
@@ -38,60 +49,55 @@ func (c call) verifyWork(ctx context.Context) (said reply, failures error) {
 	return said, failures
 }
 
-func (c call) unfound(ctx context.Context, plan followed, report workReport) (findings []finding, err error) {
-	files, err := plan.read()
-	if errors.Is(err, fs.ErrNotExist) { // it has been put away
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+// markReported finds the plan that a report of work is about: the one of which the session has written most, if it has written any.
+func markReported(ctx context.Context, plans []*underWay, done work) (err error) {
+	var likeliest *underWay
+	for _, plan := range plans {
+		if plan.whole, err = done.against(ctx, plan.followed, plan.files, nil); err != nil {
+			return err
+		}
+		if likeliest == nil || cmp.Or(plan.whole.written-likeliest.whole.written, len(likeliest.whole.unfound)-len(plan.whole.unfound)) > 0 {
+			likeliest = plan
+		}
 	}
-	done := stepsSaidToBeDone(offline.StepsOf(files), plan.Ticked, report)
-	// A step's findings depend on which steps are asked for, so the plan is verified as a whole only for what is said outside them.
+	if likeliest != nil {
+		likeliest.isReported = likeliest.whole.written > 0
+	}
+	return nil
+}
+
+func (c call) unfound(ctx context.Context, plan *underWay, done work, report *workReport) (findings []finding, err error) {
 	var unfound []verify.Finding
-	if len(done) > 0 && !report.hasAll {
-		ofSteps, err := plan.verify(ctx, files, done)
-		if err != nil {
-			return nil, err
-		}
-		unfound = slices.DeleteFunc(ofSteps, func(f verify.Finding) bool {
-			return !slices.ContainsFunc(done, func(position int) bool { return f.Step == change.StepID(position) })
-		})
+	if plan.isReported {
+		unfound = slices.DeleteFunc(plan.whole.unfound, func(f verify.Finding) bool { return !report.claims(f) })
 	}
-	if report.hasAll || len(report.changed) > 0 {
-		ofAll, err := plan.verify(ctx, files, nil)
+	// What a step lacks depends on which steps are asked for, so those are verified apart.
+	if positions := c.stepsSaidToBeDone(plan, report); len(positions) > 0 {
+		ofSteps, err := done.against(ctx, plan.followed, plan.files, positions)
 		if err != nil {
 			return nil, err
 		}
-		unfound = append(unfound, slices.DeleteFunc(ofAll, func(f verify.Finding) bool {
-			return !report.hasAll && !report.claims(f) || slices.ContainsFunc(unfound, func(other verify.Finding) bool { return other.Message == f.Message })
-		})...)
+		for _, f := range ofSteps.unfound {
+			isAsked := slices.ContainsFunc(positions, func(position int) bool { return f.Step == change.StepID(position) })
+			if isAsked && !slices.ContainsFunc(unfound, func(other verify.Finding) bool { return other.Message == f.Message }) {
+				unfound = append(unfound, f)
+			}
+		}
 	}
 	for _, f := range slices.DeleteFunc(unfound, report.admits) {
-		findings = append(findings, finding{placeOf(c.nameOf(files[f.Text].Name), f.Line), fmt.Sprintf("%s [%s]", f.Message, f.Kind)})
+		findings = append(findings, finding{placeOf(c.nameOf(plan.files[f.Text].Name), f.Line), f.Message, string(f.Kind)})
 	}
 	return findings, nil
 }
 
-// stepsSaidToBeDone returns the positions of those that have been ticked since the session met the plan, or that a report names.
-func stepsSaidToBeDone(steps []claim.Step, tickedBefore []string, report workReport) (positions []int) {
-	wasTicked, reported := map[string]bool{}, report.positionsIn(steps)
-	for _, title := range tickedBefore {
-		wasTicked[title] = true
-	}
+// stepsSaidToBeDone returns the positions of those that the agent has ticked, or that its report names.
+func (c call) stepsSaidToBeDone(plan *underWay, report *workReport) (positions []int) {
+	steps := offline.StepsOf(plan.files)
+	reported := report.positionsIn(steps)
 	for i, step := range steps {
-		if step.Ticked && !wasTicked[step.Title] || reported[i+1] {
+		if _, isItsTick := c.ticksOf(plan.Path).Get(step.Title); step.Ticked && isItsTick || plan.isReported && reported[i+1] {
 			positions = append(positions, i+1)
 		}
 	}
 	return positions
-}
-
-// verify returns what the work lacks of some steps, or with none of the whole plan.
-func (f followed) verify(ctx context.Context, files []offline.File, positions []int) ([]verify.Finding, error) {
-	list := make([]string, len(positions))
-	for i, position := range positions {
-		list[i] = strconv.Itoa(position)
-	}
-	verdict, err := offline.Verification{Path: f.Path, Repo: f.Repository, Steps: strings.Join(list, ","), Since: f.Head}.VerifyFiles(ctx, files)
-	return slices.DeleteFunc(verdict.Findings, func(f verify.Finding) bool { return !slices.Contains(lacking, f.Kind) }), err
 }

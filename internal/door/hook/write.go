@@ -42,9 +42,8 @@ func (c call) checkWritten(ctx context.Context, plans []event.Plan) (said reply,
 		if _, err := os.Stat(plan.Path); err != nil { // the write failed, or moved the plan
 			continue
 		}
-		added, err := c.findingsAdded(ctx, plan)
-		findings, failures = append(findings, c.untold(plan.Path, added)...), errors.Join(failures, err)
-		c.follow(ctx, followed{Plan: plan})
+		added, err := c.findingsAdded(ctx, c.follow(ctx, followed{Plan: plan}))
+		findings, failures = append(findings, c.untold(planning, plan.Path, added)...), errors.Join(failures, err)
 	}
 	if len(findings) > 0 {
 		said.toModel = "Groundplan checked the plan that you wrote against the repository, and some of it is wrong or left out. " +
@@ -53,33 +52,54 @@ func (c call) checkWritten(ctx context.Context, plans []event.Plan) (said reply,
 	return said, failures
 }
 
-func (c call) findingsAdded(ctx context.Context, plan event.Plan) ([]finding, error) {
-	files, err := offline.ReadPlan(plan.Path)
+func (c call) findingsAdded(ctx context.Context, plan followed) ([]finding, error) {
+	files, err := plan.read()
 	if err != nil {
 		return nil, err
 	}
 	earlier, err := c.beforeTheWrite(files)
-	if err != nil || slices.EqualFunc(files, earlier, offline.File.DiffersOnlyInTicks) {
+	if err != nil {
 		return nil, err
 	}
-	checker, err := offline.Open(ctx, plan.Repository, "", []string{plan.Path})
+	c.noteTicks(plan.Path, earlier, files)
+	if slices.EqualFunc(files, earlier, offline.File.DiffersOnlyInTicks) {
+		return nil, nil
+	}
+	findings, err := c.check(ctx, plan, "", files)
+	if err != nil || len(findings) == 0 || !slices.ContainsFunc(earlier, func(file offline.File) bool { return file.Text() != "" }) {
+		return findings, err
+	}
+	old, err := c.check(ctx, plan, "", earlier)
+	if err != nil {
+		return nil, err
+	}
+	findings = where(findings, false, old, finding.text)
+	if len(findings) == 0 || plan.Head == "" || c.session.Work().IsEmpty() {
+		return findings, nil
+	}
+	// A plan that is brought into line with its work may speak of the code before that.
+	beforeTheWork, err := c.check(ctx, plan, string(plan.Head), files)
+	return where(findings, true, beforeTheWork, func(f finding) string { return f.place }), err
+}
+
+// check returns the findings of a plan's files at a commit, or with none on disk.
+func (c call) check(ctx context.Context, plan followed, commit string, files []offline.File) ([]finding, error) {
+	checker, err := offline.Open(ctx, plan.Repository, commit, []string{plan.Path})
 	if err != nil {
 		return nil, err
 	}
 	defer checker.Close()
 	results, err := checker.Check(ctx, files...)
-	findings := findingsOf(results, c.nameOf)
-	if err != nil || len(findings) == 0 || !slices.ContainsFunc(earlier, func(file offline.File) bool { return file.Text() != "" }) {
-		return findings, err
+	return findingsOf(results, c.nameOf), err
+}
+
+// where keeps the findings that are among some others, or those that are not.
+func where(findings []finding, areAmong bool, others []finding, keyOf func(finding) string) []finding {
+	isAmong := map[string]bool{}
+	for _, other := range others {
+		isAmong[keyOf(other)] = true
 	}
-	if results, err = checker.Check(ctx, earlier...); err != nil {
-		return nil, err
-	}
-	wasThere := map[string]bool{}
-	for _, old := range findingsOf(results, c.nameOf) {
-		wasThere[old.text] = true
-	}
-	return slices.DeleteFunc(findings, func(f finding) bool { return wasThere[f.text] }), nil
+	return slices.DeleteFunc(findings, func(f finding) bool { return isAmong[keyOf(f)] != areAmong })
 }
 
 // beforeTheWrite returns a plan's files as they were. One that was written, and of which nothing was kept, counts as new.

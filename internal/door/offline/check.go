@@ -31,6 +31,8 @@ type Request struct {
 	Paths        []string
 	Repo, Ref    string
 	Fix, Explain bool
+	// Since is a commit, or "". An error that a plan has as it stood there is then only a note, since no later edit made it.
+	Since source.ObjectID
 }
 
 // Check goes on past a plan that cannot be checked, so it may return both results and an error.
@@ -50,6 +52,9 @@ func (r Request) Check(ctx context.Context) (results []Result, failures error) {
 		files, err := ReadPlan(name)
 		if err == nil {
 			ofPlan, err = judge(ctx, files...)
+		}
+		if err == nil && r.Since != "" && slices.ContainsFunc(ofPlan, Result.IsWrong) {
+			err = checker.excuseOldErrors(ctx, r.Since, files, ofPlan)
 		}
 		if ctx.Err() != nil {
 			return results, errors.New("interrupted")

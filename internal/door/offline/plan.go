@@ -79,7 +79,10 @@ func (c *Checker) birthOf(ctx context.Context, plan *claim.Plan, upTo source.Obj
 }
 
 // skipMark is how a step in a file says that it is left out, and why.
-var skipMark = regexp.MustCompile(`(?im)\A.*\(skipped[*_]*[ \t]*[:：—–-][*_]*[ \t]*(\S.*)\)|^[ \t>*_-]*skipped[*_]*[ \t]*[:：][*_]*[ \t]*(\S.*)`)
+var skipMark = regexp.MustCompile(`(?im)\A.*\(skipped[*_]*[ \t]*[:：—–-][*_]*[ \t]*(\S.*)\)|^[ \t>*_-]*(?-i:S)kipped[*_]*[ \t]*[:：][*_]*[ \t]*(\S.*)`)
+
+// fencedCode may have a field of that name.
+var fencedCode = regexp.MustCompile("(?s)```.*?```|~~~.*?~~~")
 
 // Promised returns what a plan that is in files holds work to. A step is done if it is ticked.
 func Promised(texts []string, checked check.Result) verify.Plan {
@@ -88,7 +91,7 @@ func Promised(texts []string, checked check.Result) verify.Plan {
 		step := verify.Step{
 			ID: change.StepID(i + 1), Title: written.Title, Text: written.Text, Start: written.Start, End: written.End, Status: "todo", IsDone: written.Ticked,
 		}
-		if mark := skipMark.FindStringSubmatch(texts[step.Text][step.Start:step.End]); mark != nil {
+		if mark := skipMark.FindStringSubmatch(fencedCode.ReplaceAllString(texts[step.Text][step.Start:step.End], "")); mark != nil {
 			step.Status, step.IsDone, step.IsSkipped, step.Reason = "skipped", false, true, mark[1]+mark[2]
 		} else if step.IsDone {
 			step.Status = "done"

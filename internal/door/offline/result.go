@@ -26,13 +26,15 @@ type Result struct {
 
 	// citesUnfetched says that a citation is unchecked because a partial clone lacks its file.
 	citesUnfetched bool
+	// hasOldErrors says that a wrong citation may have been excused, so that only the diagnostics tell whether the plan is wrong.
+	hasOldErrors bool
 	// inRepository is the plan's path from the top of the repository, if it lies there.
 	inRepository string
 }
 
 // IsWrong reports whether the repository contradicts the plan.
 func (r Result) IsWrong() bool {
-	return slices.ContainsFunc(r.Citations, func(c citation.Citation) bool { return c.State.IsWrong() }) ||
+	return !r.hasOldErrors && slices.ContainsFunc(r.Citations, func(c citation.Citation) bool { return c.State.IsWrong() }) ||
 		slices.ContainsFunc(r.Diagnostics, func(d citation.Diagnostic) bool { return d.Severity == citation.Error })
 }
 

@@ -115,14 +115,12 @@ func (c Change) Verb() string {
 func (c Change) Apply() (err error) {
 	info, absence := os.Lstat(c.Path)
 	switch {
-	case len(c.Parts) == 0:
+	case len(c.Parts) == 0, absence != nil && len(c.after) == 0:
 	case absence != nil:
 		err = create(c.Path, c.after)
 	case len(c.after) == 0 && info.Mode().IsRegular():
 		err = os.Remove(c.Path)
-		for folder := filepath.Dir(c.Path); folder != c.home && os.Remove(folder) == nil; { // only an empty one can be removed
-			folder = filepath.Dir(folder)
-		}
+		c.removeEmptyFolders()
 	case len(c.after) == 0 && filepath.Ext(c.Path) == ".json":
 		err = offline.Replace(c.Path, c.before, []byte("{}\n"))
 	default:
@@ -132,6 +130,15 @@ func (c Change) Apply() (err error) {
 		return fmt.Errorf("%s: %w", c.Path, err)
 	}
 	return nil
+}
+
+// removeEmptyFolders removes those above the file, up to the agent's own. It stops at a link, which os.Remove would take away whatever is in it.
+func (c Change) removeEmptyFolders() {
+	for folder := filepath.Dir(c.Path); folder != c.home; folder = filepath.Dir(folder) {
+		if info, err := os.Lstat(folder); err != nil || !info.IsDir() || os.Remove(folder) != nil {
+			return
+		}
+	}
 }
 
 func create(path string, text []byte) error {

@@ -151,9 +151,12 @@ func TestWhatIsTheUsersIsKept(t *testing.T) {
 func TestALinkStaysALink(t *testing.T) {
 	h := newHome(t, map[string]string{"dotfiles/claude.json": "{}\n", ".claude/CLAUDE.md": ""})
 	h.must(os.Symlink(h.path("dotfiles/claude.json"), h.path(".claude/settings.json")))
+	h.must(os.Symlink(h.path("dotfiles"), h.path(".claude/skills")))
 	h.apply(request)
 	testkit.Contains(t, h.files()["dotfiles/claude.json"], "hook claude-code")
 	h.apply(Request{Remove: true})
+	_, err := os.Stat(h.path(".claude/skills/claude.json"))
+	h.must(err)
 	testkit.Equal(t, "through the link", h.files()[".claude/settings.json"], "{}\n")
 }
 

@@ -2,11 +2,13 @@ package clone
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -22,6 +24,18 @@ func (c *Clone) Head(ctx context.Context) source.ObjectID {
 
 // HeadIn returns the commit that is checked out in a folder, or "". It lists no files, as Open does.
 func HeadIn(ctx context.Context, dir string) source.ObjectID { return (&Clone{Root: dir}).Head(ctx) }
+
+// LeftBehindIn returns the newest commit that has been checked out in a folder since some time, and that its head now lacks. It is "" if
+// there is none.
+func LeftBehindIn(ctx context.Context, dir string, since time.Time) source.ObjectID {
+	c := &Clone{Root: dir}
+	visited, _ := c.Git(ctx, "rev-list", "--walk-reflogs", "--max-count=100", fmt.Sprint("--max-age=", since.Unix()), "HEAD", "--")
+	if visited == "" {
+		return ""
+	}
+	left, _ := c.Git(ctx, slices.Concat([]string{"rev-list", "--topo-order", "--max-count=1"}, strings.Fields(visited), []string{"^HEAD", "--"})...)
+	return source.ObjectID(strings.TrimSpace(left))
+}
 
 // ChangedSince returns, sorted, the paths that on disk are not as a commit has them. That includes files that are not tracked yet.
 func (c *Clone) ChangedSince(ctx context.Context, commit source.ObjectID) ([]string, error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/door/hook/event"
 	"github.com/groundplan/groundplan/internal/door/hook/session"
+	"github.com/groundplan/groundplan/internal/door/planfile"
 )
 
 var (
@@ -47,8 +48,10 @@ func Settle(e event.Event) bool {
 		return e.WasSentBack || remembered.Plans().IsEmpty()
 	}
 	plans, err := e.Plans()
-	if e.Kind == event.HasWritten && e.WritesCode() {
-		remembered.NoteWork()
+	for _, file := range e.Files {
+		if e.Kind == event.HasWritten && !planfile.IsMarkdown(file) && !remembered.Plans().IsEmpty() {
+			_ = remembered.Work().Put(file, []byte(file)) // without it, less is said at a stop
+		}
 	}
 	return err == nil && len(plans) == 0
 }

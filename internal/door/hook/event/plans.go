@@ -87,8 +87,3 @@ func (e Event) filesInPrompt() (files []string) {
 	}
 	return files
 }
-
-// WritesCode reports whether one of the event's files is not Markdown.
-func (e Event) WritesCode() bool {
-	return slices.ContainsFunc(e.Files, func(file string) bool { return !planfile.IsMarkdown(file) })
-}

@@ -23,7 +23,7 @@ type Shelf struct{ folder, session string }
 // Session is all that is known of one.
 type Session struct{ Shelf }
 
-// Of returns an agent's session.
+// Of returns an agent's session, or with other names what all sessions know of something.
 func Of(agent, id string) Session {
 	cache, err := os.UserCacheDir()
 	if err != nil {
@@ -50,20 +50,8 @@ func (s Session) Named(name string) Shelf {
 // Plans is the shelf of the plans that the session has had to do with.
 func (s Session) Plans() Shelf { return s.Named("plans") }
 
-const workKey = "work"
-
-// NoteWork records that the agent has written something other than a plan. Until it has met a plan, that is of no interest.
-func (s Session) NoteWork() {
-	if !s.Plans().IsEmpty() {
-		s.Claim(workKey)
-	}
-}
-
-// HasWorked reports whether NoteWork has recorded that.
-func (s Session) HasWorked() bool {
-	_, exists := s.Get(workKey)
-	return exists
-}
+// Work is the shelf of the paths of the other files that it has written since it met the first of those.
+func (s Session) Work() Shelf { return s.Named("work") }
 
 func (s Shelf) pathOf(key string) string {
 	if s.folder == "" {
