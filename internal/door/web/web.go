@@ -5,8 +5,6 @@ package web
 import (
 	"compress/gzip"
 	"embed"
-	"fmt"
-	"hash/crc32"
 	"html/template"
 	"log/slog"
 	"net/http"
@@ -28,7 +26,7 @@ import (
 	"github.com/groundplan/groundplan/internal/plan/webhook"
 )
 
-//go:embed templates assets
+//go:embed templates assets styles
 var files embed.FS
 
 // maxFormBytes holds the largest document, percent-encoded.
@@ -180,22 +178,5 @@ func (s *Site) private(handle func(visit) error) http.Handler {
 			}
 		}
 		return handle(*v)
-	})
-}
-
-// assets serves the scripts and styles. Any site may load them, since a module needs that leave. A browser asks each time whether
-// its copy is current, so that a page never meets the scripts of another release.
-func assets() http.Handler {
-	server, tags := http.FileServerFS(files), map[string]string{}
-	entries, _ := files.ReadDir("assets")
-	for _, entry := range entries {
-		content, _ := files.ReadFile("assets/" + entry.Name())
-		tags[entry.Name()] = fmt.Sprintf(`W/"%x"`, crc32.ChecksumIEEE(content))
-	}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Access-Control-Allow-Origin", "*")
-		w.Header().Set("Cache-Control", "no-cache")
-		w.Header().Set("ETag", tags[r.PathValue("file")])
-		server.ServeHTTP(w, r)
 	})
 }
