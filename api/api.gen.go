@@ -485,11 +485,13 @@ func (e FindingKind) Valid() bool {
 // Defines values for NotificationKind.
 const (
 	NotificationKindComment         NotificationKind = "comment"
+	NotificationKindDismissed       NotificationKind = "dismissed"
 	NotificationKindHandedOver      NotificationKind = "handed-over"
 	NotificationKindMention         NotificationKind = "mention"
 	NotificationKindReply           NotificationKind = "reply"
 	NotificationKindReview          NotificationKind = "review"
 	NotificationKindReviewRequested NotificationKind = "review-requested"
+	NotificationKindRevised         NotificationKind = "revised"
 	NotificationKindStale           NotificationKind = "stale"
 	NotificationKindTurnEnded       NotificationKind = "turn-ended"
 )
@@ -498,6 +500,8 @@ const (
 func (e NotificationKind) Valid() bool {
 	switch e {
 	case NotificationKindComment:
+		return true
+	case NotificationKindDismissed:
 		return true
 	case NotificationKindHandedOver:
 		return true
@@ -508,6 +512,8 @@ func (e NotificationKind) Valid() bool {
 	case NotificationKindReview:
 		return true
 	case NotificationKindReviewRequested:
+		return true
+	case NotificationKindRevised:
 		return true
 	case NotificationKindStale:
 		return true
@@ -1231,6 +1237,9 @@ type Comment struct {
 type CommentAnswer struct {
 	Comment Comment `json:"comment,omitempty,omitzero"`
 	Thread  Thread  `json:"thread,omitempty,omitzero"`
+
+	// Warnings A sentence for each person who was just asked or mentioned, and is known not to be able to open the plan.
+	Warnings OutsiderWarnings `json:"warnings,omitempty,omitzero"`
 }
 
 // CommentChange defines model for CommentChange.
@@ -2088,6 +2097,7 @@ type Notification struct {
 
 	// SubjectID The thread or the turn that it is about.
 	SubjectID *openapi_types.UUID `json:"subjectId,omitempty"`
+	Verdict   Verdict             `json:"verdict,omitempty,omitzero"`
 }
 
 // NotificationKind defines model for Notification.Kind.
@@ -2134,6 +2144,9 @@ type OutlineResult struct {
 	Truncated    bool           `json:"truncated"`
 	WorkingTree  bool           `json:"workingTree,omitempty,omitzero"`
 }
+
+// OutsiderWarnings A sentence for each person who was just asked or mentioned, and is known not to be able to open the plan.
+type OutsiderWarnings = []string
 
 // Overlap Another open plan that changes the same definition, creates the same file, or takes away what this one changes, or the other way round.
 type Overlap struct {
@@ -2316,9 +2329,12 @@ type PlanList struct {
 
 // PlanReview defines model for PlanReview.
 type PlanReview struct {
-	Author    Author             `json:"author"`
-	Body      string             `json:"body,omitempty,omitzero"`
-	CreatedAt time.Time          `json:"createdAt"`
+	Author    Author    `json:"author"`
+	Body      string    `json:"body,omitempty,omitzero"`
+	CreatedAt time.Time `json:"createdAt"`
+
+	// Dismissed The owner has set this request for changes aside.
+	Dismissed bool               `json:"dismissed,omitempty,omitzero"`
 	ID        openapi_types.UUID `json:"id"`
 	Revision  int                `json:"revision"`
 	Verdict   Verdict            `json:"verdict"`
@@ -2335,13 +2351,16 @@ type PlanReviewWeight string
 // PlanReviewAnswer defines model for PlanReviewAnswer.
 type PlanReviewAnswer struct {
 	Review PlanReview `json:"review"`
+
+	// Warnings A sentence for each person who was just asked or mentioned, and is known not to be able to open the plan.
+	Warnings OutsiderWarnings `json:"warnings,omitempty,omitzero"`
 }
 
 // PlanReviewList defines model for PlanReviewList.
 type PlanReviewList struct {
 	Cursor string `json:"cursor,omitempty,omitzero"`
 
-	// LastSeenRevision For anyone but the owner, the latest earlier revision that they saw on the plan's page.
+	// LastSeenRevision The latest earlier revision that the caller saw on the plan's page, unless they have hidden the changes since.
 	LastSeenRevision int          `json:"lastSeenRevision,omitempty,omitzero"`
 	Reviews          []PlanReview `json:"reviews"`
 }
@@ -2791,6 +2810,9 @@ type Sharing struct {
 
 	// Role Viewers read, commenters also comment and review, and editors also save and run turns. Only the owner shares or deletes. Steps are for editors, and for anyone who can push.
 	Role Role `json:"role"`
+
+	// Warnings A sentence for each person who was just asked or mentioned, and is known not to be able to open the plan.
+	Warnings OutsiderWarnings `json:"warnings,omitempty,omitzero"`
 }
 
 // SharingRequest defines model for SharingRequest.
@@ -2996,12 +3018,15 @@ type ToolArguments = json.RawMessage
 
 // ToolCall defines model for ToolCall.
 type ToolCall struct {
-	Arguments string   `json:"arguments,omitempty,omitzero"`
-	Call      string   `json:"call"`
-	Reason    string   `json:"reason,omitempty,omitzero"`
-	Status    string   `json:"status,omitempty,omitzero"`
-	Tool      string   `json:"tool"`
-	Unread    []Unread `json:"unread,omitempty,omitzero"`
+	Arguments string `json:"arguments,omitempty,omitzero"`
+	Call      string `json:"call"`
+	Reason    string `json:"reason,omitempty,omitzero"`
+
+	// Revision The one that the call saved.
+	Revision int      `json:"revision,omitempty,omitzero"`
+	Status   string   `json:"status,omitempty,omitzero"`
+	Tool     string   `json:"tool"`
+	Unread   []Unread `json:"unread,omitempty,omitzero"`
 }
 
 // ToolList defines model for ToolList.
@@ -3379,6 +3404,9 @@ type StartReviewTurnJSONRequestBody = EmptyRequest
 
 // SubmitReviewJSONRequestBody defines body for SubmitReview for application/json ContentType.
 type SubmitReviewJSONRequestBody = VerdictRequest
+
+// DismissReviewJSONRequestBody defines body for DismissReview for application/json ContentType.
+type DismissReviewJSONRequestBody = EmptyRequest
 
 // RestoreRevisionJSONRequestBody defines body for RestoreRevision for application/json ContentType.
 type RestoreRevisionJSONRequestBody = RestoreRequest
@@ -4681,6 +4709,24 @@ type ClientInterface interface {
 	// Corresponds with POST /api/plans/{id}/reviews (the `SubmitReview` operationId).
 	SubmitReview(ctx context.Context, id PlanID, params *SubmitReviewParams, body SubmitReviewJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// DismissReviewWithBody Set a request for changes aside
+	//
+	// Only the owner can, with a session or a host's JWT. It is a 409 for a review that does not hold the plan back.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/plans/{id}/reviews/{review}/dismiss (the `DismissReview` operationId).
+	DismissReviewWithBody(ctx context.Context, id PlanID, review openapi_types.UUID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DismissReview Set a request for changes aside
+	//
+	// Only the owner can, with a session or a host's JWT. It is a 409 for a review that does not hold the plan back.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/plans/{id}/reviews/{review}/dismiss (the `DismissReview` operationId).
+	DismissReview(ctx context.Context, id PlanID, review openapi_types.UUID, body DismissReviewJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListRevisions List revisions without their documents, newest first
 	//
 	// Corresponds with GET /api/plans/{id}/revisions (the `ListRevisions` operationId).
@@ -5850,6 +5896,44 @@ func (c *Client) SubmitReviewWithBody(ctx context.Context, id PlanID, params *Su
 // Corresponds with POST /api/plans/{id}/reviews (the `SubmitReview` operationId).
 func (c *Client) SubmitReview(ctx context.Context, id PlanID, params *SubmitReviewParams, body SubmitReviewJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewSubmitReviewRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DismissReviewWithBody Set a request for changes aside
+//
+// Only the owner can, with a session or a host's JWT. It is a 409 for a review that does not hold the plan back.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/plans/{id}/reviews/{review}/dismiss (the `DismissReview` operationId).
+func (c *Client) DismissReviewWithBody(ctx context.Context, id PlanID, review openapi_types.UUID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDismissReviewRequestWithBody(c.Server, id, review, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DismissReview Set a request for changes aside
+//
+// Only the owner can, with a session or a host's JWT. It is a 409 for a review that does not hold the plan back.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/plans/{id}/reviews/{review}/dismiss (the `DismissReview` operationId).
+func (c *Client) DismissReview(ctx context.Context, id PlanID, review openapi_types.UUID, body DismissReviewJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDismissReviewRequest(c.Server, id, review, body)
 	if err != nil {
 		return nil, err
 	}
@@ -8277,6 +8361,60 @@ func NewSubmitReviewRequestWithBody(server string, id PlanID, params *SubmitRevi
 	return req, nil
 }
 
+// NewDismissReviewRequest calls the generic DismissReview builder with application/json body
+func NewDismissReviewRequest(server string, id PlanID, review openapi_types.UUID, body DismissReviewJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewDismissReviewRequestWithBody(server, id, review, "application/json", bodyReader)
+}
+
+// NewDismissReviewRequestWithBody constructs an http.Request for the DismissReview method, with any body, and a specified content type
+func NewDismissReviewRequestWithBody(server string, id PlanID, review openapi_types.UUID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "review", review, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/plans/" + pathParam0 + "/reviews/" + pathParam1 + "/dismiss"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewListRevisionsRequest constructs an http.Request for the ListRevisions method
 func NewListRevisionsRequest(server string, id PlanID, params *ListRevisionsParams) (*http.Request, error) {
 	var err error
@@ -10021,6 +10159,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/plans/{id}/reviews (the `SubmitReview` operationId).
 	SubmitReviewWithResponse(ctx context.Context, id PlanID, params *SubmitReviewParams, body SubmitReviewJSONRequestBody, reqEditors ...RequestEditorFn) (*SubmitReviewResponse, error)
+
+	// DismissReviewWithBodyWithResponse Set a request for changes aside
+	//
+	// Only the owner can, with a session or a host's JWT. It is a 409 for a review that does not hold the plan back.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/plans/{id}/reviews/{review}/dismiss (the `DismissReview` operationId).
+	DismissReviewWithBodyWithResponse(ctx context.Context, id PlanID, review openapi_types.UUID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*DismissReviewResponse, error)
+
+	// DismissReviewWithResponse Set a request for changes aside
+	//
+	// Only the owner can, with a session or a host's JWT. It is a 409 for a review that does not hold the plan back.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/plans/{id}/reviews/{review}/dismiss (the `DismissReview` operationId).
+	DismissReviewWithResponse(ctx context.Context, id PlanID, review openapi_types.UUID, body DismissReviewJSONRequestBody, reqEditors ...RequestEditorFn) (*DismissReviewResponse, error)
 
 	// ListRevisionsWithResponse List revisions without their documents, newest first
 	//
@@ -12205,6 +12361,54 @@ func (r SubmitReviewResponse) ContentType() string {
 	return ""
 }
 
+type DismissReviewResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PlanReviewAnswer
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *Failure
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r DismissReviewResponse) GetJSON200() *PlanReviewAnswer {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r DismissReviewResponse) GetJSONDefault() *Failure {
+	return r.JSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r DismissReviewResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r DismissReviewResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r DismissReviewResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r DismissReviewResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListRevisionsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -14303,6 +14507,36 @@ func (c *ClientWithResponses) SubmitReviewWithResponse(ctx context.Context, id P
 	return ParseSubmitReviewResponse(rsp)
 }
 
+// DismissReviewWithBodyWithResponse Set a request for changes aside
+//
+// Only the owner can, with a session or a host's JWT. It is a 409 for a review that does not hold the plan back.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/plans/{id}/reviews/{review}/dismiss (the `DismissReview` operationId).
+func (c *ClientWithResponses) DismissReviewWithBodyWithResponse(ctx context.Context, id PlanID, review openapi_types.UUID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*DismissReviewResponse, error) {
+	rsp, err := c.DismissReviewWithBody(ctx, id, review, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDismissReviewResponse(rsp)
+}
+
+// DismissReviewWithResponse Set a request for changes aside
+//
+// Only the owner can, with a session or a host's JWT. It is a 409 for a review that does not hold the plan back.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/plans/{id}/reviews/{review}/dismiss (the `DismissReview` operationId).
+func (c *ClientWithResponses) DismissReviewWithResponse(ctx context.Context, id PlanID, review openapi_types.UUID, body DismissReviewJSONRequestBody, reqEditors ...RequestEditorFn) (*DismissReviewResponse, error) {
+	rsp, err := c.DismissReview(ctx, id, review, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDismissReviewResponse(rsp)
+}
+
 // ListRevisionsWithResponse List revisions without their documents, newest first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -16088,6 +16322,39 @@ func ParseSubmitReviewResponse(rsp *http.Response) (*SubmitReviewResponse, error
 			return nil, err
 		}
 		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Failure
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseDismissReviewResponse parses an HTTP response from a DismissReviewWithResponse call
+func ParseDismissReviewResponse(rsp *http.Response) (*DismissReviewResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &DismissReviewResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PlanReviewAnswer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Failure

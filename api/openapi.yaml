@@ -699,6 +699,23 @@ paths:
           description: The review.
           content: { application/json: { schema: { $ref: "#/components/schemas/PlanReviewAnswer" } } }
         default: { $ref: "#/components/responses/Failure" }
+  /api/plans/{id}/reviews/{review}/dismiss:
+    parameters:
+      - $ref: "#/components/parameters/PlanID"
+      - { name: review, in: path, required: true, schema: { type: string, format: uuid } }
+    post:
+      operationId: dismissReview
+      tags: [Sharing and review]
+      summary: Set a request for changes aside
+      description: Only the owner can, with a session or a host's JWT. It is a 409 for a review that does not hold the plan back.
+      x-scope: plans:write
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/EmptyRequest" } } }
+      responses:
+        "200":
+          description: The review.
+          content: { application/json: { schema: { $ref: "#/components/schemas/PlanReviewAnswer" } } }
+        default: { $ref: "#/components/responses/Failure" }
   /api/inbox:
     get:
       operationId: getInbox
@@ -1749,6 +1766,11 @@ components:
         role: { $ref: "#/components/schemas/Role" }
         people: { type: array, items: { $ref: "#/components/schemas/NamedPerson" } }
         public: { type: boolean, description: Set when the audience is anyone who can sign in and has the link. }
+        warnings: { $ref: "#/components/schemas/OutsiderWarnings" }
+    OutsiderWarnings:
+      type: array
+      description: A sentence for each person who was just asked or mentioned, and is known not to be able to open the plan.
+      items: { type: string }
     NamedPerson:
       type: object
       additionalProperties: false
@@ -1829,6 +1851,7 @@ components:
       properties:
         comment: { $ref: "#/components/schemas/Comment" }
         thread: { $ref: "#/components/schemas/Thread" }
+        warnings: { $ref: "#/components/schemas/OutsiderWarnings" }
     Verdict:
       type: string
       enum: [approve, request-changes]
@@ -1854,6 +1877,7 @@ components:
             `counts` is from a named person or one who can push, who is neither the owner nor the revision's author.
             `self` is the owner's, on a plan that is not shared. Any other is `advisory`, and changes no status.
           enum: [counts, self, advisory]
+        dismissed: { type: boolean, description: The owner has set this request for changes aside. }
         body: { type: string }
         createdAt: { type: string, format: date-time }
     PlanReviewAnswer:
@@ -1861,19 +1885,21 @@ components:
       required: [review]
       properties:
         review: { $ref: "#/components/schemas/PlanReview" }
+        warnings: { $ref: "#/components/schemas/OutsiderWarnings" }
     PlanReviewList:
       type: object
       required: [reviews]
       properties:
         reviews: { type: array, items: { $ref: "#/components/schemas/PlanReview" } }
-        lastSeenRevision: { type: integer, description: "For anyone but the owner, the latest earlier revision that they saw on the plan's page." }
+        lastSeenRevision: { type: integer, description: "The latest earlier revision that the caller saw on the plan's page, unless they have hidden the changes since." }
         cursor: { type: string }
     Notification:
       type: object
       required: [id, kind, planId, planName, read, createdAt]
       properties:
         id: { type: string, format: uuid }
-        kind: { type: string, enum: [review-requested, review, comment, reply, mention, turn-ended, stale, handed-over] }
+        kind: { type: string, enum: [review-requested, review, comment, reply, mention, turn-ended, stale, handed-over, revised, dismissed] }
+        verdict: { $ref: "#/components/schemas/Verdict" }
         planId: { type: string, format: uuid }
         planName: { type: string }
         by: { type: string, description: The login of who caused it. }
@@ -1946,6 +1972,7 @@ components:
         status: { type: string }
         reason: { type: string }
         unread: { type: array, items: { $ref: "#/components/schemas/Unread" } }
+        revision: { type: integer, description: The one that the call saved. }
     Unread:
       type: object
       description: One of the reads of `read_files` that was refused.

@@ -29,6 +29,7 @@ var gitRoutes = []struct {
 	{"compare/", (*repoCall).compare, http.StatusNotFound},
 	{"pulls/", (*repoCall).getPull, http.StatusNotFound},
 	{"issues/", (*repoCall).getIssue, http.StatusOK},
+	{"collaborators/", (*repoCall).getPermission, http.StatusOK},
 	{"branches/", (*repoCall).listBranches, http.StatusOK},
 	{"tags/", (*repoCall).listTags, http.StatusOK},
 	{"git/ref/", (*repoCall).getRef, http.StatusConflict},

@@ -30,7 +30,7 @@ func (a *App) openTurns(settings config.Config) (err error) {
 		Store: a.database.DB, Accounts: a.Accounts, Plans: a.Plans, Reviews: a.Reviews, Tools: a.tools, Log: a.log, Instructions: turn.Instructions,
 		Limits: turn.Limits{
 			Steps: settings.TurnSteps, Time: settings.TurnTime, Tokens: settings.TurnTokens, DailyTokens: settings.DailyTokens,
-			ContextTokens: settings.ModelContextTokens, PerAccount: settings.TurnsPerAccount, Lease: settings.TurnLease,
+			ContextTokens: settings.ModelContextTokens, PerAccount: settings.TurnsPerAccount, Lease: settings.TurnLease, Stall: settings.ModelStall,
 		},
 	}
 	if settings.Instructions != "" {

@@ -125,8 +125,10 @@ func apply(ctx context.Context, lock Lock, author account.Caller, change Change)
 	if now.Status != before.Status {
 		news.events = append(news.events, statusEvent(before.Status, now.Status))
 	}
-	if err := lock.Notify(ctx, news.notices); err != nil {
-		return State{}, err
+	for _, notices := range []Notices{news.notices, noticesOfRevision(author.Actor.For, lock.Plan(), facts)} {
+		if err := lock.Notify(ctx, notices); err != nil {
+			return State{}, err
+		}
 	}
 	return now, lock.AppendEvents(ctx, news.events)
 }

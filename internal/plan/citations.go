@@ -113,7 +113,7 @@ func (h *Handle) checkClaims(ctx context.Context, claims *claim.Plan, patience t
 // served. It cannot fail, since a save has been committed by now: what cannot be learnt leaves them unchecked.
 func (h *Handle) withReport(ctx context.Context, p Plan) Plan {
 	isStored := p.Version == citation.Version
-	if err := h.fillReport(ctx, &p, CheckTimeout); err != nil {
+	if p.CheckFailure = h.fillReport(ctx, &p, CheckTimeout); p.CheckFailure != nil {
 		return p
 	}
 	var (
@@ -128,6 +128,7 @@ func (h *Handle) withReport(ctx context.Context, p Plan) Plan {
 	}
 	if err != nil {
 		claims, _ := h.Claims(p.Document)
+		p.CheckFailure, p.HiddenErrors = err, p.CountErrors()
 		p.Report = check.Unasked(claims)
 		return p
 	}

@@ -27,6 +27,7 @@ const (
 	CommentChanged  EventType = "comment.changed" // edited, deleted, resolved or reopened
 	ReviewRequested EventType = "review.requested"
 	ReviewSubmitted EventType = "review.submitted"
+	ReviewDismissed EventType = "review.dismissed"
 	SharingChanged  EventType = "plan.sharing-changed"
 	StatusChanged   EventType = "plan.status-changed"
 	StepChanged     EventType = "step.changed"

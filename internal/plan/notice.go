@@ -21,6 +21,9 @@ const (
 	NoticeOfTurnEnd   NoticeKind = "turn-ended"
 	NoticeOfStaleness NoticeKind = "stale"
 	NoticeOfHandover  NoticeKind = "handed-over"
+	// NoticeOfRevision tells a reviewer that the text has changed, which has ended their review.
+	NoticeOfRevision  NoticeKind = "revised"
+	NoticeOfDismissal NoticeKind = "dismissed"
 )
 
 // Notice is a notification that is still to be written.
@@ -35,6 +38,8 @@ type Notices struct {
 	By account.Member
 	// Subject is the thread or turn that they are about, if any.
 	Subject *uuid.UUID
+	// Verdict is that of the review that they are about, if any.
+	Verdict Verdict
 	All     []Notice
 }
 
@@ -45,4 +50,15 @@ func (n *Notices) Add(kind NoticeKind, people ...account.Member) {
 			n.All = append(n.All, Notice{person, kind})
 		}
 	}
+}
+
+// noticesOfRevision tells those whose reviews stood before a change that it has ended them.
+func noticesOfRevision(by account.Member, before Summary, now StatusFacts) Notices {
+	notices := Notices{By: by}
+	for _, ended := range Standing(now.Decisions, before.ContentRevision) {
+		if ended.Weight == Counts && ended.Revision < now.ContentRevision {
+			notices.Add(NoticeOfRevision, ended.Author)
+		}
+	}
+	return notices
 }

@@ -36,6 +36,8 @@ const (
 	// Retracting deletes a comment, which its author may do whatever their role is now.
 	Retracting
 	Reviewing
+	// Dismissing sets a request for changes aside.
+	Dismissing
 	Sharing
 	HandingOver
 	Deleting
@@ -56,6 +58,7 @@ var (
 		Commenting:  {readAndWrite, Commenter, "comment on it"},
 		Retracting:  {readAndWrite, Viewer, "delete a comment"},
 		Reviewing:   {readAndWrite, Commenter, "review it"},
+		Dismissing:  {readAndWrite, Owner, "dismiss a review"},
 		Writing:     {[]account.Scope{account.WritePlans}, Editor, "change it"},
 		Conversing:  {readAndWrite, Editor, "run a turn on it"},
 		Working:     {readAndWrite, Viewer, "change its steps"},
@@ -211,8 +214,9 @@ func requireOfCredential(caller account.Caller, id ID, action Action) error {
 		}
 	}
 	switch {
-	case action == Reviewing && !caller.InPerson:
-		return fault.New(fault.Forbidden, "Only a person who is signed in can review a plan. An API key, a model or an MCP client cannot.")
+	case (action == Reviewing || action == Dismissing) && !caller.InPerson:
+		return fault.New(fault.Forbidden,
+			"Only a person who is signed in can review a plan, or dismiss a review. An API key, a model or an MCP client cannot.")
 	case !caller.Sees(id):
 		return ErrNotFound
 	case action == Succeeding:

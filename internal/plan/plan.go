@@ -67,6 +67,10 @@ type Plan struct {
 	ShownChanges []change.Change
 	// PlainText says which part of the document is past a limit of Markdown, and why. It is "" if none is.
 	PlainText string
+	// CheckFailure says why the citations are all unchecked, if the commit could not be read. It is nil otherwise.
+	CheckFailure error
+	// HiddenErrors counts those of an earlier check, which cannot be shown until GitHub has said yes again.
+	HiddenErrors int
 	// Withheld says that the document and citations are left empty, because the caller may not read them.
 	Withheld bool
 }

@@ -27,7 +27,8 @@ func (h *Handle) Preview(ctx context.Context, document Document) (Plan, error) {
 		return nil
 	})
 	if err == nil && !claims.IsEmpty() {
-		p.Report, err = h.checkUnsaved(ctx, claims, CheckTimeout)
+		p.Report, p.CheckFailure = h.checkClaims(ctx, claims, CheckTimeout)
+		err = h.verify(ctx, &p.Report)
 	}
 	p.ShownChanges = h.shownChanges(ctx, h.Revision+1, document.Body, p.Changes)
 	return p, err
@@ -64,12 +65,14 @@ func (h *Handle) CheckReplies(ctx context.Context, replies []string) (citation.R
 		}
 	}
 	claims.Names, claims.Orders, claims.Values, claims.Usages, claims.Needed = nil, nil, nil, nil, nil
-	return h.checkUnsaved(ctx, claims, repliesTimeout)
+	report, _ := h.checkClaims(ctx, claims, repliesTimeout) // the plan's own check says why not
+	err = h.verify(ctx, &report)
+	return report, err
 }
 
-func (h *Handle) checkUnsaved(ctx context.Context, claims *claim.Plan, patience time.Duration) (citation.Report, error) {
-	report, _ := h.checkClaims(ctx, claims, patience)
+// verify marks those of a report's citations whose lines were served.
+func (h *Handle) verify(ctx context.Context, report *citation.Report) error {
 	served, err := h.service.Store.ServedLines(ctx, h.ref)
 	report.Citations = citation.Verify(report.Citations, served)
-	return report, err
+	return err
 }

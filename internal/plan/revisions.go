@@ -56,14 +56,16 @@ func (h *Handle) Revisions(ctx context.Context, after string) ([]Revision, strin
 // Difference is unified diffs between two revisions: of the body, and of the assumptions as a checklist.
 type Difference struct{ Body, Assumptions string }
 
-// Compare returns what changed from the revision base, which may be 0, to another.
+// Compare returns what changed from the revision base, which may be 0, to another. Line ends do not count.
 func (h *Handle) Compare(ctx context.Context, base, number int) (Difference, error) {
 	var before Revision
 	after, err := h.RevisionAt(ctx, number)
 	if err == nil && base != 0 {
 		before, err = h.RevisionAt(ctx, base)
 	}
-	unified := func(before, after string) string { return linediff.Compare([]byte(before), []byte(after)).Unified() }
+	unified := func(before, after string) string {
+		return linediff.Compare([]byte(WithLF(before)), []byte(WithLF(after))).Unified()
+	}
 	return Difference{
 		Body:        unified(before.Document.Body, after.Document.Body),
 		Assumptions: unified(Checklist(before.Document.Assumptions), Checklist(after.Document.Assumptions)),

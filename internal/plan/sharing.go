@@ -35,6 +35,20 @@ type Shares struct {
 // Any reports whether the plan is shared at all.
 func (s Shares) Any() bool { return s.Audience != Private || len(s.People) > 0 }
 
+// LoginsAmong returns the logins of those people whom some typed names mean.
+func (s Shares) LoginsAmong(typed []string) (logins []string) {
+	for _, person := range s.People {
+		isMeant := func(name string) bool {
+			login, _ := account.ParseLogin(name)
+			return strings.EqualFold(login, person.Login)
+		}
+		if slices.ContainsFunc(typed, isMeant) {
+			logins = append(logins, person.Login)
+		}
+	}
+	return logins
+}
+
 // Shares returns who has the plan.
 func (h *Handle) Shares(ctx context.Context) (Shares, error) {
 	if !h.May(Sharing) {

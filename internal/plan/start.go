@@ -25,6 +25,8 @@ type GitHub interface {
 	Authorize(ctx context.Context, access source.Access) error
 	// Rights asks what the credential's user may do in a repository now. Asking again costs no quota.
 	Rights(ctx context.Context, credential source.Credential, repository int64) (connection.Rights, error)
+	// RightsOf asks whether someone else has been let read a repository or push to it. GitHub tells only a user who can push.
+	RightsOf(ctx context.Context, credential source.Credential, repository int64, login string) (connection.Rights, error)
 	// PersonNamed returns the zero user for a login that nobody has, or that is not a person's.
 	PersonNamed(ctx context.Context, credential source.Credential, login string) (connection.User, error)
 }

@@ -79,17 +79,26 @@ type Decision struct {
 	Revision  int
 	Weight    Weight
 	CreatedAt time.Time
+	// IsDismissed says that the owner has set this request for changes aside.
+	IsDismissed bool
 }
 
-// Standing returns each reviewer's last word on the text that a plan has had since contentRevision. Both lists are oldest first.
-func Standing(decisions []Decision, contentRevision int) (standing []Decision) {
+// StandsAt reports whether the decision is on the text that a plan has had since contentRevision, and was not dismissed.
+func (d Decision) StandsAt(contentRevision int) bool {
+	return d.Revision >= contentRevision && !d.IsDismissed
+}
+
+// LastWords returns each reviewer's last decision. Both lists are oldest first.
+func LastWords(decisions []Decision) (last []Decision) {
 	for _, decision := range decisions {
-		standing = slices.DeleteFunc(standing, func(earlier Decision) bool { return earlier.Author.Is(decision.Author) })
-		if decision.Revision >= contentRevision {
-			standing = append(standing, decision)
-		}
+		last = append(slices.DeleteFunc(last, func(earlier Decision) bool { return earlier.Author.Is(decision.Author) }), decision)
 	}
-	return standing
+	return last
+}
+
+// Standing returns those of the LastWords that stand at contentRevision.
+func Standing(decisions []Decision, contentRevision int) []Decision {
+	return slices.DeleteFunc(LastWords(decisions), func(last Decision) bool { return !last.StandsAt(contentRevision) })
 }
 
 // Progress sums up a plan's steps.

@@ -29,5 +29,5 @@ VALUES (@account_id, @plan_id, @account_id, @github_user, @login, false);
 
 -- name: PlansMove :exec
 -- Every foreign key to a plan cascades.
-UPDATE plans SET account_id = @heir, request_key = NULL, request_digest = NULL, updated_at = clock_timestamp()
+UPDATE plans SET account_id = @heir, request_key = NULL, request_digest = NULL, owner_seen = 0, owner_seen_before = 0, updated_at = clock_timestamp()
 WHERE account_id = @account_id AND id = ANY (@ids::uuid[]);

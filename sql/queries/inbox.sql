@@ -8,12 +8,13 @@ WITH surplus AS (
 ), dropped AS (
     DELETE FROM notifications d WHERE d.account_id = @account_id AND d.plan_id = @plan_id AND d.id IN (SELECT id FROM surplus)
 )
-INSERT INTO notifications (account_id, plan_id, recipient_account, recipient_user, kind, actor_account, actor_login, subject_id)
+INSERT INTO notifications (account_id, plan_id, recipient_account, recipient_user, kind, actor_account, actor_login, subject_id, verdict)
 VALUES (@account_id, @plan_id, sqlc.narg(recipient_account), sqlc.narg(recipient_user), @kind, sqlc.narg(actor_account), @actor_login,
-    sqlc.narg(subject_id));
+    sqlc.narg(subject_id), @verdict);
 
 -- name: NotifiedPlans :many
-SELECT plan_id FROM notifications WHERE recipient_account = @recipient_account::uuid OR recipient_user = @recipient_user::bigint
+SELECT plan_id FROM notifications
+WHERE (recipient_account = @recipient_account::uuid OR recipient_user = @recipient_user::bigint) AND NOT (@only_unread::boolean AND read)
 GROUP BY plan_id ORDER BY max(created_at) DESC LIMIT @most::integer;
 
 -- name: NotificationList :many

@@ -3,6 +3,9 @@ INSERT INTO reviews (account_id, plan_id, id, author_account, author_user, autho
 VALUES (@account_id, @plan_id, @id, @author_account, @author_user, @author_login, @verdict, @revision, @weight, @body, sqlc.narg(origin)::text)
 RETURNING *;
 
+-- name: ReviewDismiss :exec
+UPDATE reviews SET dismissed_at = clock_timestamp() WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id;
+
 -- name: ReviewCount :one
 SELECT count(*)::integer FROM reviews WHERE account_id = @account_id AND plan_id = @plan_id AND author_account = @author_account;
 
@@ -15,7 +18,7 @@ WHERE account_id = @account_id AND plan_id = @plan_id AND (created_at, id) < (@b
 ORDER BY created_at DESC, id DESC LIMIT @page_size::integer;
 
 -- name: ReviewsWithWeight :many
-SELECT id, author_account, author_user, author_login, verdict, revision, weight, created_at FROM reviews
+SELECT id, author_account, author_user, author_login, verdict, revision, weight, created_at, dismissed_at FROM reviews
 WHERE account_id = @account_id AND plan_id = @plan_id AND weight <> 'advisory' ORDER BY created_at, id;
 
 -- name: ReviewsOnOthers :many

@@ -73,8 +73,16 @@ INSERT INTO guests (account_id, plan_id, guest_account, github_user, login) VALU
 ON CONFLICT (account_id, plan_id, guest_account) DO UPDATE SET github_user = excluded.github_user, login = excluded.login;
 
 -- name: GuestNoteSeen :exec
-UPDATE guests SET seen_before = seen, seen = @revision
-WHERE account_id = @account_id AND plan_id = @plan_id AND guest_account = @guest_account AND seen < @revision;
+UPDATE guests SET seen_before = CASE WHEN @caught_up::boolean THEN @revision ELSE seen END, seen = greatest(seen, @revision)
+WHERE account_id = @account_id AND plan_id = @plan_id AND guest_account = @guest_account
+  AND CASE WHEN @caught_up::boolean THEN seen_before ELSE seen END < @revision::integer;
+
+-- name: OwnerNoteSeen :exec
+UPDATE plans SET owner_seen_before = CASE WHEN @caught_up::boolean THEN @revision ELSE owner_seen END, owner_seen = greatest(owner_seen, @revision)
+WHERE account_id = @account_id AND id = @id AND CASE WHEN @caught_up::boolean THEN owner_seen_before ELSE owner_seen END < @revision::integer;
+
+-- name: OwnerSeen :one
+SELECT owner_seen, owner_seen_before FROM plans WHERE account_id = @account_id AND id = @id;
 
 -- name: GuestSeen :one
 SELECT seen, seen_before FROM guests WHERE account_id = @account_id AND plan_id = @plan_id AND guest_account = @guest_account;

@@ -53,6 +53,19 @@ SELECT data FROM own
 WHERE type = 'text.delta' AND id > (SELECT coalesce(max(id), 0) FROM own WHERE type IN ('text.reset', 'tool.called'))
 ORDER BY id;
 
+-- name: TurnLastActivity :one
+WITH own AS (
+    SELECT e.id, e.type, e.data, e.created_at FROM events e JOIN turns t USING (account_id, plan_id)
+    WHERE e.account_id = @account_id AND e.plan_id = @plan_id AND t.id = @id AND e.id > t.after_event AND e.type ~ '^(turn|text|tool)\.'
+)
+SELECT extract(epoch FROM now() - t.created_at)::float8 AS turn_age,
+    extract(epoch FROM now() - coalesce(latest.created_at, t.created_at))::float8 AS event_age,
+    coalesce(latest.type, '')::text AS type, coalesce(latest.data, '')::text AS data,
+    (SELECT count(*) FROM own w WHERE w.type = 'turn.waiting'
+        AND w.id > (SELECT coalesce(max(c.id), 0) FROM own c WHERE c.type = 'tool.called'))::integer AS waits
+FROM turns t LEFT JOIN (SELECT * FROM own ORDER BY id DESC LIMIT 1) latest ON true
+WHERE t.account_id = @account_id AND t.plan_id = @plan_id AND t.id = @id;
+
 -- name: TurnKeepText :exec
 UPDATE turns SET stopped_text = @stopped_text WHERE account_id = @account_id AND plan_id = @plan_id AND id = @id;
 

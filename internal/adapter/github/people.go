@@ -37,3 +37,21 @@ func (c *Client) PersonNamed(ctx context.Context, credential source.Credential, 
 	}
 	return connection.User{ID: user.GetID(), Login: user.GetLogin()}, nil
 }
+
+// RightsOf implements plan.GitHub.
+func (c *Client) RightsOf(ctx context.Context, credential source.Credential, repository int64, login string) (connection.Rights, error) {
+	var level gh.RepositoryPermissionLevel
+	path := inRepository(source.Repository{ID: repository}, "/collaborators/%s/permission", url.PathEscape(login))
+	if _, err := c.get(ctx, credential, path, &level); err != nil {
+		return connection.Rights{}, err
+	}
+	switch level.GetPermission() {
+	case "admin", "write":
+		return connection.Rights{CanRead: true, CanPush: true}, nil
+	case "read":
+		return connection.Rights{CanRead: true}, nil
+	case "none":
+		return connection.Rights{}, nil
+	}
+	return connection.Rights{}, errGarbled()
+}

@@ -12,8 +12,8 @@ import (
 )
 
 // NotifiedPlans implements inbox.Store.
-func (db *DB) NotifiedPlans(ctx context.Context, reader account.Member, most int) ([]plan.ID, error) {
-	ids, err := db.as(reader.Account).NotifiedPlans(ctx, reader.Account, reader.GitHubID, most)
+func (db *DB) NotifiedPlans(ctx context.Context, reader account.Member, onlyUnread bool, most int) ([]plan.ID, error) {
+	ids, err := db.as(reader.Account).NotifiedPlans(ctx, reader.Account, reader.GitHubID, onlyUnread, most)
 	return ids, db.translate("notification", err)
 }
 
@@ -32,7 +32,7 @@ func (db *DB) ListNotifications(
 	return mapSlice(rows, func(row query.Notification) inbox.Notification {
 		return inbox.Notification{
 			ID: row.ID, Kind: plan.NoticeKind(row.Kind), Plan: row.PlanID, By: row.ActorLogin, Subject: row.SubjectID,
-			Read: row.Read, CreatedAt: row.CreatedAt.UTC(),
+			Verdict: plan.Verdict(row.Verdict), Read: row.Read, CreatedAt: row.CreatedAt.UTC(),
 		}
 	}), unread, db.translate("notification", err)
 }
@@ -43,12 +43,21 @@ func (db *DB) MarkRead(ctx context.Context, reader account.Member, ids []uuid.UU
 }
 
 // NoteSeen implements inbox.Store.
-func (db *DB) NoteSeen(ctx context.Context, ref plan.Ref, guest account.ID, revision int) error {
-	return db.translate("plan", db.on(ref).GuestNoteSeen(ctx, revision, ref.Tenant().ID(), ref.Plan(), guest))
+func (db *DB) NoteSeen(ctx context.Context, ref plan.Ref, reader account.ID, revision int, isCaughtUp bool) error {
+	if reader == ref.Tenant().ID() {
+		return db.translate("plan", db.on(ref).OwnerNoteSeen(ctx, isCaughtUp, revision, reader, ref.Plan()))
+	}
+	return db.translate("plan", db.on(ref).GuestNoteSeen(ctx, query.GuestNoteSeenParams{
+		AccountID: ref.Tenant().ID(), PlanID: ref.Plan(), GuestAccount: reader, Revision: revision, CaughtUp: isCaughtUp,
+	}))
 }
 
 // Seen implements inbox.Store.
-func (db *DB) Seen(ctx context.Context, ref plan.Ref, guest account.ID) (last, before int, err error) {
-	row, err := db.on(ref).GuestSeen(ctx, ref.Tenant().ID(), ref.Plan(), guest)
+func (db *DB) Seen(ctx context.Context, ref plan.Ref, reader account.ID) (last, before int, err error) {
+	if reader == ref.Tenant().ID() {
+		row, err := db.on(ref).OwnerSeen(ctx, reader, ref.Plan())
+		return row.OwnerSeen, row.OwnerSeenBefore, db.translate("plan", err)
+	}
+	row, err := db.on(ref).GuestSeen(ctx, ref.Tenant().ID(), ref.Plan(), reader)
 	return row.Seen, row.SeenBefore, db.translate("plan", err)
 }

@@ -78,7 +78,7 @@ func (l lockedPlan) Notify(ctx context.Context, notices plan.Notices) error {
 		err := l.tx.NotificationInsert(ctx, query.NotificationInsertParams{
 			AccountID: l.row.AccountID, PlanID: l.row.ID, Kind: string(notice.Kind), SubjectID: notices.Subject,
 			RecipientAccount: orNull(notice.To.Account), RecipientUser: pgtype.Int8{Int64: notice.To.GitHubID, Valid: notice.To.Account == uuid.Nil},
-			ActorAccount: orNull(notices.By.Account), ActorLogin: notices.By.Login, Most: inbox.MaxEach,
+			ActorAccount: orNull(notices.By.Account), ActorLogin: notices.By.Login, Verdict: string(notices.Verdict), Most: inbox.MaxEach,
 		})
 		if err != nil {
 			return l.db.translate("notification", err)

@@ -36,6 +36,11 @@ func (db *DB) CountReviews(ctx context.Context, tx *plan.Tx, author account.ID) 
 	return count, db.translate("plan", err)
 }
 
+// DismissReview implements review.ReviewStore.
+func (db *DB) DismissReview(ctx context.Context, tx *plan.Tx, id uuid.UUID) error {
+	return db.translate("review", within(tx).ReviewDismiss(ctx, tx.Tenant().ID(), tx.Plan(), id))
+}
+
 // CopyReviews implements review.ReviewStore.
 func (db *DB) CopyReviews(ctx context.Context, from, to *plan.Tx, ids []uuid.UUID) error {
 	return db.translate("plan", within(to).ReviewsCopy(ctx, to.Plan(), to.Tenant().ID(), from.Plan(), ids))
@@ -81,7 +86,7 @@ func listDecisions(ctx context.Context, q *query.Queries, owner account.ID, id p
 	return mapSlice(rows, func(row query.ReviewsWithWeightRow) plan.Decision {
 		return toReview(query.Review{
 			ID: row.ID, AuthorAccount: row.AuthorAccount, AuthorUser: row.AuthorUser, AuthorLogin: row.AuthorLogin,
-			Verdict: row.Verdict, Revision: row.Revision, Weight: row.Weight, CreatedAt: row.CreatedAt,
+			Verdict: row.Verdict, Revision: row.Revision, Weight: row.Weight, CreatedAt: row.CreatedAt, DismissedAt: row.DismissedAt,
 		}).Decision
 	}), err
 }
@@ -90,5 +95,6 @@ func toReview(row query.Review) review.Review {
 	return review.Review{Body: row.Body, Decision: plan.Decision{
 		ID: row.ID, Author: account.Member{Account: row.AuthorAccount, GitHubID: row.AuthorUser, Login: row.AuthorLogin},
 		Verdict: plan.Verdict(row.Verdict), Revision: row.Revision, Weight: plan.Weight(row.Weight), CreatedAt: row.CreatedAt.UTC(),
+		IsDismissed: row.DismissedAt != nil,
 	}}
 }

@@ -142,6 +142,15 @@ func (db *DB) UnfinishedText(ctx context.Context, ref turn.Ref) (string, error) 
 	return turn.TextOf(pieces), db.translate("turn", err)
 }
 
+// LastActivity implements turn.Store.
+func (db *DB) LastActivity(ctx context.Context, ref turn.Ref) (turn.LastActivity, error) {
+	row, err := db.on(ref).TurnLastActivity(ctx, ref.Tenant().ID(), ref.Plan(), ref.Turn)
+	age := func(seconds float64) time.Duration { return time.Duration(max(0, seconds) * float64(time.Second)) }
+	return turn.LastActivity{
+		TurnAge: age(row.TurnAge), EventAge: age(row.EventAge), Event: plan.Event{Type: plan.EventType(row.Type), Data: row.Data}, Waits: row.Waits,
+	}, db.translate("turn", err)
+}
+
 func endTurn(ctx context.Context, tx *plan.Tx, id uuid.UUID, status turn.Status, reason turn.Reason) error {
 	_, err := within(tx).TurnEnd(ctx, query.TurnEndParams{
 		AccountID: tx.Tenant().ID(), PlanID: tx.Plan(), ID: id, Status: string(status), Reason: string(reason),

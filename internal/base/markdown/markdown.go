@@ -4,6 +4,7 @@
 package markdown
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 
@@ -68,6 +69,15 @@ var bareAddresses = extension.NewLinkifyParser(
 	extension.WithLinkifyEmailRegexp(regexp.MustCompile(`^[^\s\S]`)),
 )
 
+// linkDefinitions leaves a footnote as text. CommonMark would take "[^1]: word" for the definition of a link.
+type linkDefinitions struct{}
+
+func (linkDefinitions) Transform(paragraph *ast.Paragraph, reader text.Reader, context parser.Context) {
+	if lines := paragraph.Lines(); lines.Len() == 0 || !bytes.HasPrefix(bytes.TrimLeft(reader.Value(lines.At(0)), " \t"), []byte("[^")) {
+		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, context)
+	}
+}
+
 // The priorities are goldmark's own. A guard has 0, so it runs first.
 var guardedParser = parser.NewParser(
 	parser.WithBlockParsers(append(guardBlocks(parser.DefaultBlockParsers()), util.Prioritized(nestingGuard{}, 0))...),
@@ -82,7 +92,7 @@ var guardedParser = parser.NewParser(
 	),
 	parser.WithParagraphTransformers(
 		util.Prioritized(paragraphGuard{}, 0),
-		util.Prioritized(parser.LinkReferenceParagraphTransformer, 100),
+		util.Prioritized(linkDefinitions{}, 100),
 		util.Prioritized(extension.NewTableParagraphTransformer(), 200),
 	),
 	parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),

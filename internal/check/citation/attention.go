@@ -26,6 +26,16 @@ func (r Report) QuotesRepository() bool {
 		slices.ContainsFunc(r.Citations, quotes) || slices.ContainsFunc(r.UnknownNames, suggests)
 }
 
+// CountErrors returns how many of the diagnostics are errors.
+func (r Report) CountErrors() (count int) {
+	for _, diagnostic := range r.Diagnostics {
+		if diagnostic.Severity == Error {
+			count++
+		}
+	}
+	return count
+}
+
 // Own is Of for one of the mentions that share a place, as paths in braces and several names do. It prefers the citation of the
 // mention's own path and name.
 func (r Report) Own(m claim.Mention) (found Citation, isCited bool) {

@@ -23,7 +23,10 @@ func (s *server) AddComment(c echo.Context, id api.PlanID, params api.AddComment
 			Body: request.Body, Quote: request.Quote, Before: request.Before, Parent: request.ParentID, Resolve: request.Resolve,
 			IdempotencyKey: params.IdempotencyKey,
 		})
-		return api.CommentAnswer{Comment: toComment(comment)}, err
+		if err != nil {
+			return api.CommentAnswer{}, err
+		}
+		return api.CommentAnswer{Comment: toComment(comment), Warnings: h.WarnOfOutsiders(ctx(c), review.Mentions(comment.Body))}, nil
 	})
 }
 

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"github.com/google/uuid"
 	"github.com/labstack/echo/v4"
 
 	"github.com/groundplan/groundplan/api"
@@ -16,6 +17,9 @@ func (s *server) ListReviews(c echo.Context, id api.PlanID, params api.ListRevie
 			return api.PlanReviewList{}, err
 		}
 		seen, err := s.Inbox.LastSeen(ctx(c), h)
+		if seen >= h.Revision {
+			seen = 0
+		}
 		return api.PlanReviewList{Reviews: mapSlice(reviews, toReview), LastSeenRevision: seen, Cursor: next}, err
 	})
 }
@@ -25,7 +29,17 @@ func (s *server) SubmitReview(c echo.Context, id api.PlanID, params api.SubmitRe
 		given, err := s.Reviews.Submit(ctx(c), h, review.Input{
 			Verdict: plan.Verdict(request.Verdict), Revision: request.Revision, Body: request.Body, IdempotencyKey: params.IdempotencyKey,
 		})
-		return api.PlanReviewAnswer{Review: toReview(given)}, err
+		if err != nil {
+			return api.PlanReviewAnswer{}, err
+		}
+		return api.PlanReviewAnswer{Review: toReview(given), Warnings: h.WarnOfOutsiders(ctx(c), review.Mentions(given.Body))}, nil
+	})
+}
+
+func (s *server) DismissReview(c echo.Context, id api.PlanID, reviewID uuid.UUID) error {
+	return onPlanWith(s, c, id, plan.Dismissing, func(h *plan.Handle, _ noFields) (api.PlanReviewAnswer, error) {
+		dismissed, err := s.Reviews.Dismiss(ctx(c), h, reviewID)
+		return api.PlanReviewAnswer{Review: toReview(dismissed)}, err
 	})
 }
 
@@ -51,13 +65,13 @@ func (s *server) MarkInboxRead(c echo.Context) error {
 func toReview(r review.Review) api.PlanReview {
 	return api.PlanReview{
 		ID: r.ID, Author: api.Author{Login: r.Author.Login, Kind: api.ActorKindPerson}, Verdict: api.Verdict(r.Verdict),
-		Revision: r.Revision, Weight: api.PlanReviewWeight(r.Weight), Body: r.Body, CreatedAt: r.CreatedAt,
+		Revision: r.Revision, Weight: api.PlanReviewWeight(r.Weight), Body: r.Body, CreatedAt: r.CreatedAt, Dismissed: r.IsDismissed,
 	}
 }
 
 func toNotification(n inbox.Notification) api.Notification {
 	return api.Notification{
 		ID: n.ID, Kind: api.NotificationKind(n.Kind), PlanID: n.Plan, PlanName: n.About.Name, By: n.By, SubjectID: n.Subject,
-		Read: n.Read, CreatedAt: n.CreatedAt,
+		Verdict: api.Verdict(n.Verdict), Read: n.Read, CreatedAt: n.CreatedAt,
 	}
 }

@@ -135,6 +135,9 @@ type ServerInterface interface {
 	// SubmitReview Approve the present revision, or ask for changes
 	// (POST /api/plans/{id}/reviews)
 	SubmitReview(ctx echo.Context, id PlanID, params SubmitReviewParams) error
+	// DismissReview Set a request for changes aside
+	// (POST /api/plans/{id}/reviews/{review}/dismiss)
+	DismissReview(ctx echo.Context, id PlanID, review openapi_types.UUID) error
 	// ListRevisions List revisions without their documents, newest first
 	// (GET /api/plans/{id}/revisions)
 	ListRevisions(ctx echo.Context, id PlanID, params ListRevisionsParams) error
@@ -1011,6 +1014,30 @@ func (w *ServerInterfaceWrapper) SubmitReview(ctx echo.Context) error {
 	return err
 }
 
+// DismissReview converts echo context to params.
+func (w *ServerInterfaceWrapper) DismissReview(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "id" -------------
+	var id PlanID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", ctx.Param("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter id: %s", err))
+	}
+
+	// ------------- Path parameter "review" -------------
+	var review openapi_types.UUID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "review", ctx.Param("review"), &review, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter review: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.DismissReview(ctx, id, review)
+	return err
+}
+
 // ListRevisions converts echo context to params.
 func (w *ServerInterfaceWrapper) ListRevisions(ctx echo.Context) error {
 	var err error
@@ -1676,6 +1703,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.POST(options.BaseURL+"/api/plans/:id/review-requests", wrapper.RequestReview, options.OperationMiddlewares["requestReview"]...)
 	router.GET(options.BaseURL+"/api/plans/:id/reviews", wrapper.ListReviews, options.OperationMiddlewares["listReviews"]...)
 	router.POST(options.BaseURL+"/api/plans/:id/reviews", wrapper.SubmitReview, options.OperationMiddlewares["submitReview"]...)
+	router.POST(options.BaseURL+"/api/plans/:id/reviews/:review/dismiss", wrapper.DismissReview, options.OperationMiddlewares["dismissReview"]...)
 	router.GET(options.BaseURL+"/api/inbox", wrapper.GetInbox, options.OperationMiddlewares["getInbox"]...)
 	router.POST(options.BaseURL+"/api/inbox/read", wrapper.MarkInboxRead, options.OperationMiddlewares["markInboxRead"]...)
 	router.GET(options.BaseURL+"/api/plans/:id/overlaps", wrapper.ListOverlaps, options.OperationMiddlewares["listOverlaps"]...)

@@ -27,7 +27,12 @@ func (s *server) PutSharing(c echo.Context, id api.PlanID) error {
 func (s *server) RequestReview(c echo.Context, id api.PlanID) error {
 	return onPlanWith(s, c, id, plan.Sharing, func(h *plan.Handle, request api.ReviewersRequest) (api.Sharing, error) {
 		shares, err := h.RequestReview(ctx(c), request.Logins)
-		return toSharing(shares), err
+		if err != nil {
+			return api.Sharing{}, err
+		}
+		asked := toSharing(shares)
+		asked.Warnings = h.WarnOfOutsiders(ctx(c), shares.LoginsAmong(request.Logins))
+		return asked, nil
 	})
 }
 

@@ -85,7 +85,7 @@ func toTurn(t turn.Turn) api.Turn {
 
 func toToolCall(call turn.ShownCall) api.ToolCall {
 	return api.ToolCall{
-		Call: call.Call, Tool: call.Tool, Arguments: call.Arguments, Status: call.Status, Reason: call.Reason,
+		Call: call.Call, Tool: call.Tool, Arguments: call.Arguments, Status: call.Status, Reason: call.Reason, Revision: call.Revision,
 		Unread: mapSlice(call.Unread, func(u tool.Unread) api.Unread { return api.Unread{Index: u.Index, Reason: string(u.Reason)} }),
 	}
 }

@@ -38,5 +38,6 @@ func (s Service) AskForReview(ctx context.Context, id api.PlanID, logins []strin
 			awaited = append(awaited, "@"+person.Login)
 		}
 	}
-	return fmt.Sprintf("It awaits the review of %s.", strings.Join(awaited, ", ")), nil
+	said := fmt.Sprintf("It awaits the review of %s.", strings.Join(awaited, ", "))
+	return strings.Join(append([]string{said}, asked.JSON201.Warnings...), " "), nil
 }

@@ -3,172 +3,125 @@ package web
 import (
 	"cmp"
 	"fmt"
-	"regexp"
+	"slices"
 	"sort"
 	"strings"
-	"time"
-	"unicode"
 
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/yuin/goldmark/ast"
-	table "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/renderer"
+	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/text"
 
 	"github.com/groundplan/groundplan/internal/check/doc"
 	"github.com/groundplan/groundplan/internal/plan/step"
-	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// heading is a line of a document's outline. Depth is 0 for the outermost.
-type heading struct {
-	ID, Text string
-	Depth    int
+// How the blocks are drawn that models write beyond CommonMark: task lists, alerts and tables.
+
+// sentenceBytes is the length from which a cell's text needs a column of some width.
+const sentenceBytes = 30
+
+var ownBlocks = []ast.NodeKind{
+	ast.KindHeading, ast.KindListItem, ast.KindBlockquote, ast.KindFencedCodeBlock, ast.KindCodeBlock, ast.KindHTMLBlock,
+	ast.KindLinkReferenceDefinition, gfm.KindTable, gfm.KindTableHeader, gfm.KindTableRow, gfm.KindTableCell,
 }
 
-// blockRenderer draws what models write beyond CommonMark: task lists, alerts, wide tables and coloured code.
-type blockRenderer struct {
-	prose
-	deadline time.Time
-	changes  changes
-
-	headings []heading
-	// levels are those of the headings that enclose the one at hand, as they were written.
-	levels []int
-	ids    map[string]int
-	// openings replace the tags of some list items and quotes.
-	openings map[ast.Node]string
-}
-
-var alertMarker = regexp.MustCompile(`(?i)^\[!(note|tip|important|warning|caution)\]\s*$`)
-
-// prepare takes the markers of tasks and alerts out of the text, and notes what to draw in their place.
-func (b *blockRenderer) prepare(document *doc.Document) {
-	b.openings, b.ids = map[ast.Node]string{}, map[string]int{}
-	_ = ast.Walk(document.Root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		first := node.FirstChild()
-		if !entering || first == nil || first.Kind() != ast.KindParagraph && first.Kind() != ast.KindTextBlock || first.Lines().Len() == 0 {
+// prepare takes the signs of tasks and alerts out of the tree, puts in what a table's rows have too many cells for, and names the
+// places that links can lead to.
+func (d *drawing) prepare() {
+	_ = ast.Walk(d.Root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
 			return ast.WalkContinue, nil
 		}
-		line := first.Lines().At(0)
-		text := line.Value(document.Source)
-		if box, hasBox := doc.BoxAt(string(text)); hasBox && node.Kind() == ast.KindListItem && dropUpTo(first, line.Start+len("[ ]")) {
-			b.openings[node] = b.taskOpening(line.Start, box.IsTicked)
-		} else if status := b.stepAt(line.Start); node.Kind() == ast.KindListItem && status != "" && status != step.Todo {
-			b.openings[node] = fmt.Sprintf(`<li class="numbered"><span class="box %s" role="img" aria-label="%[1]s"></span>`, status)
-		} else if alert := alertMarker.FindSubmatch(text); alert != nil && node.Kind() == ast.KindBlockquote && dropUpTo(first, line.Stop) {
-			b.openings[node] = fmt.Sprintf(`<blockquote class="alert alert-%s"><p class="alert-title" data-added>%[1]s</p>`,
-				strings.ToLower(string(alert[1])))
+		if sign := d.SignOf(node); !sign.IsEmpty() {
+			d.signs[node] = sign
+			dropUpTo(node.FirstChild(), sign.End)
+		} else if surplus := d.SurplusOf(node); !surplus.IsEmpty() {
+			lastCell := node.LastChild()
+			lastCell.AppendChild(lastCell, ast.NewTextSegment(text.NewSegment(surplus.Start, surplus.End)))
 		}
 		return ast.WalkContinue, nil
 	})
+	d.nameTargets()
 }
 
-// dropUpTo removes a block's text before an offset, unless the block starts with something else.
-func dropUpTo(block ast.Node, offset int) bool {
-	text, isText := block.FirstChild().(*ast.Text)
-	if !isText {
-		return false
-	}
-	for ; isText && text.Segment.Start < offset; text, isText = block.FirstChild().(*ast.Text) {
-		if text.Segment.Stop > offset {
-			text.Segment.Start = offset
+// dropUpTo removes the text with which a block starts, up to an offset.
+func dropUpTo(block ast.Node, offset int) {
+	for first, isText := block.FirstChild().(*ast.Text); isText && first.Segment.Start < offset; first, isText = block.FirstChild().(*ast.Text) {
+		if first.Segment.Stop > offset {
+			first.Segment.Start = offset
 		} else {
-			block.RemoveChild(block, text)
+			block.RemoveChild(block, first)
 		}
 	}
-	return true
 }
 
-// taskOpening draws a task's box. If the task is a step, the box shows the step's state, which is kept beside the text.
-func (b *blockRenderer) taskOpening(offset int, isTicked bool) string {
-	status := step.Todo
-	if isTicked {
-		status = step.Done
+func (d *drawing) aroundBlock(node ast.Node) (before, after string) {
+	switch node := node.(type) {
+	case *ast.Heading:
+		return d.aroundHeading(node)
+	case *ast.ListItem:
+		return d.itemOpening(node), "</li>\n"
+	case *ast.Blockquote:
+		if kind := d.alertKind(node); kind != "" {
+			return fmt.Sprintf(`<blockquote class="alert alert-%s"><p class="alert-title" data-added>%[1]s</p>`, kind), "</blockquote>\n"
+		}
+		return "<blockquote>", "</blockquote>\n"
+	case *gfm.Table:
+		return `<div class="sideways" tabindex="0"><table>`, "</table></div>\n"
+	case *gfm.TableHeader:
+		return "<thead>" + d.fates[node].opening("tr", ""), "</tr></thead>\n"
+	case *gfm.TableRow:
+		return d.fates[node].opening("tr", ""), "</tr>\n"
+	case *gfm.TableCell:
+		return aroundCell(node)
 	}
-	return fmt.Sprintf(`<li class="task"><span class="box %s" role="img" aria-label="%[1]s"></span>`, cmp.Or(b.stepAt(offset), status))
+	return d.drawLines(node), ""
+}
+
+// alertKind returns that of a quote, in lower case, or "" if it is no alert.
+func (d *drawing) alertKind(quote ast.Node) string {
+	sign := d.signs[quote]
+	return strings.ToLower(strings.Trim(d.Text[sign.Start:sign.End], "[!]"))
+}
+
+// itemOpening draws a task's box. If the item is a step, its box shows the step's state, which is kept beside the text.
+func (d *drawing) itemOpening(item *ast.ListItem) string {
+	var status step.Status
+	if blocks := slices.Collect(childrenOf(item)); len(blocks) > 0 && blocks[0].Lines().Len() > 0 {
+		status = d.stepAt(blocks[0].Lines().At(0).Start)
+	}
+	class := "numbered"
+	if sign, isTask := d.signs[item]; isTask {
+		written := step.Todo
+		if box, _ := doc.BoxAt(d.Text[sign.Start:sign.End]); box.IsTicked {
+			written = step.Done
+		}
+		class, status = "task", cmp.Or(status, written)
+	} else if status == "" || status == step.Todo {
+		return d.fates[item].opening("li", "")
+	}
+	return d.fates[item].opening("li", class) + fmt.Sprintf(`<span class="box %s" role="img" aria-label="%[1]s"></span>`, status)
 }
 
 // stepAt returns the state of the step whose first line has an offset, or "".
-func (b *blockRenderer) stepAt(offset int) step.Status {
-	at := sort.Search(len(b.steps), func(i int) bool { return b.steps[i].Start > offset }) - 1
-	if at < 0 || strings.Contains(b.text[b.steps[at].Start:offset], "\n") {
+func (d *drawing) stepAt(offset int) step.Status {
+	at := sort.Search(len(d.steps), func(i int) bool { return d.steps[i].Start > offset }) - 1
+	if at < 0 || strings.Contains(d.Text[d.steps[at].Start:offset], "\n") {
 		return ""
 	}
-	return b.steps[at].Status
+	return d.steps[at].Status
 }
 
-func (b *blockRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
-	register(registry, b.around, ast.KindHeading, ast.KindListItem, ast.KindBlockquote, ast.KindFencedCodeBlock, ast.KindCodeBlock, table.KindTable)
-}
-
-func (b *blockRenderer) around(text []byte, node ast.Node) (before, after string) {
-	switch node := node.(type) {
-	case *ast.Heading:
-		return b.heading(text, node)
-	case *ast.ListItem:
-		return cmp.Or(b.openings[node], "<li>"), "</li>\n"
-	case *ast.Blockquote:
-		return cmp.Or(b.openings[node], "<blockquote>"), "</blockquote>\n"
-	case *table.Table:
-		return `<div class="sideways" tabindex="0"><table>`, "</table></div>\n"
-	case *ast.FencedCodeBlock:
-		return b.code(text, node, string(node.Language(text))), ""
+func aroundCell(cell *gfm.TableCell) (before, after string) {
+	tag, attributes := "td", ""
+	if cell.Parent().Kind() == gfm.KindTableHeader {
+		tag = "th"
 	}
-	return b.code(text, node, ""), ""
-}
-
-// heading keeps the size that was written, but gives the level that follows from the headings before it, below the page's own.
-func (b *blockRenderer) heading(text []byte, node *ast.Heading) (before, after string) {
-	if !b.isDocument {
-		return `<p class="heading">`, "</p>\n"
+	if cell.Alignment != gfm.AlignNone { // the content policy allows no style attribute
+		attributes = fmt.Sprintf(` align="%s"`, cell.Alignment)
 	}
-	for len(b.levels) > 0 && b.levels[len(b.levels)-1] >= node.Level {
-		b.levels = b.levels[:len(b.levels)-1]
+	if written := doc.Extent(cell); written.End-written.Start >= sentenceBytes {
+		attributes += ` class="sentence"`
 	}
-	found := heading{Text: source.Printable(plainText(text, node), 120), Depth: len(b.levels)}
-	words := strings.FieldsFunc(strings.ToLower(found.Text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	found.ID = "section-" + strings.Join(words, "-")
-	if b.ids[found.ID]++; b.ids[found.ID] > 1 {
-		found.ID += fmt.Sprint("--", b.ids[found.ID])
-	}
-	b.levels, b.headings = append(b.levels, node.Level), append(b.headings, found)
-	level := min(2+found.Depth, 6)
-	return fmt.Sprintf(`<h%d class="h%d" id="%s">`, level, node.Level, found.ID), fmt.Sprintf("</h%d>\n", level)
-}
-
-func plainText(text []byte, node ast.Node) string {
-	var plain strings.Builder
-	_ = ast.Walk(node, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if leaf, isText := node.(*ast.Text); isText && entering {
-			plain.Write(leaf.Segment.Value(text))
-		}
-		return ast.WalkContinue, nil
-	})
-	return plain.String()
-}
-
-func (b *blockRenderer) code(text []byte, node ast.Node, language string) string {
-	var html strings.Builder
-	if strings.EqualFold(language, "mermaid") {
-		html.WriteString(`<p class="caption" data-added>A Mermaid diagram, shown as its source</p>`)
-	}
-	html.WriteString(`<pre tabindex="0"><code>`)
-	segments := node.Lines()
-	for i, line := range coloured(b.lexerFor(language), string(segments.Value(text)), b.deadline) {
-		if i < segments.Len() && b.changes.touches(segments.At(i).Start, segments.At(i).Stop) {
-			line = "<ins>" + line + "</ins>"
-		}
-		html.WriteString(string(line) + "\n")
-	}
-	return html.String() + "</code></pre>\n"
-}
-
-// lexerFor takes a fence's language, or the path that some agents put there. It may return nil.
-func (b *blockRenderer) lexerFor(language string) chroma.Lexer {
-	const longestName = 300
-	if language == "" || len(language) > longestName || time.Now().After(b.deadline) {
-		return nil
-	}
-	return lexers.Get(source.Base(language[strings.LastIndexByte(language, ':')+1:]))
+	return "<" + tag + attributes + ">", "</" + tag + ">\n"
 }

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -14,7 +15,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
-	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/check/fix"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -22,30 +23,15 @@ import (
 // quotedBytes is how much of a quote is set beside the lines that lack it.
 const quotedBytes = 1500
 
-// ownMarkup is HTML of our own, around the node that is its child if it has one. No text parses to one, so none can be faked.
-type ownMarkup struct {
-	ast.BaseInline
-	before, after string
-}
-
-var kindOwnMarkup = ast.NewNodeKind("OwnMarkup")
-
-func (*ownMarkup) Kind() ast.NodeKind { return kindOwnMarkup }
-
-func (c *ownMarkup) Dump(text []byte, level int) { ast.DumpHelper(c, text, level, nil, nil) }
-
-// wrap puts our own HTML around a node, and returns what now stands in its place.
-func wrap(node ast.Node, before, after string) ast.Node {
-	mark := &ownMarkup{before: before, after: after}
-	node.Parent().ReplaceChild(node.Parent(), node, mark)
-	mark.AppendChild(mark, node)
-	return mark
-}
-
-// shownCitation is a citation, and the code that the plan says is there, if it quotes any.
+// shownCitation is a citation, and what the panel beside the plan needs if it is wrong.
 type shownCitation struct {
 	citation.Citation
+	// quote is the code that the plan says is there, if it quotes any.
 	quote string
+	// editAt is where the editor finds it: "L12" in the body, or "A2" for an assumption. It is "" if the reader cannot edit.
+	editAt string
+	// correction is the query of a plan.Correction, without its base, if one is suggested.
+	correction url.Values
 }
 
 // isProblem reports whether a reviewer should stop at a citation.
@@ -59,16 +45,20 @@ type markedPlace struct {
 }
 
 // markCitations makes each citation a link to its lines, and puts its problem, if any, beside it. The text stays as it was written.
-func markCitations(document *doc.Document, site claim.Site, id plan.ID, number int, report citation.Report) {
-	if len(report.Citations) == 0 {
+func (d *drawing) markCitations(site claim.Site) {
+	if len(d.report.Citations) == 0 || d.whyPlain != nil {
 		return
 	}
 	var claims claim.Plan
-	claims.Add(number, document, site)
+	claims.Add(d.number, d.Document, site)
+	var suggestions map[int]fix.Suggestion
+	if d.canCorrect && slices.ContainsFunc(d.report.Citations, isProblem) {
+		suggestions = fix.Suggestions(d.text, claims.Mentions, d.report)
+	}
 	var places []markedPlace
-	anchors := anchorsOf(document.Root)
-	for _, m := range claims.Mentions[:min(len(claims.Mentions), claim.MostLinked(len(document.Source)))] {
-		c, isCited := report.Own(m)
+	anchors := anchorsOf(d.Root)
+	for _, m := range claims.Mentions[:min(len(claims.Mentions), claim.MostLinked(len(d.Source)))] {
+		c, isCited := d.report.Own(m)
 		node := anchorAt(anchors, m)
 		if !isCited || node == nil {
 			continue
@@ -83,15 +73,29 @@ func markCitations(document *doc.Document, site claim.Site, id plan.ID, number i
 		if n := len(places); n == 0 || places[n-1].node != node || places[n-1].end != end {
 			places = append(places, markedPlace{node: node, start: start, end: end})
 		}
-		shown := shownCitation{Citation: c}
-		if m.Quote != nil && c.State == citation.Mismatch {
-			shown.quote = source.Beginning(m.Quote.Text, quotedBytes)
-		}
-		places[len(places)-1].add(shown)
+		places[len(places)-1].add(d.show(c, m, suggestions))
 	}
 	for _, place := range slices.Backward(places) { // so that cutting a text leaves the earlier places in its first part
-		place.mark(id)
+		place.mark(d)
 	}
+}
+
+func (d *drawing) show(c citation.Citation, m claim.Mention, suggestions map[int]fix.Suggestion) shownCitation {
+	shown := shownCitation{Citation: c}
+	if m.Quote != nil && c.State == citation.Mismatch {
+		shown.quote = source.Beginning(m.Quote.Text, quotedBytes)
+	}
+	if !d.canCorrect || !isProblem(c) {
+		return shown
+	}
+	shown.editAt = fmt.Sprint("L", d.LineAt(m.Offset()))
+	if d.number > 0 {
+		shown.editAt = fmt.Sprint("A", d.number)
+	}
+	if suggestion, exists := suggestions[m.Offset()]; exists {
+		shown.correction = url.Values{"text": {strconv.Itoa(d.number)}, "offset": {strconv.Itoa(m.Offset())}, "to": {suggestion.To().String()}}
+	}
+	return shown
 }
 
 // add takes in a citation. Of several of one target, as with several names, it keeps the first that is wrong.
@@ -104,18 +108,9 @@ func (p *markedPlace) add(c shownCitation) {
 }
 
 // anchorsOf returns, in order, the nodes beside which a mark can stand.
-func anchorsOf(root ast.Node) (anchors []ast.Node) {
-	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		switch node.Kind() {
-		case ast.KindText, ast.KindCodeSpan, ast.KindLink, ast.KindImage, ast.KindAutoLink, ast.KindFencedCodeBlock:
-			if entering && node.Pos() >= 0 {
-				anchors = append(anchors, node)
-			}
-			return ast.WalkSkipChildren, nil
-		}
-		return ast.WalkContinue, nil
-	})
-	return anchors
+func anchorsOf(root ast.Node) []ast.Node {
+	anchors := nodesOf(root, ast.KindText, ast.KindCodeSpan, ast.KindLink, ast.KindImage, ast.KindAutoLink, ast.KindFencedCodeBlock)
+	return slices.DeleteFunc(anchors, func(node ast.Node) bool { return node.Pos() < 0 })
 }
 
 // anchorAt returns the anchor in which a mention ends, or nil if the page does not show it, as with the definition of a link.
@@ -130,7 +125,7 @@ func anchorAt(anchors []ast.Node, m claim.Mention) ast.Node {
 	return anchors[at]
 }
 
-func (p markedPlace) mark(id plan.ID) {
+func (p markedPlace) mark(d *drawing) {
 	node, parent := p.node, p.node.Parent()
 	if text, isText := node.(*ast.Text); isText {
 		node = isolate(text, p.start, p.end)
@@ -138,8 +133,9 @@ func (p markedPlace) mark(id plan.ID) {
 	link, isLink := node.(*ast.Link)
 	canBeLink := node.Kind() == ast.KindCodeSpan || node.Kind() == ast.KindText || isLink && !strings.Contains(string(link.Destination), "://")
 	if canBeLink && len(p.citations) == 1 {
-		opening, closing := p.citations[0].tags(id, "cite")
+		opening, closing := p.citations[0].tags(d.plan, "cite")
 		wrap(node, opening, closing)
+		d.citedLinks[node] = true
 		return
 	}
 	chips := &ownMarkup{}
@@ -150,7 +146,7 @@ func (p markedPlace) mark(id plan.ID) {
 		} else if len(p.citations) == 1 && node.Kind() != ast.KindFencedCodeBlock {
 			label = source.Base(c.Path)
 		}
-		opening, closing := c.tags(id, "cite chip")
+		opening, closing := c.tags(d.plan, "cite chip")
 		chips.before += " " + opening + string(escaped(cmp.Or(label, c.Commit, "here"))) + closing
 	}
 	if node.Kind() == ast.KindFencedCodeBlock {
@@ -199,6 +195,8 @@ func (c shownCitation) tags(id plan.ID, class string) (opening, closing string) 
 	attribute("class", class)
 	if isProblem(c.Citation) {
 		attribute("data-claim", cmp.Or(c.quote, c.Symbol))
+		attribute("data-edit", c.editAt)
+		attribute("data-correction", c.correction.Encode())
 		if c.Found != nil {
 			attribute("data-found", sourceLink(id, *c.Found))
 		} else if len(c.Suggestions) == 1 && c.State == citation.Missing {

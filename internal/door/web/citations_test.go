@@ -2,7 +2,6 @@ package web
 
 import (
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
@@ -31,19 +30,6 @@ func TestEveryFormIsMarkedAndKeepsItsText(t *testing.T) {
 		}
 		page := string(prose{text: text, report: report}.render(claim.Site{}, plan.ID{}).HTML)
 		testkit.Equal(t, text, tag.ReplaceAllString(link.ReplaceAllString(page, "[$1]"), ""), want)
-	}
-}
-
-func TestChangesAreMarkedWhereTheyLanded(t *testing.T) {
-	for _, c := range [][3]string{
-		{"Cover both.", "Cover all three.", "<p>Cover <del>both</del><ins>all three</ins>.</p>"},
-		{"- one\n- two\n- three\n", "- one\n- three\n", "<ul>\n<li>one</li>\n<li><del>two</del>three</li>\n</ul>"},
-		{"Call `a`.", "Call `b`.", "<p>Call <del>a</del><ins><code>b</code></ins>.</p>"},
-		{"Short and sweet", "Short", "<p>Short<del>and sweet</del></p>"},
-		{"a\r\nb", "a\nb", "<p>a\nb</p>"},
-	} {
-		page := string(prose{text: c[1], earlier: &c[0]}.render(claim.Site{}, plan.ID{}).HTML)
-		testkit.Equal(t, c[1], strings.TrimSpace(strings.ReplaceAll(page, " data-added", "")), c[2])
 	}
 }
 

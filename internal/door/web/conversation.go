@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/turn"
@@ -21,12 +22,23 @@ type turnView struct {
 	turn.Turn
 	Parts    []turnPart
 	CanRetry bool
+	// Pace is set while it runs.
+	Pace *paceView
+}
+
+// paceView is a turn.Pace for the page's script, which keeps it ticking.
+type paceView struct {
+	turn.Pace
+	// Stall is how long the model may be silent, or 0 if the turn is not waiting for the model.
+	Stall time.Duration
 }
 
 // turnPart is something that the model said, or else a run of its calls.
 type turnPart struct {
 	Reply template.HTML
 	callRun
+	// Saved is the revision that its one call saved, if it did.
+	Saved int
 }
 
 func (v visit) conversation() (conversationView, error) {
@@ -67,6 +79,9 @@ func (v visit) turnViews(turns []turn.Turn) (views []turnView, err error) {
 			return nil, err
 		}
 		view := turnView{Turn: t}
+		if view.Pace, err = v.paceOf(t); err != nil {
+			return nil, err
+		}
 		for _, step := range t.Steps {
 			reply := prose{text: step.Text}
 			if t.EndedAt != nil {
@@ -78,11 +93,25 @@ func (v visit) turnViews(turns []turn.Turn) (views []turnView, err error) {
 			}
 			for _, call := range step.Calls {
 				view.addCall(describe(call, v.plan.ID))
+				view.Parts[len(view.Parts)-1].Saved = call.Revision
 			}
 		}
 		views = append(views, view)
 	}
 	return views, nil
+}
+
+// paceOf returns nil for a turn that has ended.
+func (v visit) paceOf(t turn.Turn) (*paceView, error) {
+	if t.EndedAt != nil {
+		return nil, nil
+	}
+	pace, err := v.Turns.Pace(v.r.Context(), v.plan, t)
+	view := &paceView{Pace: pace}
+	if t.Status == turn.Running && !pace.AwaitsTool {
+		view.Stall = v.Turns.Limits.Stall
+	}
+	return view, err
 }
 
 // addCall puts a call in the last run, unless one of them changes something.

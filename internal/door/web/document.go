@@ -2,33 +2,30 @@ package web
 
 import (
 	"html/template"
-	"slices"
 
+	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/plan/step"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 type documentView struct {
 	Revision int
-	// Since is the revision from which changes are marked, or 0.
+	// Since is the revision from which changes are marked, or 0. Unless HasChanges is set, they are only of spacing and spelling.
 	Since        int
+	HasChanges   bool
 	Body         template.HTML
 	Outline      []heading
 	Assumptions  []assumptionView
 	Citations    citationTotals
+	Unchecked    *uncheckedView
 	UnknownNames []citation.UnknownName
 	Promise      promiseView
 	Mistakes     []citation.Diagnostic
 	// CanEdit offers to change the assumptions. CanReview says that a model can be asked to go through the citations.
 	CanEdit, CanReview bool
-}
-
-type assumptionView struct {
-	plan.Assumption
-	HTML  template.HTML
-	IsNew bool
 }
 
 type citationTotals struct{ All, Verified, Unread, New, Unchecked, Problems int }
@@ -52,45 +49,60 @@ func totalsOf(citations []citation.Citation) citationTotals {
 	return totals
 }
 
-// document renders a plan's document. earlier, if not nil, is the one from which changes are marked.
-func (v visit) document(p plan.Plan, threads []review.Thread, steps []step.WithPaths, earlier *plan.Document) documentView {
-	body := prose{text: p.Document.Body, isDocument: true, report: p.Report, passages: passagesOf(threads, 0), steps: steps}
-	if earlier != nil {
-		body.earlier = &earlier.Body
+// uncheckedView says why a plan could not be checked at all.
+type uncheckedView struct {
+	Cause string
+	// HiddenErrors are those of an earlier check.
+	HiddenErrors int
+	// NeedsConnection says that it will not pass by itself.
+	NeedsConnection bool
+}
+
+// unchecked returns nil for a plan that was checked.
+func (v visit) unchecked(p plan.Plan) *uncheckedView {
+	if p.CheckFailure == nil {
+		return nil
+	}
+	reason := source.ReasonOf(p.CheckFailure)
+	return &uncheckedView{
+		Cause: inWords(fault.Explain(v.r.Context(), v.Log, p.CheckFailure)), HiddenErrors: p.HiddenErrors,
+		NeedsConnection: reason == source.NotConnected || reason == source.AccessDenied || reason == source.RepositoryUnavailable,
+	}
+}
+
+// marks is what is shown in a document beside its text and its citations.
+type marks struct {
+	threads []review.Thread
+	steps   []step.WithPaths
+	// earlier, if not nil, is the document from which changes are marked.
+	earlier *plan.Document
+	canEdit bool
+}
+
+func (v visit) document(p plan.Plan, with marks) documentView {
+	body := prose{
+		text: p.Document.Body, isDocument: true, report: p.Report, canCorrect: with.canEdit, passages: passagesOf(with.threads, 0), steps: with.steps,
+	}
+	if with.earlier != nil {
+		body.earlier = &with.earlier.Body
 	}
 	drawn := v.markdown(body)
 	view := documentView{
-		Revision: p.Revision, Body: drawn.HTML, Outline: outlineOf(drawn.Headings), Citations: totalsOf(p.Citations), UnknownNames: p.UnknownNames,
-		Promise: promiseOf(p, steps), Mistakes: p.Mistakes,
+		Revision: p.Revision, HasChanges: drawn.HasChanges, Body: drawn.HTML, Outline: outlineOf(drawn.Headings), Assumptions: v.assumptions(p, with),
+		Citations: totalsOf(p.Citations), Unchecked: v.unchecked(p), UnknownNames: p.UnknownNames, Promise: promiseOf(p, with.steps),
+		Mistakes: p.Mistakes, CanEdit: with.canEdit,
 	}
-	for i, assumption := range p.Document.Assumptions {
-		text := prose{text: assumption.Text, number: i + 1, report: p.Report, passages: passagesOf(threads, review.OffsetOf(p.Document, i+1))}
-		isNew := earlier != nil && !slices.ContainsFunc(earlier.Assumptions, func(a plan.Assumption) bool { return a.Text == assumption.Text })
-		view.Assumptions = append(view.Assumptions, assumptionView{assumption, v.markdown(text).HTML, isNew})
+	for _, assumption := range view.Assumptions {
+		view.HasChanges = view.HasChanges || assumption.hasChanges
 	}
 	return view
 }
 
-// outlineOf keeps two levels of headings, below the title if the document has one.
-func outlineOf(headings []heading) (outline []heading) {
-	const most = 200
-	hasTitle := len(headings) > 1 && !slices.ContainsFunc(headings[1:], func(h heading) bool { return h.Depth == 0 })
-	for _, h := range headings {
-		if hasTitle {
-			h.Depth--
-		}
-		if (h.Depth == 0 || h.Depth == 1) && h.Text != "" && len(outline) < most {
-			outline = append(outline, h)
-		}
-	}
-	return outline
-}
-
-// unsavedDocument checks and renders a document that is not the plan's current one.
-func (v visit) unsavedDocument(document plan.Document) (*documentView, error) {
+// unsavedDocument checks and renders a document that is not the plan's current one. earlier may be nil.
+func (v visit) unsavedDocument(document plan.Document, earlier *plan.Document) (*documentView, error) {
 	unsaved, err := v.plan.Preview(v.r.Context(), document)
 	if err != nil {
 		return nil, err
 	}
-	return new(v.document(unsaved, nil, nil, nil)), nil
+	return new(v.document(unsaved, marks{earlier: earlier})), nil
 }

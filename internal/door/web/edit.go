@@ -42,7 +42,7 @@ func editDocument(v visit) error {
 
 // previewPart shows the editor's text as the plan's page would.
 func previewPart(v visit) error {
-	view, err := v.unsavedDocument(v.draft().Document)
+	view, err := v.unsavedDocument(v.draft().Document, nil)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -67,6 +68,17 @@ func (v visit) unsavedText() string {
 		return ""
 	}
 	return strings.TrimSpace(strings.Join(append([]string{v.text("body"), v.text("message")}, v.r.PostForm["assumption"]...), "\n\n"))
+}
+
+// pageOfForm returns the address of the page that a posted form was on. Most forms are sent to their own page.
+func (v visit) pageOfForm() string {
+	switch id, last := v.r.PathValue("id"), path.Base(v.r.URL.Path); {
+	case id != "" && (last == "discussion" || last == "conversation"):
+		return "/plans/" + parseID(id).String()
+	case last == "sign-out":
+		return "/"
+	}
+	return v.r.URL.RequestURI()
 }
 
 // parseID returns the zero id, which nothing has, for text that is none.

@@ -15,9 +15,10 @@ import (
 )
 
 // ourTags is every tag that rendering may write.
-var ourTags = regexp.MustCompile(`</?(?:p|h[1-6]|em|strong|del|ins|code|pre|blockquote|[uo]l|li|hr|br|table|thead|tbody|t[rhd])>|</(?:a|span|div|i)>` +
-	`|<(?:p|pre|li|span|div|blockquote|del|h[2-6]|a)(?: (?:class|role|aria-label|title|tabindex|data-state|data-claim)="[^"<>]*"| id="section-[^"<>]*"| data-added` +
-	`| href="/plans/[0-]+/source\?path=a\.go&amp;from=1&amp;to=2#L1")+>|<i class=[a-z]+>|<ol start="\d+">|<t[hd] align="(?:left|right|center)">` +
+var ourTags = regexp.MustCompile(`</?(?:p|h[1-6]|em|strong|s|sup|del|ins|code|pre|blockquote|[uo]l|li|hr|w?br|table|thead|t[rhd])>|</(?:a|span|div|i)>` +
+	`|<(?:p|pre|li|span|div|blockquote|del|h[2-6]|a|t[rhd])(?: (?:class|role|aria-label|title|tabindex|data-state|data-claim)="[^"<>]*"` +
+	`| (?:id="|href="#)(?:section|part|noted?)-[^"<>]*"| data-added| hidden| align="(?:left|right|center)"` +
+	`| href="/plans/[0-]+/source\?path=a\.go&amp;from=1&amp;to=2#L1")+>|<i class=[a-z]+>|<ol start="\d+">` +
 	`|<a rel="noreferrer nofollow" href="(?i:https?):[^"<>]*">`)
 
 // FuzzMarkdown holds that no tag, attribute or script address of the text reaches the page.
@@ -27,6 +28,7 @@ func FuzzMarkdown(f *testing.F) {
 		"[a](javascript:b) ![c](https://d.test/e \"f\") [g][h] <mailto:i@j.test> www.k.test\n\n[h]: HTTP://l.test/\"m",
 		"| a | b |\n|:-|-:|\n| ~~c~~ | *d* &lt; |\n\n3. e  \n   f\n\n> ```go\"><i>\n> g",
 		strings.Repeat(">", 40) + "<b>",
+		"# <a>\n\n[b](#a \"<c>\") d[^<e>]\n\n[^<e>]: f\n\n|g|\n|-|\n|h|<i>|\n\n[j]: <k> '<l>'",
 		"> [!NOTE]\n> a<br>b<br x>\n\n- [x] c src/a.go:1\n- [ ]\n\n## \"<d>\"",
 	} {
 		f.Add(seed)

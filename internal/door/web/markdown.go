@@ -3,17 +3,16 @@ package web
 import (
 	"fmt"
 	"html/template"
-	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/groundplan/groundplan/internal/base/linediff"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/doc"
@@ -24,12 +23,16 @@ import (
 // prose is text that a model or a person wrote, and what the page is to show beside it.
 type prose struct {
 	text string
-	// isDocument gives the text headings of its own. Otherwise they are only bold.
+	// isDocument gives the text headings and footnotes of its own. Otherwise headings are only bold.
 	isDocument bool
+	// path is set for a file of the repository, whose links lead to others.
+	path string
 	// number is the text's in the report.
-	number   int
-	report   citation.Report
-	passages []passage
+	number int
+	report citation.Report
+	// canCorrect offers to mend wrong citations.
+	canCorrect bool
+	passages   []passage
 	// earlier is the text as the reader knew it, if what has changed is to be marked.
 	earlier *string
 	steps   []step.WithPaths
@@ -38,10 +41,12 @@ type prose struct {
 type rendered struct {
 	HTML     template.HTML
 	Headings []heading
+	// HasChanges says that something is marked as changed.
+	HasChanges bool
 }
 
-// markdown renders prose. HTML in it is shown as text, an image is never loaded, and only web links are links. Text that is past
-// a limit of Markdown is shown whole, as it is.
+// markdown renders prose. HTML in it is shown as text, an image is never loaded, and a link leads only to the web, within the text,
+// or to the plan's source. Text that is past a limit of Markdown is shown whole, as it is.
 func (v visit) markdown(p prose) (page rendered) {
 	// This fails only when the visitor has left.
 	_ = v.plan.Share().Run(v.r.Context(), func() error {
@@ -55,42 +60,94 @@ func (v visit) markdown(p prose) (page rendered) {
 func (v visit) remark(text string) template.HTML { return v.markdown(prose{text: text}).HTML }
 
 func (p prose) render(site claim.Site, id plan.ID) (page rendered) {
-	var out strings.Builder
-	// Marks are put into the tree, so it is the page's own.
-	if document, err := doc.Parse(p.text); err != nil {
-		fmt.Fprintf(&out, `<p class="notice">This is shown as plain text, because %s.</p><pre class="plain">%s</pre>`,
-			escaped(err.Error()), escaped(p.text))
-	} else {
-		blocks := &blockRenderer{prose: p, deadline: time.Now().Add(highlightTime), changes: changesOf(p)}
-		markCitations(document, site, id, p.number, p.report)
-		blocks.prepare(document)
-		markPassages(document.Root, p.passages)
-		blocks.changes.mark(document.Root)
-		_ = renderer.NewRenderer(renderer.WithNodeRenderers(
-			util.Prioritized(safeNodes{}, 1),
-			util.Prioritized(blocks, 2),
-			// The content policy allows no style attribute.
-			util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), 500),
-			util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500),
-			util.Prioritized(html.NewRenderer(), 1000),
-		)).Render(&out, document.Source, document.Root)
-		page.Headings = blocks.headings
+	d := newDrawing(p, id)
+	d.markCitations(site)
+	d.prepare()
+	d.linkFootnotes()
+	markPassages(d.Root, p.passages)
+	if p.earlier != nil {
+		earlier := newDrawing(prose{text: *p.earlier, isDocument: p.isDocument}, id)
+		earlier.isRemoved, earlier.deadline = true, d.deadline
+		earlier.prepare()
+		page.HasChanges = markChanges(earlier, d)
 	}
-	page.HTML = template.HTML(strings.ReplaceAll(out.String(), "</ins><ins>", "")) //nolint:gosec // goldmark escapes text, and our renderers do the rest
+	drawn := strings.ReplaceAll(d.html(d.Root), "</ins><ins>", "")
+	if d.whyPlain != nil {
+		drawn = fmt.Sprintf(`<p class="notice" data-added>This is shown as plain text, because %s.</p>`, escaped(d.whyPlain.Error())) + drawn
+	}
+	page.HTML, page.Headings = template.HTML(drawn), d.headings //nolint:gosec // goldmark escapes text, and our renderers do the rest
 	return page
 }
 
+// drawing is prose on its way to being HTML. Marks are put into its tree, so that is its own.
+//
+// Whatever is drawn that is not the text's own words has the attribute data-added, which keeps it out of a quoted selection.
+type drawing struct {
+	prose
+	*doc.Document
+	plan plan.ID
+	// whyPlain is set if the text is past a limit of Markdown. The tree is then one block that has it all.
+	whyPlain error
+	// isRemoved says that this is the earlier text, of which only what is gone is drawn.
+	isRemoved bool
+	// deadline is when code stops being coloured.
+	deadline time.Time
+	renderer renderer.Renderer
+
+	headings []heading
+	// headingOf has each heading's place in headings, and targets the ids that links can lead to, by anchorKey.
+	headingOf map[ast.Node]int
+	targets   map[string]string
+	// signs are the boxes of tasks and the kinds of alerts, which are no longer in the tree.
+	signs map[ast.Node]doc.Span
+	// citedLinks are drawn as citations, and spelledLinks with their addresses.
+	citedLinks, spelledLinks map[ast.Node]bool
+	// fates are of the items and rows that were added or removed. patches are of the blocks whose lines are marked.
+	fates   map[ast.Node]fate
+	patches map[ast.Node]*linediff.Diff
+}
+
+func newDrawing(p prose, id plan.ID) *drawing {
+	d := &drawing{
+		prose: p, plan: id, deadline: time.Now().Add(highlightTime),
+		headingOf: map[ast.Node]int{}, targets: map[string]string{}, signs: map[ast.Node]doc.Span{},
+		citedLinks: map[ast.Node]bool{}, spelledLinks: map[ast.Node]bool{}, fates: map[ast.Node]fate{}, patches: map[ast.Node]*linediff.Diff{},
+	}
+	if d.Document, d.whyPlain = doc.Parse(p.text); d.whyPlain != nil {
+		whole := ast.NewHTMLBlock(ast.HTMLBlockType7)
+		whole.Lines().Append(text.NewSegment(0, len(d.Text)))
+		d.Source, d.Root = []byte(d.Text), ast.NewDocument()
+		d.Root.AppendChild(d.Root, whole)
+	}
+	d.renderer = renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(d, 1), util.Prioritized(html.NewRenderer(), 1000)))
+	return d
+}
+
+// html draws a node of the tree, with all that is in it.
+func (d *drawing) html(node ast.Node) string {
+	var out strings.Builder
+	_ = d.renderer.Render(&out, d.Source, node) // a builder takes everything
+	return out.String()
+}
+
+// RegisterFuncs takes over from goldmark the nodes that could carry markup or an address, and those that are drawn as on GitHub.
+func (d *drawing) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
+	register(registry, d.aroundBlock, ownBlocks...)
+	register(registry, d.aroundInline, ownInlines...)
+	registry.Register(ast.KindCodeSpan, d.drawCodeSpan)
+}
+
 // aroundFunc returns the HTML that goes before and after a node's children.
-type aroundFunc func(text []byte, node ast.Node) (before, after string)
+type aroundFunc func(node ast.Node) (before, after string)
 
 func register(registry renderer.NodeRendererFuncRegisterer, around aroundFunc, kinds ...ast.NodeKind) {
 	var closings []string
 	for _, kind := range kinds {
-		registry.Register(kind, func(w util.BufWriter, text []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+		registry.Register(kind, func(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
 			var written string
 			if entering {
 				var closing string
-				written, closing = around(text, node)
+				written, closing = around(node)
 				closings = append(closings, closing)
 			} else {
 				written, closings = closings[len(closings)-1], closings[:len(closings)-1]
@@ -99,59 +156,4 @@ func register(registry renderer.NodeRendererFuncRegisterer, around aroundFunc, k
 			return ast.WalkContinue, err
 		})
 	}
-}
-
-// safeNodes renders the nodes that could carry markup or an address.
-type safeNodes struct{}
-
-func (s safeNodes) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
-	register(registry, s.around, ast.KindRawHTML, ast.KindHTMLBlock, ast.KindImage, ast.KindLink, ast.KindAutoLink, kindOwnMarkup)
-}
-
-// lineBreak is the one tag that is honoured, since a table's cell has no other way to break a line.
-var lineBreak = regexp.MustCompile(`^<(?i:br) ?/?>$`)
-
-func (s safeNodes) around(text []byte, node ast.Node) (before, after string) {
-	escape := func(raw []byte) string { return template.HTMLEscapeString(string(raw)) }
-	link := func(address []byte) (string, string) {
-		if parsed, err := url.Parse(string(address)); err != nil || parsed.Scheme != "https" && parsed.Scheme != "http" {
-			return "", ` <span class="address">(` + escape(address) + ")</span>"
-		}
-		return `<a rel="noreferrer nofollow" href="` + escape(address) + `">`, "</a>"
-	}
-	switch node := node.(type) {
-	case *ast.RawHTML:
-		if raw := node.Segments.Value(text); !lineBreak.Match(raw) {
-			return escape(raw), ""
-		}
-		return "<br>", ""
-	case *ast.HTMLBlock:
-		line := string(node.Lines().Value(text))
-		if name := doc.FileMarkedBy(line); name != "" {
-			return `<p class="file-name">` + escape([]byte(name)), "</p>"
-		}
-		if folder := doc.FolderMarkedBy(line); folder != "" {
-			return `<p class="folder-name">` + escape([]byte(folder+"/")), "</p>"
-		}
-		before = `<pre class="plain">` + escape(node.Lines().Value(text))
-		if node.HasClosure() {
-			before += escape(node.ClosureLine.Value(text))
-		}
-		return before, "</pre>"
-	case *ast.Image:
-		return "[image: ", " " + escape(node.Destination) + "]"
-	case *ast.Link:
-		if _, isCitation := node.Parent().(*ownMarkup); isCitation {
-			return "", ""
-		}
-		return link(node.Destination)
-	case *ownMarkup:
-		return node.before, node.after
-	case *ast.AutoLink:
-		if before, after = link(node.URL(text)); before == "" {
-			after = ""
-		}
-		return before + escape(node.Label(text)), after
-	}
-	return "", ""
 }

@@ -32,7 +32,7 @@ func markPassages(root ast.Node, passages []passage) {
 	if len(passages) == 0 {
 		return
 	}
-	for _, leaf := range leavesOf(root) {
+	for _, leaf := range nodesOf(root, ast.KindText, ast.KindCodeSpan, ast.KindFencedCodeBlock, ast.KindCodeBlock) {
 		for _, piece := range cutAtPassages(leaf, passages) {
 			at := spanOf(piece)
 			if i := slices.IndexFunc(passages, func(p passage) bool { return max(p.Start, at.Start) < min(p.End, at.End) }); i >= 0 {
@@ -40,21 +40,6 @@ func markPassages(root ast.Node, passages []passage) {
 			}
 		}
 	}
-}
-
-// leavesOf returns, in order, the nodes that hold a document's text.
-func leavesOf(root ast.Node) (leaves []ast.Node) {
-	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		switch node.Kind() {
-		case ast.KindText, ast.KindCodeSpan, ast.KindFencedCodeBlock, ast.KindCodeBlock:
-			if entering {
-				leaves = append(leaves, node)
-			}
-			return ast.WalkSkipChildren, nil
-		}
-		return ast.WalkContinue, nil
-	})
-	return leaves
 }
 
 // cutAtPassages cuts a text node wherever a passage starts or ends, and returns the pieces. Any other node stays whole.

@@ -26,7 +26,9 @@ type planPage struct {
 	Successors   []plan.ID
 	Conversation conversationView
 	HasModel     bool
-	Overlaps     []overlap.Overlap
+	// Tab is the id of the panel that is shown first.
+	Tab      string
+	Overlaps []overlap.Overlap
 	// OverlapsUnknown says that they could not be looked for.
 	OverlapsUnknown bool
 	// MCP is where a coding agent connects, and Service where the commands do.
@@ -43,7 +45,7 @@ func (v visit) planParts() (page planPage, err error) {
 	if page.Steps, err = v.Steps.List(ctx, v.plan, &p); err != nil {
 		return page, err
 	}
-	threads, next, err := v.Reviews.Threads(ctx, v.plan, v.text("threads"), true)
+	threads, err := v.Reviews.AllThreads(ctx, v.plan)
 	if err != nil {
 		return page, err
 	}
@@ -55,10 +57,16 @@ func (v visit) planParts() (page planPage, err error) {
 		return page, err
 	}
 	v.plan.Predecessor = p.Predecessor // which the frame shows, now that it is known whether the visitor may know of it
-	page.Document, page.Threads = v.document(p, threads, page.Steps, earlier), v.threads(threads, next)
+	page.Document = v.document(p, marks{threads: threads, steps: page.Steps, earlier: earlier, canEdit: v.plan.May(plan.Writing)})
+	page.Threads = v.threads(threads)
+	if page.Document.HasChanges || since > 0 && since < p.ContentRevision {
+		page.Document.Since = since
+	}
+	if page.Review.Since >= p.ContentRevision && page.Document.Since == 0 { // at most a box was ticked since
+		page.Review.Since = 0
+	}
 	page.Successors, page.Progress = p.Successors, p.Progress
 	page.HasModel, page.MCP, page.Service = v.Turns.Model != nil, v.OAuth.Resource(), v.SignIn.PublicURL
-	page.Document.Since, page.Document.CanEdit = since, v.plan.May(plan.Writing)
 	page.Document.CanReview = page.HasModel && v.plan.May(plan.Conversing) && slices.ContainsFunc(p.Citations, citation.Citation.HasLines)
 	page.Document.Promise.CanSend, page.Document.Promise.CanComment = page.HasModel && v.plan.May(plan.Conversing), v.plan.May(plan.Commenting)
 	if p.Status.IsOpen() && len(p.Successors) == 0 {
@@ -68,12 +76,12 @@ func (v visit) planParts() (page planPage, err error) {
 	return page, nil
 }
 
-// earlierDocument returns the revision that "since" names, or else the one that the visitor knows, if the plan now says something else.
+// earlierDocument returns the revision that "since" names, or else the one that the visitor knows, unless that is the present one.
 func (v visit) earlierDocument(p plan.Plan, known int) (number int, _ *plan.Document, _ error) {
 	if number = known; v.r.Form.Has("since") {
 		number = v.number("since")
 	}
-	if number < 1 || number >= p.ContentRevision {
+	if number < 1 || number >= p.Revision {
 		return 0, nil, nil
 	}
 	revision, err := v.plan.RevisionAt(v.r.Context(), number)
@@ -92,11 +100,20 @@ func showPlan(v visit) error {
 	if err != nil {
 		return err
 	}
-	page.Conversation = conversation
+	page.Conversation, page.Tab = conversation, "comments"
+	hasNothingToRead := page.Threads.Open == 0 && len(page.Review.Reviews) == 0 && v.text("tab") != "comments"
+	if conversation.Paging.Back != "" || page.HasModel && v.plan.May(plan.Conversing) && hasNothingToRead {
+		page.Tab = "talk"
+	}
 	return render(v, http.StatusOK, "plan", page)
 }
 
 func documentPart(v visit) error {
+	if v.text("since") == "0" { // they have watched the first draft arrive, and later changes are marked from it
+		if err := v.Inbox.NotePageView(v.r.Context(), v.plan); err != nil {
+			return err
+		}
+	}
 	page, err := v.planParts()
 	if err != nil {
 		return err
@@ -136,6 +153,10 @@ func changePlan(v visit) (err error) {
 		err = v.plan.AddAssumption(ctx, strings.TrimSpace(v.text("assumption")))
 	case "unassume":
 		err = v.plan.RemoveAssumption(ctx, base, v.number("index"))
+	case "correct":
+		err = v.plan.Correct(ctx, plan.Correction{Base: base, Text: v.number("text"), Offset: v.number("offset"), To: v.text("to")})
+	case "catch-up":
+		err = v.Inbox.NoteCaughtUp(ctx, v.plan, base)
 	case "review":
 		_, err = v.Turns.Start(ctx, v.plan, tool.ReviewTask, v.caller.Origin())
 	case "restore":

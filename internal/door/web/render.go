@@ -36,7 +36,8 @@ var parsePages = sync.OnceValues(func() (map[string]*template.Template, error) {
 		pages[strings.TrimSuffix(path.Base(names[i]), ".html")], err = template.New("layout.html").Funcs(template.FuncMap{
 			"when": when, "ago": ago, "size": size, "counted": counted, "figure": figure[int], "figure64": figure[int64],
 			"icon": icon, "base": source.Base, "parent": source.Parent, "patch": patchLines, "moves": movesFrom,
-			"reason": reasonInWords, "scopes": scopesInWords, "link": sourceLink, "join": strings.Join,
+			"verdict": func(verdict plan.Verdict) string { return verdictsInWords[verdict] },
+			"reason":  reasonInWords, "scopes": scopesInWords, "link": sourceLink, "join": strings.Join,
 			"code":    func(sentence string) template.HTML { return template.HTML(withCode(sentence)) }, //nolint:gosec // it escapes
 			"words":   func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "-", " ") },
 			"initial": func(login string) string { return strings.ToUpper(string([]rune(login + "?")[:1])) },
@@ -58,6 +59,8 @@ type frame[Page any] struct {
 	Page      Page
 	// Typed is a form that was refused, to be shown as it was filled in.
 	Typed typed
+	// ReloadAt is set for the answer to a form. It is the address that a browser is to load when it comes back to this page.
+	ReloadAt string
 }
 
 func render[Page any](v visit, status int, name string, page Page) error {
@@ -68,6 +71,9 @@ func renderPart[Page any](v visit, status int, name, part string, page Page) err
 	data := frame[Page]{Name: name, Account: v.caller.Actor.Name, AccountID: v.caller.Account, FormKey: uuid.New(), Page: page}
 	if v.plan != nil {
 		data.Plan = &v.plan.Summary
+	}
+	if v.r.Method == http.MethodPost {
+		data.ReloadAt = v.pageOfForm()
 	}
 	if v.isRefused {
 		data.Typed = typed(v.r.PostForm)

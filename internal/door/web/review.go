@@ -1,31 +1,36 @@
 package web
 
 import (
-	"cmp"
 	"html/template"
-	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/plan"
-	"github.com/groundplan/groundplan/internal/plan/inbox"
 	"github.com/groundplan/groundplan/internal/plan/review"
 )
 
 // reviewView is the review bar, and the reviews beside the plan.
 type reviewView struct {
 	plan.State
-	Revision int
-	// Standing are the reviews that decide the status, and Awaited the logins of those whose review is still to come.
-	Standing []plan.Decision
-	Awaited  []string
-	Reviews  []givenReview // newest first
+	Revision  int
+	Reviewers []reviewerView
+	// Awaited are the logins of those whose review is still to come.
+	Awaited []string
+	Reviews []givenReview // newest first
 	// Weight is what the visitor's review would weigh. It is "" if they cannot give one.
 	Weight plan.Weight
 	// Since is an earlier revision that the visitor last reviewed or, unless Reviewed is set, saw. It is 0 if there is none.
 	Since    int
 	Reviewed bool
 	Shares   plan.Shares
+}
+
+// reviewerView is a colleague's last word on the plan.
+type reviewerView struct {
+	plan.Decision
+	// Stands says that it is of the present text, and was not dismissed.
+	Stands                  bool
+	CanAskAgain, CanDismiss bool
 }
 
 type givenReview struct {
@@ -46,14 +51,16 @@ func (v visit) review(p plan.Plan) (view reviewView, err error) {
 			view.Awaited = append(view.Awaited, person.Login)
 		}
 	}
-	if view.Standing, err = v.Reviews.Standing(ctx, v.plan, p.Summary); err != nil {
-		return view, err
-	}
-	if v.plan.May(plan.Reviewing) && p.Revision > 0 {
+	if v.plan.May(plan.Reviewing) && p.Revision > 0 && p.Status != plan.StatusArchived {
 		if view.Weight, err = v.Reviews.Weight(ctx, v.plan, p.Revision); err != nil {
 			return view, err
 		}
 	}
+	lastWords, err := v.Reviews.LastWords(ctx, v.plan)
+	if err != nil {
+		return view, err
+	}
+	view.Reviewers = v.reviewers(p, lastWords, view.Shares)
 	reviews, _, err := v.Reviews.List(ctx, v.plan, "")
 	if err != nil {
 		return view, err
@@ -66,93 +73,25 @@ func (v visit) review(p plan.Plan) (view reviewView, err error) {
 	} else {
 		view.Since, err = v.Inbox.LastSeen(ctx, v.plan)
 	}
-	if view.Since >= p.ContentRevision {
+	if view.Since >= p.Revision {
 		view.Since = 0
 	}
 	return view, err
 }
 
-type threadsView struct {
-	// Threads are the open ones in the order of their passages, and then the resolved ones.
-	Threads []threadView
-	Open    int
-	Next    string
-}
-
-type threadView struct {
-	review.Thread
-	Shown []commentView
-}
-
-type commentView struct {
-	review.Comment
-	HTML  template.HTML
-	IsOwn bool
-}
-
-func (v visit) threads(threads []review.Thread, next string) threadsView {
-	view := threadsView{Next: next}
-	for _, thread := range threads {
-		shown := threadView{Thread: thread}
-		for _, comment := range thread.Comments {
-			shown.Shown = append(shown.Shown, commentView{comment, v.remark(comment.Body), comment.Author.For.Account == v.caller.Account})
-		}
-		if view.Threads = append(view.Threads, shown); !thread.Resolved {
-			view.Open++
+// reviewers returns the reviews that stand, and those that have ended and whose authors can be asked again.
+func (v visit) reviewers(p plan.Plan, lastWords []plan.Decision, shares plan.Shares) (reviewers []reviewerView) {
+	for _, last := range lastWords {
+		named := slices.IndexFunc(shares.People, func(person plan.Person) bool { return person.GitHubID == last.Author.GitHubID })
+		mayHavePlan := named >= 0 || shares.Audience != plan.Private
+		reviewer := reviewerView{Decision: last, Stands: last.StandsAt(p.ContentRevision)}
+		approves := reviewer.Stands && last.Verdict == plan.Approve
+		isAsked := named >= 0 && shares.People[named].Asked
+		reviewer.CanAskAgain = v.plan.May(plan.Sharing) && p.Status != plan.StatusArchived && mayHavePlan && !approves && !isAsked
+		reviewer.CanDismiss = v.plan.May(plan.Dismissing) && reviewer.Stands && !approves
+		if last.Weight == plan.Counts && (reviewer.Stands || reviewer.CanAskAgain) {
+			reviewers = append(reviewers, reviewer)
 		}
 	}
-	rank := map[bool]int{true: 1}
-	slices.SortStableFunc(view.Threads, func(a, b threadView) int { return cmp.Or(rank[a.Resolved]-rank[b.Resolved], a.At.Start-b.At.Start) })
-	return view
-}
-
-// discuss acts on the forms of the review bar and of the threads.
-func discuss(v visit) (err error) {
-	ctx, id := v.r.Context(), parseID(v.text("comment"))
-	// With its own key, a reply is the same one whether it is sent again by Reply or by Resolve.
-	reply := review.CommentInput{Body: v.text("body"), Parent: &id, IdempotencyKey: v.text(keyField)}
-	switch v.text("do") {
-	case "comment":
-		_, err = v.Reviews.AddComment(ctx, v.plan, review.CommentInput{Body: v.text("body"), Quote: v.text("quote"), Before: v.text("before")})
-	case "reply":
-		_, err = v.Reviews.AddComment(ctx, v.plan, reply)
-	case "resolve", "reopen":
-		resolved := v.text("do") == "resolve"
-		if v.text("body") != "" { // what was typed into the same form is a last reply
-			_, err = v.Reviews.AddComment(ctx, v.plan, reply)
-		}
-		if err == nil {
-			_, err = v.Reviews.ChangeComment(ctx, v.plan, id, review.CommentChange{Resolved: &resolved})
-		}
-	case "edit":
-		_, err = v.Reviews.ChangeComment(ctx, v.plan, id, review.CommentChange{Body: new(v.text("body"))})
-	case "remove":
-		err = okIfGone(v.Reviews.DeleteComment(ctx, v.plan, id))
-	case "approve", "request-changes":
-		_, err = v.Reviews.Submit(ctx, v.plan, review.Input{Verdict: plan.Verdict(v.text("do")), Revision: v.number("revision"), Body: v.text("body")})
-	}
-	if err != nil {
-		return err
-	}
-	return v.goTo("/plans/%s", v.plan.ID)
-}
-
-type inboxPage struct {
-	inbox.Page
-	Paging paging
-}
-
-func showInbox(v visit) error {
-	page, err := v.Inbox.List(v.r.Context(), v.caller, v.text("cursor"))
-	if err != nil {
-		return err
-	}
-	return render(v, http.StatusOK, "inbox", inboxPage{page, v.paging(page.Next)})
-}
-
-func markInboxRead(v visit) error {
-	if err := v.Inbox.MarkRead(v.r.Context(), v.caller, nil); err != nil {
-		return err
-	}
-	return v.goTo("/inbox")
+	return reviewers
 }

@@ -16,6 +16,8 @@ type revisionsPage struct {
 	Body, Assumptions []patchLine
 	// Document is set in their place if the revision is to be read.
 	Document *documentView
+	// IsMarked says that the document has the changes from Base marked in it.
+	IsMarked bool
 	// IsRestoring says that Base is the current revision, and Number the one that would replace it.
 	IsRestoring bool
 }
@@ -33,10 +35,8 @@ func showRevisions(v visit) error {
 	switch page.Revisions, page.Paging = revisions, v.paging(next); {
 	case err != nil || page.Number == 0:
 	case v.r.Form.Has("read"):
-		var revision plan.Revision
-		if revision, err = v.plan.RevisionAt(ctx, page.Number); err == nil {
-			page.Document, err = v.unsavedDocument(revision.Document)
-		}
+		page.IsMarked = v.r.Form.Has("marked")
+		page.Document, err = v.revisionAsDocument(page)
 	default:
 		var difference plan.Difference
 		if difference, err = v.plan.Compare(ctx, page.Base, page.Number); err == nil {
@@ -50,4 +50,21 @@ func showRevisions(v visit) error {
 		return err
 	}
 	return render(v, http.StatusOK, "revisions", page)
+}
+
+func (v visit) revisionAsDocument(page revisionsPage) (*documentView, error) {
+	revision, err := v.plan.RevisionAt(v.r.Context(), page.Number)
+	if err != nil {
+		return nil, err
+	}
+	if !page.IsMarked {
+		return v.unsavedDocument(revision.Document, nil)
+	}
+	var base plan.Revision
+	if page.Base > 0 {
+		if base, err = v.plan.RevisionAt(v.r.Context(), page.Base); err != nil {
+			return nil, err
+		}
+	}
+	return v.unsavedDocument(revision.Document, &base.Document)
 }

@@ -99,11 +99,12 @@ func saveSharing(v visit) error {
 		return err
 	}
 	page, amendment := sharingPage{Add: v.text("add"), AddAs: v.text("add-as")}, v.amendment()
-	if err := v.share(page, amendment); err != nil {
+	added, err := v.share(page, amendment)
+	if err != nil {
 		v, page.Problem = v.problem(err)
 		return v.renderSharing(page, amendment)
 	}
-	return v.goTo("/plans/%s", v.plan.ID)
+	return v.backToPlan(added)
 }
 
 // amendment returns the fields that differ from what the form showed. The form may have been open for long, so the others must
@@ -126,11 +127,12 @@ func (v visit) amendment() (amendment plan.Amendment) {
 	return amendment
 }
 
-func (v visit) share(page sharingPage, amendment plan.Amendment) error {
+// share saves the form, and returns the logins of those whom it added.
+func (v visit) share(page sharingPage, amendment plan.Amendment) ([]string, error) {
 	added := strings.FieldsFunc(page.Add, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
 	for _, typed := range added {
 		if login, _ := account.ParseLogin(typed); strings.EqualFold(login, v.plan.Owner.Login) {
-			return fault.Invalid("add", "%s is you. Name someone else.", login)
+			return nil, fault.Invalid("add", "%s is you. Name someone else.", login)
 		}
 		if page.AddAs == asReviewer {
 			amendment.Reviewers = append(amendment.Reviewers, typed)
@@ -138,8 +140,8 @@ func (v visit) share(page sharingPage, amendment plan.Amendment) error {
 			amendment.Added = append(amendment.Added, plan.Person{Login: typed, Role: plan.Role(page.AddAs)})
 		}
 	}
-	_, err := v.plan.AmendShares(v.r.Context(), amendment)
-	return err
+	shares, err := v.plan.AmendShares(v.r.Context(), amendment)
+	return shares.LoginsAmong(added), err
 }
 
 type noPlanPage struct {

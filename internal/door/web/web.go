@@ -92,6 +92,7 @@ func (s *Site) Routes() map[string]http.Handler {
 		"POST /login":           s.private(answerLogin),
 		"GET /choices":          s.private(choicesPart),
 		"GET /inbox":            s.private(showInbox),
+		"GET /inbox/unread":     s.private(unreadPart),
 		"POST /inbox":           s.private(markInboxRead),
 		"GET /settings":         s.private(settings),
 		"POST /settings":        s.private(changeSettings),

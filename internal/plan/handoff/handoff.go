@@ -3,6 +3,7 @@ package handoff
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/plan/step"
 	"github.com/groundplan/groundplan/internal/plan/watch"
+	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // handoffCommentBytes is the room that open comments have in a handoff.
@@ -65,6 +67,8 @@ func (s *Service) handoff(ctx context.Context, h *plan.Handle, p plan.Plan, show
 		"If the branch has moved since, find the code again before changing it. " +
 		"The cited paths, lines, names and quotes were looked for there; what the plan says about them was not checked.\n\n")
 
+	text.WriteString(uncheckedNote(p))
+
 	var unverified strings.Builder
 	if p.PlainText != "" {
 		fmt.Fprintf(&unverified, "- %s\n", p.PlainText)
@@ -106,6 +110,22 @@ func (s *Service) handoff(ctx context.Context, h *plan.Handle, p plan.Plan, show
 		fmt.Fprintf(&text, "\n## Open comments\n\n%s", comments)
 	}
 	return text.String(), nil
+}
+
+// uncheckedNote says why a plan's citations are unchecked, and that errors are therefore missing from its handoff. It is "" if they were checked.
+func uncheckedNote(p plan.Plan) string {
+	if p.CheckFailure == nil {
+		return ""
+	}
+	cause := "The commit could not be read in time."
+	if refusal, isRefusal := errors.AsType[*source.Refusal](p.CheckFailure); isRefusal {
+		cause = refusal.Message
+	}
+	missing := "Whatever the plan has wrong or has left out is not listed below."
+	if p.HiddenErrors > 0 {
+		missing = fmt.Sprintf("An earlier check found errors in it (%d), which are not listed below.", p.HiddenErrors)
+	}
+	return fmt.Sprintf("> **This plan could not be checked just now.** %s\n> %s Get the handoff again before you start.\n\n", cause, missing)
 }
 
 // approvalNote says in a sentence or two who approved which revision of a plan, or that nobody has.

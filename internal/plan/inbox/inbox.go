@@ -30,8 +30,10 @@ type Notification struct {
 	// About is that plan's row. A store leaves it empty.
 	About plan.Summary
 	// By is the login of who caused it, if anyone did. Subject is the thread or turn that it is about, if any.
-	By        string
-	Subject   *uuid.UUID
+	By      string
+	Subject *uuid.UUID
+	// Verdict is that of the review that it tells of. It is "" for any other kind, and for an old one.
+	Verdict   plan.Verdict
 	Read      bool
 	CreatedAt time.Time
 }
@@ -43,17 +45,18 @@ type Page struct {
 	Next          string
 }
 
-// Store keeps notifications, and the revisions that guests have seen.
+// Store keeps notifications, and the revisions that people have seen.
 type Store interface {
-	// NotifiedPlans returns the plans about which someone has notifications, the latest first.
-	NotifiedPlans(ctx context.Context, reader account.Member, most int) ([]plan.ID, error)
+	// NotifiedPlans returns the plans about which someone has notifications, or only unread ones, the latest first.
+	NotifiedPlans(ctx context.Context, reader account.Member, onlyUnread bool, most int) ([]plan.ID, error)
 	// ListNotifications returns those about some plans from before a position, newest first, and counts all that are unread.
 	ListNotifications(ctx context.Context, reader account.Member, about []plan.ID, before plan.Position, limit int) ([]Notification, int, error)
 	// MarkRead marks those with some ids, those about a plan, or, if both are nil, all.
 	MarkRead(ctx context.Context, reader account.Member, ids []uuid.UUID, about *plan.ID) error
-	NoteSeen(ctx context.Context, ref plan.Ref, guest account.ID, revision int) error
+	// NoteSeen notes a later revision than the last. With isCaughtUp, that is the one before it too.
+	NoteSeen(ctx context.Context, ref plan.Ref, reader account.ID, revision int, isCaughtUp bool) error
 	// Seen returns the last two revisions that were noted.
-	Seen(ctx context.Context, ref plan.Ref, guest account.ID) (last, before int, err error)
+	Seen(ctx context.Context, ref plan.Ref, reader account.ID) (last, before int, err error)
 }
 
 // Service lists notifications.
@@ -64,6 +67,16 @@ type Service struct {
 
 // List returns the caller's notifications, newest first. It has none about a plan that they cannot open now.
 func (s *Service) List(ctx context.Context, caller account.Caller, after string) (Page, error) {
+	return s.list(ctx, caller, after, false)
+}
+
+// Unread counts those of List. Unless there are some, it asks nothing of GitHub.
+func (s *Service) Unread(ctx context.Context, caller account.Caller) (int, error) {
+	page, err := s.list(ctx, caller, "", true)
+	return page.Unread, err
+}
+
+func (s *Service) list(ctx context.Context, caller account.Caller, after string, ofPlansWithUnread bool) (Page, error) {
 	if err := caller.Require(account.ReadPlans); err != nil {
 		return Page{}, err
 	}
@@ -75,7 +88,7 @@ func (s *Service) List(ctx context.Context, caller account.Caller, after string)
 	if err != nil {
 		return Page{}, err
 	}
-	notified, err := s.Store.NotifiedPlans(ctx, reader, maxPlans)
+	notified, err := s.Store.NotifiedPlans(ctx, reader, ofPlansWithUnread, maxPlans)
 	if err != nil || len(notified) == 0 {
 		return Page{}, err
 	}
@@ -109,16 +122,26 @@ func (s *Service) NotePageView(ctx context.Context, h *plan.Handle) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Store.MarkRead(ctx, h.Caller().Actor.For, nil, &h.ID); err != nil || h.Role == plan.Owner {
+	if err := s.Store.MarkRead(ctx, h.Caller().Actor.For, nil, &h.ID); err != nil {
 		return err
 	}
-	return s.Store.NoteSeen(ctx, ref, h.Caller().Account, h.Revision)
+	return s.Store.NoteSeen(ctx, ref, h.Caller().Account, h.Revision, false)
 }
 
-// LastSeen returns the latest revision before the present one that the caller saw on the plan's page. It is 0 for the owner.
+// NoteCaughtUp notes that the caller is done with what changed up to a revision.
+func (s *Service) NoteCaughtUp(ctx context.Context, h *plan.Handle, revision int) error {
+	ref, err := h.For(plan.Reading)
+	if err != nil {
+		return err
+	}
+	return s.Store.NoteSeen(ctx, ref, h.Caller().Account, min(revision, h.Revision), true)
+}
+
+// LastSeen returns the latest revision before the present one that the caller saw on the plan's page, or the present one if they
+// have caught up with that. It is 0 if there is none.
 func (s *Service) LastSeen(ctx context.Context, h *plan.Handle) (int, error) {
 	ref, err := h.For(plan.Reading)
-	if err != nil || h.Role == plan.Owner {
+	if err != nil {
 		return 0, err
 	}
 	last, before, err := s.Store.Seen(ctx, ref, h.Caller().Account)

@@ -106,6 +106,17 @@ func (s *Service) Threads(ctx context.Context, h *plan.Handle, after string, wit
 	return threads, next, place(ctx, h, threads)
 }
 
+// AllThreads returns every page of Threads. MaxInPlan bounds them.
+func (s *Service) AllThreads(ctx context.Context, h *plan.Handle) (all []Thread, err error) {
+	for after := ""; ; {
+		var threads []Thread
+		threads, after, err = s.Threads(ctx, h, after, true)
+		if all = append(all, threads...); err != nil || after == "" {
+			return all, err
+		}
+	}
+}
+
 // place finds threads' passages, and completes their authors.
 func place(ctx context.Context, h *plan.Handle, threads []Thread) error {
 	document, _, err := h.Current(ctx)

@@ -28,6 +28,7 @@ type ReviewStore interface {
 	InsertReview(ctx context.Context, tx *plan.Tx, given Review, origin string) (Review, error)
 	ReviewByOrigin(ctx context.Context, tx *plan.Tx, origin string) (Review, error)
 	CountReviews(ctx context.Context, tx *plan.Tx, author account.ID) (int, error)
+	DismissReview(ctx context.Context, tx *plan.Tx, id uuid.UUID) error
 	// ListReviews returns those before a position, newest first.
 	ListReviews(ctx context.Context, ref plan.Ref, before plan.Position, limit int) ([]Review, error)
 	// Decisions returns those that are not advisory, oldest first.
@@ -73,7 +74,7 @@ func (s *Service) Submit(ctx context.Context, h *plan.Handle, input Input) (give
 	if err != nil {
 		return Review{}, err
 	}
-	notices := plan.Notices{By: given.Author}
+	notices := plan.Notices{By: given.Author, Verdict: given.Verdict}
 	notices.Add(plan.NoticeOfReview, h.Owner)
 	notices.Add(plan.NoticeOfMention, mentioned...)
 	origin := h.Origin(input.IdempotencyKey, string(input.Verdict), fmt.Sprint(input.Revision), input.Body)
@@ -92,18 +93,20 @@ func (s *Service) Submit(ctx context.Context, h *plan.Handle, input Input) (give
 			return nil, err
 		}
 		given, err = s.Store.InsertReview(ctx, tx, given, origin)
-		return plan.Tell(reviewEvent(given)).AndNotify(notices), err
+		return plan.Tell(reviewEvent(plan.ReviewSubmitted, given.Decision)).AndNotify(notices), err
 	})
 	return given, err
 }
 
-// admitReview refuses a review of any text but the one that the plan has under its lock, and one too many.
+// admitReview refuses a review of any text but the one that the plan has under its lock, one of an archived plan, and one too many.
 func (s *Service) admitReview(ctx context.Context, tx *plan.Tx, given Review) error {
 	switch current := tx.Before().Revision; {
 	case given.Revision != current:
 		return &plan.StaleError{Base: given.Revision, Current: current, Advice: "Read what has changed, and review that revision."}
 	case current == 0:
 		return fault.New(fault.Conflict, "Nothing is written yet, so there is nothing to review.")
+	case tx.Before().Status == plan.StatusArchived:
+		return fault.New(fault.Conflict, "The plan is archived, so it cannot be reviewed. One of its editors can unarchive it.")
 	}
 	count, err := s.Store.CountReviews(ctx, tx, given.Author.Account)
 	if count >= MaxReviewsEach {
@@ -112,8 +115,8 @@ func (s *Service) admitReview(ctx context.Context, tx *plan.Tx, given Review) er
 	return err
 }
 
-func reviewEvent(given Review) plan.Event {
-	return plan.NewEvent(plan.ReviewSubmitted, struct {
+func reviewEvent(kind plan.EventType, given plan.Decision) plan.Event {
+	return plan.NewEvent(kind, struct {
 		Review   uuid.UUID    `json:"review"`
 		Verdict  plan.Verdict `json:"verdict"`
 		Revision int          `json:"revision"`
@@ -143,6 +146,16 @@ func (s *Service) Standing(ctx context.Context, h *plan.Handle, p plan.Summary) 
 	}
 	decisions, err := s.Store.Decisions(ctx, ref)
 	return plan.Standing(decisions, p.ContentRevision), err
+}
+
+// LastWords returns each reviewer's last decision that is not advisory, whether or not it still stands.
+func (s *Service) LastWords(ctx context.Context, h *plan.Handle) ([]plan.Decision, error) {
+	ref, err := h.For(plan.Reading)
+	if err != nil {
+		return nil, err
+	}
+	decisions, err := s.Store.Decisions(ctx, ref)
+	return plan.LastWords(decisions), err
 }
 
 // ChangeRequests returns the reviews that hold the present text back and say why, newest first. The plan's status does not tell

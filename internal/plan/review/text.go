@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
 
 	"github.com/groundplan/groundplan/internal/check/doc"
 )
@@ -209,28 +210,41 @@ func sharedEnd(a, b string) (count int) {
 func shownParts(document *doc.Document, offset int) (parts []part) {
 	source := document.Text
 	verbatim := func(start, end int) { parts = append(parts, part{Span: Span{offset + start, offset + end}}) }
+	lines := func(segments *text.Segments) {
+		for _, line := range segments.Sliced(0, segments.Len()) {
+			verbatim(line.Start, line.Stop)
+		}
+	}
+	signEnd := 0 // of the last box or alert's kind, which is not shown as text
 	_ = ast.Walk(document.Root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
+			if surplus := document.SurplusOf(node); !surplus.IsEmpty() {
+				parts = append(parts, part{Span{offset + surplus.Start, offset + surplus.End}, true})
+			}
 			return ast.WalkContinue, nil
 		}
+		signEnd = max(signEnd, document.SignOf(node).End)
 		switch node := node.(type) {
 		case *ast.Text:
-			parts = append(parts, part{Span{offset + node.Segment.Start, offset + node.Segment.Stop}, !node.IsRaw()})
+			parts = append(parts, part{Span{offset + max(node.Segment.Start, signEnd), offset + node.Segment.Stop}, !node.IsRaw()})
 		case *ast.AutoLink:
 			label, from := string(node.Label(document.Source)), max(0, node.Pos())
 			if at := strings.Index(source[from:min(len(source), from+len(label)+2)], label); at >= 0 {
 				verbatim(from+at, from+at+len(label))
 			}
 		case *ast.RawHTML:
-			for _, segment := range node.Segments.Sliced(0, node.Segments.Len()) {
-				verbatim(segment.Start, segment.Stop)
+			if !doc.IsLineBreak(node.Segments.Value(document.Source)) {
+				lines(node.Segments)
 			}
-		case *ast.FencedCodeBlock, *ast.CodeBlock, *ast.HTMLBlock:
-			for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
-				verbatim(line.Start, line.Stop)
+		case *ast.FencedCodeBlock, *ast.CodeBlock:
+			lines(node.Lines())
+		case *ast.HTMLBlock:
+			if document.PartNamedBy(node) != "" {
+				break
 			}
-			if block, isHTML := node.(*ast.HTMLBlock); isHTML && block.HasClosure() {
-				verbatim(block.ClosureLine.Start, block.ClosureLine.Stop)
+			lines(node.Lines())
+			if node.HasClosure() {
+				verbatim(node.ClosureLine.Start, node.ClosureLine.Stop)
 			}
 		}
 		return ast.WalkContinue, nil

@@ -80,7 +80,9 @@ func (r *run) callTools(ctx context.Context, step Entry) error {
 		write.Entry.HasSource = append(write.Entry.HasSource, hasSource)
 		write.Entry.Serves = append(write.Entry.Serves, outcome.Served...)
 		write.UsedCheckout = write.UsedCheckout || tool.ReadsCheckout(calls[i].Name) && outcome.Reason != source.InvalidArguments
-		shown := ShownCall{Call: calls[i].ID, Tool: calls[i].Name, Status: outcome.Status, Reason: string(outcome.Reason), Unread: outcome.Unread}
+		shown := ShownCall{
+			Call: calls[i].ID, Tool: calls[i].Name, Status: outcome.Status, Reason: string(outcome.Reason), Unread: outcome.Unread, Revision: outcome.Revision,
+		}
 		write.Shown.Finished = append(write.Shown.Finished, shown)
 		write.Events = append(write.Events, plan.NewEvent(plan.ToolFinished, callData{r.lease.Turn, r.steps, shown}))
 	}

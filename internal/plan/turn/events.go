@@ -43,6 +43,8 @@ func TextOf(deltas []string) string {
 	return text.String()
 }
 
+const waitsForRateLimit = "rate-limited"
+
 type waitData struct {
 	Turn    uuid.UUID `json:"turn"`
 	Step    int       `json:"step"`
@@ -58,7 +60,7 @@ func (r *run) waitingEvent(after chat.Failure, wait time.Duration) plan.Event {
 	why := "The model's provider is overloaded or not answering"
 	data.Reason = "unavailable"
 	if after == chat.RateLimited {
-		data.Reason, why = "rate-limited", "The model is rate-limited"
+		data.Reason, why = waitsForRateLimit, "The model is rate-limited"
 	}
 	data.Message = fmt.Sprintf("%s, trying again in %d s.", why, data.Seconds)
 	return plan.NewEvent(plan.TurnWaiting, data)

@@ -41,6 +41,8 @@ type Limits struct {
 	ContextTokens int
 	PerAccount    int // turns at once
 	Lease         time.Duration
+	// Stall is how long the model may send nothing before it is asked again.
+	Stall time.Duration
 }
 
 // Service starts, lists and runs turns.

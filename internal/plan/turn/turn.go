@@ -123,6 +123,8 @@ type ShownCall struct {
 	Reason    string `json:"reason,omitempty"`
 	// Unread are the refused ones among several reads.
 	Unread []tool.Unread `json:"unread,omitempty"`
+	// Revision is the one that the call saved, if it did.
+	Revision int `json:"revision,omitempty"`
 }
 
 // Shown is the part of an Entry that people see: a step, or how the calls of the one before ended.
@@ -139,7 +141,7 @@ func Steps(parts []Shown) (steps []Step) {
 		}
 		for i, finished := range part.Finished {
 			call := &steps[len(steps)-1].Calls[i]
-			call.Status, call.Reason, call.Unread = finished.Status, finished.Reason, finished.Unread
+			call.Status, call.Reason, call.Unread, call.Revision = finished.Status, finished.Reason, finished.Unread, finished.Revision
 		}
 	}
 	return steps
@@ -226,6 +228,7 @@ type Store interface {
 	StopTurn(ctx context.Context, tx *plan.Tx, id uuid.UUID, status Status, reason Reason) (wasRunning bool, err error)
 	// UnfinishedText returns what a running turn has streamed of the step that is not stored yet.
 	UnfinishedText(ctx context.Context, ref Ref) (string, error)
+	LastActivity(ctx context.Context, ref Ref) (LastActivity, error)
 	Usage(ctx context.Context, owner account.ID) ([]DayUsage, error)
 
 	// ClaimTurn reports fault.NotFound if the turn has ended or another worker holds it.

@@ -90,7 +90,7 @@ func (q *Queries) PlansHaveRunningTurn(ctx context.Context, accountID uuid.UUID,
 }
 
 const plansMove = `-- name: PlansMove :exec
-UPDATE plans SET account_id = $1, request_key = NULL, request_digest = NULL, updated_at = clock_timestamp()
+UPDATE plans SET account_id = $1, request_key = NULL, request_digest = NULL, owner_seen = 0, owner_seen_before = 0, updated_at = clock_timestamp()
 WHERE account_id = $2 AND id = ANY ($3::uuid[])
 `
 

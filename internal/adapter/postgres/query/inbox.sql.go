@@ -18,13 +18,13 @@ WITH surplus AS (
     SELECT o.id FROM notifications o
     WHERE o.account_id = $1 AND o.plan_id = $2
       AND (o.recipient_account = $3 OR o.recipient_user = $4)
-    ORDER BY o.created_at DESC OFFSET $9::integer - 1
+    ORDER BY o.created_at DESC OFFSET $10::integer - 1
 ), dropped AS (
     DELETE FROM notifications d WHERE d.account_id = $1 AND d.plan_id = $2 AND d.id IN (SELECT id FROM surplus)
 )
-INSERT INTO notifications (account_id, plan_id, recipient_account, recipient_user, kind, actor_account, actor_login, subject_id)
+INSERT INTO notifications (account_id, plan_id, recipient_account, recipient_user, kind, actor_account, actor_login, subject_id, verdict)
 VALUES ($1, $2, $3, $4, $5, $6, $7,
-    $8)
+    $8, $9)
 `
 
 type NotificationInsertParams struct {
@@ -36,6 +36,7 @@ type NotificationInsertParams struct {
 	ActorAccount     *uuid.UUID
 	ActorLogin       string
 	SubjectID        *uuid.UUID
+	Verdict          string
 	Most             int
 }
 
@@ -50,13 +51,14 @@ func (q *Queries) NotificationInsert(ctx context.Context, arg NotificationInsert
 		arg.ActorAccount,
 		arg.ActorLogin,
 		arg.SubjectID,
+		arg.Verdict,
 		arg.Most,
 	)
 	return err
 }
 
 const notificationList = `-- name: NotificationList :many
-SELECT account_id, plan_id, id, recipient_account, recipient_user, kind, actor_account, actor_login, subject_id, read, created_at FROM notifications
+SELECT account_id, plan_id, id, recipient_account, recipient_user, kind, actor_account, actor_login, subject_id, read, created_at, verdict FROM notifications
 WHERE (recipient_account = $1::uuid OR recipient_user = $2::bigint) AND plan_id = ANY ($3::uuid[])
   AND (created_at, id) < ($4::timestamptz, $5::uuid)
 ORDER BY created_at DESC, id DESC LIMIT $6::integer
@@ -99,6 +101,7 @@ func (q *Queries) NotificationList(ctx context.Context, arg NotificationListPara
 			&i.SubjectID,
 			&i.Read,
 			&i.CreatedAt,
+			&i.Verdict,
 		); err != nil {
 			return nil, err
 		}
@@ -162,12 +165,18 @@ func (q *Queries) NotificationsUnread(ctx context.Context, recipientAccount uuid
 }
 
 const notifiedPlans = `-- name: NotifiedPlans :many
-SELECT plan_id FROM notifications WHERE recipient_account = $1::uuid OR recipient_user = $2::bigint
-GROUP BY plan_id ORDER BY max(created_at) DESC LIMIT $3::integer
+SELECT plan_id FROM notifications
+WHERE (recipient_account = $1::uuid OR recipient_user = $2::bigint) AND NOT ($3::boolean AND read)
+GROUP BY plan_id ORDER BY max(created_at) DESC LIMIT $4::integer
 `
 
-func (q *Queries) NotifiedPlans(ctx context.Context, recipientAccount uuid.UUID, recipientUser int64, most int) ([]uuid.UUID, error) {
-	rows, err := q.db.Query(ctx, notifiedPlans, recipientAccount, recipientUser, most)
+func (q *Queries) NotifiedPlans(ctx context.Context, recipientAccount uuid.UUID, recipientUser int64, onlyUnread bool, most int) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, notifiedPlans,
+		recipientAccount,
+		recipientUser,
+		onlyUnread,
+		most,
+	)
 	if err != nil {
 		return nil, err
 	}

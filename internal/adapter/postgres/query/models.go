@@ -94,6 +94,7 @@ type Notification struct {
 	SubjectID        *uuid.UUID
 	Read             bool
 	CreatedAt        time.Time
+	Verdict          string
 }
 
 type OauthClient struct {
@@ -165,6 +166,8 @@ type Plan struct {
 	BaseEnded        string
 	BaseWentTo       string
 	IsPort           bool
+	OwnerSeen        int
+	OwnerSeenBefore  int
 }
 
 type Review struct {
@@ -180,6 +183,7 @@ type Review struct {
 	Body          string
 	Origin        *string
 	CreatedAt     time.Time
+	DismissedAt   *time.Time
 }
 
 type Revision struct {

@@ -91,7 +91,7 @@ func (q *Queries) PlanDelete(ctx context.Context, accountID uuid.UUID, iD uuid.U
 }
 
 const planGet = `-- name: PlanGet :one
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, c.citations, coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions,
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, p.owner_seen, p.owner_seen_before, c.citations, coalesce(r.body, '')::text AS body, coalesce(r.assumptions, '[]')::jsonb AS assumptions,
     ARRAY(SELECT s.id FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id AND NOT s.is_port ORDER BY s.created_at)::uuid[] AS successors
 FROM plans p
 LEFT JOIN revisions r ON r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision
@@ -156,6 +156,8 @@ func (q *Queries) PlanGet(ctx context.Context, accountID uuid.UUID, iD uuid.UUID
 		&i.Plan.BaseEnded,
 		&i.Plan.BaseWentTo,
 		&i.Plan.IsPort,
+		&i.Plan.OwnerSeen,
+		&i.Plan.OwnerSeenBefore,
 		&i.Citations,
 		&i.Body,
 		&i.Assumptions,
@@ -219,7 +221,7 @@ func (q *Queries) PlanInsert(ctx context.Context, arg PlanInsertParams) (uuid.UU
 }
 
 const planList = `-- name: PlanList :many
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, coalesce(
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, p.owner_seen, p.owner_seen_before, coalesce(
     (SELECT c.login FROM github_connections c WHERE c.account_id = $1), (SELECT a.name FROM accounts a WHERE a.id = $1)
 )::text AS login
 FROM plans p
@@ -321,6 +323,8 @@ func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]PlanListR
 			&i.Plan.BaseEnded,
 			&i.Plan.BaseWentTo,
 			&i.Plan.IsPort,
+			&i.Plan.OwnerSeen,
+			&i.Plan.OwnerSeenBefore,
 			&i.Login,
 		); err != nil {
 			return nil, err
@@ -334,7 +338,7 @@ func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]PlanListR
 }
 
 const planLock = `-- name: PlanLock :one
-SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id, last_event, shared, audience, audience_role, shared_publicly, owner_user, owner_login, content_revision, status, approval, approved_revision, archived, steps_total, steps_closed, steps_begun, fresh_head, fresh_at, fresh_revision, fresh_moved, fresh_edited, fresh_deleted, stale_told, stored_bytes, shared_internally, fresh_own, base_branch, base_pull, base_ahead, base_ended, base_went_to, is_port FROM plans WHERE account_id = $1 AND id = $2 FOR NO KEY UPDATE
+SELECT account_id, id, name, repository_id, repository_owner, repository_name, branch, commit_id, revision, request_key, request_digest, created_at, updated_at, predecessor_id, last_event, shared, audience, audience_role, shared_publicly, owner_user, owner_login, content_revision, status, approval, approved_revision, archived, steps_total, steps_closed, steps_begun, fresh_head, fresh_at, fresh_revision, fresh_moved, fresh_edited, fresh_deleted, stale_told, stored_bytes, shared_internally, fresh_own, base_branch, base_pull, base_ahead, base_ended, base_went_to, is_port, owner_seen, owner_seen_before FROM plans WHERE account_id = $1 AND id = $2 FOR NO KEY UPDATE
 `
 
 func (q *Queries) PlanLock(ctx context.Context, accountID uuid.UUID, iD uuid.UUID) (Plan, error) {
@@ -386,6 +390,8 @@ func (q *Queries) PlanLock(ctx context.Context, accountID uuid.UUID, iD uuid.UUI
 		&i.BaseEnded,
 		&i.BaseWentTo,
 		&i.IsPort,
+		&i.OwnerSeen,
+		&i.OwnerSeenBefore,
 	)
 	return i, err
 }
@@ -424,7 +430,7 @@ func (q *Queries) PlanSuccessors(ctx context.Context, accountID uuid.UUID, prede
 }
 
 const planWithConnection = `-- name: PlanWithConnection :one
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, c.sealed, coalesce(c.needs_reconnect, false)::boolean AS needs_reconnect, coalesce(c.wait_until, 'epoch')::timestamptz AS wait_until,
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, p.owner_seen, p.owner_seen_before, c.sealed, coalesce(c.needs_reconnect, false)::boolean AS needs_reconnect, coalesce(c.wait_until, 'epoch')::timestamptz AS wait_until,
     coalesce(c.github_user_id, 0)::bigint AS github_user, coalesce(c.login, (SELECT a.name FROM accounts a WHERE a.id = $1))::text AS login
 FROM plans p LEFT JOIN github_connections c ON c.account_id = p.account_id
 WHERE p.account_id = $1 AND p.id = $2
@@ -488,6 +494,8 @@ func (q *Queries) PlanWithConnection(ctx context.Context, accountID uuid.UUID, i
 		&i.Plan.BaseEnded,
 		&i.Plan.BaseWentTo,
 		&i.Plan.IsPort,
+		&i.Plan.OwnerSeen,
+		&i.Plan.OwnerSeenBefore,
 		&i.Sealed,
 		&i.NeedsReconnect,
 		&i.WaitUntil,

@@ -75,7 +75,7 @@ func (q *Queries) GuestsWroteFirst(ctx context.Context, writers []uuid.UUID, acc
 }
 
 const reviewByOrigin = `-- name: ReviewByOrigin :one
-SELECT account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at FROM reviews WHERE account_id = $1 AND plan_id = $2 AND origin = $3::text
+SELECT account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at, dismissed_at FROM reviews WHERE account_id = $1 AND plan_id = $2 AND origin = $3::text
 `
 
 func (q *Queries) ReviewByOrigin(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, origin string) (Review, error) {
@@ -94,6 +94,7 @@ func (q *Queries) ReviewByOrigin(ctx context.Context, accountID uuid.UUID, planI
 		&i.Body,
 		&i.Origin,
 		&i.CreatedAt,
+		&i.DismissedAt,
 	)
 	return i, err
 }
@@ -109,10 +110,19 @@ func (q *Queries) ReviewCount(ctx context.Context, accountID uuid.UUID, planID u
 	return column_1, err
 }
 
+const reviewDismiss = `-- name: ReviewDismiss :exec
+UPDATE reviews SET dismissed_at = clock_timestamp() WHERE account_id = $1 AND plan_id = $2 AND id = $3
+`
+
+func (q *Queries) ReviewDismiss(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, iD uuid.UUID) error {
+	_, err := q.db.Exec(ctx, reviewDismiss, accountID, planID, iD)
+	return err
+}
+
 const reviewInsert = `-- name: ReviewInsert :one
 INSERT INTO reviews (account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11::text)
-RETURNING account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at
+RETURNING account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at, dismissed_at
 `
 
 type ReviewInsertParams struct {
@@ -157,12 +167,13 @@ func (q *Queries) ReviewInsert(ctx context.Context, arg ReviewInsertParams) (Rev
 		&i.Body,
 		&i.Origin,
 		&i.CreatedAt,
+		&i.DismissedAt,
 	)
 	return i, err
 }
 
 const reviewList = `-- name: ReviewList :many
-SELECT account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at FROM reviews
+SELECT account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at, dismissed_at FROM reviews
 WHERE account_id = $1 AND plan_id = $2 AND (created_at, id) < ($3::timestamptz, $4::uuid)
 ORDER BY created_at DESC, id DESC LIMIT $5::integer
 `
@@ -203,6 +214,7 @@ func (q *Queries) ReviewList(ctx context.Context, arg ReviewListParams) ([]Revie
 			&i.Body,
 			&i.Origin,
 			&i.CreatedAt,
+			&i.DismissedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -215,7 +227,7 @@ func (q *Queries) ReviewList(ctx context.Context, arg ReviewListParams) ([]Revie
 }
 
 const reviewsByID = `-- name: ReviewsByID :many
-SELECT account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at FROM reviews WHERE account_id = $1 AND plan_id = $2 AND id = ANY ($3::uuid[]) ORDER BY created_at DESC, id DESC
+SELECT account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at, dismissed_at FROM reviews WHERE account_id = $1 AND plan_id = $2 AND id = ANY ($3::uuid[]) ORDER BY created_at DESC, id DESC
 `
 
 func (q *Queries) ReviewsByID(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, ids []uuid.UUID) ([]Review, error) {
@@ -240,6 +252,7 @@ func (q *Queries) ReviewsByID(ctx context.Context, accountID uuid.UUID, planID u
 			&i.Body,
 			&i.Origin,
 			&i.CreatedAt,
+			&i.DismissedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -268,7 +281,7 @@ func (q *Queries) ReviewsCopy(ctx context.Context, successorID uuid.UUID, accoun
 }
 
 const reviewsOnOthers = `-- name: ReviewsOnOthers :many
-SELECT account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at FROM reviews WHERE author_account = $1 AND account_id <> $1 AND plan_id = $2
+SELECT account_id, plan_id, id, author_account, author_user, author_login, verdict, revision, weight, body, origin, created_at, dismissed_at FROM reviews WHERE author_account = $1 AND account_id <> $1 AND plan_id = $2
 ORDER BY created_at, id
 `
 
@@ -294,6 +307,7 @@ func (q *Queries) ReviewsOnOthers(ctx context.Context, authorAccount uuid.UUID, 
 			&i.Body,
 			&i.Origin,
 			&i.CreatedAt,
+			&i.DismissedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -306,7 +320,7 @@ func (q *Queries) ReviewsOnOthers(ctx context.Context, authorAccount uuid.UUID, 
 }
 
 const reviewsWithWeight = `-- name: ReviewsWithWeight :many
-SELECT id, author_account, author_user, author_login, verdict, revision, weight, created_at FROM reviews
+SELECT id, author_account, author_user, author_login, verdict, revision, weight, created_at, dismissed_at FROM reviews
 WHERE account_id = $1 AND plan_id = $2 AND weight <> 'advisory' ORDER BY created_at, id
 `
 
@@ -319,6 +333,7 @@ type ReviewsWithWeightRow struct {
 	Revision      int
 	Weight        string
 	CreatedAt     time.Time
+	DismissedAt   *time.Time
 }
 
 func (q *Queries) ReviewsWithWeight(ctx context.Context, accountID uuid.UUID, planID uuid.UUID) ([]ReviewsWithWeightRow, error) {
@@ -339,6 +354,7 @@ func (q *Queries) ReviewsWithWeight(ctx context.Context, accountID uuid.UUID, pl
 			&i.Revision,
 			&i.Weight,
 			&i.CreatedAt,
+			&i.DismissedAt,
 		); err != nil {
 			return nil, err
 		}

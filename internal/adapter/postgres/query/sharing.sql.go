@@ -59,16 +59,26 @@ func (q *Queries) GuestErase(ctx context.Context, ghost string, accountID uuid.U
 }
 
 const guestNoteSeen = `-- name: GuestNoteSeen :exec
-UPDATE guests SET seen_before = seen, seen = $1
-WHERE account_id = $2 AND plan_id = $3 AND guest_account = $4 AND seen < $1
+UPDATE guests SET seen_before = CASE WHEN $1::boolean THEN $2 ELSE seen END, seen = greatest(seen, $2)
+WHERE account_id = $3 AND plan_id = $4 AND guest_account = $5
+  AND CASE WHEN $1::boolean THEN seen_before ELSE seen END < $2::integer
 `
 
-func (q *Queries) GuestNoteSeen(ctx context.Context, revision int, accountID uuid.UUID, planID uuid.UUID, guestAccount uuid.UUID) error {
+type GuestNoteSeenParams struct {
+	CaughtUp     bool
+	Revision     int
+	AccountID    uuid.UUID
+	PlanID       uuid.UUID
+	GuestAccount uuid.UUID
+}
+
+func (q *Queries) GuestNoteSeen(ctx context.Context, arg GuestNoteSeenParams) error {
 	_, err := q.db.Exec(ctx, guestNoteSeen,
-		revision,
-		accountID,
-		planID,
-		guestAccount,
+		arg.CaughtUp,
+		arg.Revision,
+		arg.AccountID,
+		arg.PlanID,
+		arg.GuestAccount,
 	)
 	return err
 }
@@ -141,6 +151,37 @@ func (q *Queries) GuestVisits(ctx context.Context, guestAccount uuid.UUID) ([]Gu
 		return nil, err
 	}
 	return items, nil
+}
+
+const ownerNoteSeen = `-- name: OwnerNoteSeen :exec
+UPDATE plans SET owner_seen_before = CASE WHEN $1::boolean THEN $2 ELSE owner_seen END, owner_seen = greatest(owner_seen, $2)
+WHERE account_id = $3 AND id = $4 AND CASE WHEN $1::boolean THEN owner_seen_before ELSE owner_seen END < $2::integer
+`
+
+func (q *Queries) OwnerNoteSeen(ctx context.Context, caughtUp bool, revision int, accountID uuid.UUID, iD uuid.UUID) error {
+	_, err := q.db.Exec(ctx, ownerNoteSeen,
+		caughtUp,
+		revision,
+		accountID,
+		iD,
+	)
+	return err
+}
+
+const ownerSeen = `-- name: OwnerSeen :one
+SELECT owner_seen, owner_seen_before FROM plans WHERE account_id = $1 AND id = $2
+`
+
+type OwnerSeenRow struct {
+	OwnerSeen       int
+	OwnerSeenBefore int
+}
+
+func (q *Queries) OwnerSeen(ctx context.Context, accountID uuid.UUID, iD uuid.UUID) (OwnerSeenRow, error) {
+	row := q.db.QueryRow(ctx, ownerSeen, accountID, iD)
+	var i OwnerSeenRow
+	err := row.Scan(&i.OwnerSeen, &i.OwnerSeenBefore)
+	return i, err
 }
 
 const peopleList = `-- name: PeopleList :many
@@ -229,7 +270,7 @@ WITH reached AS (
     UNION
     SELECT a.id FROM plans a WHERE a.audience = 'readers' AND a.repository_id = ANY ($15::bigint[])
 )
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, coalesce(named.role, '')::text AS named_role
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, p.owner_seen, p.owner_seen_before, coalesce(named.role, '')::text AS named_role
 FROM plans p
 LEFT JOIN people named ON named.account_id = p.account_id AND named.plan_id = p.id AND named.github_user = $1
 WHERE p.shared AND p.id = ANY (ARRAY(SELECT id FROM reached)) AND p.account_id <> $2
@@ -341,6 +382,8 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 			&i.Plan.BaseEnded,
 			&i.Plan.BaseWentTo,
 			&i.Plan.IsPort,
+			&i.Plan.OwnerSeen,
+			&i.Plan.OwnerSeenBefore,
 			&i.NamedRole,
 		); err != nil {
 			return nil, err
@@ -354,7 +397,7 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 }
 
 const sharedPlans = `-- name: SharedPlans :many
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, coalesce(n.role, '')::text AS named_role, coalesce(g.login, '')::text AS guest_login
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, p.owner_seen, p.owner_seen_before, coalesce(n.role, '')::text AS named_role, coalesce(g.login, '')::text AS guest_login
 FROM plans p
 LEFT JOIN people n ON n.account_id = p.account_id AND n.plan_id = p.id AND n.github_user = $1
 LEFT JOIN guests g ON g.account_id = p.account_id AND g.plan_id = p.id AND g.guest_account = $2
@@ -422,6 +465,8 @@ func (q *Queries) SharedPlans(ctx context.Context, githubUser int64, guestAccoun
 			&i.Plan.BaseEnded,
 			&i.Plan.BaseWentTo,
 			&i.Plan.IsPort,
+			&i.Plan.OwnerSeen,
+			&i.Plan.OwnerSeenBefore,
 			&i.NamedRole,
 			&i.GuestLogin,
 		); err != nil {

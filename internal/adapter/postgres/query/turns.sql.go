@@ -427,6 +427,41 @@ func (q *Queries) TurnKeepText(ctx context.Context, stoppedText []byte, accountI
 	return err
 }
 
+const turnLastActivity = `-- name: TurnLastActivity :one
+WITH own AS (
+    SELECT e.id, e.type, e.data, e.created_at FROM events e JOIN turns t USING (account_id, plan_id)
+    WHERE e.account_id = $1 AND e.plan_id = $2 AND t.id = $3 AND e.id > t.after_event AND e.type ~ '^(turn|text|tool)\.'
+)
+SELECT extract(epoch FROM now() - t.created_at)::float8 AS turn_age,
+    extract(epoch FROM now() - coalesce(latest.created_at, t.created_at))::float8 AS event_age,
+    coalesce(latest.type, '')::text AS type, coalesce(latest.data, '')::text AS data,
+    (SELECT count(*) FROM own w WHERE w.type = 'turn.waiting'
+        AND w.id > (SELECT coalesce(max(c.id), 0) FROM own c WHERE c.type = 'tool.called'))::integer AS waits
+FROM turns t LEFT JOIN (SELECT id, type, data, created_at FROM own ORDER BY id DESC LIMIT 1) latest ON true
+WHERE t.account_id = $1 AND t.plan_id = $2 AND t.id = $3
+`
+
+type TurnLastActivityRow struct {
+	TurnAge  float64
+	EventAge float64
+	Type     string
+	Data     string
+	Waits    int
+}
+
+func (q *Queries) TurnLastActivity(ctx context.Context, accountID uuid.UUID, planID uuid.UUID, iD uuid.UUID) (TurnLastActivityRow, error) {
+	row := q.db.QueryRow(ctx, turnLastActivity, accountID, planID, iD)
+	var i TurnLastActivityRow
+	err := row.Scan(
+		&i.TurnAge,
+		&i.EventAge,
+		&i.Type,
+		&i.Data,
+		&i.Waits,
+	)
+	return i, err
+}
+
 const turnList = `-- name: TurnList :many
 SELECT account_id, plan_id, id, number, status, reason, message, request_key, request_digest, after_event, epoch, held, due_at, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, created_at, started_at, ended_at, starter_account, starter_login, used_checkout, stopped_text FROM turns WHERE account_id = $1 AND plan_id = $2 AND number < $3
   AND (NOT used_checkout OR $4::boolean AND starter_account IS NULL)

@@ -107,7 +107,7 @@ func (q *Queries) RepositoryHasPlans(ctx context.Context, repositoryID int64, is
 }
 
 const watchedPlans = `-- name: WatchedPlans :many
-SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port,
+SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, p.owner_seen, p.owner_seen_before,
     (CASE WHEN p.fresh_head <> '' AND p.fresh_revision = p.revision THEN p.fresh_head ELSE p.commit_id END)::text AS since,
     (p.revision > 0 AND w.paths IS NULL AND c.citations IS NULL OR coalesce(
         c.citations @? '$.changes[*] ? (@.firm == true && @.kind != "create" && @.kind != "edit" && @.kind != "define")', false
@@ -191,6 +191,8 @@ func (q *Queries) WatchedPlans(ctx context.Context, accountID uuid.UUID, reposit
 			&i.Plan.BaseEnded,
 			&i.Plan.BaseWentTo,
 			&i.Plan.IsPort,
+			&i.Plan.OwnerSeen,
+			&i.Plan.OwnerSeenBefore,
 			&i.Since,
 			&i.IsUnchecked,
 			&i.Paths,

@@ -1,5 +1,5 @@
-// What every page has: buttons that copy, menus, and parts that load once they are in view.
-import { load } from "./requests.js";
+// What every page has: buttons that copy, menus, parts that load once they are in view, and the count of the inbox.
+import { fetchPart, load } from "./requests.js";
 
 // A button with data-copy copies the element of that id.
 document.addEventListener("click", async ({ target }) => {
@@ -48,5 +48,12 @@ function watchParts(within) {
 watchParts(document);
 document.addEventListener("loaded", ({ target }) => watchParts(/** @type {Element} */ (target)));
 
-// Reloading the page that shows a new key must not show it again.
-if (document.getElementById("new-key")) history.replaceState(null, "", location.href);
+// A browser that reloads the answer to a form, or comes back to it, would send the form again or show an error of its own.
+if (document.body.dataset.reloadAt) history.replaceState(null, "", document.body.dataset.reloadAt);
+
+async function countUnread() {
+  const count = document.getElementById("unread"); // absent when signed out
+  if (count && !document.hidden) count.innerHTML = await fetchPart("/inbox/unread").then(({ html }) => html, () => count.innerHTML);
+}
+countUnread();
+document.addEventListener("visibilitychange", countUnread);

@@ -1,56 +1,44 @@
-// The panel beside the plan, commenting on a selection, and the ties between a thread and its passage.
-import { find, isWide, onKey } from "./dom.js";
+// Commenting on a selection, and the ties between a thread and its passage.
+import { find, onKey } from "./dom.js";
 import { keep } from "./forms.js";
-import { closePeek } from "./peek.js";
+import { isBeside, showPanel } from "./panels.js";
 
-const paper = find("#document", HTMLElement), tabs = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[role=tab]"))];
+/** How many characters a quote may have, and how many before it tell it from others. A longer selection is known by its start. */
+const quoteChars = 5000, beforeChars = 200;
 
-/** @param {string} name The id of a panel. */
-export function showPanel(name) {
-  closePeek();
-  for (const tab of tabs) {
-    const panel = tab.getAttribute("aria-controls") ?? "";
-    tab.setAttribute("aria-selected", String(panel === name));
-    find(`#${panel}`, HTMLElement).hidden = panel !== name;
-  }
-}
-
-for (const [index, tab] of tabs.entries()) {
-  tab.addEventListener("click", () => showPanel(tab.getAttribute("aria-controls") ?? ""));
-  tab.addEventListener("keydown", (event) => {
-    const by = { ArrowRight: 1, ArrowLeft: -1 }[event.key], next = by ? tabs.at((index + by) % tabs.length) : undefined;
-    next?.focus();
-    next?.click();
-  });
-}
-
-// A button with data-panel leads into that panel.
-document.addEventListener("click", ({ target }) => {
-  const name = target instanceof Element && target.closest("[data-panel]")?.getAttribute("data-panel");
-  if (!name) return;
-  showPanel(name);
-  find(`#${name} :is(textarea, #steps)`, HTMLElement).focus();
-});
+const paper = find("#document", HTMLElement);
+let chosen = "";
 
 /**
  * Marks a thread and its passage as the ones in question, and returns them.
- * @param {string} id
+ * @param {string} [id] Without one, those are marked again that were before.
  */
-function choose(id) {
-  for (const chosen of document.querySelectorAll(".is-chosen")) chosen.classList.remove("is-chosen");
+export function choose(id = chosen) {
+  chosen = id;
+  for (const element of document.querySelectorAll(".is-chosen")) element.classList.remove("is-chosen");
   const thread = document.getElementById(`thread-${id}`), marks = [...paper.querySelectorAll(`[data-thread="${CSS.escape(id)}"]`)];
   for (const element of [thread, ...marks]) element?.classList.add("is-chosen");
   return { thread, mark: marks.at(0) };
 }
 
-/** @param {string} id */
-function showThread(id) {
+/**
+ * Brings a passage into what the panel leaves of the view.
+ * @param {Element | undefined} mark
+ */
+const showPassage = (mark) => mark?.scrollIntoView({ block: isBeside() ? "nearest" : "start" });
+
+/**
+ * @param {string} id
+ * @returns {boolean} Whether the page has the thread.
+ */
+export function showThread(id) {
   const { thread, mark } = choose(id);
-  if (!(thread instanceof HTMLDetailsElement)) return;
+  if (!(thread instanceof HTMLDetailsElement)) return false;
   showPanel("comments");
   thread.open = true;
-  mark?.scrollIntoView({ block: "nearest" });
+  showPassage(mark);
   thread.scrollIntoView({ block: "nearest" });
+  return true;
 }
 
 paper.addEventListener("click", ({ target }) => {
@@ -61,69 +49,85 @@ paper.addEventListener("click", ({ target }) => {
 for (const type of ["click", "focusin"]) {
   find("#threads", HTMLElement).addEventListener(type, ({ target }) => {
     const thread = target instanceof Element && target.closest(".thread");
-    if (!thread || thread.classList.contains("is-chosen")) return;
-    const { mark } = choose(thread.id.slice("thread-".length));
-    if (isWide()) mark?.scrollIntoView({ block: "nearest" });
+    if (thread && !thread.classList.contains("is-chosen")) showPassage(choose(thread.id.slice("thread-".length)).mark);
   });
 }
 
-if (location.hash.startsWith("#thread-")) showThread(location.hash.slice("#thread-".length));
-
 /**
- * Returns a range's text, without what the page has added to the plan's own.
+ * Returns the part of a range that is the plan's own words in one of its texts, and all those words that come before it.
  * @param {Range} range
  */
-function planText(range) {
-  const copy = range.cloneContents();
-  for (const added of copy.querySelectorAll(".chip, [data-added]")) added.remove();
-  return copy.textContent ?? "";
+function passageIn(range) {
+  let before = "";
+  for (const text of paper.querySelectorAll("[data-text]")) {
+    const pieces = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
+    let quote = "";
+    for (let piece = pieces.nextNode(); piece instanceof Text && range.comparePoint(piece, 0) <= 0; piece = pieces.nextNode()) {
+      if (piece.parentElement?.closest(".chip, [data-added]")) continue;
+      let start = range.comparePoint(piece, 0) < 0 ? piece.length : 0;
+      if (piece === range.startContainer) start = range.startOffset;
+      before += piece.data.slice(0, start);
+      quote += piece.data.slice(start, piece === range.endContainer ? range.endOffset : undefined);
+    }
+    if (/[^\s*`\\]/.test(quote)) return { quote: quote.trim(), before }; // the server passes over those marks
+  }
+  return null;
 }
 
-/** Returns the selected part of the plan's body or of one assumption, if there is any. */
-function selectedPassage() {
-  const selection = getSelection();
-  if (!selection?.rangeCount || selection.isCollapsed) return null;
-  const range = selection.getRangeAt(0).cloneRange(), lead = new Range();
-  const texts = [...paper.querySelectorAll("[data-text]")], text = texts.find((each) => range.intersectsNode(each));
-  if (!text) return null;
-  lead.selectNodeContents(text);
-  if (range.compareBoundaryPoints(Range.START_TO_START, lead) < 0) range.setStart(text, 0);
-  if (range.compareBoundaryPoints(Range.END_TO_END, lead) > 0) range.setEnd(text, text.childNodes.length);
-  lead.setEnd(range.startContainer, range.startOffset);
-  const quote = planText(range).trim();
-  // The first words of an assumption may be in the body too, and only the text above tells them from those.
-  const above = new Range(), previous = texts[texts.indexOf(text) - 1];
-  if (previous) above.selectNodeContents(previous);
-  return quote ? { range, quote, before: [...(planText(above) + planText(lead))].slice(-200).join("") } : null;
+/** Returns what is selected of the document, if anything is. */
+function selectedRange() {
+  const selection = getSelection(), range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
+  return range?.intersectsNode(paper) && range.toString().trim() ? range : undefined;
 }
 
 /** @param {HTMLFormElement} form */
 function commentOnSelections(form) {
-  const offer = find("#comment-on", HTMLButtonElement), quote = find("#new-quote", HTMLTextAreaElement);
-  const before = find("#new-before", HTMLTextAreaElement, form); // the text that tells the quote from others like it
-  let passage = selectedPassage();
+  const offer = find("#comment-on", HTMLButtonElement), body = find("#new-body", HTMLTextAreaElement);
+  const quote = find("#new-quote", HTMLTextAreaElement), before = find("#new-before", HTMLTextAreaElement, form);
   document.addEventListener("selectionchange", () => {
-    passage = selectedPassage();
-    offer.hidden = !passage;
-    if (!passage) return;
-    const end = passage.range.getBoundingClientRect(), frame = (offer.offsetParent ?? paper).getBoundingClientRect();
-    offer.style.top = `${end.bottom - frame.top + (offer.offsetParent?.scrollTop ?? 0) + 6}px`;
-    offer.style.left = `${Math.max(8, Math.min(end.right - frame.left, frame.width - 16) - offer.offsetWidth)}px`;
+    const range = selectedRange();
+    offer.hidden = !range;
+    if (!range) return;
+    const selected = range.getBoundingClientRect(), frame = (offer.offsetParent ?? paper).getBoundingClientRect();
+    const viewEnd = isBeside() ? innerHeight : find(".side", HTMLElement).getBoundingClientRect().top;
+    offer.style.top = `${Math.min(selected.bottom + 6, viewEnd - offer.offsetHeight - 6) - frame.top}px`;
+    offer.style.left = `${Math.max(8, Math.min(selected.right - frame.left, frame.width - 16) - offer.offsetWidth)}px`;
   });
   offer.addEventListener("mousedown", (event) => event.preventDefault()); // which would end the selection
   offer.addEventListener("click", () => {
-    if (!passage) return;
-    [quote.value, before.value] = [passage.quote, passage.before];
-    keep(quote);
-    keep(before);
+    const range = selectedRange();
+    if (!range) return;
+    const passage = passageIn(range), selected = range.getBoundingClientRect();
+    quote.value = [...(passage?.quote ?? "")].slice(0, quoteChars).join("");
+    before.value = [...(passage?.before ?? "")].slice(-beforeChars).join("");
+    if (!passage) { // it is of what was removed, or what the check says, so the comment is on the whole plan and repeats it
+      const repeated = [...range.toString().trim().replace(/\s+/g, " ")].slice(0, quoteChars).join("");
+      body.value = `${body.value}\n\n> ${repeated}\n\n`.trimStart();
+    }
+    for (const box of [quote, before, body]) keep(box);
     showPanel("comments");
-    find("#new-body", HTMLTextAreaElement).focus();
+    body.focus({ preventScroll: true });
+    const covered = selected.top + 48 - find(".side", HTMLElement).getBoundingClientRect().top;
+    if (!isBeside() && covered > 0) scrollBy(0, covered);
   });
   onKey("c", () => offer.click());
   quote.addEventListener("input", () => {
     if (!quote.value) before.value = "";
     keep(before);
   });
+}
+
+/**
+ * Moves into the box for a new comment what was typed into boxes that are gone, as when their thread was deleted.
+ * @param {HTMLTextAreaElement[]} boxes
+ * @returns {boolean} Whether there was any.
+ */
+export function rescueTyping(boxes) {
+  const body = document.querySelector("#new-body"), lost = boxes.filter((box) => !document.getElementById(box.id));
+  if (!(body instanceof HTMLTextAreaElement) || lost.length === 0) return false;
+  body.value = [body.value, ...lost.map((box) => box.value)].join("\n\n").trimStart();
+  keep(body);
+  return true;
 }
 
 const newComment = document.querySelector("#new-comment"); // absent for a viewer

@@ -71,14 +71,13 @@ function discard() {
   draft.discard();
 }
 
-// A form that came back unsaved is itself the latest draft, unless it is being reloaded after more typing.
+// A form that came back unsaved is itself the latest draft.
 const earlier = draft.load();
-const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-if (earlier && (!refused || navigation?.type !== "navigate")) {
+if (earlier && !refused) {
   write(earlier.content);
   kept = JSON.stringify(read());
   input("draft").value = earlier.id;
-  find("#restored", HTMLElement).hidden = refused;
+  find("#restored", HTMLElement).hidden = false;
 }
 keep();
 
@@ -126,3 +125,16 @@ find("#discard", HTMLElement).addEventListener("click", () => {
   discard();
   location.replace(location.pathname);
 });
+
+/** Selects the line of the body, or the assumption, that the address names as #L12 or #A2. */
+function goToAddress() {
+  const [, kind, number] = /^#([LA])(\d+)$/.exec(location.hash) ?? [];
+  if (kind === "A") rows.children[Number(number) - 1]?.querySelector("textarea")?.focus();
+  if (kind !== "L") return;
+  const lines = body.value.split("\n"), above = lines.slice(0, Number(number) - 1).map((line) => `${line}\n`).join("");
+  body.setSelectionRange(above.length, above.length);
+  body.focus(); // which scrolls to a caret, but not to a selection
+  if (body.scrollTop > 0) body.scrollTop += body.clientHeight / 4;
+  body.setSelectionRange(above.length, above.length + (lines[Number(number) - 1]?.length ?? 0));
+}
+goToAddress();

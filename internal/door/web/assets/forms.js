@@ -1,6 +1,6 @@
 // Sends the page's forms without leaving it, and keeps what is typed into them until the server has taken it.
-import { counterpartOf, selectionIn } from "./dom.js";
 import { Draft } from "./drafts.js";
+import { tell } from "./notices.js";
 import { parse, request } from "./requests.js";
 
 /** @type {Map<string, Draft<string>>} */
@@ -15,6 +15,12 @@ function draftOf(box) {
 
 /** @param {ParentNode} within */
 const keptBoxes = (within) => /** @type {NodeListOf<HTMLTextAreaElement>} */ (within.querySelectorAll("textarea[data-keep]"));
+
+/**
+ * Returns the boxes that hold words which have not been sent.
+ * @param {ParentNode} within
+ */
+export const typedIn = (within) => [...keptBoxes(within)].filter((box) => box.value !== box.defaultValue);
 
 /** @param {HTMLTextAreaElement} box */
 export function keep(box) {
@@ -32,35 +38,11 @@ document.addEventListener("input", ({ target }) => {
 });
 
 /**
- * Draws a part anew, and leaves the reader's focus, selection, typing and folds as they were.
- * @param {Element} part
- * @param {Element} fresh
- */
-export function redraw(part, fresh) {
-  const focused = document.activeElement, caret = focused instanceof HTMLTextAreaElement ? focused.selectionStart : 0;
-  const findFocused = focused instanceof HTMLElement && part.contains(focused) ? counterpartOf(focused) : undefined;
-  for (const fold of fresh.querySelectorAll("details")) {
-    const old = document.getElementById(fold.id);
-    if (!(old instanceof HTMLDetailsElement)) continue;
-    // A review that is being written stays one of the revision that its writer has read.
-    if (old.open && old.id === "verdict") fold.replaceWith(old);
-    else if (old.hasAttribute("data-resolved") === fold.hasAttribute("data-resolved")) fold.open = old.open;
-  }
-  const selectAgain = selectionIn(part);
-  part.replaceChildren(...fresh.childNodes);
-  selectAgain();
-  restoreTyping(part);
-  if (!findFocused) return;
-  const again = findFocused() ?? part.closest("[tabindex]");
-  if (again instanceof HTMLElement) again.focus({ preventScroll: true });
-  if (again instanceof HTMLTextAreaElement) again.setSelectionRange(caret, caret);
-}
-
-/**
- * Posts a form. It returns null if the server has taken it, and otherwise the page that the server answered with.
+ * Posts a form.
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} submitter
  * @param {Record<string, string>} [fields] Take the place of the form's own.
+ * @returns {Promise<{refusal?: Document, warning: string}>} The server's page if it has not taken the form, and else any warning of its.
  */
 export async function send(form, submitter, fields = {}) {
   const body = new URLSearchParams([...new FormData(form, submitter)].map(([name, value]) => [name, String(value)]));
@@ -70,7 +52,8 @@ export async function send(form, submitter, fields = {}) {
   for (const [name, value] of Object.entries(fields)) body.set(name, value);
   const sent = [...keptBoxes(form)].map((box) => ({ id: box.id, text: box.value }));
   const { response, text: page } = await request(form.getAttribute("action") ?? "", { method: "POST", body, redirect: "manual" });
-  if (response.type !== "opaqueredirect") return parse(page);
+  const answer = parse(page), warning = answer.querySelector(".page-warned #warning")?.textContent ?? "";
+  if (response.type !== "opaqueredirect" && !warning) return { refusal: answer, warning };
   for (const { id, text } of sent) {
     const box = document.getElementById(id); // which may have been drawn anew meanwhile
     if (!(box instanceof HTMLTextAreaElement) || box.value !== text) continue;
@@ -79,7 +62,7 @@ export async function send(form, submitter, fields = {}) {
   }
   const key = form.elements.namedItem("key"); // the same words, sent again, are a new comment
   if (key instanceof HTMLInputElement) key.value += "+";
-  return null;
+  return { warning };
 }
 
 // A link with data-dialog shows that element of its page in a dialog. Whatever goes wrong, the link still leads to the page.
@@ -110,8 +93,11 @@ function showDialog(content, opener) {
   dialog.addEventListener("submit", async (event) => {
     event.preventDefault();
     const form = /** @type {HTMLFormElement} */ (event.target), answer = await send(form, event.submitter).catch(() => undefined);
-    const again = answer?.getElementById(content.id);
-    if (answer === null) return dialog.close();
+    const again = answer?.refusal?.getElementById(content.id);
+    if (answer && !answer.refusal) {
+      tell(answer.warning, "warning");
+      return dialog.close();
+    }
     if (!again) return form.submit();
     form.replaceWith(again);
     /** @type {HTMLElement | null} */ (again.querySelector("[autofocus]"))?.focus();

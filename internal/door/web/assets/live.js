@@ -9,7 +9,7 @@ const askEvery = 2000, checkStreamEvery = 30_000;
  * @param {string} listener.page The plan's address.
  * @param {number} listener.after The id of the last event that the page shows.
  * @param {string[]} listener.types
- * @param {(type: string, data: string) => void} listener.onEvent
+ * @param {(type: string) => void} listener.onEvent
  * @param {() => void} listener.onGap Called when events have been missed.
  * @param {(problem: string) => void} listener.onContact Called with "" when the service answers, and else with why it does not.
  */
@@ -24,7 +24,7 @@ export function follow({ page, after, types, onEvent, onGap, onContact }) {
     for (const type of types) {
       stream.addEventListener(type, (event) => {
         after = Math.max(after, Number(event.lastEventId));
-        onEvent(type, event.data);
+        onEvent(type);
       });
     }
     stream.onopen = () => {

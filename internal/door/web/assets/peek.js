@@ -1,5 +1,6 @@
-// Shows a citation's lines beside the plan, and steps through the problems.
-import { counterpartOf, find, isWide, onKey } from "./dom.js";
+// Shows a citation's lines beside the plan, steps through the problems, and offers to mend them.
+import { counterpartOf, find, onKey } from "./dom.js";
+import { isBeside } from "./panels.js";
 import { load } from "./requests.js";
 
 const peek = find("#peek", HTMLElement), body = find("#peek-body", HTMLElement), name = find("#peek-name", HTMLAnchorElement);
@@ -54,21 +55,45 @@ function shownSentence() {
   return (sentence?.segment ?? text).replace(here, "").trim();
 }
 
-/** @param {HTMLElement} citation */
-function show(citation) {
+/**
+ * Offers to correct a citation, or to edit its line, as far as the server has said that the reader can.
+ * @param {HTMLElement} citation
+ */
+function offerToMend(citation) {
+  const form = find("#mend", HTMLFormElement), { edit, correction } = citation.dataset, fields = new URLSearchParams(correction);
+  fields.set("base", find("[data-revision]", HTMLElement).dataset.revision ?? "");
+  for (const [field, value] of fields) find(`[name=${field}]`, HTMLInputElement, form).value = value;
+  form.hidden = !edit;
+  find("#correct", HTMLElement).hidden = !correction;
+  find("#correct code", HTMLElement).textContent = fields.get("to");
+  find("#edit-line", HTMLAnchorElement).hash = edit ?? "";
+}
+
+/**
+ * Makes a citation the one that is shown, and fills in all that depends on the rest of the plan.
+ * @param {HTMLElement} citation
+ */
+function pointAt(citation) {
   shown()?.classList.remove("is-shown");
   shown = counterpartOf(citation);
   citation.classList.add("is-shown");
+  const place = problems().indexOf(citation);
+  find("#peek-count", HTMLElement).textContent = place < 0 ? "" : `${place + 1} of ${problems().length}`;
+  find(".stepper", HTMLElement, peek).hidden = !citation.closest("#document") || problems().length === 0;
+  offerToMend(citation);
+}
+
+/** @param {HTMLElement} citation */
+function describe(citation) {
+  pointAt(citation);
   const link = citation.getAttribute("href"), { state, claim, found } = citation.dataset, isWrong = citation.matches(".is-wrong");
   name.textContent = link ? placeOf(link) : citation.textContent;
   if (link) name.href = link;
   else name.removeAttribute("href");
   const problem = citation.nextElementSibling?.matches(".problem") ? citation.nextElementSibling.cloneNode(true).childNodes : null;
-  const verdict = find("#peek-state", HTMLElement), place = problems().indexOf(citation);
+  const verdict = find("#peek-state", HTMLElement);
   verdict.replaceChildren(...(problem ?? [meanings[state ?? ""] ?? ""]));
   verdict.className = isWrong ? "bad" : "muted";
-  find("#peek-count", HTMLElement).textContent = place < 0 ? "" : `${place + 1} of ${problems().length}`;
-  find(".stepper", HTMLElement, peek).hidden = place < 0;
   body.replaceChildren();
   peek.hidden = false;
   if (isWrong) {
@@ -83,11 +108,40 @@ function show(citation) {
     add("p", "label", `${state === "missing" ? "Perhaps it means" : "It is at"} ${placeOf(found)}`);
     showLines(found, found.includes("from="));
   }
-  citation.scrollIntoView({ block: isWide() ? "nearest" : "start" }); // on a phone, the lines cover the lower part
+}
+
+/** @param {HTMLElement} citation */
+function show(citation) {
+  describe(citation);
+  citation.scrollIntoView({ block: isBeside() ? "nearest" : "start" }); // on a phone, the lines cover the lower part
   peek.focus({ preventScroll: true });
 }
 
-export function closePeek() {
+/**
+ * Returns a way to bring the panel up to date once the plan has been drawn anew. A citation that was rewritten is known by its place
+ * among the others. If it is gone, the panel closes.
+ * @returns {() => void}
+ */
+export function followCitation() {
+  const citations = () => [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("#document .cite"))];
+  /** @type {(citation: HTMLElement) => string} */
+  const verdictOn = (citation) => [citation.getAttribute("href"), citation.dataset.state, citation.nextElementSibling?.matches(".problem")].join();
+  const old = shown(), before = citations();
+  if (!old || !before.includes(old)) return () => {};
+  const inText = (/** @type {HTMLElement[]} */ all) => all.filter((citation) => citation.closest("[data-text]"));
+  const place = inText(before).indexOf(old), count = inText(before).length, verdict = verdictOn(old);
+  return () => {
+    const now = inText(citations()), atSamePlace = now.length === count ? now[place] : undefined;
+    const again = old.isConnected ? old : (atSamePlace ?? shown()), hadFocus = peek.contains(document.activeElement);
+    if (!again) return closePeek();
+    if (peek.hidden) shown = counterpartOf(again);
+    else if (verdictOn(again) === verdict) pointAt(again);
+    else describe(again);
+    if (hadFocus && !document.activeElement?.closest("#peek :not([hidden] *, [hidden])")) peek.focus({ preventScroll: true });
+  };
+}
+
+function closePeek() {
   if (peek.hidden) return;
   const hadFocus = peek.contains(document.activeElement);
   peek.hidden = true;
@@ -97,8 +151,10 @@ export function closePeek() {
 
 /** @param {number} by */
 function step(by) {
-  const all = problems(), last = shown(), at = last ? all.indexOf(last) : -1;
-  const next = all.at(at < 0 ? Math.min(by, 0) : (at + by) % all.length);
+  const all = problems(), last = shown();
+  const side = by > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+  const onward = all.filter((problem) => last?.closest("#document") && last.compareDocumentPosition(problem) & side);
+  const next = (onward.length > 0 ? onward : all).at(Math.min(by, 0));
   if (!next) return;
   next.scrollIntoView({ block: "center" });
   show(next);
@@ -120,3 +176,4 @@ document.addEventListener("keydown", (event) => {
 });
 onKey("n", () => step(1));
 onKey("p", () => step(-1));
+find(".side", HTMLElement).addEventListener("panel-shown", closePeek);

@@ -1,30 +1,36 @@
 // The plan's page. Events only say which of its parts are out of date, and the server draws those anew.
-import { showPanel } from "./comments.js";
+import { choose, rescueTyping, showThread } from "./comments.js";
 import { setUpComposer } from "./composer.js";
 import { find } from "./dom.js";
 import { Draft } from "./drafts.js";
-import { redraw, restoreTyping, send } from "./forms.js";
+import { restoreTyping, send, typedIn } from "./forms.js";
 import { follow } from "./live.js";
+import { tell } from "./notices.js";
+import { showPace } from "./pace.js";
+import { lowerPanel, showPanel } from "./panels.js";
+import { followCitation } from "./peek.js";
+import { showWays } from "./reading.js";
+import { redraw } from "./redraw.js";
 import { backOff, fetchPart, messageOf, parse, problemIn, request, sleep } from "./requests.js";
 
-const main = find("main", HTMLElement), log = find("#log", HTMLElement), paper = find("#document", HTMLElement);
+const main = find("main", HTMLElement), log = find("#log", HTMLElement), threads = find("#threads", HTMLElement);
 const composer = document.querySelector("#composer"); // absent without a model
 const plan = main.dataset.plan ?? "", page = `/plans/${plan}`;
 const running = () => /** @type {HTMLElement | null} */ (log.querySelector("[data-running]"));
-const revision = () => find("[data-revision]", HTMLElement, paper).dataset.revision ?? "0";
-// Changes are marked from this revision on.
+const revision = () => find("[data-revision]", HTMLElement).dataset.revision ?? "0";
+// Changes are marked from this revision on. The tab's history keeps it over a reload.
 let since = main.dataset.since ?? "0";
-let sending = false;
-/** @type {{why: string, until: number} | undefined} */
-let wait;
+let showsAllThreads = false, sending = false;
 
-/** @type {(id: string, message: string) => void} */
-const tell = (id, message) => void Object.assign(find(`#${id}`, HTMLElement), { textContent: message, hidden: !message });
+/** @param {string} number */
+function markSince(number) {
+  since = number;
+  history.replaceState({ since }, "");
+}
 
 function showState() {
-  const seconds = wait ? Math.ceil((wait.until - Date.now()) / 1000) : 0;
-  if (seconds > 0) running()?.setAttribute("data-waiting", `${wait?.why}, trying again in ${seconds} s`);
-  else running()?.removeAttribute("data-waiting");
+  showPace();
+  find("#tab-talk", HTMLElement).classList.toggle("is-busy", !!running());
   if (!composer) return;
   find("#send", HTMLButtonElement).disabled = sending || !!running();
   find("#stop", HTMLButtonElement).hidden = !running();
@@ -37,8 +43,8 @@ function showState() {
 function following(change) {
   const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 80;
   change();
-  if (atEnd) log.scrollTop = log.scrollHeight;
   showState();
+  if (atEnd) log.scrollTop = log.scrollHeight;
 }
 
 const refreshers = {
@@ -47,13 +53,19 @@ const refreshers = {
     following(() => redraw(log, parse(html).body));
   },
   async document() {
-    const query = new URLSearchParams(location.search);
-    query.set("since", since);
-    const before = revision(), parts = parse((await fetchPart(`${page}/document?${query}`)).html);
+    const query = new URLSearchParams({ since });
+    if (showsAllThreads || typedIn(threads).length > 0) query.set("all-threads", "");
+    const parts = parse((await fetchPart(`${page}/document?${query}`)).html);
+    const before = revision(), wasUnchecked = isUnchecked(), typed = typedIn(threads), showCitationAgain = followCitation();
     for (const fresh of [...parts.body.children]) redraw(find(`#${fresh.id}`, HTMLElement), fresh);
-    if (since === "0") since = revision(); // a first draft is all new
-    if (revision() !== before) showFreshness();
-    markOutline();
+    showCitationAgain();
+    choose();
+    showWays();
+    if (rescueTyping(typed)) tell("What you were answering has been deleted. Your words are in the box below.", "warning", threads.parentElement);
+    if (since === "0") markSince(revision()); // a first draft is all new
+    if (revision() !== before || wasUnchecked !== isUnchecked()) showFreshness();
+    if (wasUnchecked && !isUnchecked()) refresh("conversation");
+    checkAgainSoon();
   },
   async turn() {
     const turn = running();
@@ -68,15 +80,19 @@ const refreshers = {
 
 /** @type {Set<keyof refreshers>} */
 const stale = new Set();
-let isRefreshing = false;
+let refreshing = Promise.resolve(), isRefreshing = false;
 
 /**
  * Draws parts anew, one at a time, and goes on trying until it has.
  * @param {(keyof refreshers)[]} parts
  */
-async function refresh(...parts) {
+function refresh(...parts) {
   for (const part of parts) stale.add(part);
-  if (isRefreshing) return;
+  if (!isRefreshing) refreshing = drawStaleParts();
+  return refreshing;
+}
+
+async function drawStaleParts() {
   isRefreshing = true;
   let failures = 0;
   for (const part of stale) { // which also yields what is added meanwhile
@@ -96,7 +112,17 @@ async function refresh(...parts) {
 
 /** @param {string} problem */
 function showContact(problem) {
-  tell("offline", problem && `${problem} This page keeps trying, and will catch up.`);
+  Object.assign(find("#offline", HTMLElement), { textContent: `${problem} This page keeps trying, and will catch up.`, hidden: !problem });
+}
+
+const isUnchecked = () => document.querySelector("#unchecked") !== null;
+let checkRetry = 0, checksFailed = 0;
+
+/** No event tells that GitHub is back, so a plan that could not be checked is asked for again while it can be seen. */
+function checkAgainSoon() {
+  clearTimeout(checkRetry);
+  checksFailed = isUnchecked() ? checksFailed + 1 : 0;
+  if (checksFailed > 0) checkRetry = setTimeout(() => (document.hidden ? checkAgainSoon() : refresh("document")), backOff(checksFailed));
 }
 
 let freshnessRetry = 0;
@@ -111,40 +137,42 @@ async function showFreshness() {
 
 /** @type {Record<string, (keyof refreshers)[]>} */
 const outdates = {
-  "turn.started": ["conversation"], "turn.ended": ["conversation", "document"], "turn.waiting": [], "plan.stale": [],
+  "turn.started": ["conversation"], "turn.ended": ["conversation", "document"], "turn.waiting": ["turn"], "plan.stale": [],
   "text.delta": ["turn"], "text.reset": ["turn"], "tool.called": ["turn"], "tool.finished": ["turn"],
   "plan.saved": ["document"], "plan.sharing-changed": ["document"], "plan.status-changed": ["document"], "step.changed": ["document"],
-  "comment.created": ["document"], "comment.changed": ["document"], "review.submitted": ["document"], "review.requested": [],
+  "comment.created": ["document"], "comment.changed": ["document"],
+  "review.submitted": ["document"], "review.dismissed": ["document"], "review.requested": [],
 };
 
-/** @type {(type: string, data: string) => void} */
-function onEvent(type, data) {
-  if (type === "plan.stale") showFreshness();
-  if (/^(turn|text|tool)\./.test(type)) wait = undefined;
-  if (type === "turn.waiting") {
-    const { reason, retryAt, seconds } = JSON.parse(data);
-    // An event may be replayed long after it happened, and this clock may be behind the server's.
-    const until = Math.min(Date.parse(retryAt), Date.now() + seconds * 1000);
-    wait = { until, why: reason === "rate-limited" ? "Rate-limited" : "The model's provider is overloaded or not answering" };
-  }
+/** @param {string} type */
+function onEvent(type) {
+  if (type === "plan.stale" || type === "step.changed") showFreshness(); // a step changes when its work is merged
   refresh(...outdates[type]);
 }
 
 /**
- * Waits for a form's answer, and says so if it was not taken.
- * @param {Promise<Document | null>} sent
+ * Sends a form, and says so beside it if it was not taken, or was with a warning.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} submitter
+ * @param {Record<string, string>} [fields]
  */
-async function wasTaken(sent) {
-  const problem = await sent.then((refusal) => (refusal ? problemIn(refusal) : ""), (error) => `${messageOf(error)} Try again; nothing you typed is lost.`);
-  tell("trouble", problem);
-  return !problem;
+async function submit(form, submitter, fields) {
+  const within = form.closest("[role=tabpanel], #peek");
+  try {
+    const { refusal, warning } = await send(form, submitter, fields);
+    tell(refusal ? problemIn(refusal) : warning, refusal ? "refusal" : "warning", within);
+    return { isTaken: !refusal, isWarned: !!warning };
+  } catch (error) {
+    tell(`${messageOf(error)} Try again; nothing you typed is lost.`, "refusal", within);
+    return { isTaken: false, isWarned: false };
+  }
 }
 
 if (composer instanceof HTMLFormElement) {
   setUpComposer(composer, plan, async (key, taken) => {
     sending = true;
     showState();
-    if (await wasTaken(send(composer, null, { key }))) {
+    if ((await submit(composer, null, { key })).isTaken) {
       taken();
       log.scrollTop = log.scrollHeight;
       refresh("conversation");
@@ -153,7 +181,7 @@ if (composer instanceof HTMLFormElement) {
     showState();
   });
   find("#stop", HTMLElement).addEventListener("click", async () => {
-    if (await wasTaken(send(composer, null, { do: "stop", turn: running()?.dataset.turn ?? "", message: "" }))) refresh("conversation");
+    if ((await submit(composer, null, { do: "stop", turn: running()?.dataset.turn ?? "", message: "" })).isTaken) refresh("conversation");
   });
 }
 
@@ -161,38 +189,42 @@ main.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || !form.hasAttribute("data-quiet")) return;
   event.preventDefault();
-  if (event.submitter?.id === "review") showPanel("talk");
-  if (form.dataset.shows) showPanel(form.dataset.shows);
-  const foldID = form.closest("details:not(.thread)")?.id ?? "", isTaken = await wasTaken(send(form, event.submitter));
-  const fold = document.getElementById(foldID);
+  const action = event.submitter?.getAttribute("value"), fields = new FormData(form), isInLog = log.contains(form);
+  const foldID = form.closest(action === "resolve" ? "details" : "details:not(.thread)")?.id ?? "";
+  const { isTaken, isWarned } = await submit(form, event.submitter), fold = document.getElementById(foldID);
   if (fold instanceof HTMLDetailsElement && (isTaken || foldID === "verdict")) fold.open = false;
-  refresh(log.contains(form) ? "conversation" : "document");
+  if (isTaken && form.dataset.shows) showPanel(form.dataset.shows);
+  if (isTaken && foldID === "verdict") markSince(String(fields.get("revision")));
+  if (isTaken && action === "catch-up") markSince(String(fields.get("base")));
+  if (isTaken && !isWarned && form.id === "new-comment" && fields.get("quote")) lowerPanel();
+  refresh(isInLog ? "conversation" : "document");
 });
-
-let changeShown = -1;
 
 main.addEventListener("click", (event) => {
   const button = event.target instanceof Element && event.target.closest("button");
   if (!button) return;
   // A button may be redrawn as its opposite between the clicks of a double click, so the second one is dropped.
   if (event.detail > 1 && button.closest("[data-quiet]")) event.preventDefault();
-  if (button.id === "hide-changes") {
-    since = revision();
-    refresh("document");
-  }
-  if (button.id === "next-change") {
-    const changed = [...new Set([...paper.querySelectorAll("ins, del[data-added], .is-added")].map((mark) => mark.closest("p, li, tr, pre") ?? mark))];
-    changed.at(++changeShown % changed.length)?.scrollIntoView({ block: "center" });
-  }
+  if (button.id === "all-threads") showAllThreads();
 });
 
-// The outline marks the last heading that has passed the top of the view.
-function markOutline() {
-  const links = [...find("#rail", HTMLElement).querySelectorAll("a")];
-  const current = links.findLast((link) => (document.getElementById(link.getAttribute("href")?.slice(1) ?? "")?.getBoundingClientRect().top ?? Infinity) < 240);
-  for (const link of links) link.classList.toggle("is-current", link === (current ?? links[0]));
+function showAllThreads() {
+  showsAllThreads = true;
+  return refresh("document");
 }
-find(".paper", HTMLElement).addEventListener("scroll", markOutline, { passive: true });
+
+/** Opens the panel that the address names. */
+async function followAddress() {
+  const name = location.hash.slice(1), thread = name.startsWith("thread-") && name.slice("thread-".length);
+  if (name === "talk") showPanel("talk");
+  if (name === "reviews") {
+    showPanel("comments");
+    document.querySelector("#reviews")?.scrollIntoView();
+  }
+  if (!thread || showThread(thread)) return;
+  await showAllThreads();
+  if (!showThread(thread)) tell("The thread that you followed has been deleted.", "warning");
+}
 
 // The editor's draft goes once the server says that this very version was saved.
 const editorDraft = new Draft(`edit ${plan}`);
@@ -202,13 +234,27 @@ if (location.hash.startsWith("#saved=")) {
 }
 find("#unsaved", HTMLElement).hidden = !editorDraft.load();
 
-if (location.hash === "#talk") showPanel("talk");
+const sinceBeforeReload = Number(history.state?.since);
+if (sinceBeforeReload > 0 && sinceBeforeReload < Number(since)) {
+  since = String(sinceBeforeReload);
+  refresh("document");
+} else {
+  markSince(since);
+}
+
 restoreTyping(main);
+for (const box of typedIn(threads)) box.closest(".thread")?.setAttribute("open", "");
+showState();
 log.scrollTop = log.scrollHeight;
 setInterval(showState, 1000);
-showState();
-markOutline();
+showWays();
 showFreshness();
+checkAgainSoon();
+followAddress();
+addEventListener("hashchange", () => {
+  markSince(since); // it is a new entry of the history
+  followAddress();
+});
 follow({
   page, after: Number(main.dataset.after), types: Object.keys(outdates), onEvent, onContact: showContact,
   onGap() {
