@@ -38,12 +38,12 @@ func TestBrowserChecksAPlanByKeyboard(t *testing.T) {
 		b.shows("2 problems in")
 		b.shows("Up to date")
 		b.shows("1 of 2 steps")
-		b.until(`document.querySelector("#rail").innerText.includes("Options")`)
+		b.until(`document.querySelector("#rail").textContent.includes("Options")`)
 		b.until(`[...document.querySelectorAll("a.cite:not(.is-wrong)")].every(e => e.children.length === 1)`) // no badges
 		b.audit("checked")
 
 		b.press("a.cite", kb.Enter)
-		b.until(`document.querySelectorAll("#peek .marked").length === 3 && document.querySelector(".paper").scrollTop === 0`)
+		b.until(`document.querySelectorAll("#peek .marked").length === 3 && scrollY === 0`)
 		b.shows("the model or agent has read it")
 		b.audit("peek")
 		b.keys(kb.Escape)

@@ -106,7 +106,7 @@ func TestBrowserThreePeopleAndAnAgentReviewAPlan(t *testing.T) {
 	edit(2, "Cover both", "Cover all three")
 	ada.shows("The approval of revision 2 has ended")
 	grace.shows("changed since you reviewed revision 2")
-	grace.click("#since a")
+	grace.click("#compare")
 	grace.shows("+3. Cover all three")
 	act(grace, chromedp.Navigate(s.URL+"/inbox"))
 	grace.shows("ada replied on Add refunds")

@@ -212,7 +212,7 @@ func BenchmarkBrowser(t *testing.B) {
 		for name, page := range map[string]string{"plan": "", "file": "/source?path=a.go"} {
 			act(b, chromedp.Navigate(s.URL+"/plans/"+s.plan.ID.String()+page))
 			t.ReportMetric(measured(`return performance.getEntries().reduce((sum, entry) => sum + (entry.encodedBodySize && !entry.name.includes("/api/") ? entry.encodedBodySize : 0), 0) / 1000`), name+"-KB")
-			t.ReportMetric(measured(`const pane = document.querySelector(".paper") ?? document.scrollingElement, times = [];
+			t.ReportMetric(measured(`const pane = document.scrollingElement, times = [];
 				for (let i = 0; i < 100; i++) { const start = performance.now(); pane.scrollTop += 300; await new Promise(requestAnimationFrame); times.push(performance.now() - start) }
 				return times.sort((a, b) => a - b)[94]`), name+"-p95-frame-ms")
 		}

@@ -130,26 +130,26 @@ func newMatrixScene(t *testing.T) *matrixScene {
 		c.isOwner, c.role = true, theOwner
 		s.callers = append(s.callers, c)
 	}
-	s.addColleagues(plan, grant)
+	request := s.addColleagues(plan, grant)
 
 	_, authorizeQuery, _ := strings.Cut(client.AuthorizePath(), "?")
-	fill := func(plan, turn, comment, key, grant, webhook uuid.UUID) *strings.Replacer {
+	fill := func(plan, turn, comment, review, key, grant, webhook uuid.UUID) *strings.Replacer {
 		return strings.NewReplacer(
 			"{id}", plan.String(), "{turn}", turn.String(), "{key}", key.String(), "{grant}", grant.String(),
 			"{comment}", comment.String(), "{number}", "1", "{name}", "get_file_contents", "{file}", "app.css",
-			"{step}", "s1", "{webhook}", webhook.String(), "{token}", stranger.Token, "{client}", client.ID, authorize, authorizeQuery)
+			"{review}", review.String(), "{step}", "s1", "{webhook}", webhook.String(), "{token}", stranger.Token, "{client}", client.ID, authorize, authorizeQuery)
 	}
 	hook := apptest.Decode[api.NewWebhook](s.fullKey.Do(http.MethodPost, "/api/webhooks", aWebhook), http.StatusCreated).Webhook
 	handoff(plan) // the first look at its freshness is noted among the owner's rows
-	s.owned = fill(plan.ID, turn.ID, remark.ID,
+	s.owned = fill(plan.ID, turn.ID, remark.ID, request,
 		apptest.Get[api.KeyList](s.fullKey, "/api/keys").Keys[0].ID, apptest.Get[api.GrantList](s.fullKey, "/api/grants").Grants[0].ID, hook.ID)
-	s.unknown = fill(uuid.New(), uuid.New(), uuid.New(), uuid.New(), uuid.New(), uuid.New())
+	s.unknown = fill(uuid.New(), uuid.New(), uuid.New(), uuid.New(), uuid.New(), uuid.New(), uuid.New())
 	s.copyRows()
 	return s
 }
 
 // addColleagues shares the plan with someone in each role, and with one more whom GitHub does not let read the repository.
-func (s *matrixScene) addColleagues(plan apptest.Plan, grant func(by uuid.UUID, pairs ...string) string) {
+func (s *matrixScene) addColleagues(plan apptest.Plan, grant func(by uuid.UUID, pairs ...string) string) (requestForChanges uuid.UUID) {
 	add := func(c caller) {
 		c.isNamed = true
 		s.callers = append(s.callers, c)
@@ -185,6 +185,8 @@ func (s *matrixScene) addColleagues(plan apptest.Plan, grant func(by uuid.UUID, 
 		add(c)
 	}
 	plan.Do(http.MethodPost, plan.Path("/review-requests"), args{"logins": []string{"outsider"}}).Want(http.StatusCreated)
+	judged := s.SignedIn(pusher).Do(http.MethodPost, plan.Path("/reviews"), args{"verdict": "request-changes", "revision": 1})
+	return apptest.Decode[api.PlanReviewAnswer](judged, http.StatusCreated).Review.ID
 }
 
 func (s *matrixScene) session(account uuid.UUID) string {

@@ -156,17 +156,18 @@ var apiOperations = map[string]operation{
 	"POST /api/webhooks":                 {reach: onVisible, needs: manage, status: 201, body: aWebhook},
 	"DELETE /api/webhooks/{webhook}":     {reach: onOwned, needs: manage},
 
-	"GET /api/inbox":                            {reach: onVisible, needs: read},
-	"POST /api/inbox/read":                      {reach: onVisible, needs: write},
-	"GET /api/plans/{id}/sharing":               {reach: onOwned, needs: read},
-	"PUT /api/plans/{id}/sharing":               {reach: onOwned, needs: sharing, role: theOwner, body: args{"audience": "writers"}},
-	"POST /api/plans/{id}/review-requests":      {reach: onOwned, needs: sharing, role: theOwner, status: 201, body: args{"logins": []string{"grace"}}},
-	"POST /api/plans/{id}/handover":             {reach: onOwned, needs: manage, role: theOwner, body: args{"login": "grace"}},
-	"GET /api/plans/{id}/comments":              {reach: onOwned, needs: read},
-	"POST /api/plans/{id}/comments":             {reach: onOwned, needs: read | write, role: commenter, status: 201, body: aComment},
-	"PATCH /api/plans/{id}/comments/{comment}":  {reach: onOwned, needs: read | write, role: commenter, body: args{"resolved": true}},
-	"DELETE /api/plans/{id}/comments/{comment}": {reach: onOwned, needs: read | write, role: theOwner}, // whose comment it is
-	"GET /api/plans/{id}/reviews":               {reach: onOwned, needs: read},
+	"GET /api/inbox":                                {reach: onVisible, needs: read},
+	"POST /api/inbox/read":                          {reach: onVisible, needs: write},
+	"GET /api/plans/{id}/sharing":                   {reach: onOwned, needs: read},
+	"PUT /api/plans/{id}/sharing":                   {reach: onOwned, needs: sharing, role: theOwner, body: args{"audience": "writers"}},
+	"POST /api/plans/{id}/review-requests":          {reach: onOwned, needs: sharing, role: theOwner, status: 201, body: args{"logins": []string{"grace"}}},
+	"POST /api/plans/{id}/handover":                 {reach: onOwned, needs: manage, role: theOwner, body: args{"login": "grace"}},
+	"GET /api/plans/{id}/comments":                  {reach: onOwned, needs: read},
+	"POST /api/plans/{id}/comments":                 {reach: onOwned, needs: read | write, role: commenter, status: 201, body: aComment},
+	"PATCH /api/plans/{id}/comments/{comment}":      {reach: onOwned, needs: read | write, role: commenter, body: args{"resolved": true}},
+	"DELETE /api/plans/{id}/comments/{comment}":     {reach: onOwned, needs: read | write, role: theOwner}, // whose comment it is
+	"GET /api/plans/{id}/reviews":                   {reach: onOwned, needs: read},
+	"POST /api/plans/{id}/reviews/{review}/dismiss": {reach: onOwned, needs: read | write, role: theOwner, inPerson: true},
 	"POST /api/plans/{id}/reviews": {
 		reach: onOwned, needs: read | write, role: commenter, inPerson: true, status: 201, body: args{"verdict": "approve", "revision": 1},
 	},
@@ -232,6 +233,8 @@ var pageOperations = map[string]operation{
 	"POST /plans/{id}/edit":              {reach: onOwned, role: editor, status: 303, body: "base=1&body=New"},
 	"POST /plans/{id}":                   {reach: onOwned, status: 303},
 	"POST /plans/{id} confirm":           {reach: onOwned, role: editor, status: 303, body: "base=1&index=0"},
+	"POST /plans/{id} correct":           {reach: onOwned, role: editor, status: 409, body: "base=1"}, // nothing is wrong
+	"POST /plans/{id} catch-up":          {reach: onOwned, status: 303, body: "base=1"},
 	"POST /plans/{id} review":            {reach: onOwned, role: editor, status: 303},
 	"POST /plans/{id} restore":           {reach: onOwned, role: editor, status: 303, body: "base=1&number=1"},
 	"POST /plans/{id} rename":            {reach: onOwned, role: editor, status: 303, body: "name=New"},
@@ -248,6 +251,7 @@ var pageOperations = map[string]operation{
 	"POST /plans/{id}/conversation retry": {reach: onOwned, role: editor, status: 303, body: "turn={turn}"},
 
 	"GET /inbox":                                  {reach: onVisible},
+	"GET /inbox/unread":                           {reach: onVisible},
 	"POST /inbox":                                 {reach: onVisible, status: 303},
 	"GET /plans/{id}/sharing":                     {reach: onOwned, role: theOwner},
 	"POST /plans/{id}/sharing":                    {reach: onOwned, role: theOwner, status: 303, body: "audience=writers&role=viewer"},
@@ -260,6 +264,8 @@ var pageOperations = map[string]operation{
 	"POST /plans/{id}/discussion reopen":          {reach: onOwned, role: commenter, status: 303, body: "comment={comment}"},
 	"POST /plans/{id}/discussion edit":            {reach: onOwned, role: theOwner, status: 303, body: "comment={comment}&body=New"},
 	"POST /plans/{id}/discussion remove":          {reach: onOwned, role: theOwner, status: 303, body: "comment={comment}"},
+	"POST /plans/{id}/discussion dismiss":         {reach: onOwned, role: theOwner, status: 303, body: "review={review}"},
+	"POST /plans/{id}/discussion ask-again":       {reach: onOwned, role: theOwner, status: 303, body: "login=pusher"},
 	"POST /plans/{id}/discussion approve":         {reach: onOwned, role: commenter, status: 303, body: "revision=1"},
 	"POST /plans/{id}/discussion request-changes": {reach: onOwned, role: commenter, status: 303, body: "revision=1"},
 }

@@ -37,7 +37,7 @@ func TestEachPageShowsItsSubject(t *testing.T) {
 	s.repo.MustPush("main", githubfake.Text("src/order.go", "package order\n"), githubfake.Text("unplanned.txt", "new"))
 	for page, shown := range map[string][]string{
 		"":                                      {"Add refunds", "Prices are cents."},
-		"/document":                             {"1 problem in 2 citations", "/source?path=src%2Forder.go"},
+		"/document":                             {"problem in 2 citations", "/source?path=src%2Forder.go"},
 		"/conversation":                         {"Add refunds", "<strong>planned</strong>", ">src/order.go</a>"},
 		"/edit":                                 {"Change `src/order.go:3-5`", `name="base" value="2"`},
 		"/source":                               {"README.md", "src"},

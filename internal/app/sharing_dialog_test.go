@@ -32,7 +32,7 @@ func TestAnOpenShareDialogChangesOnlyWhatWasChangedInIt(t *testing.T) {
 	eve, ken := api.NamedPerson{Login: "eve", Role: "viewer"}, api.NamedPerson{Login: "ken", Role: "commenter"}
 
 	share(s.plan, "private", "viewer", "linus:viewer", "ken:commenter")
-	send("add", "eve").Location()
+	testkit.Contains(t, string(send("add", "eve").Body), "That is saved", "eve will not hear of this until GitHub lets them read")
 	want("with someone added", eve, ken, api.NamedPerson{Login: "linus", Role: "viewer"})
 	refused := string(send("role-grace", "viewer").Body)
 	testkit.Contains(t, refused, "grace has been removed from the plan meanwhile", "role-ken")

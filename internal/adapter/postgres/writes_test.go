@@ -20,7 +20,7 @@ import (
 var outsideAChange = map[string][]string{
 	"the plan begins, moves or ends":  {"PlanInsert", "PlansMove", "PlanDelete"},
 	"it is a cache, or a log":         {"CitationsPut", "PlansUnaffected", "ReadsRecord"},
-	"it is one reader's own":          {"GuestPut", "GuestNoteSeen", "NotificationsRead"},
+	"it is one reader's own":          {"GuestPut", "GuestNoteSeen", "OwnerNoteSeen", "NotificationsRead"},
 	"it queues, leases or charges":    {"TurnInsert", "TurnClaim", "TurnRenew", "TurnsRequeue", "TurnCharge", "DeliverySettle", "DeliveryDelete"},
 	"it deletes what has grown stale": {"ReadsExpire", "EventsExpire", "NotificationsExpire", "DeliveriesSweep"},
 }

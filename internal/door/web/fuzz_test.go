@@ -16,7 +16,7 @@ import (
 
 // ourTags is every tag that rendering may write.
 var ourTags = regexp.MustCompile(`</?(?:p|h[1-6]|em|strong|s|sup|del|ins|code|pre|blockquote|[uo]l|li|hr|w?br|table|thead|t[rhd])>|</(?:a|span|div|i)>` +
-	`|<(?:p|pre|li|span|div|blockquote|del|h[2-6]|a|t[rhd])(?: (?:class|role|aria-label|title|tabindex|data-state|data-claim)="[^"<>]*"` +
+	`|<(?:p|pre|li|span|div|blockquote|del|h[2-6]|a|t[rhd]|wbr)(?: (?:class|role|aria-label|title|tabindex|data-state|data-claim)="[^"<>]*"` +
 	`| (?:id="|href="#)(?:section|part|noted?)-[^"<>]*"| data-added| hidden| align="(?:left|right|center)"` +
 	`| href="/plans/[0-]+/source\?path=a\.go&amp;from=1&amp;to=2#L1")+>|<i class=[a-z]+>|<ol start="\d+">` +
 	`|<a rel="noreferrer nofollow" href="(?i:https?):[^"<>]*">`)

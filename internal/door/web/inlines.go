@@ -136,7 +136,10 @@ func (d *drawing) codeOf(span ast.Node) string {
 
 var onOneLine = strings.NewReplacer("\r\n", " ", "\n", " ")
 
-// drawCodeSpan lets a path in a table break after each folder, since it would take the room of the other columns.
+// breakable lets a path break after each folder and, on a narrow screen, a name between its words.
+var breakable = strings.NewReplacer("/", "/<wbr>", "_", `_<wbr class="cramped">`, ".", `<wbr class="cramped">.`)
+
+// drawCodeSpan makes code in a table breakable, since it would take the room of the other columns.
 func (d *drawing) drawCodeSpan(w util.BufWriter, _ []byte, span ast.Node, entering bool) (ast.WalkStatus, error) {
 	if !entering {
 		return ast.WalkContinue, nil
@@ -146,7 +149,7 @@ func (d *drawing) drawCodeSpan(w util.BufWriter, _ []byte, span ast.Node, enteri
 		block = block.Parent()
 	}
 	if block.Kind() == gfm.KindTableCell {
-		code = strings.ReplaceAll(code, "/", "/<wbr>")
+		code = breakable.Replace(code)
 	}
 	_, err := fmt.Fprintf(w, "<code>%s</code>", code)
 	return ast.WalkSkipChildren, err

@@ -123,7 +123,7 @@ func uncheckedNote(p plan.Plan) string {
 	}
 	missing := "Whatever the plan has wrong or has left out is not listed below."
 	if p.HiddenErrors > 0 {
-		missing = fmt.Sprintf("An earlier check found errors in it (%d), which are not listed below.", p.HiddenErrors)
+		missing = fmt.Sprintf("It was checked earlier, and had errors then (%d), which are not listed below.", p.HiddenErrors)
 	}
 	return fmt.Sprintf("> **This plan could not be checked just now.** %s\n> %s Get the handoff again before you start.\n\n", cause, missing)
 }

@@ -51,6 +51,9 @@ document.addEventListener("loaded", ({ target }) => watchParts(/** @type {Elemen
 // A browser that reloads the answer to a form, or comes back to it, would send the form again or show an error of its own.
 if (document.body.dataset.reloadAt) history.replaceState(null, "", document.body.dataset.reloadAt);
 
+const currentTab = document.querySelector(".plan-bar [aria-current]"); // which a phone may have no room for
+if (currentTab instanceof HTMLElement) currentTab.parentElement?.scrollTo(currentTab.offsetLeft - innerWidth / 2, 0);
+
 async function countUnread() {
   const count = document.getElementById("unread"); // absent when signed out
   if (count && !document.hidden) count.innerHTML = await fetchPart("/inbox/unread").then(({ html }) => html, () => count.innerHTML);

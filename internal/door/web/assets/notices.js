@@ -16,7 +16,6 @@ export function tell(message, kind, within) {
   close.addEventListener("click", () => (notice.hidden = true));
   notice.replaceChildren(Object.assign(document.createElement("span"), { textContent: message }), close);
   Object.assign(notice, { className: kind === "refusal" ? "notice bad" : "notice", role: "alert" });
-  const below = within?.querySelector(":scope > .writer, :scope > #peek-body");
-  if (below) below.before(notice);
-  else (within ?? document.querySelector(".glance"))?.append(notice);
+  const home = within ?? document.querySelector(".glance");
+  home?.insertBefore(notice, home.querySelector(":scope > .writer, :scope > #peek-body"));
 }
