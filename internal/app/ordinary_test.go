@@ -105,7 +105,7 @@ func TestFetchSaysWhetherToTryAgain(t *testing.T) {
 	for i, c := range []struct {
 		status int
 		advice string
-	}{{502, "Try again"}, {403, "Repeating the call will not help"}} {
+	}{{502, "Try again"}, {403, "Trying again will not help"}} {
 		remove := s.GitHub.Inject(githubfake.Fault{Surface: githubfake.Git, Status: c.status})
 		name := fmt.Sprintf("acme/other%d", i)
 		s.user.AddRepo(name, shop)

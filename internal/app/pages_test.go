@@ -47,7 +47,7 @@ func TestEachPageShowsItsSubject(t *testing.T) {
 		"/search?q=Sells":                       {"README.md", " things."},
 		"/search?q=(&regex":                     {`role="status"`},
 		"/history":                              {s.plan.Repository.Commit[:7]},
-		"/reads":                                {"get_file_contents", "src/order.go"},
+		"/reads":                                {"Read <a", "src/order.go"},
 		"/revisions":                            {"from revision 1 to revision 2", "Old words"},
 		"/revisions?number=1":                   {"from nothing to revision 1", "Restore…"},
 		"/revisions?number=1&restore":           {"What restoring revision 1 would change", `value="restore"`},

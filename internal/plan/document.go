@@ -77,13 +77,17 @@ type DocumentInput struct {
 // StaleError refuses a write that was made against another revision than the plan's.
 type StaleError struct {
 	Base, Current int
-	// Advice says what to do instead.
+	// Advice says what to do instead. Without any, a program is told how to save again.
 	Advice string
 }
 
 func (e *StaleError) Error() string { return e.Unwrap().Error() }
 
 func (e *StaleError) Unwrap() error {
+	if e.Advice == "" {
+		return fault.New(fault.Conflict, "The plan is at revision %d, not %d.", e.Current, e.Base).
+			AdvisePrograms("Read it again, merge your change, and save with baseRevision %d.", e.Current)
+	}
 	return fault.New(fault.Conflict, "The plan is at revision %d, not %d. %s", e.Current, e.Base, e.Advice)
 }
 
@@ -128,8 +132,7 @@ func (s *Service) appendTo(ctx context.Context, tx *Tx, p *Plan, base *int, chan
 		}
 	}
 	if base != nil && *base != p.Revision {
-		advice := fmt.Sprintf("Read it again, merge your change, and save with baseRevision %d.", p.Revision)
-		return nil, &StaleError{Base: *base, Current: p.Revision, Advice: advice}
+		return nil, &StaleError{Base: *base, Current: p.Revision}
 	}
 	next, err := change(p.Document)
 	if err != nil {

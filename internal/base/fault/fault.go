@@ -57,6 +57,8 @@ type Error struct {
 	Field      string        // the input at fault, if there is one
 	RetryAfter time.Duration // with a limit
 	Cause      error         // for the log only
+	// ForPrograms is the end of Message that only a program can act on, as when it names an argument. Pages leave it out.
+	ForPrograms string
 }
 
 func (e *Error) Error() string {
@@ -67,6 +69,13 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) Unwrap() error { return e.Cause }
+
+// AdvisePrograms ends the message with a sentence that people are not shown.
+func (e *Error) AdvisePrograms(format string, args ...any) *Error {
+	e.ForPrograms = " " + fmt.Sprintf(format, args...)
+	e.Message += e.ForPrograms
+	return e
+}
 
 // New returns an error with a formatted message.
 func New(code Code, format string, args ...any) *Error {

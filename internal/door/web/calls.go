@@ -22,55 +22,86 @@ const (
 	writing
 )
 
-// wording is how a tool's call is put to a person. Its subject follows the verb; alone is said if there is none.
+// wording is how a tool's call is put to a person. Each phrase starts with one of the verbs. A subject follows the one, and the
+// other is said alone.
 type wording struct {
-	kind        callKind
-	verb, alone string
+	kind          callKind
+	before, alone string
 }
 
 var wordings = map[string]wording{
-	"get_file_contents":   {reading, "Read", "Listed the repository"},
-	"get_file_at":         {reading, "Read", "Listed the repository"},
-	"read_files":          {reading, "Read", "Read several files"},
-	"get_outline":         {reading, "Outlined", "Outlined a file"},
-	"get_working_file":    {reading, "Read the working copy of", "Listed the working tree"},
-	"search_code":         {searching, "Searched for", "Searched the code"},
-	"find_files":          {searching, "Looked for files about", "Looked for files"},
-	"find_symbol":         {searching, "Looked up", "Looked up a name"},
-	"find_references":     {searching, "Found the uses of", "Found a name's uses"},
-	"list_files":          {searching, "Listed", "Listed the files"},
-	"get_overview":        {looking, "Looked over the repository", ""},
-	"list_refs":           {looking, "Listed the branches and tags", ""},
-	"get_history":         {looking, "Read the history of", "Read the history"},
-	"get_diff":            {looking, "Read the changes to", "Read a commit's changes"},
-	"get_blame":           {looking, "Saw who last changed", "Saw who last changed some lines"},
-	"get_issue":           {looking, "Read issue", "Read an issue"},
-	"get_working_changes": {looking, "Listed the working tree's changes", ""},
-	"check_drift":         {looking, "Compared the plan with today's code", ""},
-	"check_change":        {looking, "Compared a change with the plan", ""},
-	"review_citations":    {looking, "Went through the citations", ""},
-	"list_comments":       {looking, "Read the comments", ""},
-	"get_steps":           {looking, "Read the steps", ""},
-	"update_plan":         {writing, "Wrote the plan", ""},
-	"edit_plan":           {writing, "Edited the plan", ""},
-	"add_comment":         {writing, "Left a comment", ""},
-	"update_step":         {writing, "Updated a step", ""},
+	"get_file_contents":   {reading, "read", "list the repository"},
+	"get_file_at":         {reading, "read", "list the repository"},
+	"read_files":          {reading, "read", "read several files"},
+	"get_outline":         {reading, "outline", "outline a file"},
+	"get_working_file":    {reading, "read the working copy of", "list the working tree"},
+	"search_code":         {searching, "search for", "search the code"},
+	"find_files":          {searching, "look for files about", "look for files"},
+	"find_symbol":         {searching, "look up", "look up a name"},
+	"find_references":     {searching, "look for the uses of", "look for a name's uses"},
+	"list_files":          {searching, "list", "list the files"},
+	"get_overview":        {looking, "look over", "look over the repository"},
+	"list_refs":           {looking, "", "list the branches and tags"},
+	"get_history":         {looking, "read the history of", "read the history"},
+	"get_diff":            {looking, "read the changes to", "read what changed"},
+	"get_blame":           {looking, "see who last changed", "see who last changed some lines"},
+	"get_issue":           {looking, "read issue", "read an issue"},
+	"get_working_changes": {looking, "", "list the working tree's changes"},
+	"check_drift":         {looking, "", "compare the plan with today's code"},
+	"check_change":        {looking, "", "compare a change with the plan"},
+	"review_citations":    {looking, "", "go through the citations"},
+	"list_comments":       {looking, "", "read the comments"},
+	"get_steps":           {looking, "", "read the steps"},
+	"update_plan":         {writing, "", "write the plan"},
+	"edit_plan":           {writing, "", "edit the plan"},
+	"add_comment":         {writing, "", "leave a comment"},
+	"update_step":         {writing, "", "update a step"},
 }
 
-// notRead takes the place of the verb of a read that was refused.
-const notRead = "Did not read"
-
+// wordingOf has words for a tool that a model made up too.
 func wordingOf(name string) wording {
-	return cmp.Or(wordings[name], wording{verb: "Asked for " + source.Printable(strings.ReplaceAll(name, "_", " "), 60)})
+	return cmp.Or(wordings[name], wording{alone: "use a tool that is not offered"})
+}
+
+// ending is how far a call has come.
+type ending int
+
+const (
+	ended ending = iota
+	underWay
+	failed
+)
+
+var verbs = map[string]struct{ past, ongoing string }{
+	"read": {"Read", "Reading"}, "list": {"Listed", "Listing"}, "outline": {"Outlined", "Outlining"}, "search": {"Searched", "Searching"},
+	"look": {"Looked", "Looking"}, "see": {"Saw", "Seeing"}, "compare": {"Compared", "Comparing"}, "go": {"Went", "Going"},
+	"write": {"Wrote", "Writing"}, "edit": {"Edited", "Editing"}, "leave": {"Left", "Leaving"}, "update": {"Updated", "Updating"},
+	"use": {"Tried to use", "Trying to use"},
+}
+
+// phrase is the start of the sentence on a call, or all of it. Only a call that worked is said to have done anything.
+func (w wording) phrase(how ending, hasSubject bool) string {
+	said := w.alone
+	if hasSubject && w.before != "" {
+		said = w.before
+	}
+	verb, _, _ := strings.Cut(said, " ")
+	switch how {
+	case failed:
+		return "Could not " + said
+	case underWay:
+		return verbs[verb].ongoing + said[len(verb):]
+	default:
+		return verbs[verb].past + said[len(verb):]
+	}
 }
 
 type describedCall struct {
 	kind     callKind
 	Verb     string
 	Subjects []callSubject
-	// Failure says why the call did nothing. IsPending says that it has not ended.
-	Failure   string
-	IsPending bool
+	// Failure says why the call did nothing.
+	Failure string
 }
 
 // callSubject is a file, or what was looked for. Failure says why it was not read, where the call's other files may have been.
@@ -91,22 +122,27 @@ func describe(call turn.ShownCall, id plan.ID) describedCall {
 	}
 	_ = json.Unmarshal([]byte(call.Arguments), &asked) // what is long or broken is not shown
 	said := wordingOf(call.Tool)
-	described := describedCall{kind: said.kind, Verb: said.verb, Failure: reasonInWords(source.Reason(call.Reason)), IsPending: call.Status == ""}
+	described := describedCall{kind: said.kind, Failure: causeInWords(source.Reason(call.Reason))}
 	if asked.Path != "" {
 		asked.Reads = []askedLines{asked.askedLines}
 	}
+	how := ended
+	if call.Status == "" {
+		how = underWay
+	} else if call.Reason != "" || len(call.Unread) > 0 && len(call.Unread) == len(asked.Reads) {
+		how = failed
+	}
 	sought := cmp.Or(asked.Query, asked.Name, asked.Glob)
 	switch {
-	case said.kind == writing:
-	case len(asked.Reads) > 0:
-		if said.kind == reading && (call.Reason != "" || len(call.Unread) == len(asked.Reads)) {
-			described.Verb = notRead
-		}
+	case said.before == "":
+	case len(asked.Reads) > 0 && (said.kind != searching || sought == ""):
 		for i, read := range asked.Reads {
 			subject := callSubject{Text: source.Printable(read.Path, 200), Detail: read.inWords()}
 			for _, unread := range call.Unread {
-				if unread.Index == i {
-					subject.Failure = "not read: " + reasonInWords(unread.Reason)
+				if unread.Index == i && how == failed {
+					subject.Failure = causeInWords(unread.Reason)
+				} else if unread.Index == i {
+					subject.Failure = "not read, since " + causeInWords(unread.Reason)
 				}
 			}
 			if asked.Ref != "" {
@@ -123,9 +159,11 @@ func describe(call turn.ShownCall, id plan.ID) describedCall {
 		}
 	case asked.Number > 0:
 		described.Subjects = []callSubject{{Text: fmt.Sprint("#", asked.Number)}}
-	default:
-		described.Verb = cmp.Or(said.alone, said.verb)
 	}
+	if len(described.Subjects) == 0 && said.kind == reading && how == failed { // it may have asked for anything
+		said.alone = "read what it asked for"
+	}
+	described.Verb = said.phrase(how, len(described.Subjects) > 0)
 	return described
 }
 

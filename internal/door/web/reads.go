@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"net/http"
 	"strconv"
 
@@ -19,8 +18,29 @@ type readsPage struct {
 type loggedCall struct {
 	plan.Read
 	Verb     string
-	IsSearch bool
+	isSearch bool
 	Reads    []callSubject
+}
+
+// logged starts a call from the first of its entries.
+func logged(read plan.Read) loggedCall {
+	said, how := wordingOf(read.Tool), ended
+	if read.Reason != "" {
+		how = failed
+	}
+	hasSubject := read.Query != "" || read.Path != "" && said.kind != searching
+	return loggedCall{Read: read, Verb: said.phrase(how, hasSubject), isSearch: said.kind == searching || read.Query != ""}
+}
+
+// Joint stands between what was looked for and the call's one path.
+func (c loggedCall) Joint() string {
+	switch {
+	case !c.isSearch:
+		return ""
+	case c.Reason != "":
+		return " in"
+	}
+	return ", and saw"
 }
 
 func showReads(v visit) error {
@@ -34,14 +54,7 @@ func showReads(v visit) error {
 	}
 	for _, read := range reads {
 		if last := len(page.Calls) - 1; last < 0 || page.Calls[last].Call != read.Call || !page.Calls[last].At.Equal(read.At) {
-			said := wordingOf(read.Tool)
-			if read.Query == "" && (said.kind == searching || read.Path == "") {
-				said.verb = cmp.Or(said.alone, said.verb)
-			}
-			if read.Reason != "" && said.kind == reading && read.Path != "" {
-				said.verb = notRead
-			}
-			page.Calls = append(page.Calls, loggedCall{Read: read, Verb: said.verb, IsSearch: said.kind == searching})
+			page.Calls = append(page.Calls, logged(read))
 		}
 		if call := &page.Calls[len(page.Calls)-1]; read.Path != "" {
 			call.Reads = append([]callSubject{v.subjectOf(read)}, call.Reads...)

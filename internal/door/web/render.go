@@ -36,7 +36,7 @@ var parsePages = sync.OnceValues(func() (map[string]*template.Template, error) {
 		pages[strings.TrimSuffix(path.Base(names[i]), ".html")], err = template.New("layout.html").Funcs(template.FuncMap{
 			"when": when, "ago": ago, "size": size, "counted": counted, "figure": figure[int], "figure64": figure[int64],
 			"icon": icon, "base": source.Base, "parent": source.Parent, "patch": patchLines, "moves": movesFrom,
-			"reason": reasonInWords, "scopes": scopesInWords, "link": sourceLink, "join": strings.Join,
+			"reason": reasonInWords, "cause": causeInWords, "scopes": scopesInWords, "link": sourceLink, "join": strings.Join,
 			"code":    func(sentence string) template.HTML { return template.HTML(withCode(sentence)) }, //nolint:gosec // it escapes
 			"words":   func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "-", " ") },
 			"initial": func(login string) string { return strings.ToUpper(string([]rune(login + "?")[:1])) },

@@ -37,7 +37,7 @@ func look[Result, Arguments any](v visit, name string, arguments Arguments, budg
 	if typed, ok := result.(Result); ok {
 		f.Result = &typed
 	} else if refused, ok := result.(tool.Refused); ok {
-		refused.Message = refusalInWords(refused.Refusal)
+		refused.Message = refusedInWords(refused)
 		f.Refusal = &refused
 		if refused.Reason == source.Preparing {
 			v.w.Header().Set("Refresh", "2")

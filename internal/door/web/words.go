@@ -14,6 +14,8 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/plan/tool"
+	"github.com/groundplan/groundplan/internal/repo/history"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -22,8 +24,6 @@ import (
 var (
 	quotedField     = regexp.MustCompile(`^"([\w.]+)"`)
 	assumptionField = regexp.MustCompile(`^assumptions\.(\d+)\.text$`)
-	// forMachines is a sentence, or the end of one, that names a tool or an argument.
-	forMachines = regexp.MustCompile(`[.;] [^.;]*\b(?:get_file_contents|search_code|baseRevision)\b[^.]*\.`)
 
 	fieldNames = map[string]string{
 		"body": "The text", "name": "The name", "message": "The message", "quote": "The quoted passage", "note": "The note",
@@ -31,12 +31,13 @@ var (
 	}
 	fieldMessages = map[string]string{
 		"cursor":    "This page of the list is no longer there. Go back to its first page.",
-		"state":     "Signing in took too long, or began in another browser. Start again.",
+		"state":     "That sign-in is over: it was used, has expired, or began in another browser. Start again.",
 		"scopes":    "Tick at least one thing that the key may do.",
 		"expiresAt": "Choose when the key expires.",
 		"step":      "That step is no longer in the plan.",
 		"parentId":  "That thread has been deleted.",
 		"startLine": "The file does not have that line.",
+		"returnTo":  "The link leads to an address that this service may not send you to.",
 		"pull":      "Give a pull request's number or address, or a branch.",
 	}
 )
@@ -51,14 +52,14 @@ func inWords(failure *fault.Error) string {
 	case failure.Code == fault.Internal:
 		return "Something went wrong on our side. Try again shortly, and tell the operator if it goes on."
 	}
-	return reworded(failure.Field, failure.Message)
+	return reworded(failure.Field, strings.TrimSuffix(failure.Message, failure.ForPrograms))
 }
 
 func reworded(field, text string) string {
 	if own, has := fieldMessages[field]; has {
 		return own
 	}
-	return quotedField.ReplaceAllStringFunc(forMachines.ReplaceAllString(text, "."), func(quoted string) string {
+	return quotedField.ReplaceAllStringFunc(text, func(quoted string) string {
 		name := strings.Trim(quoted, `"`)
 		if index := assumptionField.FindStringSubmatch(name); index != nil {
 			number, _ := strconv.Atoi(index[1])
@@ -71,9 +72,24 @@ func reworded(field, text string) string {
 	})
 }
 
+// waysAround are a page's own, for the obstacles that a person can get past there.
+var waysAround = map[source.Obstacle]string{
+	source.BrokenPattern: " To search for the text as it is, untick Regex.",
+	source.NoSnapshot:    " You can still browse its files.",
+}
+
+// refusedInWords starts from a result's plain message, and so has none of the advice that a model is given.
+func refusedInWords(refused tool.Refused) string {
+	refused.Message = refused.Plain
+	return refusalInWords(refused.Refusal)
+}
+
 func refusalInWords(refusal source.Refusal) string {
 	switch refusal.Reason {
 	case source.NotFound:
+		if refusal.Path == "" { // it is a revision that is not there
+			break
+		}
 		if len(refusal.Suggestions) > 0 {
 			return "The commit has no such path. Did you mean one of these?"
 		}
@@ -91,19 +107,38 @@ func refusalInWords(refusal source.Refusal) string {
 	case source.NotConnected:
 		return "Connect GitHub to see the code."
 	}
-	return reworded(refusal.Field, strings.NewReplacer("Nothing was read. ", "", "leave regex off", "untick Regex",
-		" Use context to see the lines around.", "", " Put what is to be left out in exclude.", "").Replace(refusal.Message))
+	return reworded(refusal.Field, refusal.Message) + waysAround[refusal.Obstacle]
 }
 
 var reasons = map[source.Reason]string{
 	source.NotFound: "not there", source.InvalidArguments: "asked wrongly", source.SecretPath: "secret", source.Failed: "no answer",
 	source.Preparing: "not ready yet", source.Unsupported: "no parser", source.LFSPointer: "in Git LFS", source.IsSymlink: "link",
 	source.RepositoryUnavailable: "no access", source.AccessDenied: "no access", source.StoreUnavailable: "no answer",
-	source.Reason(fault.Conflict): "not saved",
 }
 
+// reasonInWords is a label of a word or two.
 func reasonInWords(reason source.Reason) string {
 	return cmp.Or(reasons[reason], strings.ReplaceAll(string(reason), "-", " "))
+}
+
+var causes = map[source.Reason]string{
+	source.NotFound: "it is not there", source.InvalidArguments: "the request was not valid",
+	source.NotConnected: "GitHub is not connected", source.AccessDenied: "GitHub refused access",
+	source.RepositoryUnavailable: "GitHub no longer shows the repository", source.RateLimited: "a limit was reached",
+	source.Failed: "there was no answer", source.StoreUnavailable: "there was no answer",
+	source.Binary: "it is not text", source.TooLarge: "it is too large", source.LFSPointer: "it is kept in Git LFS",
+	source.IsSymlink: "it is a symbolic link", source.IsSubmodule: "it is a submodule",
+	source.SecretPath: "files with such a name hold credentials", history.OnlyRedacted: "only credentials changed, and those are hidden",
+	source.Preparing: "the commit was still being prepared", source.Unsupported: "there is no parser for such a file",
+	tool.Conflict: "the plan had changed meanwhile", source.Reason(fault.Forbidden): "that is not allowed",
+}
+
+// causeInWords is the clause that follows what could not be done. It is "" for no reason.
+func causeInWords(reason source.Reason) string {
+	if reason == "" {
+		return ""
+	}
+	return cmp.Or(causes[reason], "it did not work")
 }
 
 var scopeWords = map[account.Scope]string{

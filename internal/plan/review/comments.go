@@ -73,7 +73,7 @@ func (s *Service) AddComment(ctx context.Context, h *plan.Handle, input CommentI
 	if input.Parent == nil {
 		thread, err = threadOn(ctx, h, input.Quote, input.Before)
 	} else if strings.TrimSpace(input.Quote) != "" {
-		err = fault.Invalid("quote", `A reply is on its thread's passage. Give "quote" or "parentId", not both.`)
+		err = fault.Invalid("quote", "A reply is on its thread's passage.").AdvisePrograms(`Give "quote" or "parentId", not both.`)
 	}
 	if err != nil {
 		return Comment{}, err

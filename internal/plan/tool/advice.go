@@ -15,7 +15,18 @@ var waysAround = map[source.Obstacle]string{
 	source.BrokenPattern:     "To search for the text as it is, leave regex off.",
 	source.PatternSpansLines: "Use context to see the lines around.",
 	source.NegatedGlob:       "Put what is to be left out in exclude.",
+	source.FolderOutlined:    "get_file_contents lists them.",
+	source.NotParsed:         "Read it, or use search_code.",
+	source.NothingToRank:     "For symbols, use search_code.",
 }
+
+// miscalled is an error in a call's arguments, with the sentences that say which call would work.
+type miscalled struct {
+	error
+	advice string
+}
+
+func (m miscalled) Unwrap() error { return m.error }
 
 // advised is a refusal's message, with the way around its obstacle.
 func advised(refusal *source.Refusal) string {

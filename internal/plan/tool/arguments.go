@@ -46,7 +46,7 @@ func decodeArguments[Fields any](c *call, schema *openapi3.Schema, raw []byte) (
 // withAdvice adds the call that would work to an error in the arguments.
 func (c *call) withAdvice(schema *openapi3.Schema, raw []byte, err error) error {
 	if failure, isFault := errors.AsType[*fault.Error](err); isFault {
-		return fault.Invalid(failure.Field, "%s%s", failure.Message, c.adviseCall(schema, raw))
+		return miscalled{fault.Invalid(failure.Field, "%s", failure.Message), c.adviseCall(schema, raw)}
 	}
 	return err
 }
@@ -148,5 +148,5 @@ func (c *call) advisePath(schema *openapi3.Schema, raw []byte, err error) error 
 	if cleaned, _ := cleanPath(asked.Path); cleaned == strings.Trim(asked.Path, "/") {
 		return err
 	}
-	return source.BadArgument("path", "%s%s", advised(refusal), c.adviseCall(schema, raw))
+	return miscalled{refusal, c.adviseCall(schema, raw)}
 }

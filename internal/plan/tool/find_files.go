@@ -39,7 +39,7 @@ var findFiles = define(Tool{
 		return nil, err
 	}
 	if !rank.HasWords(arguments.Query) {
-		return nil, source.BadArgument("query", "The query has no word to rank by. For symbols, use search_code.")
+		return nil, source.BadArgument("query", "The query has no word to rank by.").Because(source.NothingToRank)
 	}
 	return inSnapshot(ctx, c, func(ctx context.Context, in *snapshot.Snapshot) (Result, error) {
 		index, err := c.Snapshots.Ranking(ctx, in)

@@ -43,7 +43,7 @@ var getOutline = define(Tool{
 	case err != nil:
 		return nil, err
 	case item.IsDir():
-		return nil, source.BadArgument("path", "That is a folder. Give one of its files, which get_file_contents lists.").At(path)
+		return nil, source.BadArgument("path", "That is a folder. Give one of its files.").Because(source.FolderOutlined).At(path)
 	case arguments.Cursor != "" && at.Blob != item.Blob:
 		return nil, cursor.Invalid()
 	}
@@ -89,7 +89,7 @@ func (c *call) outline(ctx context.Context, path string, item source.Item) (Outl
 		return Outline{}, err
 	}
 	if reason := parsed[0].Skipped; reason != "" {
-		return Outline{}, source.Refuse(reason, "%s It may well have definitions: read it, or use search_code.", symbol.Explain(reason)).At(path)
+		return Outline{}, source.Refuse(reason, "%s It may well have definitions.", symbol.Explain(reason)).Because(source.NotParsed).At(path)
 	}
 	return Outline{
 		Origin: c.origin("outline"), Path: path, Blob: item.Blob, TotalLines: source.CountLines(text.Shown),

@@ -199,11 +199,14 @@ func (r *Registry) refusal(ctx context.Context, name string, err error) Result {
 		refusal = source.Refuse(source.StoreUnavailable, "%s", failure.Message)
 	case failure.Code == fault.Internal:
 		refusal = source.Refuse(source.Failed,
-			"The tool failed or ran out of time. This says nothing about what the repository holds. Try again shortly.")
+			"This failed or ran out of time. This says nothing about what the repository holds. Try again shortly.")
 	default:
 		refusal = source.Refuse(source.Reason(failure.Code), "%s", failure.Message)
 	}
 	result := refused(name, refusal)
+	if mistake, ok := errors.AsType[miscalled](err); ok {
+		result.Message += mistake.advice
+	}
 	if stale, ok := errors.AsType[*plan.StaleError](err); ok {
 		result.Revision = &stale.Current
 	}

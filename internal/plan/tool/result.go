@@ -47,6 +47,8 @@ type Refused struct {
 	Status string `json:"status"`
 	source.Refusal
 	Revision *int `json:"revision,omitempty"` // the current one, with Conflict
+	// Plain is the refusal's own message. Message adds what only a model can act on, such as which tool to call instead.
+	Plain string `json:"-"`
 }
 
 // refused is the named tool's result for a call that did nothing.
@@ -59,7 +61,7 @@ func refused(name string, refusal *source.Refusal) Refused {
 }
 
 func notRead(refusal *source.Refusal) Refused {
-	result := Refused{Status: statusNotRead, Refusal: *refusal}
+	result := Refused{Status: statusNotRead, Refusal: *refusal, Plain: refusal.Message}
 	result.Message = "Nothing was read. " + advised(refusal)
 	return result
 }

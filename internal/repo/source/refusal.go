@@ -61,6 +61,9 @@ const (
 	BrokenPattern
 	PatternSpansLines
 	NegatedGlob
+	FolderOutlined
+	NotParsed
+	NothingToRank
 )
 
 // Refusal is a read that did not happen. It is made of our own words only, never GitHub's.
@@ -240,7 +243,7 @@ func Outage(cause string) *Refusal {
 // Unsearchable says that a commit cannot be prepared for searching until someone does what fix says.
 // The cause must not quote GitHub.
 func Unsearchable(cause, fix string) *Refusal {
-	refusal := Refuse(Failed, "The commit cannot be prepared for searching: %s. Repeating the call will not help. %s", cause, fix)
+	refusal := Refuse(Failed, "The commit cannot be prepared for searching: %s. Trying again will not help. %s", cause, fix)
 	refusal.Cause, refusal.Obstacle = cause, NoSnapshot
 	return refusal
 }
