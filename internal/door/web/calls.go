@@ -63,13 +63,13 @@ func wordingOf(name string) wording {
 	return cmp.Or(wordings[name], wording{alone: "use a tool that is not offered"})
 }
 
-// ending is how far a call has come.
-type ending int
+// callEnding is how far a call has come.
+type callEnding int
 
 const (
-	ended ending = iota
-	underWay
-	failed
+	callEnded callEnding = iota
+	callUnderWay
+	callFailed
 )
 
 var verbs = map[string]struct{ past, ongoing string }{
@@ -80,16 +80,16 @@ var verbs = map[string]struct{ past, ongoing string }{
 }
 
 // phrase is the start of the sentence on a call, or all of it. Only a call that worked is said to have done anything.
-func (w wording) phrase(how ending, hasSubject bool) string {
+func (w wording) phrase(how callEnding, hasSubject bool) string {
 	said := w.alone
 	if hasSubject && w.before != "" {
 		said = w.before
 	}
 	verb, _, _ := strings.Cut(said, " ")
 	switch how {
-	case failed:
+	case callFailed:
 		return "Could not " + said
-	case underWay:
+	case callUnderWay:
 		return verbs[verb].ongoing + said[len(verb):]
 	default:
 		return verbs[verb].past + said[len(verb):]
@@ -126,11 +126,11 @@ func describe(call turn.ShownCall, id plan.ID) describedCall {
 	if asked.Path != "" {
 		asked.Reads = []askedLines{asked.askedLines}
 	}
-	how := ended
+	how := callEnded
 	if call.Status == "" {
-		how = underWay
+		how = callUnderWay
 	} else if call.Reason != "" || len(call.Unread) > 0 && len(call.Unread) == len(asked.Reads) {
-		how = failed
+		how = callFailed
 	}
 	sought := cmp.Or(asked.Query, asked.Name, asked.Glob)
 	switch {
@@ -139,7 +139,7 @@ func describe(call turn.ShownCall, id plan.ID) describedCall {
 		for i, read := range asked.Reads {
 			subject := callSubject{Text: source.Printable(read.Path, 200), Detail: read.inWords()}
 			for _, unread := range call.Unread {
-				if unread.Index == i && how == failed {
+				if unread.Index == i && how == callFailed {
 					subject.Failure = causeInWords(unread.Reason)
 				} else if unread.Index == i {
 					subject.Failure = "not read, since " + causeInWords(unread.Reason)
@@ -160,7 +160,7 @@ func describe(call turn.ShownCall, id plan.ID) describedCall {
 	case asked.Number > 0:
 		described.Subjects = []callSubject{{Text: fmt.Sprint("#", asked.Number)}}
 	}
-	if len(described.Subjects) == 0 && said.kind == reading && how == failed { // it may have asked for anything
+	if len(described.Subjects) == 0 && said.kind == reading && how == callFailed { // it may have asked for anything
 		said.alone = "read what it asked for"
 	}
 	described.Verb = said.phrase(how, len(described.Subjects) > 0)

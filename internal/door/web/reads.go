@@ -24,9 +24,9 @@ type loggedCall struct {
 
 // logged starts a call from the first of its entries.
 func logged(read plan.Read) loggedCall {
-	said, how := wordingOf(read.Tool), ended
+	said, how := wordingOf(read.Tool), callEnded
 	if read.Reason != "" {
-		how = failed
+		how = callFailed
 	}
 	hasSubject := read.Query != "" || read.Path != "" && said.kind != searching
 	return loggedCall{Read: read, Verb: said.phrase(how, hasSubject), isSearch: said.kind == searching || read.Query != ""}

@@ -114,7 +114,7 @@ func TestEachToolHasWordsHoweverItEnds(t *testing.T) {
 	for _, each := range tool.All() {
 		said, exists := wordings[each.Name]
 		testkit.Equal(t, each.Name+" has words", exists, true)
-		for _, how := range []ending{ended, underWay, failed} {
+		for _, how := range []callEnding{callEnded, callUnderWay, callFailed} {
 			for _, hasSubject := range []bool{false, true} {
 				if phrase := said.phrase(how, hasSubject); phrase == "" || !unicode.IsUpper(rune(phrase[0])) {
 					t.Errorf("%s is put as %q: its verb is not known", each.Name, phrase)
