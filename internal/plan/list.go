@@ -42,6 +42,8 @@ type Filter struct {
 	// Repository is OWNER/NAME or an address.
 	Repository string
 	Status     Status
+	// WithoutArchived leaves archived plans out. SearchesRepository lets the repository's name hold a word of Search too.
+	WithoutArchived, SearchesRepository bool
 }
 
 // IsNarrowed reports whether the filter chooses anything but all of the caller's own plans.
@@ -59,6 +61,10 @@ type Query struct {
 	Repository string // OWNER/NAME, in lower case
 	Status     Status
 	Only       []ID
+	// These two are as in a Filter.
+	WithoutArchived, SearchesRepository bool
+	// Following chooses the successors of some plans.
+	Following []ID
 	// AskedOnly chooses the plans that await the guest's review.
 	AskedOnly bool
 	// OpenOn is a repository's id. It chooses the open plans on that, which have no successor.
@@ -73,7 +79,10 @@ func (f Filter) query() (Query, error) {
 	if err := CheckText("q", f.Search, maxSearchChars); err != nil {
 		return Query{}, err
 	}
-	query := Query{Words: strings.Fields(f.Search), Status: f.Status, AskedOnly: f.View == ToReview}
+	query := Query{
+		Words: strings.Fields(f.Search), Status: f.Status, AskedOnly: f.View == ToReview,
+		WithoutArchived: f.WithoutArchived, SearchesRepository: f.SearchesRepository,
+	}
 	switch {
 	case len(query.Words) > maxSearchWords:
 		return query, fault.Invalid("q", "A search has at most %d words.", maxSearchWords)
@@ -104,14 +113,15 @@ type listCursor struct {
 // A plan that changes during a walk through the pages moves to the front, which the walk has passed. So
 // the walk ends with those plans, in the order of their ids: one may come twice, but none is missed.
 func (s *Service) List(ctx context.Context, caller account.Caller, filter Filter, after string) ([]Summary, string, error) {
-	if err := caller.Require(account.ReadPlans); err != nil {
-		return nil, "", err
-	}
-	at, err := cursor.Decode[listCursor](after)
+	l, err := s.lister(ctx, caller, filter)
 	if err != nil {
 		return nil, "", err
 	}
-	find, err := s.finder(ctx, caller, filter)
+	return l.page(ctx, after)
+}
+
+func (l lister) page(ctx context.Context, after string) ([]Summary, string, error) {
+	at, err := cursor.Decode[listCursor](after)
 	if err != nil {
 		return nil, "", err
 	}
@@ -119,11 +129,11 @@ func (s *Service) List(ctx context.Context, caller account.Caller, filter Filter
 	var lastChanged ID
 	if !at.Began.IsZero() && at.At.After(at.Began) { // the walk has reached the plans that changed
 		lastChanged = at.ID
-	} else if plans, err = find(at.Position, time.Time{}, PageSize+1); err != nil {
+	} else if plans, err = l.find(ctx, at.Position, time.Time{}, PageSize+1); err != nil {
 		return nil, "", err
 	}
 	if len(plans) <= PageSize && !at.Began.IsZero() {
-		changed, err := find(Position{}, at.Began, maxChanged)
+		changed, err := l.find(ctx, Position{}, at.Began, maxChanged)
 		if err != nil {
 			return nil, "", err
 		}
@@ -139,37 +149,47 @@ func (s *Service) List(ctx context.Context, caller account.Caller, filter Filter
 
 func compareIDs(a, b ID) int { return bytes.Compare(a[:], b[:]) }
 
-// finder returns the function that loads a stretch of a list. For other people's plans, GitHub has been asked by then.
-func (s *Service) finder(
-	ctx context.Context, caller account.Caller, filter Filter,
-) (func(before Position, after time.Time, limit int) ([]Summary, error), error) {
-	query, err := filter.query()
-	if err != nil {
-		return nil, err
+// lister loads the stretches of one list, during one call.
+type lister struct {
+	store  Store
+	caller account.Caller
+	query  Query
+	hasOwn bool
+	// guest is nil for a list of the caller's own plans.
+	guest *guest
+	reach Reachable
+}
+
+// lister checks a filter and, for other people's plans, asks GitHub.
+func (s *Service) lister(ctx context.Context, caller account.Caller, filter Filter) (l lister, err error) {
+	if err := caller.Require(account.ReadPlans); err != nil {
+		return l, err
 	}
-	var g *guest
-	var reach Reachable
-	hasOwn := filter.View != SharedWithMe && filter.View != ToReview
-	if !hasOwn || filter.View == AllPlans {
-		if g, err = s.guestOf(ctx, caller); err == nil && g.GitHubID != 0 {
-			reach, err = g.reachable(ctx)
-		}
+	l = lister{store: s.Store, caller: caller, hasOwn: filter.View != SharedWithMe && filter.View != ToReview}
+	if l.query, err = filter.query(); err != nil || l.hasOwn && filter.View != AllPlans {
+		return l, err
 	}
-	return func(before Position, after time.Time, limit int) (plans []Summary, err error) {
-		query.Only, query.Before, query.After, query.Limit = caller.Plans, before, after, limit
-		if hasOwn {
-			plans, err = s.Store.ListPlans(ctx, caller.Account, query)
-		}
-		if err != nil || len(reach.Readable) == 0 {
-			return plans, err
-		}
-		shared, err := s.Store.ListSharedPlans(ctx, g.Member, reach, query)
-		for _, p := range g.withRoles(shared) {
-			plans = append(plans, p.Summary)
-		}
-		slices.SortFunc(plans, func(a, b Summary) int { return cmp.Or(b.UpdatedAt.Compare(a.UpdatedAt), compareIDs(b.ID, a.ID)) })
-		return plans[:min(len(plans), limit)], err
-	}, err
+	if l.guest, err = s.guestOf(ctx, caller); err == nil && l.guest.GitHubID != 0 {
+		l.reach, err = l.guest.reachable(ctx)
+	}
+	return l, err
+}
+
+func (l lister) find(ctx context.Context, before Position, after time.Time, limit int) (plans []Summary, err error) {
+	query := l.query
+	query.Only, query.Before, query.After, query.Limit = l.caller.Plans, before, after, limit
+	if l.hasOwn {
+		plans, err = l.store.ListPlans(ctx, l.caller.Account, query)
+	}
+	if err != nil || len(l.reach.Readable) == 0 {
+		return plans, err
+	}
+	shared, err := l.store.ListSharedPlans(ctx, l.guest.Member, l.reach, query)
+	for _, p := range l.guest.withRoles(shared) {
+		plans = append(plans, p.Summary)
+	}
+	slices.SortFunc(plans, func(a, b Summary) int { return cmp.Or(b.UpdatedAt.Compare(a.UpdatedAt), compareIDs(b.ID, a.ID)) })
+	return plans[:min(len(plans), limit)], err
 }
 
 // CursorAfter returns the cursor that goes on after shown: one or more plans from the start of the page

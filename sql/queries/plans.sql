@@ -35,7 +35,10 @@ WHERE p.account_id = @account_id
   AND (@repository::text = '' OR lower(p.repository_owner || '/' || p.repository_name) = @repository::text)
   AND (@open_on::bigint = 0 OR p.repository_id = @open_on::bigint AND p.status NOT IN ('done', 'archived')
       AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id AND NOT s.is_port))
-  AND (@patterns::text[] IS NULL OR p.name || ' ' || coalesce(
+  AND NOT (@without_archived::boolean AND p.status = 'archived')
+  AND (@following::uuid[] IS NULL OR p.predecessor_id = ANY (@following::uuid[]) AND NOT p.is_port)
+  AND (@patterns::text[] IS NULL OR p.name || ' '
+      || CASE WHEN @searches_repository::boolean THEN p.repository_owner || '/' || p.repository_name || ' ' ELSE '' END || coalesce(
       (SELECT r.body FROM revisions r WHERE r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision), ''
   ) ILIKE ALL (@patterns::text[]))
 ORDER BY p.updated_at DESC, p.id DESC

@@ -63,7 +63,8 @@ func (s *Service) BeginConnect(ctx context.Context, browser Browser, token strin
 	if err != nil {
 		return "", err
 	}
-	return s.depart(ctx, browser, ticket, []string{repositoryScope})
+	page, err := s.depart(ctx, browser, ticket, []string{repositoryScope})
+	return page, ticket.broken(err)
 }
 
 func (s *Service) finishConnect(ctx context.Context, browser Browser, ticket Ticket, authorization Authorization) (Arrival, error) {

@@ -118,13 +118,18 @@ func verifier(browser Browser, state string) string {
 // Callback is what GitHub sends the browser back with.
 type Callback struct{ State, Code, Error string }
 
-// Finish ends a trip that this browser began.
+// Finish ends a trip that this browser began. If it fails, RestartOf says where to try again.
 func (s *Service) Finish(ctx context.Context, browser Browser, callback Callback) (Arrival, error) {
 	ticket, err := s.take(ctx, stateTicket, secret.HashOf(browser.Secret), callback.State,
 		fault.Invalid("state", "The state is missing, used, expired, or from another browser. Start again from the beginning."))
 	if err != nil {
 		return Arrival{}, err
 	}
+	arrival, err := s.finish(ctx, browser, ticket, callback)
+	return arrival, ticket.broken(err)
+}
+
+func (s *Service) finish(ctx context.Context, browser Browser, ticket Ticket, callback Callback) (Arrival, error) {
 	authorization, err := s.authorization(ctx, browser, callback)
 	switch {
 	case ticket.Account != nil && err != nil:
@@ -178,6 +183,12 @@ func (s *Service) FollowLink(ctx context.Context, token string) (Arrival, error)
 	}
 	session, err := s.Accounts.StartSession(ctx, *ticket.Account)
 	return Arrival{Location: ticket.ReturnTo, Session: session}, err
+}
+
+// MayReturnTo reports whether a trip may end at an address.
+func (s *Service) MayReturnTo(address string) bool {
+	_, err := s.checkReturn(address)
+	return err == nil
 }
 
 // checkReturn accepts a path of this site, or an address on an allowed origin.

@@ -99,6 +99,7 @@ func (db *DB) ListPlans(ctx context.Context, owner account.ID, q plan.Query) ([]
 	rows, err := db.as(owner).PlanList(ctx, query.PlanListParams{
 		AccountID: owner, BeforeTime: before.At, BeforeID: before.ID, ChangedAfter: q.After, PageSize: q.Limit,
 		OnlyIds: q.Only, Status: string(q.Status), Repository: q.Repository, Patterns: patternsOf(q.Words), OpenOn: q.OpenOn,
+		WithoutArchived: q.WithoutArchived, SearchesRepository: q.SearchesRepository, Following: q.Following,
 	})
 	return mapSlice(rows, func(row query.PlanListRow) plan.Summary { return ownSummary(row.Plan, 0, row.Login) }), db.translate("plan", err)
 }

@@ -29,6 +29,7 @@ func (db *DB) ListSharedPlans(ctx context.Context, guest account.Member, reach p
 		GithubUser: guest.GitHubID, GuestAccount: guest.Account, Readable: reach.Readable, AsWriter: reach.AsWriter, AsReader: reach.AsReader,
 		BeforeTime: before.At, BeforeID: before.ID, ChangedAfter: q.After, PageSize: q.Limit,
 		OnlyIds: q.Only, Status: string(q.Status), Repository: q.Repository, Patterns: patternsOf(q.Words), OpenOn: q.OpenOn, AskedOnly: q.AskedOnly,
+		WithoutArchived: q.WithoutArchived, SearchesRepository: q.SearchesRepository, Following: q.Following,
 	})
 	return mapSlice(rows, func(row query.SharedPlanListRow) plan.SharedPlan {
 		return plan.SharedPlan{Summary: toSummary(row.Plan), Named: plan.Role(row.NamedRole)}

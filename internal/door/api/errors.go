@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/account/signin"
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -36,7 +37,7 @@ func (s *server) answerError(err error, c echo.Context) {
 	}
 	if r := c.Request(); strings.Contains(r.Header.Get(echo.HeaderAccept), echo.MIMETextHTML) && !strings.HasPrefix(r.URL.Path, "/api/") {
 		_, isNoRoute := errors.AsType[*echo.HTTPError](err)
-		s.ShowError(c.Response(), r, status, failure, isNoRoute)
+		s.ShowError(c.Response(), r, status, failure, isNoRoute, signin.RestartOf(err))
 		return
 	}
 	c.Response().Status = status

@@ -50,7 +50,7 @@ type Services struct {
 	// OtherDoors are served beside the API, by path, with its request ids and log.
 	OtherDoors map[string]http.Handler
 	// ShowError explains a failure to a browser that opened an address outside the API.
-	ShowError func(w http.ResponseWriter, r *http.Request, status int, failure *fault.Error, isNoRoute bool)
+	ShowError func(w http.ResponseWriter, r *http.Request, status int, failure *fault.Error, isNoRoute bool, restart string)
 
 	AllowedOrigins []string
 	// Ready reports why the service should get no traffic.

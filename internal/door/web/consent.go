@@ -77,9 +77,9 @@ func (v visit) choices(search string) (choices, error) {
 
 // openablePlans lists one's own and shared plans, or only one's own while GitHub is down.
 func (v visit) openablePlans(caller account.Caller, search, cursor string) ([]plan.Summary, string, error) {
-	plans, next, err := v.Plans.List(v.r.Context(), caller, plan.Filter{View: plan.AllPlans, Search: search}, cursor)
+	plans, next, err := v.Plans.List(v.r.Context(), caller, plan.Filter{View: plan.AllPlans, Search: search, SearchesRepository: true}, cursor)
 	if source.FromGitHub(err) {
-		return v.Plans.List(v.r.Context(), caller, plan.Filter{Search: search}, cursor)
+		return v.Plans.List(v.r.Context(), caller, plan.Filter{Search: search, SearchesRepository: true}, cursor)
 	}
 	return plans, next, err
 }

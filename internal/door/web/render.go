@@ -7,7 +7,6 @@ import (
 	"html/template"
 	"io/fs"
 	"net/http"
-	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -37,6 +36,7 @@ var parsePages = sync.OnceValues(func() (map[string]*template.Template, error) {
 			"when": when, "ago": ago, "size": size, "counted": counted, "figure": figure[int], "figure64": figure[int64],
 			"icon": icon, "base": source.Base, "parent": source.Parent, "patch": patchLines, "moves": movesFrom,
 			"reason": reasonInWords, "cause": causeInWords, "scopes": scopesInWords, "link": sourceLink, "join": strings.Join,
+			"isOfConnection": isOfConnection, "mayPass": mayPass,
 			"code":    func(sentence string) template.HTML { return template.HTML(withCode(sentence)) }, //nolint:gosec // it escapes
 			"words":   func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "-", " ") },
 			"initial": func(login string) string { return strings.ToUpper(string([]rune(login + "?")[:1])) },
@@ -106,15 +106,18 @@ type problemPage struct {
 	Unsaved        string // the document that a refused form held
 	// CanRetry says that loading the page again may work.
 	CanRetry bool
+	// Restart is where to try again instead, if the page's own address is used up.
+	Restart string
 }
 
 // ShowError answers with a page that explains a failure outside the pages. isNoRoute says that nothing is at the address.
-func (s *Site) ShowError(w http.ResponseWriter, r *http.Request, status int, failure *fault.Error, isNoRoute bool) {
+// restart, if set, is where what failed begins again.
+func (s *Site) ShowError(w http.ResponseWriter, r *http.Request, status int, failure *fault.Error, isNoRoute bool, restart string) {
 	message := inWords(failure)
 	if isNoRoute {
 		message = "There is no page at this address. Check the link, or go on from your plans."
 	}
-	visit{Site: s, w: w, r: r}.showError(status, message)
+	visit{Site: s, w: w, r: r, restart: restart}.showError(status, message)
 }
 
 func (v visit) showError(status int, message string) {
@@ -122,7 +125,7 @@ func (v visit) showError(status int, message string) {
 	if !v.caller.InBrowser && status != http.StatusTooManyRequests && status < http.StatusInternalServerError {
 		v.caller, _ = v.Gate.Session(v.r) // only to name the account
 	}
-	page := problemPage{Title: "That did not work", Message: message, Unsaved: v.unsavedText()}
+	page := problemPage{Title: "That did not work", Message: message, Unsaved: v.unsavedText(), Restart: v.restart}
 	page.CanRetry = v.r.Method == http.MethodGet && (status == http.StatusTooManyRequests || status >= http.StatusInternalServerError)
 	if status == http.StatusNotFound {
 		page.Title = "Not found"
@@ -146,7 +149,7 @@ func askToSignIn(v visit) error {
 		page.Onward = "/plans/" + parseID(id).String() // the form's own address is no page
 	}
 	if v.SignIn.Enabled {
-		page.GitHub = signin.StartPath + "?returnTo=" + url.QueryEscape(page.Onward)
+		page.GitHub = signin.StartAddress(page.Onward)
 	}
 	if v.deletedAccountAlready() {
 		return v.goTo("/")

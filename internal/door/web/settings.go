@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/groundplan/groundplan/internal/account"
@@ -24,12 +25,45 @@ type settingsPage struct {
 	DailyTokens     int64
 	MCP             string
 	NewKey, Problem string
-	// Action is that of the form that Problem is about.
-	Action   string
+	// section has the form that was sent.
+	section  string
 	Webhooks []webhook.Webhook
 	Events   []plan.EventType
 	// NewSecret is that of a webhook that was just made.
 	NewSecret string
+}
+
+// sectionOf gives the id of the section that has each form. Those of the first section have none.
+var sectionOf = map[string]string{
+	"create-key": "keys", "revoke-key": "keys", "revoke-grant": "clients",
+	"create-webhook": "webhooks", "delete-webhook": "webhooks", "delete-account": "data",
+}
+
+// ProblemIn returns the problem, if it is of a form in that section.
+func (page settingsPage) ProblemIn(section string) string {
+	if section != page.section {
+		return ""
+	}
+	return page.Problem
+}
+
+// keyChoice is a value that a field of a new key's form offers.
+type keyChoice struct {
+	Value, Label string
+	IsDefault    bool
+}
+
+// Lifetimes are in days.
+func (settingsPage) Lifetimes() []keyChoice {
+	return []keyChoice{{"30", "In 30 days", true}, {"365", "In a year", false}, {"0", "Never", false}}
+}
+
+// Scopes are all that a key can have.
+func (settingsPage) Scopes() (choices []keyChoice) {
+	for _, scope := range []account.Scope{account.ReadPlans, account.WritePlans, account.SharePlans, account.Manage} {
+		choices = append(choices, keyChoice{string(scope), capital(scopeWords[scope]), scope == account.ReadPlans})
+	}
+	return choices
 }
 
 type keyView struct {
@@ -89,7 +123,7 @@ func showSettings(v visit, page settingsPage) error {
 	page.Usage, failures[3] = v.Turns.Usage(ctx, v.caller)
 	page.Webhooks, failures[4] = v.Webhooks.List(ctx, v.caller)
 	page.Storage, failures[5] = v.Plans.Storage(ctx, v.caller)
-	page.Events, page.Action = webhook.Events(), v.text("do")
+	page.Events, page.section = webhook.Events(), sectionOf[v.text("do")]
 	if err := errors.Join(failures[:]...); err != nil {
 		return err
 	}
@@ -98,10 +132,9 @@ func showSettings(v visit, page settingsPage) error {
 }
 
 func changeSettings(v visit) (err error) {
-	ctx, onward := v.r.Context(), "/settings"
-	connected := "/"
-	if v.text("plan") != "" { // they came by a link to it
-		connected = "/plans/" + parseID(v.text("plan")).String()
+	ctx, onward, connected := v.r.Context(), "/settings", v.onceConnected()
+	if section := sectionOf[v.text("do")]; section != "" {
+		onward += "#" + section
 	}
 	switch v.text("do") {
 	case "connect":
@@ -132,6 +165,18 @@ func changeSettings(v visit) (err error) {
 		return showSettings(v, settingsPage{Problem: problem})
 	}
 	return v.goTo("%s", onward)
+}
+
+// onceConnected is where connecting GitHub leads: for someone who came by a link to a plan, to all that the link said.
+func (v visit) onceConnected() string {
+	if v.text("plan") == "" {
+		return "/"
+	}
+	address, within := "/plans/"+parseID(v.text("plan")).String(), v.text("within")
+	if strings.IndexAny(within, "/?#") == 0 && v.SignIn.MayReturnTo(address+within) {
+		return address + within
+	}
+	return address
 }
 
 func createKey(v visit) error {

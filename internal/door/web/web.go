@@ -69,6 +69,8 @@ type visit struct {
 	outage int          // the status of the page, if it shows an outage
 	// isRefused says that the page gives back a form that was sent.
 	isRefused bool
+	// restart is where a trip to GitHub that has failed begins again.
+	restart string
 }
 
 // Routes returns the handlers, by path, with :name for a parameter.

@@ -141,6 +141,16 @@ func causeInWords(reason source.Reason) string {
 	return cmp.Or(causes[reason], "it did not work")
 }
 
+// isOfConnection reports whether a refusal may be mended in the settings.
+func isOfConnection(reason source.Reason) bool {
+	return reason == source.NotConnected || reason == source.AccessDenied || reason == source.RepositoryUnavailable
+}
+
+// mayPass reports whether asking again may help.
+func mayPass(reason source.Reason) bool {
+	return reason == source.Failed || reason == source.RateLimited || reason == source.StoreUnavailable
+}
+
 var scopeWords = map[account.Scope]string{
 	account.ReadPlans: "read plans", account.WritePlans: "write plans", account.SharePlans: "share plans", account.Manage: "manage the account",
 }
@@ -152,6 +162,9 @@ func scopesInWords(scopes []account.Scope) string {
 	}
 	return "Can " + strings.Join(words, ", ")
 }
+
+// capital starts one of our own phrases with a capital letter.
+func capital(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }
 
 func figure[Number int | int64](n Number) string {
 	return message.NewPrinter(language.English).Sprint(n)

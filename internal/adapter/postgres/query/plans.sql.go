@@ -230,24 +230,30 @@ WHERE p.account_id = $1
   AND ($7::text = '' OR lower(p.repository_owner || '/' || p.repository_name) = $7::text)
   AND ($8::bigint = 0 OR p.repository_id = $8::bigint AND p.status NOT IN ('done', 'archived')
       AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id AND NOT s.is_port))
-  AND ($9::text[] IS NULL OR p.name || ' ' || coalesce(
+  AND NOT ($9::boolean AND p.status = 'archived')
+  AND ($10::uuid[] IS NULL OR p.predecessor_id = ANY ($10::uuid[]) AND NOT p.is_port)
+  AND ($11::text[] IS NULL OR p.name || ' '
+      || CASE WHEN $12::boolean THEN p.repository_owner || '/' || p.repository_name || ' ' ELSE '' END || coalesce(
       (SELECT r.body FROM revisions r WHERE r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision), ''
-  ) ILIKE ALL ($9::text[]))
+  ) ILIKE ALL ($11::text[]))
 ORDER BY p.updated_at DESC, p.id DESC
-LIMIT $10::integer
+LIMIT $13::integer
 `
 
 type PlanListParams struct {
-	AccountID    uuid.UUID
-	BeforeTime   time.Time
-	BeforeID     uuid.UUID
-	ChangedAfter time.Time
-	OnlyIds      []uuid.UUID
-	Status       string
-	Repository   string
-	OpenOn       int64
-	Patterns     []string
-	PageSize     int
+	AccountID          uuid.UUID
+	BeforeTime         time.Time
+	BeforeID           uuid.UUID
+	ChangedAfter       time.Time
+	OnlyIds            []uuid.UUID
+	Status             string
+	Repository         string
+	OpenOn             int64
+	WithoutArchived    bool
+	Following          []uuid.UUID
+	Patterns           []string
+	SearchesRepository bool
+	PageSize           int
 }
 
 type PlanListRow struct {
@@ -265,7 +271,10 @@ func (q *Queries) PlanList(ctx context.Context, arg PlanListParams) ([]PlanListR
 		arg.Status,
 		arg.Repository,
 		arg.OpenOn,
+		arg.WithoutArchived,
+		arg.Following,
 		arg.Patterns,
+		arg.SearchesRepository,
 		arg.PageSize,
 	)
 	if err != nil {

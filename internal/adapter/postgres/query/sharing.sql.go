@@ -223,11 +223,11 @@ func (q *Queries) PersonAnswered(ctx context.Context, accountID uuid.UUID, planI
 
 const sharedPlanList = `-- name: SharedPlanList :many
 WITH reached AS (
-    SELECT n.plan_id AS id FROM people n WHERE n.github_user = $1 AND n.repository_id = ANY ($13::bigint[])
+    SELECT n.plan_id AS id FROM people n WHERE n.github_user = $1 AND n.repository_id = ANY ($16::bigint[])
     UNION
-    SELECT a.id FROM plans a WHERE a.audience = 'writers' AND a.repository_id = ANY ($14::bigint[])
+    SELECT a.id FROM plans a WHERE a.audience = 'writers' AND a.repository_id = ANY ($17::bigint[])
     UNION
-    SELECT a.id FROM plans a WHERE a.audience = 'readers' AND a.repository_id = ANY ($15::bigint[])
+    SELECT a.id FROM plans a WHERE a.audience = 'readers' AND a.repository_id = ANY ($18::bigint[])
 )
 SELECT p.account_id, p.id, p.name, p.repository_id, p.repository_owner, p.repository_name, p.branch, p.commit_id, p.revision, p.request_key, p.request_digest, p.created_at, p.updated_at, p.predecessor_id, p.last_event, p.shared, p.audience, p.audience_role, p.shared_publicly, p.owner_user, p.owner_login, p.content_revision, p.status, p.approval, p.approved_revision, p.archived, p.steps_total, p.steps_closed, p.steps_begun, p.fresh_head, p.fresh_at, p.fresh_revision, p.fresh_moved, p.fresh_edited, p.fresh_deleted, p.stale_told, p.stored_bytes, p.shared_internally, p.fresh_own, p.base_branch, p.base_pull, p.base_ahead, p.base_ended, p.base_went_to, p.is_port, coalesce(named.role, '')::text AS named_role
 FROM plans p
@@ -240,29 +240,35 @@ WHERE p.shared AND p.id = ANY (ARRAY(SELECT id FROM reached)) AND p.account_id <
   AND ($9::text = '' OR lower(p.repository_owner || '/' || p.repository_name) = $9::text)
   AND ($10::bigint = 0 OR p.repository_id = $10::bigint AND p.status NOT IN ('done', 'archived')
       AND NOT EXISTS (SELECT FROM plans s WHERE s.account_id = p.account_id AND s.predecessor_id = p.id AND NOT s.is_port))
-  AND ($11::text[] IS NULL OR p.name || ' ' || coalesce(
+  AND NOT ($11::boolean AND p.status = 'archived')
+  AND ($12::uuid[] IS NULL OR p.predecessor_id = ANY ($12::uuid[]) AND NOT p.is_port)
+  AND ($13::text[] IS NULL OR p.name || ' '
+      || CASE WHEN $14::boolean THEN p.repository_owner || '/' || p.repository_name || ' ' ELSE '' END || coalesce(
       (SELECT r.body FROM revisions r WHERE r.account_id = p.account_id AND r.plan_id = p.id AND r.number = p.revision), ''
-  ) ILIKE ALL ($11::text[]))
+  ) ILIKE ALL ($13::text[]))
 ORDER BY p.updated_at DESC, p.id DESC
-LIMIT $12::integer
+LIMIT $15::integer
 `
 
 type SharedPlanListParams struct {
-	GithubUser   int64
-	GuestAccount uuid.UUID
-	AskedOnly    bool
-	BeforeTime   time.Time
-	BeforeID     uuid.UUID
-	ChangedAfter time.Time
-	OnlyIds      []uuid.UUID
-	Status       string
-	Repository   string
-	OpenOn       int64
-	Patterns     []string
-	PageSize     int
-	Readable     []int64
-	AsWriter     []int64
-	AsReader     []int64
+	GithubUser         int64
+	GuestAccount       uuid.UUID
+	AskedOnly          bool
+	BeforeTime         time.Time
+	BeforeID           uuid.UUID
+	ChangedAfter       time.Time
+	OnlyIds            []uuid.UUID
+	Status             string
+	Repository         string
+	OpenOn             int64
+	WithoutArchived    bool
+	Following          []uuid.UUID
+	Patterns           []string
+	SearchesRepository bool
+	PageSize           int
+	Readable           []int64
+	AsWriter           []int64
+	AsReader           []int64
 }
 
 type SharedPlanListRow struct {
@@ -282,7 +288,10 @@ func (q *Queries) SharedPlanList(ctx context.Context, arg SharedPlanListParams) 
 		arg.Status,
 		arg.Repository,
 		arg.OpenOn,
+		arg.WithoutArchived,
+		arg.Following,
 		arg.Patterns,
+		arg.SearchesRepository,
 		arg.PageSize,
 		arg.Readable,
 		arg.AsWriter,

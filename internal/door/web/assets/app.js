@@ -1,4 +1,4 @@
-// What every page has: buttons that copy, menus, and parts that load once they are in view.
+// What every page has: buttons that copy, menus, parts that load once they are in view, and the outcome of a form.
 import { load } from "./requests.js";
 
 // A button with data-copy copies the element of that id.
@@ -47,6 +47,32 @@ function watchParts(within) {
 }
 watchParts(document);
 document.addEventListener("loaded", ({ target }) => watchParts(/** @type {Element} */ (target)));
+
+// A link to "" loads the page again. A browser would follow it without the address's fragment.
+document.addEventListener("click", (event) => {
+  if (!(event.target instanceof Element) || !event.target.closest('a[href=""]')) return;
+  event.preventDefault();
+  location.reload();
+});
+
+// A form that connects GitHub from a plan's address says where in the plan to go on. Only the browser knows the fragment.
+document.addEventListener("submit", ({ target }) => {
+  const field = target instanceof HTMLFormElement && target.elements.namedItem("within");
+  const within = /^\/plans\/[^/]+(.*)/.exec(location.pathname)?.[1];
+  if (field instanceof HTMLInputElement && within !== undefined) field.value = within + location.search + location.hash;
+});
+
+// What a form led to is brought into view, once the browser has done its own scrolling. A field that asks for the focus keeps it.
+addEventListener("pageshow", ({ persisted }) => {
+  const outcome = document.querySelector("[data-outcome]");
+  if (persisted || !(outcome instanceof HTMLElement)) return;
+  requestAnimationFrame(() => {
+    const field = outcome.querySelector("input");
+    if (field || !document.activeElement?.hasAttribute("autofocus")) (field ?? outcome).focus({ preventScroll: true });
+    field?.select();
+    outcome.scrollIntoView({ block: "center" });
+  });
+});
 
 // Reloading the page that shows a new key must not show it again.
 if (document.getElementById("new-key")) history.replaceState(null, "", location.href);
