@@ -32,6 +32,11 @@ type driftPage struct {
 	Successors []plan.ID
 }
 
+// IsUpToDate reports whether the plan's base goes on, and is still at its commit. The page must have a result.
+func (page driftPage) IsUpToDate() bool {
+	return page.Result.Head == page.Result.Commit && page.Result.Ended == nil
+}
+
 type changeTotal struct {
 	Change drift.Change
 	Count  int
