@@ -54,7 +54,7 @@ func TestEachPageShowsItsSubject(t *testing.T) {
 		"/revisions?number=1&read":              {"<p>Old words</p>"},
 		"/excerpt?path=src/order.go&from=3&to=4&bare": {`<ol start="3">`, "Total"},
 		"/tree?open=src/order.go":                     {"README.md", "order.go"},
-		"/files?q=ORDER":                              {"?path=src%2forder.go"},
+		"/files?q=ORDER":                              {"?path=src%2Forder.go"},
 		"/outline?path=src/order.go":                  {"#L3-L5"},
 		"/freshness":                                  {"1 citation changed"},
 		"/drift":                                      {"has moved to", s.repo.Head()[:7], "src/order.go"},

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"fmt"
 	"html/template"
 	"net/http"
 	"path"
@@ -71,8 +72,37 @@ func (v visit) sourcePage() sourcePage {
 	return page
 }
 
-// Size is that of the file.
-func (page sourcePage) Size() string { return size(int64(page.Result.Size)) }
+// Facts says how much of the file is shown, and what was done to it.
+func (page sourcePage) Facts() string {
+	file := page.Result
+	facts := []string{counted(file.TotalLines, "line", "lines"), size(int64(file.Size))}
+	if file.TotalLines == 0 {
+		facts[0] = "An empty file"
+	} else if file.Truncated || file.StartLine > 1 {
+		facts[0] = "Lines " + figure(file.StartLine) + "–" + figure(file.EndLine) + " of " + figure(file.TotalLines)
+	}
+	if file.Encoding != "" {
+		facts = append(facts, "decoded from "+string(file.Encoding))
+	}
+	if file.Redactions > 0 {
+		facts = append(facts, counted(file.Redactions, "credential", "credentials")+" hidden")
+	}
+	return strings.Join(facts, " · ")
+}
+
+// MissingLine says that the file ends before a marked line, in the same words as the page's script. It is "" if it does not.
+func (page sourcePage) MissingLine() string {
+	total, missing := page.Result.TotalLines, page.Marked.End
+	if missing <= total {
+		return ""
+	} else if page.Marked.Start > total {
+		missing = page.Marked.Start
+	}
+	return fmt.Sprintf("The file has no line %d. It ends at line %d.", missing, total)
+}
+
+// SkipsTheStart reports whether the file has more than a byte order mark before what is shown.
+func (page sourcePage) SkipsTheStart() bool { return page.Result.StartByte > len("\uFEFF") }
 
 // read loads the file or folder. It begins at the first of the lines in starts from which the marked ones are reached.
 func (page *sourcePage) read(v visit, selection source.Selection, chars int, starts ...int) (err error) {
@@ -109,6 +139,9 @@ func (page *sourcePage) colour(v visit, text string, firstLine int) error {
 }
 
 func showSource(v visit) error {
+	if v.r.Form.Has("go") { // nothing was offered for what was typed, as when searching is off
+		return v.goTo("%s", sourceLink(v.plan.ID, readPlace(v.text("go")).Target))
+	}
 	page := v.sourcePage()
 	starts := []int{0, max(0, page.Marked.Start-50), max(0, page.Marked.Start)}
 	if err := page.read(v, source.Selection{Cursor: v.text("cursor")}, viewerChars, starts...); err != nil {

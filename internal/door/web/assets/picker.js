@@ -205,10 +205,27 @@ if (!customElements.get("groundplan-picker")) customElements.define("groundplan-
     this.dispatchEvent(new CustomEvent("repository-picked", { detail: repository, bubbles: true, composed: true }));
   }
 
+  /**
+   * Returns the repositories that have all the typed words. First come those that are named as the last word is, then those whose
+   * names start with it, the shortest first, and then those that have it in their names. Otherwise they stay in the service's order.
+   * @param {string} typed
+   */
+  #matching(typed) {
+    const words = typed.split(/\s+/), last = typed.split(/[\s/]+/).at(-1) ?? "";
+    /** @type {Repository[][]} */
+    const [exact, starting, having, others] = [[], [], [], []];
+    for (const [whole, repository] of this.#all) {
+      if (!words.every((word) => whole.includes(word))) continue;
+      const at = last ? repository.name.toLowerCase().indexOf(last) : -1;
+      if (whole === typed) exact.push(repository);
+      else if (at === 0) starting.push(repository);
+      else (at > 0 ? having : others).push(repository);
+    }
+    return [...exact, ...starting.sort((a, b) => a.name.length - b.name.length), ...having, ...others];
+  }
+
   #draw() {
-    const { name: typed, otherHost } = this.#sought, words = typed.split(/\s+/), exact = this.#all.get(typed);
-    const matches = exact ? [exact] : [];
-    for (const [name, repository] of this.#all) if (name !== typed && words.every((word) => name.includes(word))) matches.push(repository);
+    const { name: typed, otherHost } = this.#sought, matches = this.#matching(typed);
     this.#shown = otherHost || this.#isDismissed ? [] : matches.slice(0, Picker.#rowsShown);
     this.#part("ul").replaceChildren(...this.#shown.map((repository, i) => {
       const row = Object.assign(document.createElement("li"), { id: `r${i}`, role: "option", ariaSelected: String(i === this.#active) });

@@ -6,34 +6,52 @@ const path = find("main", HTMLElement).dataset.path ?? "";
 
 /** @param {HTMLElement} lines */
 function chooseLines(lines) {
-  const field = find("#go-to-line input", HTMLInputElement);
+  const field = find("#go-to-line input", HTMLInputElement), missing = find("#missing-line", HTMLElement);
+  const selection = find("#selection", HTMLElement), total = Number(lines.dataset.total);
   let anchor = 0;
 
+  function unmark() {
+    for (const line of lines.querySelectorAll(".marked")) line.classList.remove("marked");
+    selection.hidden = true;
+    missing.textContent = "";
+  }
+
   /**
+   * Marks those of some lines that the file has, and puts them in the address. It says so if the file lacks any.
    * @param {number} one
    * @param {number} other
    * @param {boolean} scrolls
    */
   function choose(one, other, scrolls) {
-    const total = Number(lines.dataset.total), from = Math.max(1, Math.min(one, other, total)), to = Math.min(Math.max(one, other, 1), total);
+    const from = Math.min(one, other), last = Math.max(one, other), to = Math.min(last, total), exists = from >= 1 && from <= total;
     const address = new URL(location.href);
-    address.search = String(new URLSearchParams({ path, from: String(from), to: String(to) }));
-    address.hash = from === to ? `L${from}` : `L${from}-L${to}`;
+    unmark();
+    if (!exists || last > total) missing.textContent = `The file has no line ${exists ? last : from}. It ends at line ${total}.`;
+    address.search = String(new URLSearchParams({ path, from: String(from), to: String(last) }));
+    address.hash = from === last ? `L${from}` : `L${from}-L${last}`;
+    if (!exists) return history.replaceState(null, "", address);
     const first = document.getElementById(`L${from}`);
-    if (!first) return new URL(location.href).search === address.search || location.replace(address); // it is in another part of the file
-    for (const line of lines.querySelectorAll(".marked")) line.classList.remove("marked");
+    if (!first) return location.search === address.search || location.replace(address); // it is in another part of the file
     for (let number = from; number <= to; number++) document.getElementById(`L${number}`)?.classList.add("marked");
     history.replaceState(null, "", address);
     find("#citation", HTMLElement).textContent = `\`${path}:${from}${to > from ? `-${to}` : ""}\``;
     find("#line-link", HTMLElement).textContent = address.href;
-    find("#selection", HTMLElement).hidden = false;
+    selection.hidden = false;
     if (scrolls) first.scrollIntoView();
   }
 
   /** @param {string} text */
   function chooseWritten(text) {
-    const [from, to = from] = (text.match(/\d+/g) ?? []).map(Number);
-    if (from) choose((anchor = from), to, true);
+    const [from, to = from] = (text.replace(/C\d+/g, "").match(/\d{1,9}/g) ?? []).map(Number);
+    if (from !== undefined) choose((anchor = from), to, true);
+  }
+
+  /** Marks what the address names. A citation's link has its lines in the query, and only the first in the fragment. */
+  function followAddress() {
+    const query = new URLSearchParams(location.search), from = query.get("from"), hasLines = /^#L\d/.test(location.hash);
+    if (from && (!hasLines || location.hash === `#L${from}`)) chooseWritten(`${from} ${query.get("to") ?? ""}`);
+    else if (hasLines) chooseWritten(location.hash);
+    else unmark();
   }
 
   lines.addEventListener("mousedown", (event) => {
@@ -48,15 +66,13 @@ function chooseLines(lines) {
   find("#go-to-line", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
     chooseWritten(field.value);
-    find("#copy-citation", HTMLElement).focus({ preventScroll: true });
+    if (selection.hidden) field.select();
+    else find("#copy-citation", HTMLElement).focus({ preventScroll: true });
   });
   onKey("l", () => field.select());
-  addEventListener("hashchange", () => /^#L\d/.test(location.hash) && chooseWritten(location.hash));
-
-  const marked = [...lines.querySelectorAll(".marked")], query = new URLSearchParams(location.search);
-  if (query.has("from") && /^(#L\d+)?$/.test(location.hash)) {
-    if (marked.length > 0) chooseWritten(`${query.get("from")} ${Math.max(Number(query.get("to")), Number(query.get("from")))}`);
-  } else if (/^#L\d/.test(location.hash)) chooseWritten(location.hash);
+  // Unlike hashchange, this also comes when Back changes the query too.
+  addEventListener("popstate", followAddress);
+  followAddress();
 }
 
 const lines = document.querySelector("#lines:has(li)"), plain = document.querySelector("#plain");
