@@ -32,7 +32,7 @@ func TestBrowserFollowsAPlanThrough(t *testing.T) {
 	pull := s.repo.AddPull(s.repo.MustPush("work", githubfake.Text("src/refund.go", "package order\n"), githubfake.Text("stray.txt", "x")), "main")
 	s.push(githubfake.Text("README.md", "# Shop\n\nA colleague describes it otherwise.\n"))
 	b.shows("main has moved on")
-	act(b, chromedp.Navigate(fmt.Sprint(link, "/handoff?against=%23", pull)))
+	act(b, chromedp.Navigate(fmt.Sprint(link, "/change?against=%23", pull)))
 	b.shows("is marked done, but none of its files changed")
 	b.use("[name=against]", "e.scrollIntoView()")
 	b.audit("coverage")

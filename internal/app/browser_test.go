@@ -97,7 +97,8 @@ func TestBrowserFromSignInToHandoff(t *testing.T) {
 	client := s.Client("").Register(nil)
 	for name, page := range map[string]string{
 		"drift": path + "/drift", "search": path + "/search?q=o", "folder": path + "/source", "history": path + "/history", "reads": path + "/reads",
-		"revisions": path + "/revisions?number=2", "handoff": path + "/handoff?against=main", "settings": "/settings", "consent": client.AuthorizePath(), "reference": "/reference",
+		"revisions": path + "/revisions?number=2", "handoff": path + "/handoff",
+		"change": path + "/change?against=main", "settings": "/settings", "consent": client.AuthorizePath(), "reference": "/reference",
 	} {
 		act(b, chromedp.Navigate(s.URL+page))
 		testkit.Lacks(t, b.text(), "That did not work")
@@ -151,8 +152,8 @@ func TestBrowserExplainsWhatWasNotDone(t *testing.T) {
 		"/nowhere":                              "There is no page at this address",
 		signin.LinkPath + "?ticket=used":        "That did not work",
 		path + "/source?path=README.md&from=99": "has no line 99",
-		path + "/handoff?against=https://gitlab.example/acme/shop/pull/1":  "is on gitlab.example",
-		path + "/handoff?against=" + s.GitHub.URL() + "/acme/other/pull/1": "is not in acme/shop",
+		path + "/change?against=https://gitlab.example/acme/shop/pull/1":  "is on gitlab.example",
+		path + "/change?against=" + s.GitHub.URL() + "/acme/other/pull/1": "is not in acme/shop",
 	} {
 		act(b, chromedp.Navigate(s.URL+page))
 		b.shows(explanation)

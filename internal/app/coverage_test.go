@@ -72,7 +72,7 @@ func TestCoverageSaysWhatItCompared(t *testing.T) {
 	testkit.Equal(t, "of an open branch", fmt.Sprint(got.Warning, got.Unplanned), "[]")
 
 	namesake := s.repo.MustPush(fmt.Sprint(pull), githubfake.Text("else.txt", "Else\n"))
-	page := "/plans/" + s.plan.ID.String() + "/handoff?against="
+	page := "/plans/" + s.plan.ID.String() + "/change?against="
 	testkit.Contains(t, s.page(page+fmt.Sprint(pull)), namesake[:7], "else.txt")
 	testkit.Contains(t, s.page(page+fmt.Sprint("%23", pull)), work[:7], "Pull request #")
 

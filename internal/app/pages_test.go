@@ -59,8 +59,8 @@ func TestEachPageShowsItsSubject(t *testing.T) {
 		"/freshness":                                  {"1 citation changed"},
 		"/drift":                                      {"has moved to", s.repo.Head()[:7], "src/order.go"},
 		"/handoff":                                    {"/src/order.go#L3-L5", "Not verified"},
-		"/handoff?against=main":                       {"unplanned.txt"},
-		"/handoff?against=https://a.example/b/c":      {"is on a.example"},
+		"/change?against=main":                        {"unplanned.txt"},
+		"/change?against=https://a.example/b/c":       {"is on a.example"},
 	} {
 		testkit.Contains(t, s.page(s.path+page), shown...)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-const pullBytes = 400 // as cached, without its description
+const pullBytes = 700 // as cached, with a long title and without its description
 
 // Pull implements history.GitHub, with one conditional request.
 func (c *Client) Pull(ctx context.Context, access source.Access, number int) (history.PullRequest, error) {
@@ -62,7 +62,7 @@ func toPull(repository source.Repository, pull *gh.PullRequest) (history.PullReq
 	head, base := pull.GetHead(), pull.GetBase()
 	found := history.PullRequest{
 		Number: pull.GetNumber(), Head: source.ObjectID(head.GetSHA()), Base: source.ObjectID(base.GetSHA()), BaseBranch: base.GetRef(),
-		IsOpen: pull.GetState() == "open", MergedAt: pull.GetMergedAt().Time,
+		IsOpen: pull.GetState() == "open", MergedAt: pull.GetMergedAt().Time, Title: pull.GetTitle(),
 	}
 	if head.GetRepo().GetID() == repository.ID {
 		found.Branch = head.GetRef()

@@ -62,6 +62,8 @@ type examination struct {
 	diffs, moved []*diff
 	byOld, byNew map[string]*diff
 	results      []result // by change
+	// meant has the files that each planned path stands for: one, or those of a folder or a pattern.
+	meant map[string][]*diff
 
 	filesRead, bytesRead, linesRead int
 	hasReadAll                      bool

@@ -24,6 +24,7 @@ const maxPatterns = 100
 // findFiles looks for each path's change where the plan says that it is.
 func (e *examination) findFiles(ctx context.Context) {
 	meant := map[string][]*diff{}
+	e.meant = meant
 	for _, c := range e.Changes {
 		if d := e.diffAt(c.Path); d != nil {
 			d.isClaimed, meant[c.Path] = true, []*diff{d}

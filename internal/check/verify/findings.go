@@ -12,18 +12,23 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// findingsOfChanges says what is wrong with each change, once for all the steps that have it.
-func (j *judge) findingsOfChanges() (findings []Finding) {
-	isSaid := map[string]bool{}
+// complaints has a finding for each change. It has no kind if nothing is wrong.
+func (j *judge) complaints() []Finding {
+	complaints := make([]Finding, len(j.Changes))
 	for i, c := range j.Changes {
 		kind, message := j.complaint(i)
-		if kind == "" || isSaid[string(kind)+message] {
-			continue
+		complaints[i] = Finding{Kind: kind, Path: c.Path, Symbol: c.Symbol, Step: j.stepOf(c).ID, Line: c.Line, Text: c.Text, Message: message}
+	}
+	return complaints
+}
+
+// findingsOfChanges says what is wrong with each change, once for all the steps that have it.
+func findingsOfChanges(complaints []Finding) (findings []Finding) {
+	isSaid := map[string]bool{}
+	for _, finding := range complaints {
+		if said := string(finding.Kind) + finding.Message; finding.Kind != "" && !isSaid[said] {
+			isSaid[said], findings = true, append(findings, finding)
 		}
-		isSaid[string(kind)+message] = true
-		findings = append(findings, Finding{
-			Kind: kind, Path: c.Path, Symbol: c.Symbol, Step: j.stepOf(c).ID, Line: c.Line, Text: c.Text, Message: message,
-		})
 	}
 	return findings
 }

@@ -40,8 +40,10 @@ func (j *judge) report(places []Place) Report {
 			r.Definitions = append(r.Definitions, DefinitionReport{c.Kind, c.Symbol, c.Path, j.states[i]})
 		}
 	}
+	complaints := j.complaints()
+	r.Outcomes = j.outcomes(complaints)
 	r.Findings = append(r.Findings, slices.Concat(
-		j.findingsOfChanges(), j.findingOfNoCode(), j.listPlaces(&r, places), j.findingsOfSteps(r.Steps), j.findingOfDropped(),
+		findingsOfChanges(complaints), j.findingOfNoCode(), j.listPlaces(&r, places), j.findingsOfSteps(r.Steps), j.findingOfDropped(),
 		j.listUnplanned(&r),
 	)...)
 	urgency := []citation.Severity{citation.Error, citation.Warning, citation.Note}

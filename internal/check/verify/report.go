@@ -28,6 +28,8 @@ type Report struct {
 	// Findings say in a sentence each what needs attention, the errors first.
 	Findings []Finding `json:"findings"`
 
+	// Outcomes has each planned change, for a page that sets it beside the diff.
+	Outcomes []Outcome `json:"-"`
 	// Seen has the lines of the work, by the id of each step that it covers. By them the work is known again once it is merged.
 	Seen map[string][]Print `json:"-"`
 }

@@ -11,6 +11,7 @@ var icons = map[string]template.HTML{
 	"branch":   "M4.5 2v12M11.5 3v2c0 3-7 2-7 6",
 	"up":       "M4 10l4-4 4 4",
 	"down":     "M4 6l4 4 4-4",
+	"dash":     "M4.5 8h7",
 	"close":    "M4 4l8 8M12 4l-8 8",
 	"more":     "M3 8h.5M7.75 8h.5M12.5 8h.5",
 	"external": "M6.5 3.5h-3v9h9v-3M9 2.5h4.5v4.5M13.5 2.5l-6 6",

@@ -123,6 +123,7 @@ func (s *Site) Routes() map[string]http.Handler {
 		"GET /plans/{id}/reads":         s.private(showReads),
 		"GET /plans/{id}/revisions":     s.private(showRevisions),
 		"GET /plans/{id}/drift":         s.private(showDrift),
+		"GET /plans/{id}/change":        s.private(showChange),
 		"GET /plans/{id}/handoff":       s.private(showHandoff),
 	} {
 		mux.Handle(pattern, handler)

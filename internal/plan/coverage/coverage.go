@@ -34,6 +34,9 @@ type Coverage struct {
 	Revision int    `json:"revision"`
 	Approval string `json:"approval"`
 	verify.Report
+	// Work is what was compared, and Own has those of its files that are the plan itself.
+	Work history.Work    `json:"-"`
+	Own  map[string]bool `json:"-"`
 }
 
 // Coverage compares a plan with a pull request or a ref. steps lists what that answers for. If it is "", a pull request's
@@ -85,7 +88,7 @@ func (s *Service) compare(
 	} else if request.Past, err = s.Checks.WorkSince(ctx, access, work.Base, promised); err != nil {
 		return Coverage{}, err
 	}
-	result := Coverage{Base: work.Base, Head: work.Head}
+	result := Coverage{Base: work.Base, Head: work.Head, Work: work, Own: promised.Own}
 	result.Compared, result.Warning = describeWork(work, p.Branch)
 	result.Report, err = s.Checks.Verifier(access).Verify(ctx, request)
 	return result, err

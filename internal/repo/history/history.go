@@ -66,6 +66,8 @@ type GitHub interface {
 	// MergeBase returns the newest commit that both reach.
 	MergeBase(ctx context.Context, access source.Access, a, b source.ObjectID) (source.ObjectID, error)
 	Pull(ctx context.Context, access source.Access, number int) (PullRequest, error)
+	// OpenPulls returns the latest that are open.
+	OpenPulls(ctx context.Context, access source.Access) ([]PullRequest, error)
 	RefPage(ctx context.Context, access source.Access, kind RefKind, page int) (refs []Ref, more bool, err error)
 	// LogPage and the rest are of the access's commit.
 	LogPage(ctx context.Context, access source.Access, path string, size, page int) (commits []Commit, more bool, err error)

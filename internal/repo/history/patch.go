@@ -3,6 +3,7 @@ package history
 import (
 	"bytes"
 	"context"
+	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/linediff"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
@@ -22,6 +23,29 @@ type patchSide struct {
 	id         source.ObjectID
 	kind       source.EntryType
 	executable bool
+}
+
+// MaxPatches is how many files Patches describes at once.
+const MaxPatches = 100
+
+// Patches returns the whole FileDiff, with its counts, of the first of some changes: up to MaxPatches, and as many as one page of a
+// diff would fetch the blobs of.
+func (s *Service) Patches(ctx context.Context, access source.Access, changes []gitdata.Change) ([]FileDiff, error) {
+	page := onePage(changes, MaxPatches)
+	patchOf, err := s.patcher(ctx, s.Data.View(access), access, page)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]FileDiff, len(page))
+	for i, change := range page {
+		file, err := patchOf(change)
+		if err != nil {
+			return nil, err
+		}
+		files[i] = file.counted()
+		files[i].Patch, files[i].Redactions = file.Patch, strings.Count(file.Patch, source.Marker)
+	}
+	return files, nil
 }
 
 // patcher returns the whole FileDiff of a change.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -44,8 +45,8 @@ type PullRequest struct {
 	BaseBranch         string
 	IsOpen             bool
 	MergedAt           time.Time
-	// Description is left out of lists.
-	Description string
+	// Description is left out of lists. From GitHub, neither it nor the title is redacted.
+	Title, Description string
 }
 
 // IsMerged reports whether it was.
@@ -53,6 +54,16 @@ func (p PullRequest) IsMerged() bool { return !p.MergedAt.IsZero() }
 
 // Label names where it comes from.
 func (p PullRequest) Label() string { return cmp.Or(p.Branch, p.ForkBranch, fmt.Sprint("#", p.Number)) }
+
+// OpenPulls returns the repository's latest open pull requests, with titles that are fit to show.
+func (s *Service) OpenPulls(ctx context.Context, access source.Access) ([]PullRequest, error) {
+	pulls, err := s.GitHub.OpenPulls(ctx, access)
+	pulls = slices.Clone(pulls) // the list may be a remembered one
+	for i := range pulls {
+		pulls[i].Title = s.prose(pulls[i].Title)
+	}
+	return pulls, err
+}
 
 // Origin is why some work is taken from the commit that it is.
 type Origin int
@@ -78,8 +89,8 @@ type Work struct {
 	Changes    []gitdata.Change
 	// Earlier counts the files that it proposes to change only because the plan's base had.
 	Earlier int
-	// Description is a pull request's.
-	Description string
+	// Title and Description are a pull request's. Only the title is fit to show.
+	Title, Description string
 }
 
 // Footing is a plan's base, and where that stands. The zero one is the default branch.
@@ -191,7 +202,8 @@ func (s *Service) findHead(
 		return "", false, err
 	case work.Pull != 0:
 		pull, err := s.GitHub.Pull(ctx, access, work.Pull)
-		if work.Head, work.Description = pull.Head, pull.Description; err == nil && work.Head == "" {
+		work.Head, work.Title, work.Description = pull.Head, s.prose(pull.Title), pull.Description
+		if err == nil && work.Head == "" {
 			err = source.Refuse(source.NotFound, "The repository has no pull request %d.", work.Pull)
 		}
 		return pull.Base, on.Base.Is(source.BaseRef{Branch: pull.Branch, Pull: work.Pull}), err
