@@ -132,7 +132,10 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 			return err
 		}
 		walked.say("Had %s write a sample plan about a bundled shop, and ask you to review it. The link below opens it.", demoColleague)
-		pull, err := walked.landFirstStep(ctx, sampleRepo, shared)
+		if err := walked.landFirstStep(ctx, sampleRepo, shared); err != nil {
+			return err
+		}
+		pulls, err := openSamplePulls(sampleRepo)
 		if err != nil {
 			return err
 		}
@@ -141,12 +144,13 @@ func (c demoCommand) Run(ctx context.Context, settings config.Config) error {
 		}
 		fmt.Printf("  %s $GROUNDPLAN_URL/api/tools\n", curl)
 		fmt.Printf("  %s -d '{\"path\": \"\"}' $GROUNDPLAN_URL/api/plans/%s/tools/get_file_contents\n", curl, walked.plan)
-		fmt.Printf("  groundplan verify %s --pull %d   # the sample's next step, which leaves something out\n", shared, pull)
+		fmt.Printf("  groundplan verify %s --pull %d   # the sample's third step, which leaves something out\n", shared, pulls.partial)
 		if settings.Model == "" {
 			fmt.Println("\nNo model is configured, so nothing will write a plan: set GROUNDPLAN_MODEL and GROUNDPLAN_MODEL_KEY for that.")
 		} else {
 			fmt.Printf("  groundplan plan %s/%s \"what to build\"   # with %s\n", demoUser, name, settings.Model)
 		}
+		pulls.print(fmt.Sprint(service.URL, "/plans/", shared))
 		fmt.Printf("\nTo see the other side of a review, share a plan of your own with %s.\n"+
 			"Then open its address in a private window, and sign in as them.\n"+
 			"%s cannot read the repository, and so sees nothing.\n", demoColleague, demoOutsider)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -90,8 +89,11 @@ func TestDemo(t *testing.T) {
 	testkit.Equal(t, "the sample's mistakes", wrong, []string{"Add mismatch"})
 	testkit.Contains(t, string(shared.Visit(shared.Path("/comments")).Body), "should a refund name")
 	testkit.Equal(t, "the first step is merged", apptest.Get[api.PlanStepList](client, shared.Path("/steps")).Steps[0].Merged, true)
-	next := apptest.Get[api.Coverage](client, shared.Path("/coverage?pull=2"))
-	testkit.Equal(t, "the second lacks", fmt.Sprint(next.Passes, " ", next.Findings[0].Symbol), "false Store.Refund")
+	browser := w.ClientAt(printed[1], "").WithCookies()
+	first := browser.Visit(browser.Visit(demo.Await(`\S+/auth/link\S+`)[0]).Location()).Want(http.StatusOK)
+	testkit.Contains(t, string(first.Body), "Breaks 1 file that it does not name", "main.go:11")
+	testkit.Contains(t, string(browser.Visit(demo.Await(`(\S+) +# passes`)[1]).Body), "<h3>Passes</h3>")
+	testkit.Contains(t, string(browser.Visit(demo.Await(`(\S+) +# leaves`)[1]).Body), "Does not pass", "It lacks the renaming of <code>Handler")
 	demo.Signal(syscall.SIGINT)
 	demo.Exits(0)
 	testkit.Equal(t, "requests to the configured GitHub", w.GitHub.Count(githubfake.REST|githubfake.MCP), 0)

@@ -19,27 +19,45 @@ import (
 //go:embed samplework.txtar
 var sampleWork string
 
-// landFirstStep has the sample's first step verified and squashed, and opens a pull request for the second, whose number it returns.
-func (t *tour) landFirstStep(ctx context.Context, repo *githubfake.Repo, plan api.PlanID) (next int, err error) {
+// samplePulls are the numbers of the pull requests that the demo leaves open.
+type samplePulls struct{ passing, partial int }
+
+// openSamplePulls opens one for the sample's second step, which passes, and one for its third, which does not.
+func openSamplePulls(repo *githubfake.Repo) (pulls samplePulls, err error) {
+	if pulls.passing, err = openPullFor(repo, "2", "Keep refunds in the store"); err != nil {
+		return pulls, err
+	}
+	pulls.partial, err = openPullFor(repo, "3", "Take refunds over HTTP")
+	return pulls, err
+}
+
+// print gives the pages that hold them against the plan at an address.
+func (p samplePulls) print(plan string) {
+	fmt.Printf("\nOnce the browser is signed in, see pull requests held against the sample plan:\n\n"+
+		"  %s/change?against=%d   # passes\n  %[1]s/change?against=%[3]d   # leaves something out\n", plan, p.passing, p.partial)
+}
+
+// landFirstStep has the sample's first step verified and squashed.
+func (t *tour) landFirstStep(ctx context.Context, repo *githubfake.Repo, plan api.PlanID) error {
 	first, err := openPullFor(repo, "1", "Add the refund")
 	if err != nil {
-		return 0, err
+		return err
 	}
 	held, err := t.client.GetCoverageWithResponse(ctx, plan, &api.GetCoverageParams{Pull: first})
 	if err != nil || held.JSON200 == nil {
-		return 0, remote.Failure("verify the sample's first step", held, err)
+		return remote.Failure("verify the sample's first step", held, err)
 	} else if !held.JSON200.Passes {
-		return 0, errors.New("the sample's first step does not pass")
+		return errors.New("the sample's first step does not pass")
 	}
 	if _, err := repo.MergePull(first, githubfake.Squash); err != nil {
-		return 0, err
+		return err
 	}
 	compared, err := t.client.GetDriftWithResponse(ctx, plan, nil)
 	if err != nil || compared.JSON200 == nil {
-		return 0, remote.Failure("compare the sample with its branch", compared, err)
+		return remote.Failure("compare the sample with its branch", compared, err)
 	}
 	t.say("Held pull request #%d against its first step, which passed, and squashed it. That step now says that it is merged.", first)
-	return openPullFor(repo, "2", "Keep refunds in the store")
+	return nil
 }
 
 func openPullFor(repo *githubfake.Repo, step, title string) (int, error) {
