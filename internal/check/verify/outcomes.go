@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/groundplan/groundplan/internal/check/change"
 )
@@ -17,6 +18,8 @@ type Outcome struct {
 	Files []string
 	// Remark is the message of its finding, if it has one.
 	Remark string
+	// Said is the line of the plan that promises it.
+	Said string
 }
 
 // outcomes are in the plan's order. A file that a step only cites stands for the step if that promises nothing itself.
@@ -44,7 +47,7 @@ func (j *judge) outcomes(complaints []Finding) (outcomes []Outcome) {
 		}
 		_, isSkipped := j.skipOf(c.Position)
 		outcome := Outcome{Change: c.Change, State: state, Files: filesOf[c.Path], Remark: complaints[i].Message}
-		outcome.Step = j.stepOf(c).ID
+		outcome.Step, outcome.Said = j.stepOf(c).ID, j.lineOf(c)
 		outcome.IsOwed = (state == Absent || state == Contradicted) && c.Firm && !isSkipped && classOfChange(c) != derived
 		if at := j.work.results[i].at; at != nil && (len(outcome.Files) <= 1 || !c.IsOfFile()) {
 			outcome.Files = []string{at.Path()}
@@ -52,4 +55,16 @@ func (j *judge) outcomes(complaints []Finding) (outcomes []Outcome) {
 		outcomes = append(outcomes, outcome)
 	}
 	return outcomes
+}
+
+// lineOf returns the line that has a change, or as much of a long one as stands around it.
+func (p *promise) lineOf(c change.Planned) string {
+	const around = 400
+	if c.Text >= len(p.Texts) || c.Offset > len(p.Texts[c.Text]) {
+		return ""
+	}
+	text := p.Texts[c.Text]
+	before, after := text[max(0, c.Offset-around):c.Offset], text[c.Offset:min(len(text), c.Offset+around)]
+	after, _, _ = strings.Cut(after, "\n")
+	return strings.ToValidUTF8(before[strings.LastIndexByte(before, '\n')+1:]+after, "")
 }

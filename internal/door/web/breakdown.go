@@ -38,7 +38,9 @@ type comparedSection struct {
 	Remarks []string
 	Files   []*comparedFile
 
-	byPath map[string]*comparedFile
+	// written is a step's title as the plan has it.
+	written string
+	byPath  map[string]*comparedFile
 }
 
 // comparedFile is what one section promises of a file, and what the change did to that.
@@ -65,8 +67,8 @@ func breakDown(found coverage.Coverage) *breakdown {
 	}
 	steps := map[string]*comparedSection{}
 	for i, step := range found.Steps {
-		steps[step.ID] = b.addSection(fmt.Sprint("step-", i+1), step.Title, markOfStep(step))
-		steps[step.ID].Number = i + 1
+		steps[step.ID] = b.addSection(fmt.Sprint("step-", i+1), withoutNumber(step.Title, i+1), markOfStep(step))
+		steps[step.ID].Number, steps[step.ID].written = i+1, step.Title
 	}
 	steps[""] = b.addSection("promised", "Outside the steps", mark{})
 	if len(found.Steps) == 0 {
@@ -116,7 +118,9 @@ func (b *breakdown) house(file *comparedFile) {
 
 // placeOutcomes puts each promise under its file. A diff goes to the first step whose work it has or, failing that, that names it.
 func (b *breakdown) placeOutcomes(steps map[string]*comparedSection) {
-	for _, outcome := range b.Outcomes {
+	inSteps := slices.DeleteFunc(slices.Clone(b.Outcomes), func(o verify.Outcome) bool { return o.Step == "" })
+	outside := slices.DeleteFunc(slices.Clone(b.Outcomes), func(o verify.Outcome) bool { return o.Step != "" })
+	for _, outcome := range slices.Concat(inSteps, outside) {
 		paths := outcome.Files
 		if len(paths) == 0 {
 			paths = []string{outcome.Path}
@@ -126,7 +130,7 @@ func (b *breakdown) placeOutcomes(steps map[string]*comparedSection) {
 				continue
 			}
 			file := b.fileIn(steps[outcome.Step], path)
-			file.Promises = append(file.Promises, comparedPromise{Outcome: outcome, under: path})
+			file.add(outcome)
 			if i > 0 || outcome.State == verify.Covered || outcome.State == verify.Elsewhere {
 				b.house(file)
 			}
@@ -134,11 +138,33 @@ func (b *breakdown) placeOutcomes(steps map[string]*comparedSection) {
 	}
 	for _, section := range b.Sections {
 		for _, file := range section.Files {
-			if b.house(file); file.Anchor == "" {
+			b.house(file)
+			if file.Anchor == "" {
 				file.Home = b.homes[file.Path]
 			}
 		}
+		slices.SortStableFunc(section.Files, func(a, b *comparedFile) int { return a.urgency() - b.urgency() })
 	}
+}
+
+// add appends a promise, with the plan's words for it unless the one before has the same.
+func (f *comparedFile) add(outcome verify.Outcome) {
+	promise := comparedPromise{Outcome: outcome, under: f.Path}
+	if last := len(f.Promises) - 1; last < 0 || f.Promises[last].Said != outcome.Said {
+		promise.Quote = quoteOf(outcome)
+	}
+	f.Promises = append(f.Promises, promise)
+}
+
+// urgency puts the files that lack something before a step's diffs, and those where nothing happened after them.
+func (f *comparedFile) urgency() int {
+	switch {
+	case slices.ContainsFunc(f.Promises, func(p comparedPromise) bool { return p.IsOwed }):
+		return 0
+	case f.Kind != "":
+		return 1
+	}
+	return 2
 }
 
 // placeOthers lists the changed files that no promise has, the unplanned ones first and in the order of their groups.
@@ -186,7 +212,7 @@ func (b *breakdown) placeFindings(steps map[string]*comparedSection) {
 		case finding.Kind == verify.PlaceUnchanged && file != nil:
 			file.Remarks = append(file.Remarks, asIt(finding.Message, finding.Path))
 		case step.Number > 0:
-			step.Remarks = append(step.Remarks, asIt(finding.Message, step.Title))
+			step.Remarks = append(step.Remarks, asIt(finding.Message, step.written))
 		default:
 			b.Remarks = append(b.Remarks, finding)
 		}

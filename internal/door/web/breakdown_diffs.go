@@ -3,16 +3,12 @@ package web
 import (
 	"cmp"
 	"fmt"
-	"html/template"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/alecthomas/chroma/v2/lexers"
-
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/history"
-	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
 // How much diff the page of a change shows. The one file that is asked for has its own allowance.
@@ -97,72 +93,6 @@ func startOfPatch(patch string, allowance int) (start string, spent int) {
 		length, spent = length+len(line), spent+cost
 	}
 	return patch[:length], spent
-}
-
-// colourPatch colours each side of each hunk as a text of its own.
-func colourPatch(path string, lines []patchLine, deadline time.Time) {
-	if len(lines) == 0 || time.Now().After(deadline) {
-		return
-	}
-	lexer := lexers.Match(source.Base(path))
-	for start := 0; lexer != nil && start < len(lines); {
-		end := start
-		for end < len(lines) && lines[end].Sign != "" {
-			end++
-		}
-		for _, other := range []string{"+", "-"} {
-			var side []*patchLine
-			var text strings.Builder
-			for i := start; i < end; i++ {
-				if lines[i].Sign != other {
-					side = append(side, &lines[i])
-					text.WriteString(lines[i].text + "\n")
-				}
-			}
-			for i, html := range coloured(lexer, text.String(), deadline) {
-				if other == "-" || side[i].Sign == "-" { // a line that stays takes its colours from the new side
-					side[i].HTML = overlaid(side[i].HTML, html)
-				}
-			}
-		}
-		start = end + 1
-	}
-}
-
-// overlaid puts the colours of one version of a line inside the marks of another. Each has the same escaped text, and tags that are
-// not nested. If their texts differ after all, the marked one is returned.
-func overlaid(marked, colours template.HTML) template.HTML {
-	var html strings.Builder
-	outer, inner, opening := string(marked), string(colours), ""
-	for outer != "" {
-		switch {
-		case outer[0] == '<':
-			tag, rest, _ := strings.Cut(outer, ">")
-			html.WriteString(tag + ">")
-			outer = rest
-		case strings.HasPrefix(inner, "</i>"):
-			opening, inner = "", inner[len("</i>"):]
-		case strings.HasPrefix(inner, "<"):
-			opening, inner, _ = strings.Cut(inner, ">")
-		default:
-			length := min(untilTag(outer), untilTag(inner))
-			if length == 0 || outer[:length] != inner[:length] {
-				return marked
-			}
-			if opening == "" {
-				html.WriteString(outer[:length])
-			} else {
-				html.WriteString(opening + ">" + outer[:length] + "</i>")
-			}
-			outer, inner = outer[length:], inner[length:]
-		}
-	}
-	return template.HTML(html.String()) //nolint:gosec // pieces of what was escaped
-}
-
-func untilTag(html string) int {
-	text, _, _ := strings.Cut(html, "<")
-	return len(text)
 }
 
 // NoLines says why a diff that was read has no lines, and is "" if it has some or was cut.

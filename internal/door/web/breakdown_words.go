@@ -3,12 +3,15 @@ package web
 import (
 	"cmp"
 	"html/template"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/verify"
+	"github.com/groundplan/groundplan/internal/repo/history"
 )
 
 // How a comparison is put to people: its verdict, its counts, and what became of each step and each promise.
@@ -53,14 +56,20 @@ func (b *breakdown) Verdict() overall {
 	case owed > 0:
 		return overall{mark{toneWarning, "Passes, with gaps"}, "It lacks " + counted(owed, "promised change", "promised changes") +
 			" to tests or documents, which fails only a strict check."}
-	case b.has(verify.IsUnconfirmed) || b.Warning != "" || found == 0:
+	case b.has(verify.IsUnconfirmed) || b.Warning != "" || found == 0 || slices.ContainsFunc(b.Steps, isInDoubt):
 		return overall{mark{toneWarning, "Passes, with doubts"}, "Nothing that it owes is known to be missing, but not all could be confirmed."}
-	case len(b.Unplanned) > 0:
-		return overall{mark{toneGood, "Passes"}, "Every change that is asked of it is there. It also changes " +
-			counted(len(b.Unplanned), "file", "files") + " beyond the plan."}
 	}
-	return overall{mark{toneGood, "Passes"}, "Every change that is asked of it is there, and no file is unplanned."}
+	reason := "Every change that is asked of it is there."
+	if b.has(verify.IsElsewhere) {
+		reason = "Every change that is asked of it seems to be there, some under another name or in another file."
+	}
+	if len(b.Unplanned) > 0 {
+		reason += " It also changes " + counted(len(b.Unplanned), "file", "files") + " beyond the plan."
+	}
+	return overall{mark{toneGood, "Passes"}, reason}
 }
+
+func isInDoubt(step verify.StepReport) bool { return markOfStep(step).Tone == toneWarning }
 
 func (b *breakdown) has(kind verify.Kind) bool {
 	return slices.ContainsFunc(b.Findings, func(f verify.Finding) bool { return f.Kind == kind })
@@ -127,9 +136,13 @@ func (s *comparedSection) lack(step verify.StepReport) string {
 	var lacking, unsure, sentences []string
 	for _, file := range s.Files {
 		for _, promise := range file.Promises {
-			if promise.Firm && (promise.State == verify.Absent || promise.State == verify.Contradicted) {
+			switch {
+			case !promise.Firm:
+			case promise.State == verify.Absent && promise.Kind == change.Create && file.Kind == history.Added:
+				lacking = append(lacking, "code in "+promise.thing())
+			case promise.State == verify.Absent || promise.State == verify.Contradicted:
 				lacking = append(lacking, promise.thing())
-			} else if promise.Firm && promise.State == verify.Unchecked {
+			case promise.State == verify.Unchecked:
 				unsure = append(unsure, promise.thing())
 			}
 		}
@@ -160,7 +173,36 @@ func someOf(phrases []string) string {
 // comparedPromise is a planned change, as it stands under a file's name.
 type comparedPromise struct {
 	verify.Outcome
+	// Quote is what the plan says of it, or "".
+	Quote string
 	under string
+}
+
+var (
+	listMark  = regexp.MustCompile(`^[\s>#|]*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\]\s+)?`)
+	ownNumber = regexp.MustCompile(`^\pL+ (\d+)[:.]\s+(\S.*)`)
+)
+
+// quoteOf returns the start of a promise's line, unless that has hardly more than a label and the path.
+func quoteOf(outcome verify.Outcome) string {
+	const labelBytes, mostChars = 20, 240
+	said := strings.TrimSpace(strings.ReplaceAll(listMark.ReplaceAllString(outcome.Said, ""), "**", ""))
+	if len(said) <= len(cmp.Or(outcome.Symbol, outcome.Path))+labelBytes {
+		return ""
+	}
+	if letters := []rune(said); len(letters) > mostChars {
+		said = string(letters[:mostChars]) + "…"
+		said += strings.Repeat("`", strings.Count(said, "`")%2)
+	}
+	return said
+}
+
+// withoutNumber drops a title's own "Task 3:", if that is the number which the page gives the step.
+func withoutNumber(title string, number int) string {
+	if match := ownNumber.FindStringSubmatch(title); match != nil && match[1] == strconv.Itoa(number) {
+		return match[2]
+	}
+	return title
 }
 
 // thing names the change within a sentence.
