@@ -36,7 +36,7 @@ func TestBrowserListConsentAndSettings(t *testing.T) {
 		b.shows("The oldest one")
 		b.visit("/?q=oldest")
 		b.click("[value=archive]")
-		b.until(`location.search === "?q=oldest" && document.querySelector(".status.archived")`)
+		b.shows("Only archived plans match")
 		s.Exec("UPDATE plans SET updated_at = now() - interval '1 day' WHERE id = $1", s.plan.ID)
 
 		back := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "Back at the client") }))
@@ -75,7 +75,7 @@ func TestBrowserListConsentAndSettings(t *testing.T) {
 		b.holds("#keys [name=name]", "Mine")
 		b.holds("[name=days]", "365")
 		b.audit("refused")
-		b.visit("/?q=oldest")
+		b.visit("/?q=oldest&status=archived")
 		b.click("[value=delete]")
 		b.shows("No plan matches")
 

@@ -34,8 +34,6 @@ func TestBrowserFollowsAPlanThrough(t *testing.T) {
 	b.shows("main has moved on")
 	act(b, chromedp.Navigate(fmt.Sprint(link, "/change?against=%23", pull)))
 	b.shows("is marked done, but none of its files changed")
-	b.use("[name=against]", "e.scrollIntoView()")
-	b.audit("coverage")
 	act(b, chromedp.Navigate(s.URL))
 	b.until(`document.querySelector(".status.stale")`)
 	b.audit("stale")

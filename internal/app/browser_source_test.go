@@ -3,6 +3,7 @@
 package app_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -122,4 +123,67 @@ func TestBrowserRevisionsDriftAndReads(t *testing.T) {
 		b.press(`[href="?by=everyone"]`, kb.Enter)
 		b.shows("README.md")
 	})
+}
+
+func TestBrowserGoesToWhatWasTyped(t *testing.T) {
+	files := []githubfake.File{
+		githubfake.Text("src/app.py", "def first():\n    pass\n\ndef second():\n    pass\n"+numbered("# app", 700)),
+		githubfake.Text("test.py", "# The one at the top\n"), githubfake.Text("my notes.txt", "With a space\n"),
+	}
+	for i := range 510 { // more than one listing holds, and all before test.py
+		files = append(files, githubfake.Text(fmt.Sprintf("a/%d/test.py", i), "# Another\n"))
+	}
+	s := newScene(t, githubfake.Files(files...), withSnapshots)
+	b := signedInTab(s)
+	act(b, chromedp.Navigate(s.URL+"/plans/"+s.plan.ID.String()+"/source"))
+	for _, each := range []struct{ typed, selector, text string }{
+		{"test.py", "#L1", "The one at the top"},
+		{"./my notes.txt", "#L1", "With a space"},
+		{"src", ".entries a", "app.py"},
+		{"`app.py:688`", "#L688.marked", "app line 683"},
+	} {
+		b.shortcut("t", each.typed+kb.Enter)
+		b.seesSaid(each.selector, each.text)
+	}
+
+	b.use("html", "navigator.clipboard.writeText = async text => { window.copied = text }")
+	copies := func(citation string) {
+		b.sees("#copy-citation")
+		b.press("#copy-citation", kb.Enter)
+		b.until("window.copied === '`src/app.py:" + citation + "`'")
+	}
+	b.press(".pane summary", kb.Enter)
+	b.press(`.pane a[href="#L4-L5"]`, kb.Enter)
+	b.sees("#L4.marked")
+	copies("4-5")
+	b.use("html", "history.back()")
+	b.sees("#L688.marked")
+	copies("688")
+
+	b.shortcut("l", "9999"+kb.Enter)
+	b.seesSaid("#missing-line", "The file has no line 9999. It ends at line 705.")
+	b.until(`!document.querySelector(".marked") && !document.querySelector("#copy-citation").checkVisibility()`)
+	b.keys("700-9999" + kb.Enter)
+	b.sees("#L705.marked")
+	b.seesSaid("#missing-line", "no line 9999")
+	copies("700-705")
+	b.shortcut("t", "/src/app.py#L9000"+kb.Enter)
+	b.seesSaid("#missing-line", "no line 9000")
+	b.until(`!document.querySelector(".marked")`)
+}
+
+func TestBrowserSaysWhatWasNotDoneInAPersonsWords(t *testing.T) {
+	s := newPageScene(t, shop)
+	s.play(calls("get_file_contents", `{"path": "absent.go"}`), calls("edit_plan", `{"edits": 1}`), step{Text: "That failed."})
+	s.plan.Say("Go on")
+	b := signedInTab(s.scene)
+	act(b, chromedp.Navigate(s.URL+s.path))
+	b.seesSaid(".call", "Could not read absent.go: it is not there")
+	b.seesSaid(".call:last-of-type", "Could not edit the plan: the request was not valid")
+	act(b, chromedp.Navigate(s.URL+s.path+"/reads"))
+	b.seesSaid(".list p", "Could not read absent.go: it is not there")
+	b.audit("unread")
+	act(b, chromedp.Navigate(s.URL+s.path+"/source?path=src/../README.md"))
+	b.seesSaid(".file .notice", "from the repository's root")
+	testkit.Lacks(t, b.text(), "get_file_at", "Call ")
 }

@@ -95,12 +95,15 @@ func TestPagesShowMarkupAsText(t *testing.T) {
 	s.play(step{Text: markup})
 	s.plan.Say(markup)
 	save(s.plan, markup+"\n\nA "+markup+" [link](javascript:alert(1))", args{"text": markup})
+	s.repo.MustPush("work", githubfake.Text("a.go", "var a = `"+markup+"` // more"))
+	_, err = s.repo.OpenPull(githubfake.PullRequest{Title: markup, Head: "work", Author: "ada"})
+	s.Must(err)
 	client := s.Client("").Register(args{"client_name": markup, "redirect_uris": []string{"https://a.example/"}})
 	for _, page := range []string{
 		path, path + "/conversation", path + "/edit", path + "/source", path + "/source?path=a.go",
 		path + "/source?path=" + url.QueryEscape(markup),
 		path + "/search?q=alert", path + "/history", path + "/reads?by=everyone", path + "/tree", path + "/excerpt?path=a.go", path + "/files?q=img",
-		path + "/revisions", path + "/handoff", client.AuthorizePath(),
+		path + "/revisions", path + "/handoff", path + "/change", path + "/change?against=work", client.AuthorizePath(),
 	} {
 		answer := s.browser.Visit(page).Want(http.StatusOK)
 		html := string(answer.Body)
