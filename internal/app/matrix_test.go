@@ -503,7 +503,7 @@ func TestNothingIsReadOnceGitHubSaysNo(t *testing.T) {
 	owner := s.callers[slices.IndexFunc(s.callers, func(c caller) bool { return c.name == "a session" })]
 	reads := []string{
 		"GET /api/plans/{id}/drift", "GET /api/plans/{id}/coverage", "POST /api/plans/{id}/successor",
-		"GET /plans/{id}/source", "GET /plans/{id}/search", "GET /plans/{id}/history", "GET /plans/{id}/drift",
+		"GET /plans/{id}/source", "GET /plans/{id}/search", "GET /plans/{id}/history", "GET /plans/{id}/drift", "GET /plans/{id}/change",
 		"GET /plans/{id}/excerpt", "GET /plans/{id}/tree", "GET /plans/{id}/files", "GET /plans/{id}/outline",
 	}
 	for tool, op := range planTools {
