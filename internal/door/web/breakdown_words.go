@@ -100,9 +100,10 @@ func (b *breakdown) Tallies() (tallies []tally) {
 		byTone[markOfStep(step).Tone]++
 	}
 	add := func(n int, tone markTone, one, many string) {
-		if n == 0 {
+		switch n {
+		case 0:
 			tone = toneNeutral
-		} else if n == 1 {
+		case 1:
 			many = one
 		}
 		tallies = append(tallies, tally{figure(n), mark{tone, many}})

@@ -35,7 +35,7 @@ func (o offer) Lines() string { return strings.TrimPrefix(o.String(), o.Path) }
 func findFiles(v visit) (err error) {
 	var part filesPart
 	place := readPlace(v.text("q"))
-	if place.Path != "" && v.Plans.Snapshots != nil {
+	if len(place.words()) > 0 && v.Plans.Snapshots != nil {
 		err = part.find(v, place)
 	}
 	if err != nil {
@@ -70,7 +70,7 @@ func (part *filesPart) find(v visit, place typedPlace) (err error) {
 	return nil
 }
 
-// words are in lower case. There is at least one, unless the path is empty.
+// words are in lower case. Nothing is offered without one.
 func (p typedPlace) words() []string {
 	return strings.FieldsFunc(strings.ToLower(p.Path), func(r rune) bool { return r == '/' || unicode.IsSpace(r) })
 }
