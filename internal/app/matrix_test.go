@@ -220,7 +220,8 @@ var pageOperations = map[string]operation{
 	"GET /plans/{id}/reads":              {reach: onOwned},
 	"GET /plans/{id}/revisions":          {reach: onOwned},
 	"GET /plans/{id}/drift":              {reach: onOwned},
-	"GET /plans/{id}/handoff":            {reach: onOwned, query: "against=main"},
+	"GET /plans/{id}/handoff":            {reach: onOwned},
+	"GET /plans/{id}/change":             {reach: onOwned, query: "against=main"},
 	"GET /plans/{id}/pulse":              {reach: onOwned},
 	"GET /plans/{id}/freshness":          {reach: onOwned},
 	"GET /plans/{id}/excerpt":            {reach: onOwned, query: "path=README.md&from=1"},
@@ -508,7 +509,7 @@ func TestNothingIsReadOnceGitHubSaysNo(t *testing.T) {
 	owner := s.callers[slices.IndexFunc(s.callers, func(c caller) bool { return c.name == "a session" })]
 	reads := []string{
 		"GET /api/plans/{id}/drift", "GET /api/plans/{id}/coverage", "POST /api/plans/{id}/successor",
-		"GET /plans/{id}/source", "GET /plans/{id}/search", "GET /plans/{id}/history", "GET /plans/{id}/drift",
+		"GET /plans/{id}/source", "GET /plans/{id}/search", "GET /plans/{id}/history", "GET /plans/{id}/drift", "GET /plans/{id}/change",
 		"GET /plans/{id}/excerpt", "GET /plans/{id}/tree", "GET /plans/{id}/files", "GET /plans/{id}/outline",
 	}
 	for tool, op := range planTools {

@@ -47,20 +47,20 @@ func TestEachPageShowsItsSubject(t *testing.T) {
 		"/search?q=Sells":                       {"README.md", " things."},
 		"/search?q=(&regex":                     {`role="status"`},
 		"/history":                              {s.plan.Repository.Commit[:7]},
-		"/reads":                                {"get_file_contents", "src/order.go"},
+		"/reads":                                {"Read <a", "src/order.go"},
 		"/revisions":                            {"from revision 1 to revision 2", "Old words"},
 		"/revisions?number=1":                   {"from nothing to revision 1", "Restore…"},
 		"/revisions?number=1&restore":           {"What restoring revision 1 would change", `value="restore"`},
 		"/revisions?number=1&read":              {"<p>Old words</p>"},
 		"/excerpt?path=src/order.go&from=3&to=4&bare": {`<ol start="3">`, "Total"},
 		"/tree?open=src/order.go":                     {"README.md", "order.go"},
-		"/files?q=ORDER":                              {"?path=src%2forder.go"},
+		"/files?q=ORDER":                              {"?path=src%2Forder.go"},
 		"/outline?path=src/order.go":                  {"#L3-L5"},
 		"/freshness":                                  {"1 citation changed"},
 		"/drift":                                      {"has moved to", s.repo.Head()[:7], "src/order.go"},
 		"/handoff":                                    {"/src/order.go#L3-L5", "Not verified"},
-		"/handoff?against=main":                       {"unplanned.txt"},
-		"/handoff?against=https://a.example/b/c":      {"is on a.example"},
+		"/change?against=main":                        {"unplanned.txt"},
+		"/change?against=https://a.example/b/c":       {"is on a.example"},
 	} {
 		testkit.Contains(t, s.page(s.path+page), shown...)
 	}
@@ -95,12 +95,15 @@ func TestPagesShowMarkupAsText(t *testing.T) {
 	s.play(step{Text: markup})
 	s.plan.Say(markup)
 	save(s.plan, markup+"\n\nA "+markup+" [link](javascript:alert(1))", args{"text": markup})
+	s.repo.MustPush("work", githubfake.Text("a.go", "var a = `"+markup+"` // more"))
+	_, err = s.repo.OpenPull(githubfake.PullRequest{Title: markup, Head: "work", Author: "ada"})
+	s.Must(err)
 	client := s.Client("").Register(args{"client_name": markup, "redirect_uris": []string{"https://a.example/"}})
 	for _, page := range []string{
 		path, path + "/conversation", path + "/edit", path + "/source", path + "/source?path=a.go",
 		path + "/source?path=" + url.QueryEscape(markup),
 		path + "/search?q=alert", path + "/history", path + "/reads?by=everyone", path + "/tree", path + "/excerpt?path=a.go", path + "/files?q=img",
-		path + "/revisions", path + "/handoff", client.AuthorizePath(),
+		path + "/revisions", path + "/handoff", path + "/change", path + "/change?against=work", client.AuthorizePath(),
 	} {
 		answer := s.browser.Visit(page).Want(http.StatusOK)
 		html := string(answer.Body)

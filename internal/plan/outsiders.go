@@ -19,10 +19,10 @@ const outsidersPatience = 3 * time.Second
 // It speaks only on evidence. GitHub tells another person's rights only to someone who can push, and is asked with the
 // caller's own credential.
 func (h *Handle) WarnOfOutsiders(ctx context.Context, logins []string) []string {
-	if len(logins) == 0 {
+	if len(logins) == 0 || !h.May(Sharing) && !h.May(Commenting) {
 		return nil
 	}
-	shares, err := h.Shares(ctx)
+	people, err := h.service.Store.People(ctx, h.ref) // the plan may have been shared since it was opened
 	if err != nil {
 		return nil
 	}
@@ -33,7 +33,7 @@ func (h *Handle) WarnOfOutsiders(ctx context.Context, logins []string) []string 
 	asking.SetLimit(askedAtOnce)
 	for i, login := range logins {
 		asking.Go(func() error {
-			warnings[i] = h.warningAbout(ctx, shares, login)
+			warnings[i] = h.warningAbout(ctx, Shares{h.Reach, people}, login)
 			return nil
 		})
 	}

@@ -38,7 +38,6 @@ func TestMessagesAreInAPersonsWords(t *testing.T) {
 		"Assumption 4 must not be empty.": fault.Invalid("assumptions.3.text", `"assumptions.3.text" must not be empty.`),
 		"The name is too long.":           fault.Invalid("name", `"name" is too long.`),
 		`"a.b" is not a GitHub login.`:    fault.Invalid("people.0.login", `"a.b" is not a GitHub login.`),
-		"It cannot be searched.":          fault.New(fault.Conflict, "It cannot be searched. get_file_contents still reads it."),
 	} {
 		testkit.Equal(t, failure.Message, inWords(failure), want)
 	}

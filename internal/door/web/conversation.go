@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/groundplan/groundplan/internal/plan"
+	"github.com/groundplan/groundplan/internal/plan/tool"
 	"github.com/groundplan/groundplan/internal/plan/turn"
 )
 
@@ -79,6 +80,9 @@ func (v visit) turnViews(turns []turn.Turn) (views []turnView, err error) {
 			return nil, err
 		}
 		view := turnView{Turn: t}
+		if t.Message == tool.ReviewTask { // which is worded for the model
+			view.Message = "Review the plan's claims against the code."
+		}
 		if view.Pace, err = v.paceOf(t); err != nil {
 			return nil, err
 		}

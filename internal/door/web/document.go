@@ -54,8 +54,8 @@ type uncheckedView struct {
 	Cause string
 	// HiddenErrors are those of an earlier check.
 	HiddenErrors int
-	// NeedsConnection says that it will not pass by itself.
-	NeedsConnection bool
+	// Settings is where the connection can be mended, if the cause is there.
+	Settings string
 }
 
 // unchecked returns nil for a plan that was checked.
@@ -63,11 +63,11 @@ func (v visit) unchecked(p plan.Plan) *uncheckedView {
 	if p.CheckFailure == nil {
 		return nil
 	}
-	reason := source.ReasonOf(p.CheckFailure)
-	return &uncheckedView{
-		Cause: inWords(fault.Explain(v.r.Context(), v.Log, p.CheckFailure)), HiddenErrors: p.HiddenErrors,
-		NeedsConnection: reason == source.NotConnected || reason == source.AccessDenied || reason == source.RepositoryUnavailable,
+	view := &uncheckedView{Cause: inWords(fault.Explain(v.r.Context(), v.Log, p.CheckFailure)), HiddenErrors: p.HiddenErrors}
+	if isOfConnection(source.ReasonOf(p.CheckFailure)) {
+		view.Settings = "/settings?plan=" + v.plan.ID.String()
 	}
+	return view
 }
 
 // marks is what is shown in a document beside its text and its citations.

@@ -14,6 +14,7 @@ var icons = map[string]template.HTML{
 	"list":     "M2.5 4h11M2.5 8h11M2.5 12h7",
 	"changes":  "M8 2.5v7M4.5 6h7M4.5 13h7",
 	"clock":    "M8 2a6 6 0 1 0 .01 0zM8 5v3.25l2 1.25",
+	"dash":     "M4.5 8h7",
 	"close":    "M4 4l8 8M12 4l-8 8",
 	"more":     "M3 8h.5M7.75 8h.5M12.5 8h.5",
 	"external": "M6.5 3.5h-3v9h9v-3M9 2.5h4.5v4.5M13.5 2.5l-6 6",

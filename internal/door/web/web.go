@@ -69,6 +69,8 @@ type visit struct {
 	outage int          // the status of the page, if it shows an outage
 	// isRefused says that the page gives back a form that was sent.
 	isRefused bool
+	// restart is where a trip to GitHub that has failed begins again.
+	restart string
 }
 
 // Routes returns the handlers, by path, with :name for a parameter.
@@ -122,6 +124,7 @@ func (s *Site) Routes() map[string]http.Handler {
 		"GET /plans/{id}/reads":         s.private(showReads),
 		"GET /plans/{id}/revisions":     s.private(showRevisions),
 		"GET /plans/{id}/drift":         s.private(showDrift),
+		"GET /plans/{id}/change":        s.private(showChange),
 		"GET /plans/{id}/handoff":       s.private(showHandoff),
 	} {
 		mux.Handle(pattern, handler)

@@ -9,6 +9,7 @@ import { restoreTyping, typedIn } from "./forms.js";
 export function redraw(part, fresh) {
   const focused = document.activeElement, caret = focused instanceof HTMLTextAreaElement ? focused.selectionStart : 0;
   const findFocused = focused instanceof HTMLElement && part.contains(focused) ? counterpartOf(focused) : undefined;
+  const wasTypingInView = focused instanceof HTMLTextAreaElement && isInView(focused);
   const selectAgain = selectionIn(part), scrollAgain = sidewaysScrollsIn(part);
   keepFolds(fresh);
   replaceWhatDiffers(part, fresh);
@@ -19,6 +20,13 @@ export function redraw(part, fresh) {
   const again = findFocused() ?? part.closest("[tabindex]");
   if (again instanceof HTMLElement) again.focus({ preventScroll: true });
   if (again instanceof HTMLTextAreaElement) again.setSelectionRange(caret, caret);
+  if (wasTypingInView) again?.scrollIntoView({ block: "nearest" }); // its thread may have moved, on being resolved
+}
+
+/** @param {Element} element */
+function isInView(element) {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return document.elementFromPoint(left + width / 2, top + height / 2) === element;
 }
 
 /** @param {Element} fresh */
