@@ -1636,10 +1636,10 @@ type EventData struct {
 	// RetryAt In `turn.waiting`, when that is.
 	RetryAt time.Time `json:"retryAt,omitempty,omitzero"`
 
-	// Review In `review.submitted`.
+	// Review In `review.submitted` and `review.dismissed`.
 	Review openapi_types.UUID `json:"review,omitempty,omitzero"`
 
-	// Revision In `plan.saved` and `review.submitted`.
+	// Revision In `plan.saved`, `review.submitted`, `review.dismissed`, and the `tool.finished` of a save.
 	Revision int `json:"revision,omitempty,omitzero"`
 
 	// Seconds In `turn.waiting`, how long until the model is asked again.
@@ -1669,7 +1669,7 @@ type EventData struct {
 	// Unread In `tool.finished`.
 	Unread []Unread `json:"unread,omitempty,omitzero"`
 
-	// Verdict In `review.submitted`.
+	// Verdict In `review.submitted` and `review.dismissed`.
 	Verdict string `json:"verdict,omitempty,omitzero"`
 }
 

@@ -2018,11 +2018,11 @@ components:
         message: { type: string, description: "In `turn.waiting`, and in `turn.ended` for a failure." }
         seconds: { type: integer, description: "In `turn.waiting`, how long until the model is asked again." }
         retryAt: { type: string, format: date-time, description: "In `turn.waiting`, when that is." }
-        revision: { type: integer, description: In `plan.saved` and `review.submitted`. }
+        revision: { type: integer, description: "In `plan.saved`, `review.submitted`, `review.dismissed`, and the `tool.finished` of a save." }
         thread: { type: string, format: uuid, description: In `comment.*`. }
         comment: { type: string, format: uuid, description: In `comment.*`. }
-        review: { type: string, format: uuid, description: In `review.submitted`. }
-        verdict: { type: string, description: In `review.submitted`. }
+        review: { type: string, format: uuid, description: In `review.submitted` and `review.dismissed`. }
+        verdict: { type: string, description: In `review.submitted` and `review.dismissed`. }
         stepId: { type: string, description: "In `step.changed`, with `status`." }
         head: { type: string, description: In `plan.stale`. }
         edited: { type: integer, description: In `plan.stale`. }
