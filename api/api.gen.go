@@ -2333,7 +2333,7 @@ type PlanReview struct {
 	Body      string    `json:"body,omitempty,omitzero"`
 	CreatedAt time.Time `json:"createdAt"`
 
-	// Dismissed The owner has set this request for changes aside.
+	// Dismissed This request for changes has been set aside.
 	Dismissed bool               `json:"dismissed,omitempty,omitzero"`
 	ID        openapi_types.UUID `json:"id"`
 	Revision  int                `json:"revision"`

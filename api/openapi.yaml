@@ -1877,7 +1877,7 @@ components:
             `counts` is from a named person or one who can push, who is neither the owner nor the revision's author.
             `self` is the owner's, on a plan that is not shared. Any other is `advisory`, and changes no status.
           enum: [counts, self, advisory]
-        dismissed: { type: boolean, description: The owner has set this request for changes aside. }
+        dismissed: { type: boolean, description: This request for changes has been set aside. }
         body: { type: string }
         createdAt: { type: string, format: date-time }
     PlanReviewAnswer:

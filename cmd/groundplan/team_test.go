@@ -293,7 +293,7 @@ func TestAFolderIsOnePlanOnTheService(t *testing.T) {
 	}
 	now := plan.Now()
 	testkit.Equal(t, "on the service", fmt.Sprint(now.Name, " ", now.Progress.Total, " ", firm(now.Changes...)), "Fees 2 "+here)
-	testkit.Contains(t, string(m.SignedIn(ada.User).Visit("/plans/"+plan.ID.String()).Body), `<p class="file-name">research.md</p>`)
+	testkit.Contains(t, string(m.SignedIn(ada.User).Visit("/plans/"+plan.ID.String()).Body), `<p class="file-name" data-added>research.md</p>`)
 
 	ada.run(0, "pull", plan.ID.String(), "--into", "elsewhere")
 	for name := range files {

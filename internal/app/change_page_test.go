@@ -17,7 +17,8 @@ func TestTheChangePageReadsDiffsAsAnyOtherRead(t *testing.T) {
 		githubfake.Text(".env", "PASSWORD=hunter2\n"), githubfake.Text("logo.png", "\x89PNG\x00\x00"))
 	_, err := s.repo.OpenPull(githubfake.PullRequest{Title: "Use " + token, Head: "work", Author: "ada"})
 	s.Must(err)
-	page := s.page(s.path + "/change?against=%231")
+	address := s.path + "/change?against=%231"
+	page := s.page(address)
 	testkit.Contains(t, page, "visible", "1 credential hidden", "files with such a name hold credentials", "it is not text")
 	testkit.Lacks(t, page+s.page(s.path+"/change"), token, "hunter2")
 	testkit.Contains(t, s.page(s.path+"/reads?by=everyone"), "Read the changes to", "src/order.go")

@@ -149,11 +149,14 @@ var standIn = regexp.MustCompile(`\b(?:TODO|FIXME|XXX)\b`)
 // preamble is what a program starts with before it does anything.
 var preamble = regexp.MustCompile(`(?m)^[ \t]*(?:package|import|using|namespace|<\?php)\b.*`)
 
+// mayBeEmpty matches the paths of files whose being there is their work: a package's mark, or a test's input.
+var mayBeEmpty = regexp.MustCompile(`(?i)(?:^|/)(?:__init__\.py$|py\.typed$|(?:testdata|(?:__)?fixtures(?:__)?)/)`)
+
 // hasSameCode reports whether a file that was read has the code that it had.
 func (d *diff) hasSameCode() bool {
-	if d.isAdded() { // some files are meant to be empty
+	if d.isAdded() {
 		isStub := standIn.Match(d.after.text) && code.Code(preamble.ReplaceAll(d.after.code, nil)).IsEmpty()
-		return isStub || d.after.code.IsEmpty() && claim.IsFileName(d.New.Path) && source.Base(d.New.Path) != "__init__.py"
+		return isStub || d.after.code.IsEmpty() && claim.IsFileName(d.New.Path) && !mayBeEmpty.MatchString(d.New.Path)
 	}
 	mayHideIt := bytes.Equal(d.after.text, d.before.text) && bytes.Contains(d.after.text, []byte(source.Marker)) && d.Old.ID != d.New.ID
 	return code.IsSame(d.Path(), d.before.code, d.after.code) && !mayHideIt

@@ -60,12 +60,13 @@ func TestFilesAreHeldToThePlan(t *testing.T) {
 func TestCommentsAreNoCode(t *testing.T) {
 	const onlyComments = "absent: `cart/cart.go` changed only in comments and white space."
 	holdEach(t, map[string]scene{
-		"a comment":    {"- [ ] Add `pageRows` to `cart/cart.go`", appending("cart/cart.go", "// TODO: pageRows"), onlyComments + " It was to define `pageRows`."},
-		"white space":  {"- Modify: `cart/cart.go`", files{"cart/cart.go": strings.ReplaceAll(strings.ReplaceAll(cart, "\t", "    "), "\n", "\r\n")}, onlyComments},
-		"a new file":   {"- Create: `cart/refund.go`", files{"cart/refund.go": "/* later */\n"}, "absent: `cart/refund.go` was created with no code in it."},
-		"a stub":       {"- Create: `cart/refund.go`", files{"cart/refund.go": "package cart\n\n// TODO\n"}, "absent: `cart/refund.go` was created with no code in it."},
-		"line ends":    {"- Modify: `cart/cart.go`", files{"cart/cart.go": strings.ReplaceAll(cart, "\n", "\r\n")}, onlyComments},
-		"an empty one": {"- Create: `cart/refund.go`", files{"cart/refund.go": ""}, "absent: `cart/refund.go` was created with no code in it."},
+		"a comment":      {"- [ ] Add `pageRows` to `cart/cart.go`", appending("cart/cart.go", "// TODO: pageRows"), onlyComments + " It was to define `pageRows`."},
+		"white space":    {"- Modify: `cart/cart.go`", files{"cart/cart.go": strings.ReplaceAll(strings.ReplaceAll(cart, "\t", "    "), "\n", "\r\n")}, onlyComments},
+		"a new file":     {"- Create: `cart/refund.go`", files{"cart/refund.go": "/* later */\n"}, "absent: `cart/refund.go` was created with no code in it."},
+		"a stub":         {"- Create: `cart/refund.go`", files{"cart/refund.go": "package cart\n\n// TODO\n"}, "absent: `cart/refund.go` was created with no code in it."},
+		"line ends":      {"- Modify: `cart/cart.go`", files{"cart/cart.go": strings.ReplaceAll(cart, "\n", "\r\n")}, onlyComments},
+		"an empty input": {"- Create: `cart/testdata/empty.txt`", files{"cart/testdata/empty.txt": ""}, ""},
+		"an empty one":   {"- Create: `cart/refund.go`", files{"cart/refund.go": ""}, "absent: `cart/refund.go` was created with no code in it."},
 		"no parser": {"- Modify: `ios/Cart.swift`", appending("ios/Cart.swift", "// soon"),
 			"absent: `ios/Cart.swift` changed only in comments and white space."},
 		"comments that were asked for": {"- [ ] Update the comment of `Add` in `cart/cart.go`", files{"cart/cart.go": strings.Replace(cart, "an item", "a price", 1)}, ""},

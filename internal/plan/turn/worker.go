@@ -154,6 +154,10 @@ func (r *run) keepLease(ctx context.Context) {
 func (r *run) write(ctx context.Context, write Write) error {
 	news := plan.Tell(write.Events...)
 	if write.End != "" {
+		// The end takes the lease with it. keepLease may notice that before the commit is answered, which must not make it a failure.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), r.Limits.Lease)
+		defer cancel()
 		r.failedFor = write.Reason
 		notices := plan.Notices{Subject: &r.lease.Turn}
 		notices.Add(plan.NoticeOfTurnEnd, account.Member{Account: r.caller.Account})
