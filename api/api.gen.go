@@ -1262,6 +1262,9 @@ type CommentRequest struct {
 	// Quote Text of the present body or of an assumption, or a citation. If it occurs more than once, the first is meant.
 	Quote   string `json:"quote,omitempty,omitzero"`
 	Resolve bool   `json:"resolve,omitempty,omitzero"`
+
+	// Revision The one that the quote is of, if that may no longer be the present one.
+	Revision int `json:"revision,omitempty,omitzero"`
 }
 
 // CommentedResult Status `commented`.

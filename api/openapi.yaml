@@ -1837,6 +1837,7 @@ components:
         body: { type: string, description: "Markdown, of up to 10,000 characters." }
         quote: { type: string, maxLength: 5000, description: "Text of the present body or of an assumption, or a citation. If it occurs more than once, the first is meant." }
         before: { type: string, maxLength: 500, description: "The text just before the quote, to mean another occurrence than the first." }
+        revision: { type: integer, minimum: 0, maximum: 1000000000, description: "The one that the quote is of, if that may no longer be the present one." }
         parentId: { type: string, format: uuid, description: A comment of the thread to reply in., x-go-type-skip-optional-pointer: false }
         resolve: { type: boolean }
     CommentChange:

@@ -27,18 +27,18 @@ func TestBrowserKeepsALinkThroughSignInAndAnOutage(t *testing.T) {
 		b.sees("[value=grace]")
 		mend := s.GitHub.Inject(githubfake.Fault{Path: "/user"})
 		b.press("[value=grace]", kb.Enter)
-		b.seesSaid("[role=alert]", "GitHub gave no usable answer")
+		b.reads("[role=alert]", "GitHub gave no usable answer")
 		mend()
-		b.seesSaid("a.primary", "Try again")
+		b.reads("a.primary", "Try again")
 		b.press("a.primary", kb.Enter)
 		for _, button := range append(again, "[value=grace]") {
 			b.press(button, kb.Enter)
 		}
 	}
 	throughGitHub("#with-github")
-	b.seesSaid("h1", "Connect GitHub to open a shared plan")
+	b.reads("h1", "Connect GitHub to open a shared plan")
 	throughGitHub("[value=connect]", "[value=connect]")
-	b.seesSaid("#L250.marked", "long line 250")
+	b.reads("#L250.marked", "long line 250")
 }
 
 func TestBrowserKeepsALinkThroughARefusedToken(t *testing.T) {
@@ -52,7 +52,7 @@ func TestBrowserKeepsALinkThroughARefusedToken(t *testing.T) {
 	b.resize(390, 600)
 	act(b, chromedp.Navigate(link))
 	b.press("[name=token]", "not a token"+kb.Enter)
-	b.seesSaid("[role=alert]", "not a GitHub token")
+	b.reads("[role=alert]", "not a GitHub token")
 	b.press("[name=token]", grace.Token+kb.Enter)
 	b.until("location.href === " + apptest.JSON(link))
 	b.shows("Look here.")
@@ -79,10 +79,10 @@ func TestBrowserShowsWhatAFormLedTo(t *testing.T) {
 		send("keys", "[name=url]", "http://127.0.0.1:1/")
 		isAt("#webhooks #new-key")
 		send("keys", "[name=url]", "ftp://127.0.0.1/")
-		b.seesSaid("#webhooks [role=alert]", "must start with https")
+		b.reads("#webhooks [role=alert]", "must start with https")
 		isAt("[name=url]")
 		send("keys", "[name=confirm]", "no")
-		b.seesSaid("#data [role=alert]", "to delete the account")
+		b.reads("#data [role=alert]", "to delete the account")
 	}
 	b.press("#keys [name=name]", "Another"+kb.Enter)
 	b.sees("#new-key")
@@ -91,7 +91,7 @@ func TestBrowserShowsWhatAFormLedTo(t *testing.T) {
 	b.resize(390, 300)
 	act(b, chromedp.Navigate(s.URL+s.Client("").Register(nil).AuthorizePath()))
 	b.press("[value=chosen]", " "+kb.Enter)
-	b.seesSaid("[role=alert]", "Tick at least one plan")
+	b.reads("[role=alert]", "Tick at least one plan")
 	isAt("[role=alert]")
 }
 
@@ -106,15 +106,15 @@ func TestBrowserTellsThePlansOfAListApart(t *testing.T) {
 	row := func(plan apptest.Plan) string {
 		return `.plans li:has(.strong[href$="` + plan.ID.String() + `"]) .relative`
 	}
-	b.seesSaid(row(successor), "Successor")
-	b.seesSaid(row(s.plan), "Superseded")
+	b.reads(row(successor), "Successor")
+	b.reads(row(s.plan), "Superseded")
 	testkit.Lacks(t, b.text(), "Put aside")
 	b.audit("relatives")
-	b.seesSaid(".switch a:last-child", "Archived")
+	b.reads(".switch a:last-child", "Archived")
 	b.press("[name=q]", "FLASK"+kb.Enter)
-	b.seesSaid(".empty", "Only archived plans match")
+	b.reads(".empty", "Only archived plans match")
 	b.press(".empty a", kb.Enter)
-	b.seesSaid(".plans a", "Put aside")
+	b.reads(".plans a", "Put aside")
 
 	b.press("#start summary", kb.Enter)
 	b.until(`document.querySelector("groundplan-picker").shadowRoot.textContent.includes("5 of 5")`)

@@ -61,5 +61,5 @@ func TestBrowserReviewsOnAPhone(t *testing.T) {
 	b.keys(kb.Escape)
 	b.tap("#verdict summary")
 	b.tap("[value=approve]")
-	b.shows("Approved by its owner")
+	b.shows("No colleague has reviewed it")
 }

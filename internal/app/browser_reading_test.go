@@ -81,7 +81,8 @@ func TestBrowserMendsAWrongCitation(t *testing.T) {
 	b.keys("n")
 	b.reads("#correct", "Change it to pay/ledger.go:89-91")
 	b.audit("mend")
-	save(s.plan, "Saved meanwhile.\n\n"+ledgerPlan)
+	const meanwhile = "`Refund` is also at `pay/ledger.go:4-6`.\n\n" // which reads the same, and is not the one in the panel
+	save(s.plan, meanwhile+ledgerPlan)
 	b.shows("Revision 2")
 	b.press("#correct", kb.Enter)
 	b.reads("#peek-name", "pay/ledger.go:89-91")
@@ -89,7 +90,7 @@ func TestBrowserMendsAWrongCitation(t *testing.T) {
 	b.reads("#peek .marked", "func Refund")
 	b.until(`document.querySelector("#mend").hidden && document.querySelector("#peek").contains(document.activeElement)`)
 	testkit.Equal(t, "body", s.plan.Now().Document.Body,
-		"Saved meanwhile.\n\n"+strings.Replace(ledgerPlan, "defined at `pay/ledger.go:4-6`", "defined at `pay/ledger.go:89-91`", 1))
+		meanwhile+strings.Replace(ledgerPlan, "defined at `pay/ledger.go:4-6`", "defined at `pay/ledger.go:89-91`", 1))
 
 	b.keys("n")
 	b.reads("#peek-name", "pay/ledgr.go")
@@ -97,8 +98,8 @@ func TestBrowserMendsAWrongCitation(t *testing.T) {
 	b.until(`(e => e.name === "body" && e.scrollTop > 0 && /^.Refund. is defined.*ledgr.go..$/.test(e.value.slice(e.selectionStart, e.selectionEnd)))(document.activeElement)`)
 
 	b.use("html", "history.back()")
-	b.shows("1 problem in")
-	b.click("#document .is-wrong")
+	b.shows("Revision 3")
+	b.click("#document span.is-wrong")
 	b.sees("#peek-state.bad")
 	save(s.plan, strings.Replace(s.plan.Now().Document.Body, " See also `pay/ledgr.go`.", "", 1))
 	b.until(`document.querySelector("#peek").hidden`)

@@ -121,6 +121,48 @@ func TestBrowserHasEveryThread(t *testing.T) {
 	b.keys(" thought")
 	b.holds(reply, "Half a thought")
 	s.plan.Do(http.MethodDelete, s.plan.Path("/comments/"+last.ID.String()), nil).Want(http.StatusOK)
-	b.reads("#trouble", "has been deleted")
+	b.reads("#trouble", "has been deleted or closed")
 	b.holds("#new-body", "Half a thought")
+}
+
+func TestBrowserReviewsWhileThePlanChanges(t *testing.T) {
+	s := newScene(t, shop)
+	grace := s.newTeammate("grace", s.repo.Grant)
+	share(s.plan, "writers", "commenter")
+	body := "Refund in whole.\n\n```\nfirst()\nsecond()\n```\n\n" + filler("Middle") + "Tell the customer.\n"
+	save(s.plan, body)
+	var earlier []string
+	for _, quote := range []string{"first()", "second()", "Middle 1:", "Middle 2:", "Middle 3:"} {
+		earlier = append(earlier, comment(s.plan, args{"body": "Why?", "quote": quote}).ID.String())
+	}
+	b := openPlan(s, grace.User, "")
+	b.press("#reply-"+earlier[1], "Because.")
+	b.reads("mark.is-chosen", "second()")
+	b.press("#settle-"+earlier[0], kb.Enter)
+	b.until(`document.querySelector("[data-resolved]") && document.activeElement.matches("#thread-` + earlier[1] + ` > summary")`)
+
+	b.scrollTo("#body > p:last-child")
+	b.selects("#body > p:last-child", "#body > p:last-child")
+	b.tap("#comment-on")
+	b.keys("By post?")
+	save(s.plan, strings.NewReplacer("whole", "part", "Tell the customer", "Say nothing").Replace(body))
+	b.shows("Revision 2")
+	b.keys("\t" + kb.Enter)
+	b.reads(".thread:has(.edited) .prose", "By post?")
+
+	b.press("#verdict summary", kb.Enter)
+	b.reads("#changed-meanwhile", "The text changed while you were reading")
+	b.audit("changed-meanwhile")
+	b.press("#changed-meanwhile a", kb.Enter)
+	b.reads(".sheet ins", "part")
+
+	// Her reply's thread is deleted while she is on another page.
+	s.plan.Do(http.MethodDelete, s.plan.Path("/comments/"+earlier[1]), nil).Want(http.StatusOK)
+	s.judge(grace.User, "approve")
+	save(s.plan, "Third.")
+	save(s.plan, "Fourth.")
+	act(b, chromedp.Navigate(s.URL+"/plans/"+s.plan.ID.String()+"?since=3"))
+	b.holds("#new-body", "Because.")
+	b.reads("#since", "changed since you reviewed revision 2")
+	b.until(`location.search === ""`)
 }

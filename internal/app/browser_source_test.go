@@ -143,7 +143,7 @@ func TestBrowserGoesToWhatWasTyped(t *testing.T) {
 		{"`app.py:688`", "#L688.marked", "app line 683"},
 	} {
 		b.shortcut("t", each.typed+kb.Enter)
-		b.seesSaid(each.selector, each.text)
+		b.reads(each.selector, each.text)
 	}
 
 	b.use("html", "navigator.clipboard.writeText = async text => { window.copied = text }")
@@ -161,14 +161,14 @@ func TestBrowserGoesToWhatWasTyped(t *testing.T) {
 	copies("688")
 
 	b.shortcut("l", "9999"+kb.Enter)
-	b.seesSaid("#missing-line", "The file has no line 9999. It ends at line 705.")
+	b.reads("#missing-line", "The file has no line 9999. It ends at line 705.")
 	b.until(`!document.querySelector(".marked") && !document.querySelector("#copy-citation").checkVisibility()`)
 	b.keys("700-9999" + kb.Enter)
 	b.sees("#L705.marked")
-	b.seesSaid("#missing-line", "no line 9999")
+	b.reads("#missing-line", "no line 9999")
 	copies("700-705")
 	b.shortcut("t", "/src/app.py#L9000"+kb.Enter)
-	b.seesSaid("#missing-line", "no line 9000")
+	b.reads("#missing-line", "no line 9000")
 	b.until(`!document.querySelector(".marked")`)
 }
 
@@ -178,12 +178,12 @@ func TestBrowserSaysWhatWasNotDoneInAPersonsWords(t *testing.T) {
 	s.plan.Say("Go on")
 	b := signedInTab(s.scene)
 	act(b, chromedp.Navigate(s.URL+s.path))
-	b.seesSaid(".call", "Could not read absent.go: it is not there")
-	b.seesSaid(".call:last-of-type", "Could not edit the plan: the request was not valid")
+	b.reads(".call", "Could not read absent.go: it is not there")
+	b.reads(".call:last-of-type", "Could not edit the plan: the request was not valid")
 	act(b, chromedp.Navigate(s.URL+s.path+"/reads"))
-	b.seesSaid(".list p", "Could not read absent.go: it is not there")
+	b.reads(".list p", "Could not read absent.go: it is not there")
 	b.audit("unread")
 	act(b, chromedp.Navigate(s.URL+s.path+"/source?path=src/../README.md"))
-	b.seesSaid(".file .notice", "from the repository's root")
+	b.reads(".file .notice", "from the repository's root")
 	testkit.Lacks(t, b.text(), "get_file_at", "Call ")
 }

@@ -27,7 +27,7 @@ func (b tab) sees(selector string) {
 // reads waits until one of the elements that a selector finds is in view, and has some text.
 func (b tab) reads(selector, text string) {
 	b.t.Helper()
-	b.until(fmt.Sprintf("[...document.querySelectorAll(%s)].some(e => e.innerText.includes(%s) && %s(e))",
+	b.until(fmt.Sprintf("[...document.querySelectorAll(%s)].some(e => e.innerText.replace(/\\s+/g, ' ').includes(%s) && %s(e))",
 		apptest.JSON(selector), apptest.JSON(text), inView))
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/doc"
+	"github.com/groundplan/groundplan/internal/check/lang"
 )
 
 // Suggestion corrects one wrong citation. It need not be certain, so it is made only when a person has seen it and asks.
@@ -67,10 +68,13 @@ func Suggestions(text string, mentions []claim.Mention, report citation.Report) 
 }
 
 // otherPlace returns the one place that a wrong citation may mean, in the mention's own form: with lines, one line or none.
+// It returns nil where the sentence could pass the check there and be false: a use is no definition, and a likeness no reason to delete.
 func otherPlace(m claim.Mention, c citation.Citation) *citation.Target {
 	var to citation.Target
 	switch {
-	case !c.State.IsWrong():
+	case !c.State.IsWrong(), c.Intent == claim.Delete, m.Sentence.Is(lang.Delete):
+		return nil
+	case c.Found != nil && m.Symbol != nil && m.Symbol.Role == claim.Definition && c.Found.Lines().Length() <= 1:
 		return nil
 	case c.Found != nil:
 		to = *c.Found

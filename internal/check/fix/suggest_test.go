@@ -19,6 +19,7 @@ func TestASuggestionRewritesOneCitation(t *testing.T) {
 		"Modify `desk/dialogs.go`.\r\n\r\nSee `desk/dialogs.go:3`.": {
 			"Modify `desk/dialog.go`.\r\n\r\nSee `desk/dialogs.go:3`.", "Modify `desk/dialogs.go`.\r\n\r\nSee `desk/dialog.go:3`.",
 		},
+		"Delete `desk/dialogs.go`.":                        nil,
 		"See `desk/dialog.go:900` and `desk/dialog.go:3`.": nil,
 	} {
 		result := checktest.Check(t, checker, plan)

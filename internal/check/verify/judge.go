@@ -31,6 +31,7 @@ func (j *judge) report(places []Place) Report {
 	for position := range j.Steps {
 		j.settle(position+1, j.scope.asks(position+1))
 		r.Steps = append(r.Steps, j.stepReport(position+1, places))
+		r.Steps[position].IsNotAsked = !j.scope.asks(position + 1)
 	}
 	// What no step has is owed by the work that leaves no step remaining.
 	j.settle(0, !slices.ContainsFunc(r.Steps, func(s StepReport) bool { return s.State == Remaining && s.Status != statusSkipped }))

@@ -83,6 +83,8 @@ type StepReport struct {
 	State  State  `json:"state"`
 	// Reason is why it is skipped.
 	Reason string `json:"reason,omitempty"`
+	// IsNotAsked says that the work does not answer for it, though it may have some of it.
+	IsNotAsked bool `json:"-"`
 }
 
 func (s StepReport) String() string {

@@ -45,7 +45,9 @@ func ReadScope(steps []Step, list, description string) (scope Scope, err error) 
 			return scope, fmt.Errorf("the description's line %q: %w", source.Printable(line[0], 100), err)
 		}
 	}
-	if list = strings.TrimSpace(list); list != "" {
+	if list = strings.TrimSpace(list); strings.EqualFold(list, "all") { // which a plan without steps has too
+		return scope, nil
+	} else if list != "" {
 		return scope, scope.ask(steps, list, false)
 	}
 	for _, line := range stepsLine.FindAllStringSubmatch(description, len(steps)+1) {

@@ -21,7 +21,7 @@ func (s *server) AddComment(c echo.Context, id api.PlanID, params api.AddComment
 	return onPlanWith(s, c, id, plan.Commenting, func(h *plan.Handle, request api.CommentRequest) (api.CommentAnswer, error) {
 		comment, err := s.Reviews.AddComment(ctx(c), h, review.CommentInput{
 			Body: request.Body, Quote: request.Quote, Before: request.Before, Parent: request.ParentID, Resolve: request.Resolve,
-			IdempotencyKey: params.IdempotencyKey,
+			Revision: request.Revision, IdempotencyKey: params.IdempotencyKey,
 		})
 		if err != nil {
 			return api.CommentAnswer{}, err

@@ -75,16 +75,39 @@ func (b *breakdown) has(kind verify.Kind) bool {
 	return slices.ContainsFunc(b.Findings, func(f verify.Finding) bool { return f.Kind == kind })
 }
 
-// promises counts the firm changes that the work has, and those that it owes.
+// promises counts the firm changes that the work owes, and those of the steps asked of it that it has.
 func (b *breakdown) promises() (found, owed int) {
+	isNotAsked := map[string]bool{}
+	for _, step := range b.Steps {
+		isNotAsked[step.ID] = step.IsNotAsked
+	}
 	for _, outcome := range b.Outcomes {
 		if outcome.IsOwed {
 			owed++
-		} else if outcome.Firm && (outcome.State == verify.Covered || outcome.State == verify.Elsewhere) {
+		} else if outcome.Firm && !isNotAsked[outcome.Step] && (outcome.State == verify.Covered || outcome.State == verify.Elsewhere) {
 			found++
 		}
 	}
 	return found, owed
+}
+
+// AskedSteps names those that the work answers for. It is "" if that is all of them.
+func (b *breakdown) AskedSteps() string {
+	var numbers []string
+	for i, step := range b.Steps {
+		if !step.IsNotAsked {
+			numbers = append(numbers, strconv.Itoa(i+1))
+		}
+	}
+	switch len(numbers) {
+	case len(b.Steps):
+		return ""
+	case 0:
+		return "no step"
+	case 1:
+		return "step " + numbers[0]
+	}
+	return "steps " + someOf(numbers)
 }
 
 // tally is a figure, with the words that follow it.
@@ -97,7 +120,11 @@ type tally struct {
 func (b *breakdown) Tallies() (tallies []tally) {
 	byTone := map[markTone]int{}
 	for _, step := range b.Steps {
-		byTone[markOfStep(step).Tone]++
+		if step.IsNotAsked {
+			byTone[toneNeutral]++
+		} else {
+			byTone[markOfStep(step).Tone]++
+		}
 	}
 	add := func(n int, tone markTone, one, many string) {
 		switch n {
@@ -109,7 +136,11 @@ func (b *breakdown) Tallies() (tallies []tally) {
 		tallies = append(tallies, tally{figure(n), mark{tone, many}})
 	}
 	if asked := len(b.Steps) - byTone[toneNeutral]; asked > 0 {
-		tallies = append(tallies, tally{figure(byTone[toneGood]) + " of " + figure(asked), mark{toneNeutral, "steps covered"}})
+		covered := "steps covered"
+		if asked == 1 {
+			covered = "step covered"
+		}
+		tallies = append(tallies, tally{figure(byTone[toneGood]) + " of " + figure(asked), mark{toneNeutral, covered}})
 	}
 	found, owed := b.promises()
 	add(found, toneGood, "promise kept", "promises kept")

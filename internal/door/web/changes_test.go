@@ -31,6 +31,7 @@ func TestChangesAreMarkedWhereTheyLanded(t *testing.T) {
 		"the end":   {"Short and sweet", "Short", "<p>Short<del> and sweet</del></p>"},
 		"line ends": {"a\r\nb\r\n\r\n```\r\nc\r\n```", "a b\n\n```\nc\n```", "<p>a b</p><pre><code>c</code></pre>"},
 		"struck":    {"Keep the cache.", "Keep ~~the cache~~.", "<p>Keep <del>the cache</del><s><ins>the cache</ins></s>.</p>"},
+		"a minus":   {"From -3 on", "From 3 on", "<p>From <del>-3</del><ins>3</ins> on</p>"},
 		"an entity": {"a &lt; b", "a &gt; b", "<p>a <del>&lt;</del><ins>&gt;</ins> b</p>"},
 		"a link": {
 			"See [the docs](https://a.test/v1).", "See [the docs](https://a.test/v2).",

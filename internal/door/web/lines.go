@@ -9,6 +9,7 @@ import (
 	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/yuin/goldmark/ast"
 
+	"github.com/groundplan/groundplan/internal/plan/review"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -81,7 +82,11 @@ func (d *drawing) markedLines(block ast.Node, lexer chroma.Lexer) string {
 	lines, done := coloured(lexer, string(d.linesOf(block)), d.deadline), 0
 	writeUpTo := func(end int, before, after string) {
 		for ; done < end; done++ {
-			html.WriteString(before + string(lines[done]) + "\n" + after)
+			var opening, closing string
+			if written := block.Lines(); done < written.Len() {
+				opening, closing = d.passageTags(review.Span{Start: written.At(done).Start, End: written.At(done).Stop})
+			}
+			html.WriteString(before + opening + string(lines[done]) + closing + "\n" + after)
 		}
 	}
 	if d.isRemoved {

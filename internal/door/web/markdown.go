@@ -64,7 +64,7 @@ func (p prose) render(site claim.Site, id plan.ID) (page rendered) {
 	d.markCitations(site)
 	d.prepare()
 	d.linkFootnotes()
-	markPassages(d.Root, p.passages)
+	d.markPassages()
 	if p.earlier != nil {
 		earlier := newDrawing(prose{text: *p.earlier, isDocument: p.isDocument}, id)
 		earlier.isRemoved, earlier.deadline = true, d.deadline

@@ -1,8 +1,8 @@
 package web
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 	"github.com/yuin/goldmark/ast"
@@ -27,19 +27,34 @@ func passagesOf(threads []review.Thread, offset int) (passages []passage) {
 	return passages
 }
 
-// markPassages highlights the passages. Text is cut at their ends, and code is highlighted whole.
-func markPassages(root ast.Node, passages []passage) {
-	if len(passages) == 0 {
+// markPassages highlights the passages. Text is cut at their ends, and a span of code is highlighted whole. The lines of a block of
+// code are highlighted as they are drawn.
+func (d *drawing) markPassages() {
+	if len(d.passages) == 0 {
 		return
 	}
-	for _, leaf := range nodesOf(root, ast.KindText, ast.KindCodeSpan, ast.KindFencedCodeBlock, ast.KindCodeBlock) {
-		for _, piece := range cutAtPassages(leaf, passages) {
-			at := spanOf(piece)
-			if i := slices.IndexFunc(passages, func(p passage) bool { return max(p.Start, at.Start) < min(p.End, at.End) }); i >= 0 {
-				highlightPassage(piece, passages[i].thread)
+	for _, leaf := range nodesOf(d.Root, ast.KindText, ast.KindCodeSpan) {
+		for _, piece := range cutAtPassages(leaf, d.passages) {
+			if opening, closing := d.passageTags(spanOf(piece)); opening != "" {
+				wrap(piece, opening, closing)
 			}
 		}
 	}
+}
+
+// passageTags returns those that go around some bytes, which name the threads on them, the shortest first. They are "" if there are none.
+func (d *drawing) passageTags(at review.Span) (opening, closing string) {
+	const mostNamed = 8
+	var threads []string
+	for _, p := range d.passages {
+		if max(p.Start, at.Start) < min(p.End, at.End) && len(threads) < mostNamed {
+			threads = append(threads, p.thread.String())
+		}
+	}
+	if len(threads) == 0 {
+		return "", ""
+	}
+	return `<mark class="passage" data-threads="` + strings.Join(threads, " ") + `">`, "</mark>"
 }
 
 // cutAtPassages cuts a text node wherever a passage starts or ends, and returns the pieces. Any other node stays whole.
@@ -72,18 +87,6 @@ func spanOf(node ast.Node) review.Span {
 		if node.HasChildren() {
 			return review.Span{Start: spanOf(node.FirstChild()).Start, End: spanOf(node.LastChild()).End}
 		}
-	case *ast.FencedCodeBlock, *ast.CodeBlock:
-		if lines := node.Lines(); lines.Len() > 0 {
-			return review.Span{Start: lines.At(0).Start, End: lines.At(lines.Len() - 1).Stop}
-		}
 	}
 	return review.Span{}
-}
-
-func highlightPassage(node ast.Node, thread uuid.UUID) {
-	tag := "mark"
-	if node.Type() == ast.TypeBlock {
-		tag = "div"
-	}
-	wrap(node, fmt.Sprintf(`<%s class="passage" data-thread="%s">`, tag, thread), "</"+tag+">")
 }

@@ -35,6 +35,12 @@ type planPage struct {
 	MCP, Service string
 }
 
+// HasUnmarkedChanges reports whether the marks leave out some of what has changed since the visitor's review.
+func (page planPage) HasUnmarkedChanges() bool {
+	reviewed, marked := page.Review.Since, page.Document.Since
+	return page.Review.Reviewed && reviewed > 0 && (marked == 0 || marked > reviewed)
+}
+
 // planParts returns all of the plan's page but its conversation.
 func (v visit) planParts() (page planPage, err error) {
 	ctx := v.r.Context()
@@ -56,7 +62,8 @@ func (v visit) planParts() (page planPage, err error) {
 	if err != nil {
 		return page, err
 	}
-	v.plan.Predecessor = p.Predecessor // which the frame shows, now that it is known whether the visitor may know of it
+	v.plan.ContentRevision = p.ContentRevision // the plan may have been saved since it was opened
+	v.plan.Predecessor = p.Predecessor         // which the frame shows, now that it is known whether the visitor may know of it
 	page.Document = v.document(p, marks{threads: threads, steps: page.Steps, earlier: earlier, canEdit: v.plan.May(plan.Writing)})
 	page.Threads = v.threads(threads)
 	if page.Document.HasChanges || since > 0 && since < p.ContentRevision {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -15,6 +16,8 @@ import (
 // proposalPage holds a pull request or a branch against the plan or, without one, offers the open pull requests.
 type proposalPage struct {
 	Against, Steps, Problem string
+	// HasBadSteps says that the problem is with the list of steps, and NeedsConnection that it may be mended in the settings.
+	HasBadSteps, NeedsConnection bool
 	// Compared is nil if nothing was.
 	Compared *breakdown
 	// Title names the change, and OnGitHub leads to its files there.
@@ -31,12 +34,15 @@ func showChange(v visit) error {
 	page := proposalPage{Against: strings.TrimSpace(v.text("against")), Steps: v.text("steps")}
 	if page.Against != "" {
 		if err := page.compare(v); err != nil {
+			failure, isFault := errors.AsType[*fault.Error](err)
+			page.HasBadSteps, page.NeedsConnection = isFault && failure.Field == "steps", isOfConnection(source.ReasonOf(err))
 			v, page.Problem = v.problem(err)
 		}
 	}
-	if page.Compared == nil && v.outage == 0 {
+	if page.Compared == nil && v.outage == 0 && !page.NeedsConnection {
 		var err error
 		if page.Pulls, err = v.Verifier.OpenPulls(v.r.Context(), v.plan); err != nil {
+			page.NeedsConnection = isOfConnection(source.ReasonOf(err))
 			v, page.PullsProblem = v.problem(err)
 		}
 	}

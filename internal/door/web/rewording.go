@@ -16,9 +16,10 @@ import (
 
 // How a paragraph, a heading or a cell is marked word by word.
 
-// wordPattern keeps a footnote's mark, an escape and an entity whole. A script without spaces goes by character.
+// wordPattern keeps a footnote's mark, an escape and an entity whole. Dashes go with the word after them, since a struck dash looks
+// like any other. A script without spaces goes by character.
 var wordPattern = regexp.MustCompile(`(?s)` + footnoteMark.String() + `|\\[[:punct:]]|&#?\w+;|\s+` +
-	`|(?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}]|[\pN\pM_])+|.`)
+	`|[\p{Pd}−]*(?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}]|[\pN\pM_])+|.`)
 
 // style is the tags of emphasis around some text.
 type style struct{ opening, closing string }

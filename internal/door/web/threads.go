@@ -67,7 +67,9 @@ func discuss(v visit) (err error) {
 	addressed := review.Mentions(v.text("body"))
 	switch v.text("do") {
 	case "comment":
-		_, err = v.Reviews.AddComment(ctx, v.plan, review.CommentInput{Body: v.text("body"), Quote: v.text("quote"), Before: v.text("before")})
+		_, err = v.Reviews.AddComment(ctx, v.plan, review.CommentInput{
+			Body: v.text("body"), Quote: v.text("quote"), Before: v.text("before"), Revision: v.number("revision"),
+		})
 	case "reply":
 		_, err = v.Reviews.AddComment(ctx, v.plan, reply)
 	case "resolve", "reopen":

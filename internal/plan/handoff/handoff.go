@@ -64,10 +64,8 @@ func (s *Service) handoff(ctx context.Context, h *plan.Handle, p plan.Plan, show
 	fmt.Fprintf(&text, "# %s\n\nRepository: <%s/%s>\nBranch: %s\nCommit: `%s`\nPlan revision: %d\nApproval: %s\n\n",
 		escapeMarkdown.Replace(p.Name), s.GitHubWeb, p.Repository, citation.Code(p.Branch), p.Commit, p.Revision, approval)
 	text.WriteString("Paths and line numbers are those of that commit. " +
-		"If the branch has moved since, find the code again before changing it. " +
-		"The cited paths, lines, names and quotes were looked for there; what the plan says about them was not checked.\n\n")
-
-	text.WriteString(uncheckedNote(p))
+		"If the branch has moved since, find the code again before changing it.")
+	text.WriteString(checkNote(p))
 
 	var unverified strings.Builder
 	if p.PlainText != "" {
@@ -112,10 +110,10 @@ func (s *Service) handoff(ctx context.Context, h *plan.Handle, p plan.Plan, show
 	return text.String(), nil
 }
 
-// uncheckedNote says why a plan's citations are unchecked, and that errors are therefore missing from its handoff. It is "" if they were checked.
-func uncheckedNote(p plan.Plan) string {
+// checkNote says what was checked of a plan or, if nothing could be, why, and that errors are therefore missing from its handoff.
+func checkNote(p plan.Plan) string {
 	if p.CheckFailure == nil {
-		return ""
+		return " The cited paths, lines, names and quotes were looked for there; what the plan says about them was not checked.\n\n"
 	}
 	cause := "The commit could not be read in time."
 	if refusal, isRefusal := errors.AsType[*source.Refusal](p.CheckFailure); isRefusal {
@@ -125,7 +123,7 @@ func uncheckedNote(p plan.Plan) string {
 	if p.HiddenErrors > 0 {
 		missing = fmt.Sprintf("It was checked earlier, and had errors then (%d), which are not listed below.", p.HiddenErrors)
 	}
-	return fmt.Sprintf("> **This plan could not be checked just now.** %s\n> %s Get the handoff again before you start.\n\n", cause, missing)
+	return fmt.Sprintf("\n\n> **This plan could not be checked just now.** %s\n> %s Get the handoff again before you start.\n\n", cause, missing)
 }
 
 // approvalNote says in a sentence or two who approved which revision of a plan, or that nobody has.

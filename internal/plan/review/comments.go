@@ -42,6 +42,8 @@ type CommentInput struct {
 	Body string
 	// Quote begins a thread on a passage. Before, the text that precedes it, tells it from others like it.
 	Quote, Before string
+	// Revision, if set, is the one that the quote was taken from. A passage that has been changed since begins an outdated thread.
+	Revision int
 	// Parent is any comment of the thread that this one joins.
 	Parent  *uuid.UUID
 	Resolve bool
@@ -71,7 +73,7 @@ func (s *Service) AddComment(ctx context.Context, h *plan.Handle, input CommentI
 	}
 	var thread Thread
 	if input.Parent == nil {
-		thread, err = threadOn(ctx, h, input.Quote, input.Before)
+		thread, err = threadOn(ctx, h, input)
 	} else if strings.TrimSpace(input.Quote) != "" {
 		err = fault.Invalid("quote", "A reply is on its thread's passage.").AdvisePrograms(`Give "quote" or "parentId", not both.`)
 	}

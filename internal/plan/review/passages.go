@@ -22,9 +22,9 @@ func OffsetOf(document plan.Document, number int) (offset int) {
 	return offset
 }
 
-// threadOn returns a new thread on a quote of the present revision, or on the whole plan.
-func threadOn(ctx context.Context, h *plan.Handle, quote, before string) (Thread, error) {
-	quote = strings.TrimSpace(quote)
+// threadOn returns a new thread on a quote, or on the whole plan.
+func threadOn(ctx context.Context, h *plan.Handle, input CommentInput) (Thread, error) {
+	quote := strings.TrimSpace(input.Quote)
 	if quote == "" {
 		return Thread{Revision: h.Revision}, nil
 	}
@@ -36,21 +36,28 @@ func threadOn(ctx context.Context, h *plan.Handle, quote, before string) (Thread
 		return Thread{}, err
 	}
 	thread := Thread{Revision: revision, Quote: quote}
+	if input.Revision > 0 && input.Revision < revision { // where the same words may not stand for the same passage
+		quoted, err := h.RevisionAt(ctx, input.Revision)
+		if err != nil {
+			return Thread{}, err
+		}
+		document, thread.Revision = quoted.Document, quoted.Number
+	}
 	var text Text
 	var isFound bool
 	err = h.Share().Run(ctx, func() error {
 		text = textOf(h, document)
-		thread.At, isFound = text.Find(quote, before)
+		thread.At, isFound = text.Find(quote, input.Before)
 		return nil
 	})
 	if err == nil && !isFound {
-		thread.At, isFound = placeOfCitation(ctx, h, revision, quote)
+		thread.At, isFound = placeOfCitation(ctx, h, thread.Revision, quote)
 	}
 	switch {
 	case err != nil:
 		return thread, err
 	case !isFound:
-		return thread, fault.Invalid("quote", "The quoted text is not in revision %d of the plan. Quote it as it is now.", revision)
+		return thread, fault.Invalid("quote", "The quoted text is not in revision %d of the plan. Quote it as it is now.", thread.Revision)
 	case thread.At.End-thread.At.Start > 8*MaxQuoteChars:
 		return thread, fault.Invalid("quote", "The passage is too long, with its links' addresses. Quote less of it.")
 	}

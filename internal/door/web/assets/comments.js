@@ -1,6 +1,7 @@
 // Commenting on a selection, and the ties between a thread and its passage.
 import { find, onKey } from "./dom.js";
-import { keep } from "./forms.js";
+import { keep, strayDrafts } from "./forms.js";
+import { tell } from "./notices.js";
 import { isBeside, showPanel } from "./panels.js";
 
 /** How many characters a quote may have, and how many before it tell it from others. A longer selection is known by its start. */
@@ -16,7 +17,7 @@ let chosen = "";
 export function choose(id = chosen) {
   chosen = id;
   for (const element of document.querySelectorAll(".is-chosen")) element.classList.remove("is-chosen");
-  const thread = document.getElementById(`thread-${id}`), marks = [...paper.querySelectorAll(`[data-thread="${CSS.escape(id)}"]`)];
+  const thread = document.getElementById(`thread-${id}`), marks = [...paper.querySelectorAll(`[data-threads~="${CSS.escape(id)}"]`)];
   for (const element of [thread, ...marks]) element?.classList.add("is-chosen");
   return { thread, mark: marks.at(0) };
 }
@@ -42,8 +43,8 @@ export function showThread(id) {
 }
 
 paper.addEventListener("click", ({ target }) => {
-  const mark = target instanceof Element && !target.closest("a, [role=button]") && target.closest("[data-thread]");
-  if (mark && getSelection()?.isCollapsed) showThread(mark.getAttribute("data-thread") ?? "");
+  const mark = target instanceof Element && !target.closest("a, [role=button]") && target.closest("[data-threads]");
+  if (mark && getSelection()?.isCollapsed) showThread(mark.getAttribute("data-threads")?.split(" ")[0] ?? "");
 });
 
 for (const type of ["click", "focusin"]) {
@@ -84,6 +85,7 @@ function selectedRange() {
 function commentOnSelections(form) {
   const offer = find("#comment-on", HTMLButtonElement), body = find("#new-body", HTMLTextAreaElement);
   const quote = find("#new-quote", HTMLTextAreaElement), before = find("#new-before", HTMLTextAreaElement, form);
+  const revision = find("#new-revision", HTMLTextAreaElement);
   document.addEventListener("selectionchange", () => {
     const range = selectedRange();
     offer.hidden = !range;
@@ -100,11 +102,12 @@ function commentOnSelections(form) {
     const passage = passageIn(range), selected = range.getBoundingClientRect();
     quote.value = [...(passage?.quote ?? "")].slice(0, quoteChars).join("");
     before.value = [...(passage?.before ?? "")].slice(-beforeChars).join("");
+    revision.value = find("[data-revision]", HTMLElement).dataset.revision ?? "";
     if (!passage) { // it is of what was removed, or what the check says, so the comment is on the whole plan and repeats it
       const repeated = [...range.toString().trim().replace(/\s+/g, " ")].slice(0, quoteChars).join("");
       body.value = `${body.value}\n\n> ${repeated}\n\n`.trimStart();
     }
-    for (const box of [quote, before, body]) keep(box);
+    for (const box of [quote, before, revision, body]) keep(box);
     showPanel("comments");
     body.focus({ preventScroll: true });
     const covered = selected.top + 48 - find(".side", HTMLElement).getBoundingClientRect().top;
@@ -113,21 +116,23 @@ function commentOnSelections(form) {
   onKey("c", () => offer.click());
   quote.addEventListener("input", () => {
     if (!quote.value) before.value = "";
+    revision.value = ""; // what is typed or pasted is of the text as it is now
     keep(before);
+    keep(revision);
   });
 }
 
-/**
- * Moves into the box for a new comment what was typed into boxes that are gone, as when their thread was deleted.
- * @param {HTMLTextAreaElement[]} boxes
- * @returns {boolean} Whether there was any.
- */
-export function rescueTyping(boxes) {
-  const body = document.querySelector("#new-body"), lost = boxes.filter((box) => !document.getElementById(box.id));
-  if (!(body instanceof HTMLTextAreaElement) || lost.length === 0) return false;
-  body.value = [body.value, ...lost.map((box) => box.value)].join("\n\n").trimStart();
+/** Gives back what was typed into boxes that are gone: in the box for a new comment or, without one, in a notice. */
+export function rescueTyping() {
+  const body = document.querySelector("#new-body"), stray = strayDrafts();
+  const words = stray.map((draft) => draft.load()?.content).join("\n\n");
+  if (stray.length === 0) return;
+  if (!(body instanceof HTMLTextAreaElement)) return tell(`You can no longer comment here. You had written: ${words}`, "warning");
+  body.value = `${body.value}\n\n${words}`.trimStart();
   keep(body);
-  return true;
+  for (const draft of stray) draft.discard();
+  showPanel("comments");
+  tell("What you were writing in has been deleted or closed. Your words are in the box below.", "warning", body.closest("[role=tabpanel]"));
 }
 
 const newComment = document.querySelector("#new-comment"); // absent for a viewer

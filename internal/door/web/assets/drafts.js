@@ -1,6 +1,20 @@
 // Keeps what a person has typed and not yet sent. It lasts as long as the browser's tab, so two tabs
 // never overwrite each other, and it is shown only to the account that typed it.
 
+const keyOf = (/** @type {string} */ name) => `draft ${document.body.dataset.account} ${name}`;
+
+/**
+ * Returns what follows a prefix in the name of each draft that is stored with it.
+ * @param {string} prefix
+ */
+export function storedAfter(prefix) {
+  try {
+    return Object.keys(sessionStorage).filter((key) => key.startsWith(keyOf(prefix))).map((key) => key.slice(keyOf(prefix).length));
+  } catch {
+    return []; // storage is turned off
+  }
+}
+
 /** @template Content */
 export class Draft {
   #key;
@@ -10,7 +24,7 @@ export class Draft {
 
   /** @param {string} name Tells the draft from the account's others. */
   constructor(name) {
-    this.#key = `draft ${document.body.dataset.account} ${name}`;
+    this.#key = keyOf(name);
     addEventListener("beforeunload", (event) => {
       if (this.#atRisk) event.preventDefault();
     });

@@ -97,10 +97,13 @@ function changed() {
 
 showPreview();
 form.addEventListener("input", changed);
-// The preview keeps roughly to the place that is being edited.
-body.addEventListener("scroll", () => {
+
+/** The preview keeps roughly to the place that is being edited. */
+function alignPreview() {
   preview.scrollTop = (preview.scrollHeight - preview.clientHeight) * body.scrollTop / (body.scrollHeight - body.clientHeight);
-}, { passive: true });
+}
+body.addEventListener("scroll", alignPreview, { passive: true });
+preview.addEventListener("loaded", alignPreview, { once: true });
 form.addEventListener("click", ({ target }) => {
   const button = target instanceof Element && target.closest("#add-assumption, [data-remove]");
   if (!button) return;

@@ -1,16 +1,23 @@
 // Sends the page's forms without leaving it, and keeps what is typed into them until the server has taken it.
-import { Draft } from "./drafts.js";
+import { Draft, storedAfter } from "./drafts.js";
 import { tell } from "./notices.js";
 import { parse, request } from "./requests.js";
 
-/** @type {Map<string, Draft<string>>} */
+/** @type {Map<string, Draft<string>>} By the id of its box. */
 const drafts = new Map();
+const namePrefix = `${location.pathname} `;
 
-/** @param {HTMLTextAreaElement} box */
-function draftOf(box) {
-  const name = `${location.pathname} ${box.id}`, draft = drafts.get(name) ?? new Draft(name);
-  drafts.set(name, draft);
+/** @param {{id: string}} box */
+function draftOf({ id }) {
+  const draft = drafts.get(id) ?? new Draft(namePrefix + id);
+  drafts.set(id, draft);
   return draft;
+}
+
+/** Returns the drafts whose boxes the page does not have, as when their thread was deleted. */
+export function strayDrafts() {
+  const ids = [...new Set([...drafts.keys(), ...storedAfter(namePrefix)])].filter((id) => !document.getElementById(id));
+  return ids.map((id) => draftOf({ id })).filter((draft) => draft.load());
 }
 
 /** @param {ParentNode} within */

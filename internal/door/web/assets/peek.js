@@ -66,6 +66,7 @@ function offerToMend(citation) {
   form.hidden = !edit;
   find("#correct", HTMLElement).hidden = !correction;
   find("#correct code", HTMLElement).textContent = fields.get("to");
+  find("#ends-confirmation", HTMLElement).hidden = !citation.closest(".assumptions > li:has(> .done)");
   find("#edit-line", HTMLAnchorElement).hash = edit ?? "";
 }
 
@@ -77,15 +78,27 @@ function pointAt(citation) {
   shown()?.classList.remove("is-shown");
   shown = counterpartOf(citation);
   citation.classList.add("is-shown");
-  const place = problems().indexOf(citation);
-  find("#peek-count", HTMLElement).textContent = place < 0 ? "" : `${place + 1} of ${problems().length}`;
+  const place = problems().indexOf(citation), count = problems().length;
+  const isRepeated = count !== Number(find("[data-revision]", HTMLElement).dataset.problems); // the bar counts each citation once
+  find("#peek-count", HTMLElement).textContent = place < 0 ? "" : `${place + 1} of ${count}${isRepeated ? " places" : ""}`;
   find(".stepper", HTMLElement, peek).hidden = !citation.closest("#document") || problems().length === 0;
   offerToMend(citation);
 }
 
+/**
+ * Returns all that the panel says of the shown citation, to tell whether that has changed.
+ * @param {HTMLElement} citation
+ */
+function descriptionOf(citation) {
+  const { state, claim, found } = citation.dataset, problem = citation.nextElementSibling?.closest(".problem")?.textContent;
+  return JSON.stringify([citation.getAttribute("href"), state, claim, found, problem, problem && shownSentence()]);
+}
+let described = "";
+
 /** @param {HTMLElement} citation */
 function describe(citation) {
   pointAt(citation);
+  described = descriptionOf(citation);
   const link = citation.getAttribute("href"), { state, claim, found } = citation.dataset, isWrong = citation.matches(".is-wrong");
   name.textContent = link ? placeOf(link) : citation.textContent;
   if (link) name.href = link;
@@ -118,25 +131,35 @@ function show(citation) {
 }
 
 /**
- * Returns a way to bring the panel up to date once the plan has been drawn anew. A citation that was rewritten is known by its place
- * among the others. If it is gone, the panel closes.
+ * Returns the citations of the plan's text that stand among some words.
+ * @param {string} words Those of a block, as wordsAround returned them.
+ */
+const citationsIn = (words) =>
+  [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("#document [data-text] .cite"))].filter((other) => wordsAround(other) === words);
+
+/** @param {HTMLElement} citation */
+function wordsAround(citation) {
+  const block = /** @type {Element | undefined} */ (citation.closest("p, li, td, th, h2, h3, h4, h5, h6")?.cloneNode(true));
+  for (const other of block?.querySelectorAll(".cite, [data-added], ul, ol, pre") ?? []) other.remove();
+  return block?.textContent ?? "";
+}
+
+/**
+ * Returns a way to bring the panel up to date once the plan has been drawn anew. A citation is known by the words around it, or else
+ * by its own. If it is gone, the panel closes.
  * @returns {() => void}
  */
 export function followCitation() {
-  const citations = () => [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("#document .cite"))];
-  /** @type {(citation: HTMLElement) => string} */
-  const verdictOn = (citation) => [citation.getAttribute("href"), citation.dataset.state, citation.nextElementSibling?.matches(".problem")].join();
-  const old = shown(), before = citations();
-  if (!old || !before.includes(old)) return () => {};
-  const inText = (/** @type {HTMLElement[]} */ all) => all.filter((citation) => citation.closest("[data-text]"));
-  const place = inText(before).indexOf(old), count = inText(before).length, verdict = verdictOn(old);
+  const old = shown();
+  if (!old?.closest("#document")) return () => {};
+  const words = wordsAround(old), alike = peek.hidden ? [] : citationsIn(words);
   return () => {
-    const now = inText(citations()), atSamePlace = now.length === count ? now[place] : undefined;
-    const again = old.isConnected ? old : (atSamePlace ?? shown()), hadFocus = peek.contains(document.activeElement);
+    if (peek.hidden) return;
+    const now = citationsIn(words), inSameWords = now.length === alike.length ? now[alike.indexOf(old)] : undefined;
+    const again = old.isConnected ? old : (inSameWords ?? shown()), hadFocus = peek.contains(document.activeElement);
     if (!again) return closePeek();
-    if (peek.hidden) shown = counterpartOf(again);
-    else if (verdictOn(again) === verdict) pointAt(again);
-    else describe(again);
+    pointAt(again);
+    if (descriptionOf(again) !== described) describe(again);
     if (hadFocus && !document.activeElement?.closest("#peek :not([hidden] *, [hidden])")) peek.focus({ preventScroll: true });
   };
 }

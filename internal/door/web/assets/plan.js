@@ -3,7 +3,7 @@ import { choose, rescueTyping, showThread } from "./comments.js";
 import { setUpComposer } from "./composer.js";
 import { find } from "./dom.js";
 import { Draft } from "./drafts.js";
-import { restoreTyping, send, typedIn } from "./forms.js";
+import { restoreTyping, send, strayDrafts, typedIn } from "./forms.js";
 import { follow } from "./live.js";
 import { tell } from "./notices.js";
 import { showPace } from "./pace.js";
@@ -20,12 +20,23 @@ const running = () => /** @type {HTMLElement | null} */ (log.querySelector("[dat
 const revision = () => find("[data-revision]", HTMLElement).dataset.revision ?? "0";
 // Changes are marked from this revision on. The tab's history keeps it over a reload.
 let since = main.dataset.since ?? "0";
+// The revision that the reader began with, or has since reviewed.
+let read = revision();
 let showsAllThreads = false, sending = false;
 
 /** @param {string} number */
 function markSince(number) {
   since = number;
   history.replaceState({ since }, "");
+}
+
+/** Tells someone who is about to review that the text is not the one that they began to read. */
+function warnOfUnread() {
+  if (read === "0") read = revision();
+  const warning = document.querySelector("#changed-meanwhile");
+  if (!(warning instanceof HTMLElement)) return;
+  warning.hidden = Number(find("[data-revision]", HTMLElement).dataset.contentRevision) <= Number(read);
+  find("a", HTMLAnchorElement, warning).search = `base=${read}&number=${revision()}&read&marked`;
 }
 
 function showState() {
@@ -54,15 +65,16 @@ const refreshers = {
   },
   async document() {
     const query = new URLSearchParams({ since });
-    if (showsAllThreads || typedIn(threads).length > 0) query.set("all-threads", "");
+    if (showsAllThreads || typedIn(threads).length + strayDrafts().length > 0) query.set("all-threads", "");
     const parts = parse((await fetchPart(`${page}/document?${query}`)).html);
-    const before = revision(), wasUnchecked = isUnchecked(), typed = typedIn(threads), showCitationAgain = followCitation();
+    const before = revision(), wasUnchecked = isUnchecked(), showCitationAgain = followCitation();
     for (const fresh of [...parts.body.children]) redraw(find(`#${fresh.id}`, HTMLElement), fresh);
     showCitationAgain();
     choose();
     showWays();
-    if (rescueTyping(typed)) tell("What you were answering has been deleted. Your words are in the box below.", "warning", threads.parentElement);
+    rescueTyping();
     if (since === "0") markSince(revision()); // a first draft is all new
+    warnOfUnread();
     if (revision() !== before || wasUnchecked !== isUnchecked()) showFreshness();
     if (wasUnchecked && !isUnchecked()) refresh("conversation");
     checkAgainSoon();
@@ -191,14 +203,29 @@ main.addEventListener("submit", async (event) => {
   event.preventDefault();
   const action = event.submitter?.getAttribute("value"), fields = new FormData(form), isInLog = log.contains(form);
   const foldID = form.closest(action === "resolve" ? "details" : "details:not(.thread)")?.id ?? "";
+  const known = new Set([...threads.children].map((thread) => thread.id));
   const { isTaken, isWarned } = await submit(form, event.submitter), fold = document.getElementById(foldID);
-  if (fold instanceof HTMLDetailsElement && (isTaken || foldID === "verdict")) fold.open = false;
+  if (fold instanceof HTMLDetailsElement && (isTaken || foldID === "verdict")) closeFold(fold);
   if (isTaken && form.dataset.shows) showPanel(form.dataset.shows);
-  if (isTaken && foldID === "verdict") markSince(String(fields.get("revision")));
-  if (isTaken && action === "catch-up") markSince(String(fields.get("base")));
+  if (isTaken && (foldID === "verdict" || action === "catch-up")) {
+    read = String(fields.get("revision") ?? fields.get("base"));
+    markSince(read);
+  }
   if (isTaken && !isWarned && form.id === "new-comment" && fields.get("quote")) lowerPanel();
-  refresh(isInLog ? "conversation" : "document");
+  await refresh(isInLog ? "conversation" : "document");
+  const added = [...threads.querySelectorAll(".thread")].find((thread) => !known.has(thread.id));
+  if (isTaken && action === "comment") added?.scrollIntoView({ block: "nearest" });
 });
+
+/**
+ * Closes a fold, and passes on the focus that it had: from a thread to the next, and else to the fold's own summary.
+ * @param {HTMLDetailsElement} fold
+ */
+function closeFold(fold) {
+  const onward = fold.matches(".thread") && fold.nextElementSibling?.matches(".thread") ? fold.nextElementSibling : fold;
+  if (fold.contains(document.activeElement)) onward.querySelector("summary")?.focus({ preventScroll: true });
+  fold.open = false;
+}
 
 main.addEventListener("click", (event) => {
   const button = event.target instanceof Element && event.target.closest("button");
@@ -234,6 +261,12 @@ if (location.hash.startsWith("#saved=")) {
 }
 find("#unsaved", HTMLElement).hidden = !editorDraft.load();
 
+// An address that is passed on must not choose another reader's marks.
+const address = new URL(location.href);
+if (address.searchParams.has("since")) {
+  address.searchParams.delete("since");
+  history.replaceState(history.state, "", address);
+}
 const sinceBeforeReload = Number(history.state?.since);
 if (sinceBeforeReload > 0 && sinceBeforeReload < Number(since)) {
   since = String(sinceBeforeReload);
@@ -244,6 +277,7 @@ if (sinceBeforeReload > 0 && sinceBeforeReload < Number(since)) {
 
 restoreTyping(main);
 for (const box of typedIn(threads)) box.closest(".thread")?.setAttribute("open", "");
+if (strayDrafts().length > 0) refresh("document"); // which looks for their boxes among all threads first
 showState();
 log.scrollTop = log.scrollHeight;
 setInterval(showState, 1000);
