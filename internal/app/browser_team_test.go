@@ -27,7 +27,7 @@ func TestBrowserPlansOnABranchAndFollowsItsMerge(t *testing.T) {
 	b.shows("feature/fees (#1)")
 
 	b.click(`a[href$="/edit"]`)
-	b.use("[name=body]", `e.value = "<!-- groundplan: folder specs/fees -->\n<!-- groundplan: file plan.md -->\n\n# Fees\n\nSee src/fees.go:3.\n\n" +
+	b.use("#editor [name=body]", `e.value = "<!-- groundplan: folder specs/fees -->\n<!-- groundplan: file plan.md -->\n\n# Fees\n\nSee src/fees.go:3.\n\n" +
 		"<!-- groundplan: file tasks.md -->\n\n- [ ] Modify src/fees.go\n"`)
 	b.click("#save")
 	b.shows("0 of 1 step")
