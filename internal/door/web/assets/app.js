@@ -80,8 +80,9 @@ addEventListener("pageshow", ({ persisted }) => {
   const outcome = document.querySelector("[data-outcome]");
   if (persisted || !(outcome instanceof HTMLElement)) return;
   requestAnimationFrame(() => {
-    const field = outcome.querySelector("input");
-    if (field || !document.activeElement?.hasAttribute("autofocus")) (field ?? outcome).focus({ preventScroll: true });
+    const field = outcome.querySelector("input"), focused = document.activeElement, hasAsked = focused?.hasAttribute("autofocus");
+    if (focused !== document.body && !hasAsked) return; // the reader was quicker, and is at work already
+    if (field || !hasAsked) (field ?? outcome).focus({ preventScroll: true });
     field?.select();
     outcome.scrollIntoView({ block: "center" });
   });
