@@ -12,6 +12,7 @@ import (
 	"github.com/wlynxg/chardet"
 	"github.com/wlynxg/chardet/consts"
 	"github.com/wlynxg/chardet/lookup"
+	"github.com/wlynxg/chardet/probe"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
@@ -86,6 +87,9 @@ func decode(blob []byte) (d Decoded, isText bool) {
 			return Decoded{Text: text, Encoding: "iso-2022-jp", blob: blob, charset: japanese.ISO2022JP}, true
 		}
 	}
+	if hasNUL && !mayBeWide(sample(blob, hasNUL)) {
+		return d, false
+	}
 	if hasNUL || !utf8.Valid(blob) {
 		d.Encoding, d.charset = guess(sample(blob, hasNUL))
 		if hasNUL && !d.Encoding.isWide() {
@@ -133,6 +137,17 @@ func sample(blob []byte, hasNUL bool) (words []byte) {
 		}
 	}
 	return words
+}
+
+// mayBeWide reports whether guess could take some bytes for UTF-16 or UTF-32. It spares each binary file the half millisecond in which
+// the library builds its models of the other character sets.
+func mayBeWide(data []byte) bool {
+	for _, mark := range []string{consts.UTF16LEBOM, consts.UTF16BEBOM, consts.UTF32BEBOM} { // the first also starts that of UTF-32LE
+		if bytes.HasPrefix(data, []byte(mark)) {
+			return true
+		}
+	}
+	return probe.NewUTF1632Probe().Feed(data) == consts.FoundItProbingState
 }
 
 // guess asks the library which character set some bytes are in.
