@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/groundplan/groundplan/internal/base/gitcmd"
@@ -24,6 +25,11 @@ type builder struct {
 	// held are the repository's segments. They stay mapped, so the snapshot is whole even if some are removed meanwhile.
 	held         []*segment
 	work, gitDir string
+	// writer makes the new segments, and written are the blobs that it has been given.
+	writer  *writer
+	written map[blobKey]bool
+	// isIndexing is set once progress is told in files, and no longer in bytes fetched.
+	isIndexing atomic.Bool
 }
 
 // open returns a commit's snapshot if all of it is on disk.
@@ -62,6 +68,8 @@ func (st *Store) build(ctx context.Context, access source.Access, name string, j
 	}
 	defer removeWork()
 	b := &builder{Store: st, access: access, job: job, name: name, work: work, gitDir: filepath.Join(work, "git")}
+	b.writer, b.written = &writer{work: work, repository: filepath.Dir(name)}, map[blobKey]bool{}
+	defer b.writer.abandon()
 	if b.held, err = st.openSegments(filepath.Dir(name)); err != nil {
 		return nil, err
 	}
@@ -99,7 +107,7 @@ func (b *builder) newGitDir(ctx context.Context) error {
 	return nil
 }
 
-// missing returns one entry for each blob of a tree that is wanted and in no segment.
+// missing returns one entry for each blob of a tree that is wanted, and in no segment, old or new.
 func (b *builder) missing(tree source.Tree) (missing []source.Entry) {
 	blobs, listed := finder{segments: b.held}, map[blobKey]bool{}
 	for _, entry := range tree {
@@ -107,7 +115,7 @@ func (b *builder) missing(tree source.Tree) (missing []source.Entry) {
 			continue
 		}
 		key := keyOf(entry)
-		if _, r := blobs.find(key); r == nil && !listed[key] {
+		if _, r := blobs.find(key); r == nil && !listed[key] && !b.written[key] {
 			missing, listed[key] = append(missing, entry), true
 		}
 	}
@@ -117,11 +125,13 @@ func (b *builder) missing(tree source.Tree) (missing []source.Entry) {
 // write publishes a commit's list and new segments of the missing blobs, which have been fetched. The list goes first, so that
 // no text is ever on disk without a commit that accounts for it.
 func (b *builder) write(ctx context.Context, tree source.Tree, missing []source.Entry) error {
-	w := &writer{work: b.work, repository: filepath.Dir(b.name)}
-	defer w.abandon()
-	if err := b.fill(ctx, missing, w); err != nil {
+	err := b.fill(ctx, len(missing), func(ctx context.Context, emit func(source.Entry, []byte)) error {
+		return readBlobs(ctx, b.gitDir, missing, emit)
+	})
+	if err != nil {
 		return err
 	}
+	w := b.writer
 	if err := errors.Join(w.finish(), writeList(filepath.Join(b.work, filepath.Base(b.name)), b.name, tree)); err != nil {
 		return err
 	}

@@ -87,7 +87,9 @@ func (b *builder) fetchBlobs(ctx context.Context, entries []source.Entry) error 
 // for any commit, the download waits for that listing to show that this one fits.
 func (b *builder) fetchWhole(ctx context.Context) (source.Tree, error) {
 	group, groupCtx := task.WithContext(ctx)
+	fetched := make(chan struct{})
 	download := func() error {
+		defer close(fetched)
 		return b.download(groupCtx, b.options.Limits.Bytes, func(ctx context.Context) error {
 			return b.github.Fetch(ctx, b.access, b.gitDir, source.MaxTextBytes)
 		})
@@ -100,8 +102,11 @@ func (b *builder) fetchWhole(ctx context.Context) (source.Tree, error) {
 	group.Go(func() error {
 		// If the listing fails, the same limits are applied to what was fetched.
 		listed, _, _ = b.data.View(b.access).Whole(groupCtx, b.access.Commit)
-		if err := b.admit(listed); err != nil || roomy {
+		if err := b.admit(listed); err != nil {
 			return err
+		}
+		if roomy {
+			return b.fillFromArrivingPack(groupCtx, b.missing(listed), fetched)
 		}
 		if err := b.requireRoom(groupCtx, storedBytes(listed)); err != nil {
 			return err
@@ -124,6 +129,17 @@ func (b *builder) fetchWhole(ctx context.Context) (source.Tree, error) {
 	return tree, b.admit(tree)
 }
 
+// fillFromArrivingPack writes as many of the missing blobs as can be had without waiting for Git. fetched is closed when Git has ended.
+func (b *builder) fillFromArrivingPack(ctx context.Context, missing []source.Entry, fetched <-chan struct{}) error {
+	b.makeRoom(ctx, storedBytes(missing), 0)
+	return b.fill(ctx, len(missing), func(ctx context.Context, emit func(source.Entry, []byte)) error {
+		pack := &arrivingPack{ctx: ctx, gitDir: b.gitDir, fetched: fetched}
+		defer pack.close()
+		readPackedBlobs(pack, missing, emit)
+		return nil
+	})
+}
+
 // download runs a fetch into an empty Git folder, reports its progress, and ends it if the pack outgrows a limit.
 func (b *builder) download(ctx context.Context, mostBytes int64, fetch func(context.Context) error) error {
 	if err := b.newGitDir(ctx); err != nil {
@@ -143,8 +159,11 @@ func (b *builder) download(ctx context.Context, mostBytes int64, fetch func(cont
 			case <-tick:
 			}
 			received := b.packBytes()
-			if b.job.report(source.Progress{Phase: "fetching", Bytes: received}); received > mostBytes {
+			if received > mostBytes {
 				return b.options.Limits.exceeded()
+			}
+			if !b.isIndexing.Load() {
+				b.job.report(source.Progress{Phase: "fetching", Bytes: received})
 			}
 		}
 	})

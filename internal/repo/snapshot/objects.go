@@ -135,8 +135,8 @@ func readTree(output *bufio.Reader, limits Limits) (source.Tree, error) {
 	}
 }
 
-// readBlobs emits entries in batches, with their bytes.
-func readBlobs(ctx context.Context, gitDir string, entries []source.Entry, emit func(*batch)) error {
+// readBlobs emits entries with their bytes, in order.
+func readBlobs(ctx context.Context, gitDir string, entries []source.Entry, emit func(source.Entry, []byte)) error {
 	var ids strings.Builder
 	for _, entry := range entries {
 		ids.WriteString(string(entry.ID) + "\n")
@@ -144,17 +144,12 @@ func readBlobs(ctx context.Context, gitDir string, entries []source.Entry, emit 
 	command := gitcmd.New(ctx, gitDir, nil, "cat-file", "--batch=%(objectsize)", "--buffer")
 	command.Stdin = strings.NewReader(ids.String())
 	return stream(command, 256<<10, func(output *bufio.Reader) error {
-		next, bytes := newBatch(), 0
-		for i, entry := range entries {
+		for _, entry := range entries {
 			blob, err := readBlob(output, entry)
 			if err != nil {
 				return err
 			}
-			next.entries, next.texts, bytes = append(next.entries, entry), append(next.texts, blob), bytes+len(blob)
-			if bytes >= batchBytes || len(next.texts) == batchFiles || i == len(entries)-1 {
-				emit(next)
-				next, bytes = newBatch(), 0
-			}
+			emit(entry, blob)
 		}
 		return nil
 	})

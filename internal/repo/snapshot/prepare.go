@@ -19,35 +19,53 @@ const (
 	largeBlobBytes = 256 << 10
 )
 
-// batch is some consecutive entries on their way from git, through a worker, to the writer.
+// batch is some entries on their way from git, through a worker, to the writer.
 type batch struct {
 	entries []source.Entry
 	texts   [][]byte // blobs, until a worker has been at them
+	bytes   int
 	records []record
 	done    chan struct{}
 }
 
 func newBatch() *batch { return &batch{done: make(chan struct{})} }
 
-// fill streams the entries' blobs through the source rules, on all cores, and writes the texts in order.
-func (b *builder) fill(ctx context.Context, entries []source.Entry, w *writer) error {
-	if len(entries) == 0 {
+// blobReader emits some entries, each with its bytes.
+type blobReader func(ctx context.Context, emit func(source.Entry, []byte)) error
+
+// queueBatches sends what is read to each of some queues, in batches.
+func queueBatches(ctx context.Context, read blobReader, queues ...chan<- *batch) error {
+	next := newBatch()
+	send := func() {
+		for _, queue := range queues {
+			select {
+			case queue <- next:
+			case <-ctx.Done():
+			}
+		}
+		next = newBatch()
+	}
+	defer send()
+	return read(ctx, func(entry source.Entry, blob []byte) {
+		next.entries, next.texts, next.bytes = append(next.entries, entry), append(next.texts, blob), next.bytes+len(blob)
+		if next.bytes >= batchBytes || len(next.texts) == batchFiles {
+			send()
+		}
+	})
+}
+
+// fill streams up to so many blobs through the source rules, on all cores, and writes the texts in the order in which they are read.
+func (b *builder) fill(ctx context.Context, count int, read blobReader) error {
+	if count == 0 {
 		return nil
 	}
-	share := b.options.Processor.For(b.job.credential.Holder)
+	share, total := b.options.Processor.For(b.job.credential.Holder), len(b.written)+count
 	group, ctx := task.WithContext(ctx)
 	toWork, toWrite := make(chan *batch, batchesQueued), make(chan *batch, batchesQueued)
 	group.Go(func() error {
 		defer close(toWork)
 		defer close(toWrite)
-		return readBlobs(ctx, b.gitDir, entries, func(next *batch) {
-			for _, queue := range []chan *batch{toWork, toWrite} {
-				select {
-				case queue <- next:
-				case <-ctx.Done():
-				}
-			}
-		})
+		return queueBatches(ctx, read, toWork, toWrite)
 	})
 	for range runtime.GOMAXPROCS(0) {
 		group.Go(func() error {
@@ -61,7 +79,6 @@ func (b *builder) fill(ctx context.Context, entries []source.Entry, w *writer) e
 		})
 	}
 	group.Go(func() error {
-		files := 0
 		for next := range toWrite {
 			select {
 			case <-next.done:
@@ -69,12 +86,13 @@ func (b *builder) fill(ctx context.Context, entries []source.Entry, w *writer) e
 				return ctx.Err()
 			}
 			for i, text := range next.texts {
-				if err := w.add(next.records[i], text); err != nil {
+				if err := b.writer.add(next.records[i], text); err != nil {
 					return err
 				}
+				b.written[next.records[i].Key] = true
 			}
-			files += len(next.texts)
-			b.job.report(source.Progress{Phase: "indexing", Files: files, TotalFiles: len(entries), Bytes: w.written})
+			b.isIndexing.Store(true)
+			b.job.report(source.Progress{Phase: "indexing", Files: len(b.written), TotalFiles: total, Bytes: b.writer.written})
 		}
 		return ctx.Err() // batches are dropped once it has ended
 	})
