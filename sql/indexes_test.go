@@ -50,7 +50,7 @@ func TestNewMigrationsBuildIndexesConcurrently(t *testing.T) {
 	names, _ := fs.Glob(sql.Migrations, "migrations/*.sql")
 	for _, name := range names[lastWithBlockingIndexes:] {
 		text, _ := fs.ReadFile(sql.Migrations, name)
-		testkit.Equal(t, name+" against the rule in docs/database.md", unsafeIndexing(string(text)), nil)
+		testkit.Equal(t, name+" against the rule in docs/architecture.md", unsafeIndexing(string(text)), nil)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 func TestTheDocumentedRecipeNeedsNoSuperuser(t *testing.T) {
 	t.Parallel()
 	world := apptest.NewWorld(t)
-	page, err := os.ReadFile("../../docs/database.md")
+	page, err := os.ReadFile("../../docs/operations.md")
 	world.Must(err)
 	recipe := regexp.MustCompile("(?s)```sql\n(.*?)```").FindSubmatch(page)[1]
 	as := func(role, database string) string {

@@ -15,7 +15,7 @@ import (
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
-// The most that each of the agents in docs/mcp.md shows its model whole. mcpAgent holds every answer to them.
+// The most that each of the agents in docs/agents.md shows its model whole. mcpAgent holds every answer to them.
 const (
 	wholeBytes = 20_480 // Copilot CLI
 	wholeLines = 2_000  // opencode

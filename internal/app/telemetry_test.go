@@ -59,7 +59,7 @@ func TestMetrics(t *testing.T) {
 	testkit.Lacks(t, scraped, private...)
 	s.user.Visit("/metrics").Want(http.StatusNotFound)
 
-	manual, err := os.ReadFile("../../docs/monitoring.md")
+	manual, err := os.ReadFile("../../docs/operations.md")
 	s.Must(err)
 	for _, metric := range regexp.MustCompile(`# TYPE (groundplan_\w+)`).FindAllStringSubmatch(scraped, -1) {
 		testkit.Contains(t, string(manual), "`"+metric[1])

@@ -1,4 +1,4 @@
-// Package export gathers what an account has made: docs/privacy.md lists it. Plans and their long lists are loaded as they
+// Package export gathers what an account has made: docs/security.md lists it. Plans and their long lists are loaded as they
 // are consumed, so the size of an export does not matter.
 package export
 

@@ -15,7 +15,9 @@ type AnswerLimit struct {
 	byTokens bool
 }
 
-// The limits. docs/mcp.md has what each agent was measured to take.
+// The limits. At its default settings and against a scripted model, Claude Code 2.1.358 showed a whole answer of about 50,000
+// characters, Codex 0.177.3 40,000 bytes, Gemini CLI 0.72.0 40,000 characters, Copilot CLI 1.0.102 20,480 bytes, and opencode 1.19.5
+// 51,200 bytes in 2,000 lines.
 var (
 	// AnyAgent is within Copilot CLI's 20,480 bytes and opencode's 2,000 lines. No token is less than a byte, so it is
 	// within Claude Code's 25,000 tokens as well.
