@@ -32,9 +32,15 @@ func TestArgumentsWithOneMeaningAreAccepted(t *testing.T) {
 		args{"query": "SELLS|nope", "regex": "true", "ignoreCase": "True", "limit": 5000, "context": "99"})
 	testkit.Equal(t, "context", found.Matches[0].Before, []string{"# Shop", ""})
 
+	testkit.Equal(t, "other names", s.plan.Want("file", "get_file_contents", args{"file_path": "./README.md", "start_line": 3}).Content, read.Content)
+	testkit.Equal(t, "the root", s.plan.Read(".").Status, "directory")
+	found = s.plan.Want("matches", "search_code", args{"pattern": 0, "include": []string{"*.go", "!*_test.go"}})
+	testkit.Contains(t, found.Matches[0].Text, "0")
+	testkit.Contains(t, connectMCP(t, s.user.Client, newestMCP).answer("get_plan", args{"plan_id": s.plan.ID}), "revision 0")
+
 	s.plan.Want("saved", "update_plan", args{"body": "[1]", "assumptions": `[{"text": "3", "confirmed": "false"}]`, "baseRevision": "0"})
 	s.plan.Want("file", "get_file_contents", args{"path": []string{"README.md"}, "startLine": 0, "endLine": 0})
-	s.plan.Want("saved", "edit_plan", args{"edits": args{"old": "1", "new": "2"}})
+	s.plan.Want("saved", "edit_plan", args{"edits": args{"old_string": 1, "new_string": "2"}})
 	s.plan.Want("saved", "edit_plan", args{"edits": `{"old": "2", "new": "3"}`})
 	connectMCP(t, s.user.Client, newestMCP).answer("edit_plan",
 		args{"planId": s.plan.ID, "baseRevision": "3", "edits": `[{"old": "3", "new": "true"}]`})
@@ -70,13 +76,11 @@ func TestRefusalGivesTheCallThatWorks(t *testing.T) {
 		refusal := s.plan.Want("invalid-arguments", "get_file_contents", c.arguments)
 		testkit.Equal(t, refusal.Message, followAdvice(t, s.plan, refusal).Content, c.want)
 	}
-	testkit.Equal(t, "the root", followAdvice(t, s.plan, s.plan.Read(".")).Status, "directory")
 	testkit.Lacks(t, s.plan.Read("../x").Message, "Call ")
 
 	agent := connectMCP(t, s.user.Client, newestMCP)
-	testkit.Contains(t, agent.refusal("get_file_contents", args{"planId": s.plan.ID, "path": "./a"}),
+	testkit.Contains(t, agent.refusal("get_file_contents", args{"planId": s.plan.ID, "path": "b/../a"}),
 		`{"planId":"`+s.plan.ID.String()+`","path":"a"}`)
-	testkit.Contains(t, agent.refusal("get_plan", args{"plan_id": s.plan.ID}), `Call get_plan with these arguments: {"planId":`)
 }
 
 func TestSearchWithNoMatchSaysWhy(t *testing.T) {

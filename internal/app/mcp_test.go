@@ -146,8 +146,8 @@ func TestMCPToolList(t *testing.T) {
 	list := connectMCP(t, s.user.Client, newestMCP).tools()
 	testkit.Equal(t, "cache scope", list.CacheScope, "private")
 	size := len(postMCP(s.user.Client, mcpMessage("tools/list", args{})).Want(http.StatusOK).Body)
-	if t.Logf("%d tools in %d characters", len(list.Tools), size); size >= 16_000 {
-		t.Error("the list must stay under 16,000 characters")
+	if t.Logf("%d tools in %d characters", len(list.Tools), size); size >= 15_000 {
+		t.Error("the list must stay under 15,000 characters")
 	}
 	var writers []string
 	for _, tool := range list.Tools {

@@ -78,8 +78,8 @@ func TestRefusedArgumentsSendNothing(t *testing.T) {
 		"endLine":   {args{"path": "a", "startLine": 5, "endLine": 4}},
 		"cursor":    {args{"path": "a", "cursor": "!"}},
 		"path": {
-			args{}, args{"path": 3}, args{"path": nil}, `{"path": "a", "path": "b"}`, args{"path": strings.Repeat("a", 1001)},
-			args{"path": "../x"}, args{"path": "a/../b"}, args{"path": "./a"}, args{"path": "a//b"}, args{"path": "a?ref=x"},
+			args{}, args{"path": []int{3, 4}}, args{"path": nil}, `{"path": "a", "path": "b"}`, args{"path": strings.Repeat("a", 1001)},
+			args{"path": "../x"}, args{"path": "a/../b"}, args{"path": "a/./b"}, args{"path": "a//b"}, args{"path": "a?ref=x"},
 			args{"path": "a#b"}, args{"path": "%2e%2e/x"}, args{"path": `a\b`}, args{"path": "a\nb"}, args{"path": "a\x00"},
 		},
 	} {

@@ -144,7 +144,7 @@ func TestBadSearchesAreRefusedAtOnce(t *testing.T) {
 	s := newScene(t, shop, withSnapshots)
 	for field, cases := range map[string][]args{
 		"query":   {{"query": ""}, {"query": "a\nb"}, {"query": "(", "regex": true}, {"query": `a\nb`, "regex": true}, {"query": "(?=a)", "regex": true}, {"query": strings.Repeat("[a-z]{999}", 9), "regex": true}, {"query": strings.Repeat("a", 1001)}},
-		"glob":    {{"query": "a", "glob": "[a"}, {"query": "a", "glob": "!*.go"}, {"query": "a", "glob": strings.Repeat("{a,b}", 30)}},
+		"glob":    {{"query": "a", "glob": "[a"}, {"query": "a", "glob": strings.Repeat("{a,b}", 30)}},
 		"exclude": {{"query": "a", "exclude": "{a"}},
 		"limit":   {{"query": "a", "limit": -1}},
 		"cursor":  {{"query": "a", "cursor": "e30"}},

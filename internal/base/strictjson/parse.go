@@ -2,6 +2,7 @@ package strictjson
 
 import (
 	"bytes"
+	jsonv1 "encoding/json"
 	"errors"
 	"strings"
 
@@ -19,7 +20,11 @@ const (
 )
 
 // parser reads JSON into the generic form that schemas validate. All that it reads counts against one maxValues.
-type parser struct{ values int }
+type parser struct {
+	values int
+	// keepsSpelling has numbers read as they were written, in place of float64: as text, 1.10 is not 1.1.
+	keepsSpelling bool
+}
 
 func parseObject(data []byte) (any, error) {
 	data, err := Object(data)
@@ -52,8 +57,14 @@ func (p *parser) parse(data []byte, path string) (value any, err error) {
 			return nil, fault.Invalid(field, "%q contains a NUL character.", field)
 		}
 	}
-	err = json.Unmarshal(data, &value)
-	return value, explainJSON(path, err)
+	if err := json.Unmarshal(data, &value); err != nil || !p.keepsSpelling {
+		return value, explainJSON(path, err)
+	}
+	again := jsonv1.NewDecoder(bytes.NewReader(data))
+	again.UseNumber()
+	var spelled any
+	err = again.Decode(&spelled)
+	return spelled, err
 }
 
 // explainJSON turns the library's error about the value at path into a fault.

@@ -34,7 +34,7 @@ func TestARefusalNamesItsKeyOrItsByte(t *testing.T) {
 		{nested(32, "0"), "", "nested more than 32 deep"},
 		{list(19_999), "", "more than 20000 values"},
 	} {
-		_, err := strictjson.DecodeLenient[any](schema, nil, []byte(c.json))
+		_, err := strictjson.Convert(schema, nil, []byte(c.json))
 		refusal, ok := errors.AsType[*fault.Error](err)
 		if !ok {
 			t.Fatalf("%.40s: %v", c.json, err)

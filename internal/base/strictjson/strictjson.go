@@ -24,15 +24,11 @@ import (
 // Decode stores data in a T if it is valid against schema, or reports a fault.InvalidRequest. A byte
 // order mark is dropped, no input is an empty object, and an optional member that is null is absent.
 func Decode[T any](schema *openapi3.Schema, data []byte) (T, error) {
+	var value T
 	object, err := parseObject(data)
 	if err != nil {
-		return *new(T), err
+		return value, err
 	}
-	return decodeParsed[T](schema, object)
-}
-
-func decodeParsed[T any](schema *openapi3.Schema, object any) (T, error) {
-	var value T
 	if err := checkKeys(schema, object, ""); err != nil {
 		return value, err
 	}

@@ -31,7 +31,7 @@ func (d *door) addPrompts(server *mcp.Server) {
 
 func (d *door) planPrompt(_ context.Context, request *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 	text := d.Instructions +
-		"\n## Your tools\n\nUse Groundplan's tools. Begin with start_plan, or with list_plans and get_plan to go on with " +
+		"\n## Your tools\n\nUse Groundplan's tools. Begin with start_plan, giving it the task, or with list_plans and get_plan to go on with " +
 		"an earlier plan. Pass its planId to every other tool, and the revision that you last saw as baseRevision when you save.\n"
 	return userMessage(text + describeTask(request.Params.Arguments["task"], request.Params.Arguments["repository"])), nil
 }

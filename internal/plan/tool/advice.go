@@ -14,7 +14,6 @@ var waysAround = map[source.Obstacle]string{
 	source.UnknownDefinition: "find_symbol says where it looked, and what is near.",
 	source.BrokenPattern:     "To search for the text as it is, leave regex off.",
 	source.PatternSpansLines: "Use context to see the lines around.",
-	source.NegatedGlob:       "Put what is to be left out in exclude.",
 	source.FolderOutlined:    "get_file_contents lists them.",
 	source.NotParsed:         "Read it, or use search_code.",
 	source.NothingToRank:     "For symbols, use search_code.",

@@ -63,7 +63,6 @@ func TestARefusalSaysWhichToolOrArgumentHelps(t *testing.T) {
 		"or other text, use search_code.":            failure(search.NewNameQuery("a.*(b", "", "", 1, "")),
 		"leave regex off.":                           failure(search.Prepare(search.Request{Query: "(", Regex: true})),
 		"Use context to see the lines around.":       failure(search.Prepare(search.Request{Query: `a\nb`, Regex: true})),
-		"!. Put what is to be left out in exclude.":  failure(search.NewScope("!a", "")),
 	} {
 		testkit.Contains(t, NewRegistry(Services{}, slog.New(slog.DiscardHandler)).refusal(t.Context(), "any", err).Text(), want)
 	}

@@ -37,7 +37,7 @@ func (r *Registry) RunForAgent(ctx context.Context, caller account.Caller, limit
 
 // takePlanID checks what an agent's schema adds to a tool's, and returns the plan and the tool's own arguments.
 func takePlanID(added *openapi3.Schema, arguments []byte) (plan.ID, []byte, error) {
-	given, err := strictjson.DecodeLenient[members](added, nil, arguments)
+	given, err := strictjson.Decode[members](added, arguments)
 	if err != nil {
 		return plan.ID{}, nil, err
 	}

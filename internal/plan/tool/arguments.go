@@ -20,26 +20,30 @@ import (
 // maxAdviceBytes is the longest arguments that a refusal repeats.
 const maxAdviceBytes = 1200
 
-// lenientRanges names the arguments that still have one meaning outside their range.
-var lenientRanges = strictjson.Ranges{
-	"startLine": {ZeroIsAbsent: true},
-	"endLine":   {Clamp: true, ZeroIsAbsent: true},
-	"limit":     {Clamp: true},
-	"context":   {Clamp: true},
+// leeways are the other ways in which models write an argument, mostly as the tools of their own agents have it.
+var leeways = strictjson.Leeways{
+	"path":       {OtherNames: []string{"file", "filepath", "filename", "directory", "dir"}},
+	"reads":      {OtherNames: []string{"files", "paths"}},
+	"startLine":  {OtherNames: []string{"start"}, ZeroIsAbsent: true},
+	"endLine":    {OtherNames: []string{"end"}, ZeroIsAbsent: true, Clamp: true},
+	"query":      {OtherNames: []string{"pattern", "q"}},
+	"glob":       {OtherNames: []string{"pattern", "include", "path", "directory", "dir"}, HasCommas: true},
+	"exclude":    {HasCommas: true},
+	"regex":      {OtherNames: []string{"isregex"}},
+	"ignoreCase": {OtherNames: []string{"caseinsensitive"}},
+	"context":    {OtherNames: []string{"contextlines"}, Clamp: true},
+	"limit":      {OtherNames: []string{"maxresults", "perpage"}, Clamp: true},
+	"name":       {OtherNames: []string{"symbol", "title"}},
+	"ref":        {OtherNames: []string{"sha", "branch", "commit"}},
+	"repository": {OtherNames: []string{"repo"}},
+	"old":        {OtherNames: []string{"oldstring", "oldtext"}},
+	"new":        {OtherNames: []string{"newstring", "newtext"}},
+	"steps":      {HasCommas: true},
 }
 
-// otherNames maps what other tools call an argument, in the form of foldName, to what it may be here.
-var otherNames = map[string][]string{
-	"file": {"path"}, "filepath": {"path"}, "filename": {"path"}, "directory": {"path", "glob"}, "dir": {"path", "glob"},
-	"path": {"glob"}, "include": {"glob"}, "pattern": {"query", "glob"}, "q": {"query"},
-	"start": {"startLine"}, "end": {"endLine"}, "maxresults": {"limit"}, "perpage": {"limit"}, "contextlines": {"context"},
-	"isregex": {"regex"}, "caseinsensitive": {"ignoreCase"}, "sha": {"ref"}, "branch": {"ref"}, "commit": {"ref"},
-}
-
-// decodeArguments reads a tool's arguments as models send them, accepting whatever has one meaning under the
-// schema. An unknown argument is refused, with the call that would work.
+// decodeArguments reads arguments that have been converted. An unknown one is refused, with the call that would work.
 func decodeArguments[Fields any](c *call, schema *openapi3.Schema, raw []byte) (Fields, error) {
-	fields, err := strictjson.DecodeLenient[Fields](schema, lenientRanges, raw)
+	fields, err := strictjson.Decode[Fields](schema, raw)
 	return fields, c.withAdvice(schema, raw, err)
 }
 
@@ -72,7 +76,7 @@ func (c *call) adviseCall(schema *openapi3.Schema, raw []byte) string {
 		advice += " This tool reads the plan's commit only."
 		name, schema = getFileAtName, getFileAtSchema()
 	}
-	mended := given.renamed(schema)
+	mended := given.known(schema)
 	if !mended.mendPath() {
 		return advice
 	}
@@ -80,7 +84,7 @@ func (c *call) adviseCall(schema *openapi3.Schema, raw []byte) string {
 		return advice
 	}
 	arguments := Arguments(mended)
-	if _, err := strictjson.DecodeLenient[members](schema, lenientRanges, arguments); err != nil {
+	if _, err := strictjson.Decode[members](schema, arguments); err != nil {
 		return advice
 	}
 	if len(arguments) > maxAdviceBytes {
@@ -94,26 +98,12 @@ func (c *call) callInstead(name string, arguments []byte) string {
 	return "Call " + name + " with these arguments: " + string(withPlanID(c.namedPlan, arguments))
 }
 
-// renamed returns the members under the names that the schema has for them, without those that it has none for.
-func (m members) renamed(schema *openapi3.Schema) members {
-	known, renamed := map[string]string{}, members{}
-	for name := range schema.Properties {
-		known[foldName(name)] = name
-	}
-	for _, given := range slices.Sorted(maps.Keys(m)) {
-		for _, candidate := range append([]string{given}, otherNames[foldName(given)]...) {
-			if name, isKnown := known[foldName(candidate)]; isKnown && (name == given || m[name] == nil) {
-				renamed[name] = m[given]
-				break
-			}
-		}
-	}
-	return renamed
-}
-
-// foldName makes start_line, StartLine and startLine the same.
-func foldName(name string) string {
-	return strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(name))
+// known returns the members under the names that the schema has for them, without those that it has none for.
+func (m members) known(schema *openapi3.Schema) (known members) {
+	converted, _ := strictjson.Convert(schema, leeways, Arguments(m)) // what fails leaves no member
+	_ = json.Unmarshal(converted, &known)
+	maps.DeleteFunc(known, func(name string, _ json.RawMessage) bool { return schema.Properties[name] == nil })
+	return known
 }
 
 // mendPath puts the path, if there is one, in the form that tools take. It reports whether that can be done.

@@ -16,6 +16,7 @@ import (
 )
 
 const (
+	findFilesName = "find_files"
 	defaultRanked = 10
 	// rankedParsePatience is how long find_files goes on parsing. The files that are left are listed without definitions.
 	rankedParsePatience = 3 * time.Second
@@ -29,7 +30,7 @@ type findArguments struct {
 }
 
 var findFiles = define(Tool{
-	Name: "find_files",
+	Name: findFilesName,
 	Description: "Rank the files that a sentence or a whole bug report (title first) most likely means, " +
 		"with their best definitions and lines. Use it when you do not know the exact words.",
 	offered: hasSnapshots,
@@ -75,13 +76,17 @@ func (r RankedFiles) Outcome() Outcome { return r.outcome(r.excerpts...) }
 // Text implements Result.
 func (r RankedFiles) Text() string {
 	text := r.heading("%s, best first", counted(len(r.Files), "file"))
+	r.writeFiles(text)
+	return text.String()
+}
+
+func (r RankedFiles) writeFiles(text *strings.Builder) {
 	for _, file := range r.Files {
 		fmt.Fprintln(text, oneLine(file.Path)+rangesOfBest(file.Symbols))
 		for _, line := range file.Lines {
 			fmt.Fprintf(text, "%d:\t%s\n", line.Line, line.Text)
 		}
 	}
-	return text.String()
 }
 
 // rangesOfBest is " (Store.save 10-42, load 50-61)", or nothing.

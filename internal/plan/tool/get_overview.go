@@ -12,8 +12,10 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
+const getOverviewName = "get_overview"
+
 var getOverview = define(Tool{
-	Name: "get_overview",
+	Name: getOverviewName,
 	Description: "A map of the commit: languages, the main folders with their most used definitions, and the start of the README and of " +
 		"agent instructions.",
 	offered: hasSnapshots,
@@ -38,9 +40,8 @@ type Overview struct {
 // Outcome implements Result.
 func (o Overview) Outcome() Outcome { return o.outcome(o.Excerpts...) }
 
-// Text implements Result.
-func (o Overview) Text() string {
-	text := o.heading("%s", counted(o.TotalFiles, "file"))
+// writeOutline writes the languages and the top of the tree, in about so many characters.
+func (o Overview) writeOutline(text *strings.Builder, room int) {
 	languages := make([]string, len(o.Languages))
 	for i, language := range o.Languages {
 		languages[i] = fmt.Sprintf("%s %d", language.Name, language.Files)
@@ -56,9 +57,24 @@ func (o Overview) Text() string {
 			top = append(top, branch.Path)
 		}
 	}
+	writeList(text, "Files by language", languages, room/4)
+	writeList(text, "At the top", top, room*3/4)
+}
+
+func (o Overview) instructionPaths() (paths []string) {
+	for _, document := range o.Documents {
+		if document.Kind == search.AgentInstructions {
+			paths = append(paths, document.Path)
+		}
+	}
+	return paths
+}
+
+// Text implements Result.
+func (o Overview) Text() string {
+	text := o.heading("%s", counted(o.TotalFiles, "file"))
+	o.writeOutline(text, 1200)
 	nested := slices.DeleteFunc(slices.Clone(o.Manifests), func(path string) bool { return source.Parent(path) == "" })
-	writeList(text, "Files by language", languages, 300)
-	writeList(text, "At the top", top, 900)
 	writeList(text, "Other manifests", nested, 400)
 	if o.Omitted > 0 {
 		fmt.Fprintf(text, "[%d more entries and manifests are left out; list_files has them.]\n", o.Omitted)

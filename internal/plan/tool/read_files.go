@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	filesAtOnce = 8
+	readFilesName = "read_files"
+	filesAtOnce   = 8
 	// readOverhead is charged for each read's heading and cursor, beside its path.
 	readOverhead = 400
 	// leastShare lets every read get somewhere, however small the page.
@@ -30,7 +31,7 @@ type readFilesArguments struct {
 }
 
 var readFiles = define(Tool{
-	Name:        "read_files",
+	Name:        readFilesName,
 	Description: "Read several files or line ranges of the plan's commit in one call.",
 }, func(ctx context.Context, c *call, arguments readFilesArguments) (Result, error) {
 	if len(arguments.Reads) == 0 {
@@ -159,11 +160,15 @@ func (r Results) Outcome() Outcome {
 // Text implements Result.
 func (r Results) Text() string {
 	text := r.heading("%s", counted(len(r.Results), "read"))
+	r.writeParts(text)
+	return text.String()
+}
+
+func (r Results) writeParts(text *strings.Builder) {
 	for _, result := range r.Results {
 		text.WriteString("== ")
 		result.writePart(text)
 	}
-	return text.String()
 }
 
 func (f File) writePart(text *strings.Builder) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/base/strictjson"
 	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/base/telemetry"
 	"github.com/groundplan/groundplan/internal/plan"
@@ -90,6 +91,9 @@ func (r *Registry) dispatch(ctx context.Context, c *call, request Request) (Resu
 		return nil, notOffered(request.Tool)
 	}
 	c.Services, c.tool, c.budget, c.base = &r.services, request.Tool, cmp.Or(request.Budget, source.FullBudget), request.BaseRevision
+	c.runOther = func(ctx context.Context, other Request) (Result, error) {
+		return r.dispatch(ctx, &call{caller: c.caller, namedPlan: other.Plan}, other)
+	}
 	ctx, op := telemetry.Start(ctx, telemetry.Tool, request.Tool)
 	result, err := r.run(ctx, c, all[index], request)
 	if isForTheDoor(err) {
@@ -114,6 +118,10 @@ func isForTheDoor(err error) bool {
 }
 
 func (r *Registry) run(ctx context.Context, c *call, tool *Tool, request Request) (Result, error) {
+	converted, malformed := strictjson.Convert(tool.schemaFor(c), leeways, request.Arguments)
+	if malformed == nil { // else it is told once the caller is known to have the plan and the tool
+		request.Arguments = converted
+	}
 	if tool.Kind != OnAccount {
 		if err := c.open(ctx, tool, &request); err != nil {
 			return nil, err
@@ -122,7 +130,10 @@ func (r *Registry) run(ctx context.Context, c *call, tool *Tool, request Request
 	if !tool.isOffered(c) {
 		return nil, notOffered(tool.Name)
 	}
-	result, err := runContained(ctx, tool, c, request.Arguments)
+	result, err := Result(nil), malformed
+	if err == nil {
+		result, err = runContained(ctx, tool, c, request.Arguments)
+	}
 	if tool.Writes() || tool.ReadsOnlyPlans || tool.Kind != OnPlan || isForTheDoor(err) {
 		return result, err
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -89,6 +90,24 @@ func (s schema) withPlanID(saves bool) schema {
 	}
 	s.Required = append(required, s.Required...)
 	s.Properties = append(properties{{planIDArgument, schema{Type: "string"}}}, s.Properties...)
+	return s
+}
+
+// withoutFarBounds leaves out the bounds that no sensible call comes near. They still hold, but an agent may send every tool's schema
+// with each request to its model.
+func (s schema) withoutFarBounds() schema {
+	const far = 10_000
+	s.MinLength, s.MaxLength, s.Minimum = nil, nil, nil
+	if s.Maximum != nil && *s.Maximum > far {
+		s.Maximum = nil
+	}
+	if s.Items != nil {
+		s.Items = new(s.Items.withoutFarBounds())
+	}
+	s.Properties = slices.Clone(s.Properties)
+	for i, member := range s.Properties {
+		s.Properties[i].schema = member.schema.withoutFarBounds()
+	}
 	return s
 }
 

@@ -14,6 +14,7 @@ import (
 type startArguments struct {
 	Repository  string `json:"repository" about:"OWNER/NAME"`
 	Name        string `json:"name" about:"The plan's title"`
+	Task        string `json:"task" max:"20000" about:"The request or bug report, whole"`
 	Predecessor string `json:"predecessorId" about:"Or carry this plan to today's commit"`
 	Branch      string `json:"branch"`
 	Pull        int    `json:"pull"`
@@ -33,7 +34,7 @@ func withOwnFields(err error) error {
 
 var startPlan = define(Tool{
 	Name:        "start_plan",
-	Description: "Start an empty plan on the default branch, another, or a pull request.",
+	Description: "Start an empty plan on the default branch, another, or a pull request. With task, also shows the likely files and code.",
 	Action:      plan.Writing, Kind: OnAccount, offered: isUnlimited,
 }, func(ctx context.Context, c *call, arguments startArguments) (Result, error) {
 	if arguments.Predecessor != "" {
@@ -46,7 +47,10 @@ var startPlan = define(Tool{
 	started, err := c.Plans.Start(ctx, c.caller, plan.Start{
 		Name: arguments.Name, Owner: repository.Owner, Repository: repository.Name, Base: arguments.base(),
 	})
-	return Prose("Started " + describePlan(started.Summary)), withOwnFields(err)
+	if err != nil {
+		return nil, withOwnFields(err)
+	}
+	return Prose("Started " + describePlan(started.Summary) + c.firstLook(ctx, started.ID, arguments.Task)), nil
 })
 
 func (c *call) startSuccessor(ctx context.Context, arguments startArguments) (Result, error) {

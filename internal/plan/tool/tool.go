@@ -78,7 +78,7 @@ type Tool struct {
 	Action plan.Action
 	// ReadsOnlyPlans is set for a tool that reads nothing from GitHub.
 	ReadsOnlyPlans bool
-	// InputSchema is derived from the type of the tool's arguments. AgentSchema adds what an agent must also give.
+	// InputSchema is derived from the type of the tool's arguments. AgentSchema adds what an agent must also give, and is briefer.
 	InputSchema, AgentSchema json.RawMessage
 
 	// offered says whether the tool can work for the call. Nil means always.
@@ -86,8 +86,8 @@ type Tool struct {
 	run     func(ctx context.Context, c *call, arguments []byte) (Result, error)
 	// takesCursor is set for a tool whose answer can go on in another call.
 	takesCursor bool
-	// wholeForAgent is AgentSchema, and addedForAgent what it adds.
-	wholeForAgent, addedForAgent func() *openapi3.Schema
+	// own is InputSchema. addedForAgent is what an agent must also give, and wholeForAgent has both.
+	own, wholeForAgent, addedForAgent func() *openapi3.Schema
 }
 
 // call is one use of a tool. Its repository and commit come from the plan's row, never from the arguments.
@@ -104,31 +104,40 @@ type call struct {
 	base      *int
 	// commit is the one being read: the plan's, unless a ref resolved to another. It is "" for the working tree.
 	commit source.ObjectID
+	// runOther runs another tool for the same caller, which is checked and recorded as a call of its own.
+	runOther func(context.Context, Request) (Result, error)
 }
 
 // define completes a tool with its typed function, which is given only arguments that fit the schema of their type.
 func define[Fields any](tool Tool, run func(context.Context, *call, Fields) (Result, error)) *Tool {
 	own := schemaOf(reflect.TypeFor[Fields](), "")
-	tool.InputSchema = Arguments(own)
-	tool.AgentSchema = tool.InputSchema
+	tool.InputSchema, tool.own = Arguments(own), own.parsed()
+	tool.AgentSchema, tool.wholeForAgent = Arguments(own.withoutFarBounds()), tool.own
 	if tool.Kind != OnAccount {
 		forAgent := own.withPlanID(tool.saves())
-		tool.AgentSchema, tool.wholeForAgent = Arguments(forAgent), forAgent.parsed()
+		tool.AgentSchema, tool.wholeForAgent = Arguments(forAgent.withoutFarBounds()), forAgent.parsed()
 		forAgent.AdditionalProperties, forAgent.Required = nil, forAgent.Required[:len(forAgent.Required)-len(own.Required)]
 		forAgent.Properties = slices.DeleteFunc(slices.Clone(forAgent.Properties), func(p property) bool { return !slices.Contains(forAgent.Required, p.name) })
 		tool.addedForAgent = forAgent.parsed()
 	}
-	parsed := own.parsed()
 	tool.takesCursor = slices.ContainsFunc(own.Properties, func(p property) bool { return p.name == cursorArgument })
 	tool.run = func(ctx context.Context, c *call, raw []byte) (Result, error) {
-		arguments, err := decodeArguments[Fields](c, parsed(), raw)
+		arguments, err := decodeArguments[Fields](c, tool.own(), raw)
 		if err != nil {
 			return nil, err
 		}
 		result, err := run(ctx, c, arguments)
-		return result, c.advisePath(parsed(), raw, err)
+		return result, c.advisePath(tool.own(), raw, err)
 	}
 	return &tool
+}
+
+// schemaFor returns the schema that the call's arguments are to fit.
+func (t *Tool) schemaFor(c *call) *openapi3.Schema {
+	if c.isAgent {
+		return t.wholeForAgent()
+	}
+	return t.own()
 }
 
 // isOffered reports whether the tool can work for the call, scopes aside.

@@ -91,10 +91,16 @@ type Branch struct {
 	Files int              `json:"files,omitempty"`
 }
 
+// The kinds of Document.
+const (
+	Readme            = "readme"
+	AgentInstructions = "agent-instructions"
+)
+
 // Document is the start of a README, or of a file of instructions for coding agents.
 type Document struct {
 	Path    string `json:"path"`
-	Kind    string `json:"kind"` // "readme" or "agent-instructions"
+	Kind    string `json:"kind"` // Readme or AgentInstructions
 	Content string `json:"content"`
 	// StartLine is 1, unless a model is spared the badges and pictures with which the file opens.
 	StartLine  int             `json:"-"`
@@ -216,9 +222,9 @@ func (o *Overview) addDocuments(in *snapshot.Snapshot, allowed documentRoom) {
 		name := strings.ToLower(source.Base(e.Path))
 		return strings.TrimSuffix(name, path.Ext(name)) != "readme"
 	})
-	_ = slices.ContainsFunc(readmes, func(e source.Entry) bool { return add(e.Path, "readme", allowed.readme) })
+	_ = slices.ContainsFunc(readmes, func(e source.Entry) bool { return add(e.Path, Readme, allowed.readme) })
 	for _, file := range agentInstructions {
-		add(file, "agent-instructions", allowed.instructions)
+		add(file, AgentInstructions, allowed.instructions)
 	}
 }
 

@@ -1,7 +1,11 @@
 package search
 
 import (
+	"path"
+	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -20,43 +24,96 @@ type Scope struct{ include, exclude glob }
 // glob is patterns of which any may match. None means that the argument was absent.
 type glob []string
 
-// NewScope checks a call's globs. One without a slash matches a name at any depth, one that matches a
-// folder matches all below it, and several may be given with commas between them.
-func NewScope(include, exclude string) (scope Scope, err error) {
-	if scope.include, err = parseGlob("glob", include); err == nil {
-		scope.exclude, err = parseGlob("exclude", exclude)
+// NewScope checks a call's globs. One without a slash matches a name at any depth, one that matches a folder matches all below it, and
+// several may be given with commas between them. One that starts with ! excludes, whichever argument it is in.
+func NewScope(include, exclude string) (Scope, error) {
+	included, negated, err := parseGlobs("glob", include)
+	if err != nil {
+		return Scope{}, err
 	}
-	return scope, err
+	excluded, alsoExcluded, err := parseGlobs("exclude", exclude)
+	return Scope{include: included, exclude: slices.Concat(negated, excluded, alsoExcluded)}, err
 }
 
-func parseGlob(field, text string) (glob, error) {
+// parseGlobs returns an argument's patterns, and apart from them those that start with !.
+func parseGlobs(field, text string) (plain, negated glob, err error) {
+	text = inBraces(source.Composed(text))
 	if strings.Count(text, "{") > maxGlobGroups {
-		return nil, source.BadArgument(field, "A glob may have up to %d groups in braces.", maxGlobGroups)
+		return nil, nil, source.BadArgument(field, "A glob may have up to %d groups in braces.", maxGlobGroups)
 	}
-	var patterns glob
-	for _, pattern := range splitOutsideBrackets(source.Composed(text)) {
-		pattern = strings.TrimSpace(pattern)
-		trimmed := strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
-		switch {
-		case pattern == "":
-			continue
-		case strings.HasPrefix(pattern, "!"):
-			return nil, source.BadArgument(field, "A glob cannot start with !.").Because(source.NegatedGlob)
-		case !doublestar.ValidatePattern(trimmed) || strings.Count(trimmed, "*") > maxGlobStars:
-			return nil, source.BadArgument(field,
-				"The glob has an unclosed bracket or brace, or over %d stars. Examples: *.go, src/**/*.{ts,tsx}, docs.", maxGlobStars)
-		case trimmed == "" || trimmed == ".":
-			trimmed = "**"
-		case !strings.Contains(strings.TrimSuffix(pattern, "/"), "/"):
-			trimmed = "**/" + trimmed
-		}
-		patterns = append(patterns, trimmed)
-		// Web frameworks put brackets in folder names, as in app/[slug]; such a path is meant as it is too.
-		if strings.Contains(trimmed, "[") && !strings.Contains(trimmed, `\`) {
-			patterns = append(patterns, strings.NewReplacer("[", `\[`, "]", `\]`).Replace(trimmed))
+	for _, listed := range splitOutsideBrackets(text) {
+		for _, written := range splitWildcards(listed) {
+			written, isNegated := strings.CutPrefix(strings.Trim(written, `"' `+"\t\r\n"), "!")
+			patterns, isValid := patternsOf(written)
+			switch {
+			case !isValid:
+				return nil, nil, source.BadArgument(field,
+					"The glob has an unclosed bracket or brace, or over %d stars. Examples: *.go, src/**/*.{ts,tsx}, docs.", maxGlobStars)
+			case isNegated:
+				negated = append(negated, patterns...)
+			default:
+				plain = append(plain, patterns...)
+			}
 		}
 	}
-	return patterns, nil
+	return plain, negated, nil
+}
+
+var (
+	choiceInParentheses = regexp.MustCompile(`@?\(([^()|]+(?:\|[^()|]+)+)\)`)
+	choiceInBraces      = regexp.MustCompile(`\{[^{}]*\}`)
+	spacedComma         = regexp.MustCompile(` *[,|] *`)
+)
+
+// inBraces rewrites the other ways to write a choice, such as *.(ts|tsx) and *.{ts, tsx}, as *.{ts,tsx}.
+func inBraces(text string) string {
+	return choiceInBraces.ReplaceAllStringFunc(choiceInParentheses.ReplaceAllString(text, "{$1}"), func(choice string) string {
+		return spacedComma.ReplaceAllString(choice, ",")
+	})
+}
+
+// splitWildcards separates globs that are listed with spaces, semicolons or bars. Those may be part of a name too, so each piece must
+// be a wildcard or a negation.
+func splitWildcards(text string) []string {
+	pieces := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == ';' || r == '|' })
+	if slices.ContainsFunc(pieces, func(piece string) bool { return !strings.Contains(piece, "*") && piece[0] != '!' }) {
+		return []string{text}
+	}
+	return pieces
+}
+
+// starsBeforeName is ** where it is not a whole segment, as in src/**.go. It is meant to cross folders there too.
+var starsBeforeName = regexp.MustCompile(`(^|/)\*\*([^/*])`)
+
+// patternsOf returns the patterns that a glob may mean.
+func patternsOf(written string) (patterns glob, isValid bool) {
+	if written == "" {
+		return nil, true
+	}
+	pattern := strings.Trim(strings.TrimPrefix(written, "./"), "/")
+	if !doublestar.ValidatePattern(pattern) || strings.Count(pattern, "*") > maxGlobStars {
+		return nil, false
+	}
+	switch {
+	case pattern == "" || pattern == ".":
+		return glob{"**"}, true
+	case strings.Contains(strings.TrimSuffix(written, "/"), "/"):
+		patterns = glob{starsBeforeName.ReplaceAllString(pattern, "$1**/*$2")}
+	case pattern == path.Ext(written): // .go is an extension, and .github a name
+		patterns = glob{"**/*" + pattern}
+	default:
+		patterns = glob{"**/" + pattern}
+	}
+	hasBackslash := strings.Contains(pattern, `\`)
+	// Web frameworks put brackets in folder names, as in app/[slug]; such a path is meant as it is too.
+	if strings.Contains(pattern, "[") && !hasBackslash {
+		patterns = append(patterns, strings.NewReplacer("[", `\[`, "]", `\]`).Replace(patterns[0]))
+	}
+	if hasBackslash && !strings.ContainsAny(pattern, "[]") { // it may separate folders, as on Windows
+		asOnWindows, _ := patternsOf(strings.ReplaceAll(written, `\`, "/"))
+		patterns = append(patterns, asOnWindows...)
+	}
+	return patterns, true
 }
 
 func splitOutsideBrackets(text string) (parts []string) {

@@ -17,8 +17,8 @@ func LiteralPath(raw string) (string, error) {
 	if !utf8.ValidString(raw) || strings.ContainsFunc(raw, unicode.IsControl) {
 		return "", BadArgument("path", "The path contains a control character or is not UTF-8.")
 	}
-	path := strings.Trim(raw, "/")
-	if path == "" {
+	path := strings.Trim(strings.TrimPrefix(raw, "./"), "/")
+	if path == "" || raw == "." {
 		return "", nil
 	}
 	for segment := range strings.SplitSeq(path, "/") {

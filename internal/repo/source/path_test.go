@@ -27,7 +27,7 @@ func checkPath(t interface{ Fatalf(string, ...any) }, raw string) {
 		return
 	}
 	parsed, err := url.Parse("https://host/" + got)
-	if again, _ := source.PlainPath(got); err != nil || again != got || got != strings.Trim(raw, "/") ||
+	if again, _ := source.PlainPath(got); err != nil || again != got || "/"+got != path.Clean("/"+raw) || strings.Contains("/"+raw+"/", "/../") ||
 		parsed.Path != "/"+got || path.Clean("/"+got) != "/"+got {
 		t.Fatalf("%q was accepted as %q", raw, got)
 	}

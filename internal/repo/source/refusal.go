@@ -60,7 +60,6 @@ const (
 	UnknownDefinition
 	BrokenPattern
 	PatternSpansLines
-	NegatedGlob
 	FolderOutlined
 	NotParsed
 	NothingToRank
