@@ -73,7 +73,7 @@ func TestRefusedArgumentsSendNothing(t *testing.T) {
 	for field, cases := range map[string][]any{
 		"owner": {args{"path": "README.md", "owner": "x"}}, "repo": {args{"path": "README.md", "repo": "x"}},
 		"ref": {args{"path": "README.md", "ref": "main"}}, "sha": {args{"path": "README.md", "sha": s.repo.Head()}},
-		"Path":      {args{"Path": "README.md"}},
+		"Path":      {args{"Path": "README.md", "path": "a"}},
 		"startLine": {args{"path": "a", "startLine": -1}, args{"path": "a", "startLine": "3-5"}, args{"path": "a", "startLine": 1.5}, `{"path": "a", "startLine": 1e999}`},
 		"endLine":   {args{"path": "a", "startLine": 5, "endLine": 4}},
 		"cursor":    {args{"path": "a", "cursor": "!"}},
