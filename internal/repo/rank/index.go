@@ -1,5 +1,3 @@
-// Package rank orders the files of a repository by how well they answer a sentence or a bug report.
-// It reads only the Corpus it is given.
 package rank
 
 import (

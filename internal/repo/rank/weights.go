@@ -4,7 +4,7 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/filekind"
 )
 
-// docs/ranking.md says how the weights were chosen.
+// The package comment says what the weights are tuned on, and how to measure a change to them.
 
 // The words of a query.
 const (
