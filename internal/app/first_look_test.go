@@ -29,7 +29,31 @@ func TestAPlanStartedWithItsTaskCanBeSavedByTheNextCall(t *testing.T) {
 		"planId": startedPlan.FindStringSubmatch(started)[1], "baseRevision": 0, "assumptions": []args{},
 		"body": "`Total` (`cart/cart.go:3-6`) adds nothing. See also `cart/cart.go:8` and `AGENTS.md:1`.",
 	})
-	testkit.Contains(t, saved, "3 citations, of which 2 need attention", "cart/cart.go:8", "AGENTS.md:1")
+	testkit.Contains(t, saved, "3 citations, of which 0 need attention", "without having read them", "8\tfunc Empty() {}\n", "1\tLint first.\n")
+	testkit.Lacks(t, saved, "sum := 0", "Read the lines")
+}
+
+func TestManyUnreadLinesAreLeftForTheAgentToRead(t *testing.T) {
+	s := newScene(t, githubfake.Files(githubfake.Text("long.txt", strings.Repeat("a line\n", 200))))
+	agent := connectMCP(t, s.user.Client, newestMCP)
+	saved := agent.answer("update_plan", args{
+		"planId": s.plan.ID, "baseRevision": 0, "assumptions": []args{}, "body": "See `long.txt:1-150` and `long.txt:200`.",
+	})
+	testkit.Contains(t, saved, "1 needs attention", "`long.txt:1-150` exists, but was never read", "Read the lines", "200\ta line\n")
+	citations := s.plan.Now().Citations
+	testkit.Equal(t, "states", []string{string(citations[0].State), string(citations[1].State)}, []string{"unread", "verified"})
+}
+
+func TestDefinitionsAreReadByNameBesideLines(t *testing.T) {
+	s := newScene(t, githubfake.Files(
+		githubfake.Text("a/a.go", "package a\n\nfunc Only() {\n\tprintln(1)\n}\n\nfunc Twin() { println(2) }\n"),
+		githubfake.Text("b/b.go", "package b\n\nfunc Twin() { println(3) }\n"), githubfake.Text("Odd::Name.txt", "a file\n"),
+	), withSnapshots)
+	read := connectMCP(t, s.user.Client, newestMCP).answer("read_files", args{
+		"planId": s.plan.ID, "reads": []string{"::Only", "./b/b.go::Twin", "::Twin", "a/a.go::None", "Odd::Name.txt"},
+	})
+	testkit.Contains(t, read, "a/a.go, lines 3-5", "println(1)", "println(3)", "Twin in a/a.go, Twin in b/b.go", "No definition of that name", "a file")
+	testkit.Lacks(t, read, "println(2)")
 }
 
 func TestAPlanIsStartedWhateverBecomesOfItsFirstLook(t *testing.T) {

@@ -16,12 +16,10 @@ import (
 const (
 	firstLookPatience = 15 * time.Second
 	outlineChars      = 400
-	likelyFiles       = 6
+	likelyFiles       = 5
 	likelyFilesChars  = 4000
-	likelyCodeChars   = 6000
-	likelyCodeLines   = 120
-	// longestDefinition is the most lines of a definition that is shown unasked.
-	longestDefinition = 70
+	likelyCodeChars   = 11_000
+	likelyCodeLines   = 130
 )
 
 // firstLook answers the calls with which a model would begin a task: what the repository is, which files the task likely means, and
@@ -32,48 +30,48 @@ func (c *call) firstLook(ctx context.Context, id plan.ID, task string) string {
 	}
 	ctx, cancel := context.WithTimeout(ctx, firstLookPatience)
 	defer cancel()
-	run := func(request Request, chars int) Result {
-		request.Plan, request.Budget = id, c.budget
-		request.Budget.Chars = chars
-		result, _ := c.runOther(ctx, request) // it is nil if the plan has been deleted meanwhile
-		return result
-	}
-	found := run(Request{Tool: findFilesName, Arguments: Arguments(findArguments{Query: task, Limit: likelyFiles})}, likelyFilesChars)
+	ranking := Arguments(findArguments{Query: task, Limit: likelyFiles})
+	found := c.runOther(ctx, Request{Plan: id, Tool: findFilesName, Arguments: ranking}, likelyFilesChars)
 	if refusal, isRefused := found.(Refused); isRefused {
 		return fmt.Sprintf("[The likely files are not shown, since find_files answered %s: %s]\n", refusal.Reason, refusal.Plain)
 	}
 	ranked, _ := found.(RankedFiles)
 	var text strings.Builder
-	if overview, isSurveyed := run(Request{Tool: getOverviewName, Undelivered: true}, outlineChars).(Overview); isSurveyed {
+	survey := Request{Plan: id, Tool: getOverviewName, Undelivered: true} // its documents are not shown, and so not read
+	if overview, isSurveyed := c.runOther(ctx, survey, outlineChars).(Overview); isSurveyed {
 		overview.writeOutline(&text, outlineChars)
 		writeList(&text, "Instructions for agents", overview.instructionPaths(), outlineChars)
 	}
 	fmt.Fprintf(&text, "%s, best first:\n", counted(len(ranked.Files), "likely file"))
 	ranked.writeFiles(&text)
-	if reads := likelyCode(ranked.Files); len(reads) > 0 {
-		if code, isRead := run(Request{Tool: readFilesName, Arguments: Arguments(readFilesArguments{reads})}, likelyCodeChars).(Results); isRead {
-			code.writeParts(&text)
-		}
-	}
+	c.readUnasked(ctx, id, likelyCode(ranked.Files), likelyCodeChars).writeParts(&text)
 	return text.String()
 }
 
-// likelyCode chooses the definitions to show from the best files of a project's own code.
+// readUnasked makes reads that an agent would otherwise spend a call on. If they fail there are no results, and it can still ask.
+func (c *call) readUnasked(ctx context.Context, id plan.ID, reads []fileRead, chars int) (results Results) {
+	if len(reads) > 0 {
+		results, _ = c.runOther(ctx, Request{Plan: id, Tool: readFilesName, Arguments: Arguments(readFilesArguments{reads})}, chars).(Results)
+	}
+	return results
+}
+
+// likelyCode chooses the definitions to show from a project's own code: those of its best file, and the best one of the next.
 func likelyCode(files []search.Ranked) (reads []fileRead) {
-	const filesRead = 2
 	files = slices.DeleteFunc(slices.Clone(files), func(file search.Ranked) bool { return filekind.OfPath(file.Path) != filekind.Code })
 	linesLeft := likelyCodeLines
-	for _, file := range files[:min(len(files), filesRead)] {
-		for _, defined := range file.Symbols {
+	for rank, file := range files[:min(len(files), 2)] {
+		for i, defined := range file.Symbols {
 			read := fileRead{Path: file.Path, StartLine: defined.StartLine, EndLine: defined.EndLine}
-			lines := read.EndLine - read.StartLine + 1
-			if lines <= min(linesLeft, longestDefinition) && !slices.ContainsFunc(reads, read.overlaps) {
-				reads, linesLeft = append(reads, read), linesLeft-lines
+			if (rank == 0 || i == 0) && read.lines() <= linesLeft && !slices.ContainsFunc(reads, read.overlaps) {
+				reads, linesLeft = append(reads, read), linesLeft-read.lines()
 			}
 		}
 	}
 	return reads
 }
+
+func (r fileRead) lines() int { return r.EndLine - r.StartLine + 1 }
 
 func (r fileRead) overlaps(other fileRead) bool {
 	return r.Path == other.Path && r.StartLine <= other.EndLine && other.StartLine <= r.EndLine

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/groundplan/groundplan/internal/base/task"
+	"github.com/groundplan/groundplan/internal/repo/search"
+	"github.com/groundplan/groundplan/internal/repo/snapshot"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -32,13 +34,17 @@ type readFilesArguments struct {
 
 var readFiles = define(Tool{
 	Name:        readFilesName,
-	Description: "Read several files or line ranges of the plan's commit in one call.",
+	Description: "Read several files, line ranges or definitions (path a.go::Store.save, or just ::save) of the plan's commit in one call.",
 }, func(ctx context.Context, c *call, arguments readFilesArguments) (Result, error) {
 	if len(arguments.Reads) == 0 {
 		return nil, source.BadArgument("reads", "Give at least one read.")
 	}
+	asked := unfetched(arguments.Reads)
+	if err := c.locateDefinitions(ctx, asked); err != nil {
+		return nil, err
+	}
 	reads, err := source.Read(ctx, c.plan.Repo(), func(ctx context.Context, access source.Access) ([]fetchedRead, error) {
-		return c.fetchAll(ctx, access, arguments.Reads)
+		return c.fetchAll(ctx, access, asked)
 	})
 	if err != nil {
 		return nil, err
@@ -54,16 +60,64 @@ type fetchedRead struct {
 	err       error
 }
 
-// fetchAll fails as a whole only if GitHub refuses the caller, which is as true of one read as of the others.
-func (c *call) fetchAll(ctx context.Context, access source.Access, asked []fileRead) ([]fetchedRead, error) {
+func unfetched(asked []fileRead) []fetchedRead {
 	reads := make([]fetchedRead, len(asked))
+	for i, given := range asked {
+		reads[i].arguments = FileArguments{Path: given.Path, Selection: source.Selection{StartLine: given.StartLine, EndLine: given.EndLine}}
+	}
+	return reads
+}
+
+// definitionMark stands between a file and the name of a definition in it, as in a citation.
+const definitionMark = "::"
+
+// locateDefinitions gives each read of a definition its file and lines, or the reason that it has none.
+func (c *call) locateDefinitions(ctx context.Context, reads []fetchedRead) error {
+	isNamed := func(read fetchedRead) bool { return strings.Contains(read.arguments.Path, definitionMark) }
+	if !hasSnapshots(c) || !slices.ContainsFunc(reads, isNamed) {
+		return nil
+	}
+	located, err := inSnapshot(ctx, c, func(ctx context.Context, in *snapshot.Snapshot) ([]fetchedRead, error) {
+		located := slices.Clone(reads)
+		for i, read := range reads {
+			if _, isFile := in.Tree.Resolve(read.arguments.Path); isNamed(read) && !isFile {
+				located[i] = locate(ctx, c.reading(in), read)
+			}
+		}
+		return located, nil
+	})
+	copy(reads, located)
+	return err
+}
+
+func locate(ctx context.Context, reader search.Reader, read fetchedRead) fetchedRead {
+	file, name, _ := strings.Cut(read.arguments.Path, definitionMark)
+	query, err := search.NewNameQuery(name, "", "", defaultSymbols, "")
+	if err == nil {
+		file, err = source.LiteralPath(file)
+	}
+	var found search.Definition
+	if err == nil {
+		found, err = reader.OnlyDefinition(ctx, query, file)
+	}
+	if err != nil {
+		return fetchedRead{arguments: FileArguments{Path: source.Printable(read.arguments.Path, source.MaxPathChars)}, err: err}
+	}
+	return fetchedRead{arguments: FileArguments{Path: found.Path, Selection: source.Selection{StartLine: found.StartLine, EndLine: found.EndLine}}}
+}
+
+// fetchAll fails as a whole only if GitHub refuses the caller, which is as true of one read as of the others.
+func (c *call) fetchAll(ctx context.Context, access source.Access, asked []fetchedRead) ([]fetchedRead, error) {
+	reads := slices.Clone(asked)
 	group, ctx := task.WithContext(ctx)
 	group.SetLimit(filesAtOnce)
 	for i, given := range asked {
 		read := &reads[i]
-		read.arguments = FileArguments{Path: given.Path, Selection: source.Selection{StartLine: given.StartLine, EndLine: given.EndLine}}
+		if read.err != nil {
+			continue
+		}
 		if read.err = read.arguments.check(source.PlainPath); read.err != nil {
-			read.arguments.Path = source.Printable(given.Path, source.MaxPathChars)
+			read.arguments.Path = source.Printable(given.arguments.Path, source.MaxPathChars)
 			continue
 		}
 		group.Go(func() error {

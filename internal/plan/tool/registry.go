@@ -91,8 +91,11 @@ func (r *Registry) dispatch(ctx context.Context, c *call, request Request) (Resu
 		return nil, notOffered(request.Tool)
 	}
 	c.Services, c.tool, c.budget, c.base = &r.services, request.Tool, cmp.Or(request.Budget, source.FullBudget), request.BaseRevision
-	c.runOther = func(ctx context.Context, other Request) (Result, error) {
-		return r.dispatch(ctx, &call{caller: c.caller, namedPlan: other.Plan}, other)
+	c.runOther = func(ctx context.Context, other Request, chars int) Result {
+		other.Budget = c.budget
+		other.Budget.Chars = chars
+		result, _ := r.dispatch(ctx, &call{caller: c.caller, namedPlan: other.Plan}, other)
+		return result
 	}
 	ctx, op := telemetry.Start(ctx, telemetry.Tool, request.Tool)
 	result, err := r.run(ctx, c, all[index], request)

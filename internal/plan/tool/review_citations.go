@@ -74,7 +74,7 @@ func (c *call) reviewPage(ctx context.Context, sentences []plan.CitedSentence) (
 		break
 	}
 	reads, err := source.Read(ctx, c.plan.Repo(), func(ctx context.Context, access source.Access) ([]fetchedRead, error) {
-		return c.fetchAll(ctx, access, files)
+		return c.fetchAll(ctx, access, unfetched(files))
 	})
 	if err != nil {
 		return nil, err

@@ -104,8 +104,9 @@ type call struct {
 	base      *int
 	// commit is the one being read: the plan's, unless a ref resolved to another. It is "" for the working tree.
 	commit source.ObjectID
-	// runOther runs another tool for the same caller, which is checked and recorded as a call of its own.
-	runOther func(context.Context, Request) (Result, error)
+	// runOther runs another tool within so many characters of the budget. That is checked and recorded as a call of its own. The result
+	// is nil if the caller may not make it.
+	runOther func(ctx context.Context, request Request, chars int) Result
 }
 
 // define completes a tool with its typed function, which is given only arguments that fit the schema of their type.

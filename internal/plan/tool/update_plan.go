@@ -59,16 +59,51 @@ type Saved struct {
 	PlainText string            `json:"plainText,omitempty"`
 
 	report citation.Report
+	// unread are cited lines that are shown with the answer.
+	unread Results
 }
+
+// An agent is shown the cited lines that it has not read, if they and the rest of the answer are this short.
+const (
+	unreadShown       = 20
+	unreadLines       = 100
+	unreadChars       = 8000
+	charsBesideUnread = 6000
+)
 
 func (c *call) saved(ctx context.Context, revised plan.Plan) Saved {
 	overlaps, _ := overlap.Find(ctx, c.plan, revised.Changes) // the save is committed, and the plan's page asks again
+	answer := answerToSave(revised, overlaps)
+	if !c.isAgent || len(answer.Text()) > charsBesideUnread {
+		return answer
+	}
+	shown := c.readUnasked(ctx, c.plan.ID, unreadRanges(revised.Citations), unreadChars)
+	for _, excerpt := range shown.Outcome().Served {
+		revised.Citations = citation.Verify(revised.Citations, []source.Excerpt{excerpt})
+	}
+	answer = answerToSave(revised, overlaps)
+	answer.unread = shown
+	return answer
+}
+
+func unreadRanges(citations []citation.Citation) (reads []fileRead) {
+	linesLeft := unreadLines
+	for _, c := range citations {
+		read := fileRead{Path: c.Path, StartLine: c.StartLine, EndLine: c.EndLine}
+		if c.State == citation.Unread && c.HasLines() && read.lines() <= linesLeft && len(reads) < unreadShown && !slices.Contains(reads, read) {
+			reads, linesLeft = append(reads, read), linesLeft-read.lines()
+		}
+	}
+	return reads
+}
+
+func answerToSave(revised plan.Plan, overlaps []overlap.Overlap) Saved {
 	var advice []string
 	isWrong := func(c citation.Citation) bool { return c.Problem != "" && c.State != citation.Unchecked }
 	if len(revised.Mistakes) > 0 || slices.ContainsFunc(revised.Citations, isWrong) {
 		advice = append(advice, "Correct all that is wrong in one edit_plan.")
 	}
-	if slices.ContainsFunc(revised.Citations, func(c citation.Citation) bool { return c.State == citation.Unread }) {
+	if slices.ContainsFunc(revised.Citations, func(c citation.Citation) bool { return c.State == citation.Unread && c.HasLines() }) {
 		advice = append(advice, "Read the lines that are unread.")
 	}
 	if count := len(revised.Successors); count > 0 {
@@ -123,6 +158,10 @@ func (s Saved) Text() string {
 		fmt.Fprintln(&text, s.Advice)
 	}
 	writeUnknownNames(&text, s.UnknownNames, namesShown)
+	if len(s.unread.Results) > 0 {
+		text.WriteString("You cited these lines without having read them. Correct the plan if it is wrong about them.\n")
+		s.unread.writeParts(&text)
+	}
 	return text.String()
 }
 
