@@ -17,7 +17,7 @@ import (
 const MaxChecked = 5000
 
 // Version names the rules of the checker. A report that was stored under other rules is made again.
-const Version = 6
+const Version = 7
 
 // State is what is known of a citation.
 type State string

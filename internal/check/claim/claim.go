@@ -209,6 +209,8 @@ type Symbol struct {
 	// Asserted says that the plan states it as a fact. Likely says that it stands beside the place with nothing against it, which counts
 	// if the file lacks it altogether. With neither it may be what the change will put there.
 	Asserted, Likely bool
+	// IsSaidDefined says that the plan calls the place its definition in so many words, so that a call will not do.
+	IsSaidDefined bool
 	// OrAt are the other ranges of a list, at any of which it may stand.
 	OrAt []source.LineRange
 	// Nearby says that it is claimed only of the file, as after "see" or in a list, and not of these very lines.

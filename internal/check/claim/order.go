@@ -58,6 +58,9 @@ func (r *reader) orders(p *passage) {
 		if !isOrder && r.isSaidToTake(p, i) {
 			order, isOrder = Order{Deed: Resigns}, true
 		}
+		if !isOrder && i == 0 {
+			order, isOrder = p.orderOfItem()
+		}
 		if !isOrder {
 			continue
 		}
@@ -96,7 +99,8 @@ func (p *passage) orderAt(i int, isOutdated bool) (order Order, isOrder bool) {
 	case isCall(a) && !a.sentence.says.Is(lang.Rename|lang.Delete):
 		return order, false
 	case a.sentence.says.Is(lang.Rename) && next.symbol != nil && next.symbol.Last != a.symbol.Last && leadsToNewName(next.gap):
-		isDenied, isOfSeveral := a.sentence.words.Until(lang.Rename).Since(lang.Comma).Has(lang.Not), a.isListed() && next.after.First().Is(listing)
+		isDenied := a.sentence.words.Until(lang.Rename).Since(lang.Comma).Has(lang.Not)
+		isOfSeveral := a.isListed() && next.after.First().Is(listing) && !p.isNewName(i-1) // "`a` and `b` to `c` and `d`"
 		return Order{Deed: Renames, To: next.symbol.Last, IsDoubted: isDenied || isOfSeveral}, !isOwnerOfRenamed(a)
 	case next.symbol != nil && next.symbol.Last == a.symbol.Last && next.symbol.Parameters != nil && leadsToNewName(next.gap):
 		return Order{Deed: Resigns, Reshaping: Reshaping{Parameters: next.symbol.Parameters}}, true
@@ -127,6 +131,11 @@ func (p *passage) orderAt(i int, isOutdated bool) (order Order, isOrder bool) {
 		return Order{Deed: Defines, IsDefinition: seemsDefinition(a), IsDoubted: a.after.First().Is(lang.Other | lang.From)}, isName
 	}
 	return order, false
+}
+
+// isNewName reports whether the atom at an index ends a pair such as "`a` to `b`".
+func (p *passage) isNewName(i int) bool {
+	return i > 0 && p.atoms[i-1].sentence == p.atoms[i].sentence && p.atoms[i].gap.Has(lang.To|lang.Arrow) && leadsToNewName(p.atoms[i].gap)
 }
 
 // isOwnerOfRenamed reports whether a name only says where the renamed thing is, as in "rename the parameter of `save` to `id`".

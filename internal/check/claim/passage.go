@@ -153,12 +153,14 @@ func (a atom) isListed() bool { return len(a.gap) > 0 && a.gap.Only(listing) }
 // passedOn returns the setting of the list, table or section that a passage leads to. The passage may be nil.
 func (p *passage) passedOn(inherited setting) setting {
 	if p == nil {
+		inherited.listedVerb = 0
 		return inherited
 	}
 	last := p.last()
 	if purpose, isLabel := purposeOfHeading(last.words); isLabel {
 		inherited.purpose = purpose
 	}
+	inherited.listedVerb = p.verbOfList()
 	if last.asksForChange() {
 		inherited.stance = Proposed
 	}

@@ -53,6 +53,8 @@ type setting struct {
 	isAside, isDoubted, isInRowOfChange bool
 	// isOutcome says that it tells how things are to be once the work is done.
 	isOutcome bool
+	// listedVerb is lang.Rename or lang.Delete below a lead such as "Rename these:", whose items then need no verb of their own.
+	listedVerb lang.Class
 	// files are mentions of those that the section or the item is about.
 	files []int
 }
@@ -70,6 +72,7 @@ func (r *reader) within(inner setting) setting {
 	return setting{
 		purpose: cmp.Or(inner.purpose, outer.purpose), stance: cmp.Or(inner.stance, outer.stance), files: inner.files,
 		isAside: inner.isAside || outer.isAside, isDoubted: inner.isDoubted || outer.isDoubted, isOutcome: r.section().isOutcome,
+		listedVerb: inner.listedVerb,
 	}
 }
 

@@ -89,11 +89,12 @@ func (r *reader) row(cells []cell, within setting) {
 	var files []int // those of the row so far, which later cells may give lines of
 	for i, c := range cells {
 		own := c.setting(within, i == file && paths == 1)
-		own.files, own.isInRowOfChange = append(files, own.files...), i == 0 && hasColumnOfChange
+		own.files, own.isInRowOfChange, own.listedVerb = append(files, own.files...), i == 0 && hasColumnOfChange, 0
 		if len(c.atoms) > 0 {
 			files = r.read(c.atoms, c.whole, own).passedOn(setting{files: files}).files
 		}
 	}
+	r.renamingOfRow(cells, within)
 	if isFileOfToday && name >= 0 && cells[file].atoms[0].isPlace() {
 		r.tie(&passage{setting: within}, cells[file].atoms[0], cells[name].atoms[0], toPlace)
 	}

@@ -76,6 +76,7 @@ func (r *reader) tieBefore(p *passage, i int, tied map[int]bool) {
 		firmly = faint
 	}
 	tied[i-1] = true
+	p.atoms[i-1].symbol.IsSaidDefined = r.isAbout(r.proseAfter(p, i-1), lang.OfDefining)
 	r.tie(p, place, p.atoms[i-1], firmly)
 	// In "a, b and c in x.go" all three are in the file. In "a, b (x.go)" and "a, the b field in x.go" only the last need be.
 	firmly = min(firmly, listed)

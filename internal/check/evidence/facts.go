@@ -44,6 +44,8 @@ type Fact struct {
 	Instead string
 	// InComment says that a lost name stands in the file's comments, and InOtherCase that the file has it only with other capitals.
 	InComment, InOtherCase bool
+	// IsOnlyCalled says that the place has calls of a name that is said to be defined there.
+	IsOnlyCalled bool
 	// IsCopy says that the file has all but one of a quote's lines, and they are several.
 	IsCopy bool
 	// SeemsDefined says that a file which has no parser seems to define it.

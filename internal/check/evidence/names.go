@@ -34,6 +34,13 @@ func (r *Reader) examineName(ctx context.Context, m claim.Mention, in *file, sou
 			facts.Name.InOtherCase = !bytes.Contains(in.text, []byte(word)) && bytes.Contains(bytes.ToLower(in.text), []byte(strings.ToLower(word)))
 		}
 		return
+	case isAtLines && name.IsSaidDefined && name.Asserted && len(name.OrAt) == 0 && r.onlyCalls(ctx, m, in, sought):
+		facts.Name = Fact{Verdict: Lost}
+		if definitions, _ := r.definitionsOf(ctx, symbol.Name{Last: word}, in); len(definitions) > 0 {
+			facts.Name = r.misplacedName(ctx, m, in, definitions)
+		}
+		facts.Name.IsOnlyCalled = true
+		return
 	case !isAtLines && facts.Range != Lost && slices.ContainsFunc(name.OrAt, isIn):
 		return
 	case isAtLines && !name.Addressed && name.Parameters == nil && !isOfType(name.Name), name.Nearby && !isAtLines:
@@ -64,6 +71,22 @@ func (r *Reader) examineName(ctx context.Context, m claim.Mention, in *file, sou
 		at := citation.At(in.Path, linesOf(here[0]))
 		facts.Signature, facts.Name.At = here[0].Signature, &at
 	}
+}
+
+// onlyCalls reports whether some lines call a name, and neither define it nor lie in its definition. It takes a parser to tell.
+func (r *Reader) onlyCalls(ctx context.Context, m claim.Mention, in *file, lines source.LineRange) bool {
+	const mostLooked = 200
+	word := m.Symbol.Word()
+	definitions, _ := r.definitionsOf(ctx, symbol.Name{Last: word}, in)
+	if in.syntax == nil || slices.ContainsFunc(definitions, func(s syntax.Symbol) bool { return withComment(s, in).Overlaps(lines) }) {
+		return false
+	}
+	var roles []syntax.Role
+	for _, at := range r.occurrences(ctx, m, in, lines, mostLooked) {
+		roles = append(roles, in.syntax.RoleAt(at+len(word)))
+	}
+	mayDefine := func(role syntax.Role) bool { return role != syntax.Call && role != syntax.Import }
+	return len(roles) < mostLooked && slices.Contains(roles, syntax.Call) && !slices.ContainsFunc(roles, mayDefine)
 }
 
 // commentStart matches the part of a line before a word that may be in a comment.

@@ -41,6 +41,8 @@ const (
 	OfOutcome    Topic = "heading-outcome"
 	// OfPiece is what follows a name to say that only something within it is meant.
 	OfPiece Topic = "piece"
+	// OfDefining is what follows a name to say in so many words that its definition is at a place.
+	OfDefining Topic = "defined-at"
 	// OfBridge is what keeps old callers working, such as an alias.
 	OfBridge Topic = "bridge"
 )

@@ -15,7 +15,7 @@ func TestEachLanguageHasEveryListAndNoOther(t *testing.T) {
 	allowed := append([]string{"through", "list-and", "letters", "own-script"}, required...)
 	for _, topic := range []Topic{
 		OfSecondThoughts, OfTaking, OfOptional, OfRequired, OfOnlyUse, OfOnlyUser, OfNoUse, OfDefault, OfPiece, OfBridge, OfOutdated, OfAfterwards, OfOutcome,
-		OfRepository, OfThisRepository,
+		OfDefining, OfRepository, OfThisRepository,
 	} {
 		allowed = append(allowed, string(topic))
 	}
