@@ -26,17 +26,16 @@ func (h *Handle) Neighbours(ctx context.Context, at Places) (neighbours []Neighb
 	if err := h.Require(Reading); err != nil {
 		return nil, err
 	}
-	query := Query{OpenOn: h.Repository.ID, Only: h.caller.Plans, Limit: MaxNeighbours}
+	query := Query{OpenOn: h.Repository.ID, Only: h.caller.Plans, Limit: MaxNeighbours + 1} // this plan may be among them
 	plans, err := h.service.Store.ListPlans(ctx, h.caller.Account, query)
 	if err != nil {
 		return nil, err
 	}
-	plans = slices.DeleteFunc(plans, func(p Summary) bool { return p.Predecessor != nil && *p.Predecessor == h.ID })
 	shared, err := h.sharedNeighbours(ctx, query)
 	if err != nil {
 		return nil, err
 	}
-	plans = slices.DeleteFunc(append(plans, shared...), func(p Summary) bool { return p.ID == h.ID || !p.mayMeet(h.Summary) })
+	plans = slices.DeleteFunc(append(h.othersAmong(plans), h.othersAmong(shared)...), func(p Summary) bool { return !p.mayMeet(h.Summary) })
 	changes, err := h.service.Store.FirmChanges(ctx, listedRefs(plans), at)
 	for _, p := range plans {
 		if len(changes[p.ID]) > 0 {
@@ -44,6 +43,12 @@ func (h *Handle) Neighbours(ctx context.Context, at Places) (neighbours []Neighb
 		}
 	}
 	return neighbours, err
+}
+
+// othersAmong returns the first MaxNeighbours of some plans, without this one and its successors.
+func (p Summary) othersAmong(plans []Summary) []Summary {
+	plans = slices.DeleteFunc(plans, func(other Summary) bool { return other.ID == p.ID || other.Predecessor != nil && *other.Predecessor == p.ID })
+	return plans[:min(len(plans), MaxNeighbours)]
 }
 
 // mayMeet reports whether the work of two plans may come together. A backport's never does with that of its original.
@@ -67,7 +72,6 @@ func (h *Handle) sharedNeighbours(ctx context.Context, query Query) (plans []Sum
 		return nil, err
 	}
 	found, err := h.service.Store.ListSharedPlans(ctx, g.Member, g.reach(), query)
-	found = slices.DeleteFunc(found, func(p SharedPlan) bool { return p.Predecessor != nil && *p.Predecessor == h.ID })
 	for _, p := range g.withRoles(found) {
 		plans = append(plans, p.Summary)
 	}
