@@ -51,6 +51,12 @@ func (q request) open(ctx context.Context, base string) (*http.Response, error) 
 	return transport.RoundTrip(formed)
 }
 
+// withSession is the request as a browser that is signed in makes it.
+func (q request) withSession(session string) request {
+	q.key, q.headers = "", append(slices.Clone(q.headers), "Cookie", "groundplan_session="+session)
+	return q
+}
+
 func send(ctx context.Context, base string, q request) answer {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
@@ -69,6 +75,14 @@ func send(ctx context.Context, base string, q request) answer {
 
 func (p *replica) ask(q request) answer { return send(p.rig.ctx, p.url, q) }
 
+// begin returns an answer without its body, which is left to read until the context ends.
+func (p *replica) begin(ctx context.Context, q request) (io.Reader, answer) {
+	started := time.Now()
+	response, err := q.open(ctx, p.url) //nolint:bodyclose // ending its context closes it
+	p.rig.must(err)
+	return response.Body, answer{status: response.StatusCode, header: response.Header, took: time.Since(started)}
+}
+
 // want ends the run unless the request succeeds.
 func (p *replica) want(q request) answer {
 	got := p.ask(q)
@@ -81,6 +95,7 @@ func (p *replica) want(q request) answer {
 const (
 	succeeded  = "ok"
 	noResponse = "no response"
+	conflict   = "409 conflict"
 )
 
 // outcome is succeeded, noResponse, the reason of a tool's refusal, or a status with its error and reason.
@@ -133,6 +148,12 @@ func (p *replica) newTenant() *tenant {
 	return t
 }
 
+func (db *database) startSession(t *tenant) string {
+	session, err := db.accounts.StartSession(db.rig.ctx, t.id)
+	db.rig.must(err)
+	return session
+}
+
 func (t *tenant) request(method, path string, body []byte) request {
 	return request{method: method, path: path, key: t.key, body: body}
 }
@@ -142,8 +163,12 @@ func planPath(id api.PlanID, rest string) string { return "/api/plans/" + id.Str
 func (t *tenant) get(path string) request { return t.request(http.MethodGet, path, nil) }
 
 func (t *tenant) start(owner, repository string) request {
+	return t.startAt(owner, repository, api.BaseRequest{})
+}
+
+func (t *tenant) startAt(owner, repository string, base api.BaseRequest) request {
 	return t.request(http.MethodPost, "/api/plans", encode(api.StartRequest{
-		Name: t.name, Repository: api.RepositoryName{Owner: owner, Name: repository},
+		Name: t.name, Repository: api.RepositoryName{Owner: owner, Name: repository}, Base: base,
 	}))
 }
 

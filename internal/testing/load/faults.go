@@ -30,6 +30,7 @@ type cluster struct {
 	replicas []*replica
 	disks    []disk
 	users    []*user
+	teams    []*team
 	tally    *tally
 	receiver *receiver
 }
@@ -52,6 +53,9 @@ func runFaults(r *rig) {
 	for range sized(r, 4, 12) + 1 {
 		c.users = append(c.users, c.newUser())
 	}
+	for range sized(r, 1, 2) {
+		c.teams = append(c.teams, c.newTeam())
+	}
 
 	prober, workers, leaving := c.users[0], c.users[1:], c.newLeavers()
 	var stopped atomic.Bool
@@ -59,6 +63,9 @@ func runFaults(r *rig) {
 	defer working.Wait()
 	defer stopped.Store(true)
 	working.Go(func() { leaving.run(&stopped) })
+	for _, t := range c.teams {
+		working.Go(func() { t.run(&stopped) })
+	}
 	for _, worker := range workers {
 		working.Go(func() {
 			for !stopped.Load() {
@@ -89,11 +96,18 @@ func runFaults(r *rig) {
 	c.checkCrampedDisk()
 	var audited atomic.Int64
 	r.each(len(c.users), 4, func(i int) { audited.Add(int64(c.users[i].audit())) })
+	var features atomic.Int64
+	r.each(len(c.teams), len(c.teams), func(i int) {
+		audited.Add(int64(c.teams[i].audit()))
+		features.Add(int64(len(c.teams[i].finished)))
+	})
 	for _, f := range faults {
 		r.say("%-26s x%-2d  full service after at most %4.1f s  %s", f.name, f.times,
 			slowest[f.name].Seconds(), verdict(slowest[f.name] <= recoveryTarget))
 	}
-	r.say("%.0f s of load from %d accounts; %d acknowledged writes were looked for afterwards", lasted.Seconds(), len(c.users), audited.Load())
+	r.say("%.0f s of load from %d accounts; %d acknowledged writes were looked for afterwards", lasted.Seconds(),
+		len(c.users)+2*len(c.teams), audited.Load())
+	r.say("%d features went from a plan on their branch to a merge", features.Load())
 	leaving.audit()
 	for _, outcome := range slices.Sorted(maps.Keys(c.tally.counts)) {
 		r.say("%8d  %s", c.tally.counts[outcome], outcome)
@@ -118,6 +132,10 @@ func (c *cluster) faults(random *rand.Rand) []fault {
 		return lasting(name, func() func() {
 			for _, u := range c.users {
 				limit(u.user, length)
+			}
+			for _, t := range c.teams {
+				limit(t.author.user, length)
+				limit(t.reviewer.user, length)
 			}
 			return func() {}
 		})

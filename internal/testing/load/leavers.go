@@ -62,7 +62,7 @@ func (l *leavers) run(stopped *atomic.Bool) {
 					owner.reply(l.colleague, &owner.thread), l.colleague.read(owner.plan, filePath(0)),
 					l.colleague.request(http.MethodPost, planPath(owner.plan, "/tools/update_plan"), []byte(`{"body": "- [ ] One", "assumptions": []}`)),
 				}
-				l.expect(l.replicas[round%2], writes[round%len(writes)], "404 not-found", "409 conflict")
+				l.expect(l.replicas[round%2], writes[round%len(writes)], "404 not-found", conflict)
 				l.sleep(40 * time.Millisecond)
 			}
 		})

@@ -50,7 +50,8 @@ func runLimits(r *rig) {
 		"GROUNDPLAN_TRUSTED_PROXIES=127.0.0.1")
 	capped(noRateLimit).measureCostlyInputs()
 	r.say("%-30s %9s %9s   ms at: usual      10x    limit     past", "", "usual", "limit")
-	for _, b := range slices.Concat(l.inputBounds(), l.browserBounds(), l.repositoryBounds(), l.accountBounds(), rated.rateBounds()) {
+	for _, b := range slices.Concat(l.inputBounds(), l.browserBounds(), l.commandBounds(), l.changeBounds(), l.repositoryBounds(),
+		l.accountBounds(), rated.rateBounds()) {
 		r.measure(b)
 	}
 	l.sendLargestBodies()

@@ -49,7 +49,7 @@ func (l limitsRig) accountBounds() []bound {
 		}}
 	}
 	return []bound{
-		{"API keys", 5, 100, succeeded, "409 conflict", func(n int) answer {
+		{"API keys", 5, 100, succeeded, conflict, func(n int) answer {
 			return l.lastOf(n-1, l.newTenant().request(http.MethodPost, "/api/keys", encode(api.KeyRequest{
 				Name: "a key", Scopes: []api.Scope{"plans:read"},
 			})))

@@ -25,11 +25,8 @@ func (l limitsRig) registration(redirects int) request {
 
 // form is a form that the tenant's browser sends.
 func (l limitsRig) form(t *tenant, path, fields string) request {
-	session, err := l.db.accounts.StartSession(l.rig.ctx, t.id)
-	l.rig.must(err)
-	return request{method: http.MethodPost, path: path, body: []byte(fields), headers: []string{
-		"Cookie", "groundplan_session=" + session, "Content-Type", "application/x-www-form-urlencoded",
-	}}
+	q := request{method: http.MethodPost, path: path, body: []byte(fields), headers: []string{"Content-Type", "application/x-www-form-urlencoded"}}
+	return q.withSession(l.db.startSession(t))
 }
 
 // browserBounds are the limits of the pages, of signing in and of OAuth.
@@ -46,7 +43,7 @@ func (l limitsRig) browserBounds() []bound {
 			const fields = "do=rename&name=a&padding="
 			return l.ask(l.form(l.tenant, "/plans/"+l.plan.String(), fields+letters(n-len(fields))))
 		}},
-		{"return address", 40, 4000, "409 conflict", invalidRequest, func(n int) answer { // the replica has no GitHub app
+		{"return address", 40, 4000, conflict, invalidRequest, func(n int) answer { // the replica has no GitHub app
 			return l.ask(request{method: http.MethodGet, path: "/auth/github?returnTo=/" + letters(n-1)})
 		}},
 		{"OAuth body, bytes", 500, 64 << 10, succeeded, badClient, func(n int) answer {

@@ -36,7 +36,7 @@ func (p *replica) costlyInputs() []costlyInput {
 	repeated := func(piece string) costlyInput {
 		return p.costlyDocument(fmt.Sprintf("%q repeated", piece), 200_000, func(n int) string { return strings.Repeat(piece, n/len(piece)) })
 	}
-	return []costlyInput{
+	return append([]costlyInput{
 		p.costlyDocument("a padded table", 6000, func(n int) string {
 			return strings.Repeat("|a", n) + "|\n" + strings.Repeat("|-", n) + "|\n" + strings.Repeat("x\n", n)
 		}),
@@ -50,24 +50,21 @@ func (p *replica) costlyInputs() []costlyInput {
 		{name: "drift to spaces, lines", size: 20_000, prepare: p.driftAfter("\t", "  ")},
 		{name: "a whole diff, lines", size: 50_000, prepare: p.wholeDiff},
 		{name: "a search of one line, bytes", size: 10 << 20, prepare: p.slowSearch, timeLimited: true},
-	}
+	}, p.costlyChanges()...)
 }
 
 // costlyDocument saves a body, gets the plan, and opens its page.
 func (p *replica) costlyDocument(name string, size int, body func(size int) string) costlyInput {
 	return costlyInput{name: name, size: size, prepare: func(user planner, size int) func() {
 		text, id := body(size), p.startPlan(user.tenant, sampleName).plan
-		session, err := p.db.accounts.StartSession(p.rig.ctx, user.id)
-		p.rig.must(err)
+		session := p.db.startSession(user.tenant)
 		save := fmt.Appendf(nil, `{"body": %q, "assumptions": []}`, text)
 		return func() {
 			p.askPatiently(user.request(http.MethodPost, planPath(id, "/tools/update_plan"), save))
 			if decode[api.PlanAnswer](p.askPatiently(user.get(planPath(id, "")))).Plan.Document.Body != text {
 				p.rig.Errorf("%s was not kept whole", name)
 			}
-			page := p.askPatiently(request{
-				method: http.MethodGet, path: "/plans/" + id.String(), headers: []string{"Cookie", "groundplan_session=" + session},
-			})
+			page := p.askPatiently(user.get("/plans/" + id.String()).withSession(session))
 			if len(page.body) > 100_000+20*len(text) {
 				p.rig.Errorf("%s of %d bytes makes a page of %d", name, len(text), len(page.body))
 			}
@@ -75,11 +72,11 @@ func (p *replica) costlyDocument(name string, size int, body func(size int) stri
 	}}
 }
 
-// planOn starts a plan on a new repository of one file, and waits for its snapshot.
-func (p *replica) planOn(user planner, path, text string) (*githubfake.Repo, api.PlanID) {
+// planOn starts a plan on a new repository, and waits for its snapshot.
+func (p *replica) planOn(user planner, files ...githubfake.File) (*githubfake.Repo, api.PlanID) {
 	name := fmt.Sprint("costly", p.rig.next())
-	repo := p.rig.addPublic(name, githubfake.Text(path, text))
-	id := p.startPlan(user.tenant, name).plan
+	repo := p.rig.addPublic(name, files...)
+	id := decode[api.PlanAnswer](p.askPatiently(user.start(sampleOwner, name))).Plan.ID
 	p.askPatiently(user.call(id, "search_code", arguments{Query: "0"}))
 	return repo, id
 }
@@ -110,7 +107,7 @@ func (p *replica) driftAfter(old, replacement string) func(planner, int) func() 
 			fmt.Fprintf(&body, "- `a.go:%d-%d`\n", line, line+5)
 		}
 		text := numberedLines(p.rig.next(), lines)
-		repo, id := p.planOn(user, "a.go", text)
+		repo, id := p.planOn(user, githubfake.Text("a.go", text))
 		p.want(user.save(id, 0, body.String()))
 		repo.MustPush(repo.DefaultBranch(), githubfake.Text("a.go", strings.ReplaceAll(text, old, replacement)))
 		return func() { p.everyPage(user, id, "check_drift", arguments{}) }
@@ -118,13 +115,13 @@ func (p *replica) driftAfter(old, replacement string) func(planner, int) func() 
 }
 
 func (p *replica) wholeDiff(user planner, lines int) func() {
-	repo, id := p.planOn(user, "a.go", numberedLines(p.rig.next(), lines))
+	repo, id := p.planOn(user, githubfake.Text("a.go", numberedLines(p.rig.next(), lines)))
 	repo.MustPush(repo.DefaultBranch(), githubfake.Text("a.go", numberedLines(p.rig.next(), lines)))
 	return func() { p.everyPage(user, id, "get_diff", arguments{Ref: "HEAD"}) }
 }
 
 func (p *replica) slowSearch(user planner, size int) func() {
-	_, id := p.planOn(user, "line.txt", testkit.Noise(p.rig.Seed, "abcdefghijklmnopqrstuvwxyz", size))
+	_, id := p.planOn(user, githubfake.Text("line.txt", testkit.Noise(p.rig.Seed, "abcdefghijklmnopqrstuvwxyz", size)))
 	return func() {
 		p.askPatiently(user.call(id, "search_code", arguments{Query: `[a-m].{900}[a-m].{900}[a-m].{900}[0-4]{30}`, Regex: true}))
 	}

@@ -26,9 +26,14 @@ const (
 // pastTheLimit is the outcome of an answer that only its words show to be past a limit.
 const pastTheLimit = "400 past-the-limit"
 
+func (a answer) past() answer {
+	a.status, a.body = http.StatusBadRequest, []byte(`{"error": "past-the-limit"}`)
+	return a
+}
+
 func (a answer) pastIfItSays(word string) answer {
 	if bytes.Contains(a.body, []byte(word)) {
-		a.status, a.body = http.StatusBadRequest, []byte(`{"error": "past-the-limit"}`)
+		return a.past()
 	}
 	return a
 }

@@ -27,10 +27,8 @@ func (p *replica) footprint() footprint {
 
 // openStream returns a plan's events, line by line, or the refusal.
 func (p *replica) openStream(ctx context.Context, of planner) (*bufio.Scanner, answer) {
-	started := time.Now()
-	response, err := of.get(planPath(of.plan, "/events")).open(ctx, p.url) //nolint:bodyclose // ending its context closes it
-	p.rig.must(err)
-	return bufio.NewScanner(response.Body), answer{status: response.StatusCode, header: response.Header, took: time.Since(started)}
+	events, got := p.begin(ctx, of.get(planPath(of.plan, "/events")))
+	return bufio.NewScanner(events), got
 }
 
 // runStreams holds 2,000 event streams open, sends an event down each, and hangs up.
@@ -76,9 +74,9 @@ func runStreams(r *rig) {
 	for _, planner := range planners {
 		p.want(planner.save(planner.plan, 0, "A plan."))
 	}
-	for i, lines := range streams {
-		for lines.Text() != "event: plan.saved" {
-			if !lines.Scan() {
+	for i, events := range streams {
+		for events.Text() != "event: plan.saved" {
+			if !events.Scan() {
 				r.Fatalf("stream %d ended without its event", i)
 			}
 		}

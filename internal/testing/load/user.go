@@ -128,12 +128,21 @@ func (c *cluster) expect(p *replica, q request, expected ...string) (got answer,
 // try is expect for a request of the user's, whose answer may name no other account.
 func (u *user) try(p *replica, q request, expected ...string) (answer, bool) {
 	got, outcome := u.cluster.expect(p, q, expected...)
-	for _, name := range tenantName.FindAll(got.body, -1) {
-		if string(name) != u.name && (u.colleague == nil || string(name) != u.colleague.name) {
-			u.cluster.Errorf("%s was answered with something of %s: %.300s", u.name, name, got.body)
+	known := []string{u.name}
+	if u.colleague != nil {
+		known = append(known, u.colleague.name)
+	}
+	u.cluster.requireOnly(got, known...)
+	return got, outcome == succeeded
+}
+
+// requireOnly notes a broken promise if an answer names an account other than these, of which the first asked.
+func (c *cluster) requireOnly(got answer, accounts ...string) {
+	for _, name := range tenantName.FindAllString(string(got.body), -1) {
+		if !slices.Contains(accounts, name) {
+			c.Errorf("%s was answered with something of %s: %.300s", accounts[0], name, got.body)
 		}
 	}
-	return got, outcome == succeeded
 }
 
 type mcpAnswer struct {
@@ -213,7 +222,7 @@ func (u *user) search(p *replica, plan *knownPlan) bool {
 // saveDocument is refused as stale after a turn's save, or after a save whose answer was lost.
 func (u *user) saveDocument(p *replica, plan *knownPlan) bool {
 	body := fmt.Sprintf("Save %d by %s changes `%s:1`.", u.cluster.next(), u.name, filePath(0))
-	got, ok := u.try(p, u.save(plan.ID, plan.Revision, body), "409 conflict")
+	got, ok := u.try(p, u.save(plan.ID, plan.Revision, body), conflict)
 	if ok {
 		plan.Revision = decode[api.PlanAnswer](got).Plan.Revision
 		if _, taken := plan.revisions[plan.Revision]; taken {
@@ -227,7 +236,7 @@ func (u *user) saveDocument(p *replica, plan *knownPlan) bool {
 }
 
 func (u *user) startTurn(p *replica, plan *knownPlan) bool {
-	got, ok := u.try(p, u.post(plan.ID, fmt.Sprintf("task-%d-%s", u.cluster.next(), u.name)), "409 conflict")
+	got, ok := u.try(p, u.post(plan.ID, fmt.Sprintf("task-%d-%s", u.cluster.next(), u.name)), conflict)
 	if ok {
 		plan.turns = append(plan.turns, decode[api.TurnAnswer](got).Turn)
 	}
