@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/door/remote"
 	"github.com/groundplan/groundplan/internal/repo/issue"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -118,10 +119,7 @@ func follow(ctx context.Context, client remote.Service, plan api.PlanID) (api.Ev
 			}
 			_ = stream.Body.Close()
 		}
-		select {
-		case <-time.After(time.Second):
-		case <-ctx.Done():
-		}
+		_ = task.Sleep(ctx, time.Second)
 	}
 	return api.EventData{}, errors.New("the event stream was lost; the turn may still be running")
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/adapter/postgres"
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -27,10 +28,7 @@ func (a *App) runJobs(ctx context.Context) {
 		if err := a.database.RunJobs(ctx, jobs, a.log); err != nil {
 			a.log.ErrorContext(ctx, "turns, webhooks, refreshes and sweeps do not run", "error", err)
 		}
-		select {
-		case <-time.After(time.Second):
-		case <-ctx.Done():
-		}
+		_ = task.Sleep(ctx, time.Second)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/groundplan/groundplan/api"
 	"github.com/groundplan/groundplan/internal/adapter/postgres"
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/config"
 )
 
@@ -70,10 +71,7 @@ func (a *App) awaitDatabase(ctx context.Context, settings config.Config, notRead
 		cause = err
 		notReady()
 		a.log.WarnContext(ctx, "waiting for the database", "error", err)
-		select {
-		case <-time.After(pause):
-		case <-waiting.Done():
-		}
+		_ = task.Sleep(waiting, pause)
 	}
 }
 

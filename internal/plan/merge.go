@@ -61,17 +61,25 @@ func (h *Handle) SaveDraft(ctx context.Context, draft Draft) error {
 	})
 }
 
+func (h *Handle) assumptionAt(ctx context.Context, revision, index int) (Assumption, error) {
+	document, err := h.documentAt(ctx, revision)
+	if err != nil {
+		return Assumption{}, err
+	}
+	if index < 0 || index >= len(document.Assumptions) {
+		return Assumption{}, fault.Invalid("index", "Revision %d has no such assumption.", revision)
+	}
+	return document.Assumptions[index], nil
+}
+
 // ToggleConfirmation confirms the assumption at index in the revision base, or undoes that if a person had
 // confirmed it there. Later revisions do not stand in its way while they keep the assumption's text.
 func (h *Handle) ToggleConfirmation(ctx context.Context, base, index int) error {
-	shown, err := h.documentAt(ctx, base)
+	shown, err := h.assumptionAt(ctx, base, index)
 	if err != nil {
 		return err
 	}
-	if index < 0 || index >= len(shown.Assumptions) {
-		return fault.Invalid("index", "Revision %d has no such assumption.", base)
-	}
-	toggled := Assumption{Text: shown.Assumptions[index].Text, Confirmed: !shown.Assumptions[index].ByPerson()}
+	toggled := Assumption{Text: shown.Text, Confirmed: !shown.ByPerson()}
 	if toggled.Confirmed {
 		toggled = toggled.confirmedBy(h.caller.Actor)
 	}
@@ -103,15 +111,12 @@ func (h *Handle) AddAssumption(ctx context.Context, text string) error {
 
 // RemoveAssumption removes the assumption at index in the revision base, unless it has been removed or reworded since.
 func (h *Handle) RemoveAssumption(ctx context.Context, base, index int) error {
-	shown, err := h.documentAt(ctx, base)
+	shown, err := h.assumptionAt(ctx, base, index)
 	if err != nil {
 		return err
 	}
-	if index < 0 || index >= len(shown.Assumptions) {
-		return fault.Invalid("index", "Revision %d has no such assumption.", base)
-	}
 	return h.reviseIfChanged(ctx, func(current Document) (Document, error) {
-		if at := slices.IndexFunc(current.Assumptions, func(a Assumption) bool { return a.Text == shown.Assumptions[index].Text }); at >= 0 {
+		if at := slices.IndexFunc(current.Assumptions, func(a Assumption) bool { return a.Text == shown.Text }); at >= 0 {
 			current.Assumptions = slices.Delete(slices.Clone(current.Assumptions), at, at+1)
 		}
 		return current, nil

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/groundplan/groundplan/internal/account"
+	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -49,17 +50,8 @@ func (s *Service) askUntil(ctx context.Context, until time.Time, ask func() (Use
 		if !source.IsDeadToken(err) || left <= 0 {
 			return user, err
 		}
-		if err := pause(ctx, min(wait, left)); err != nil {
+		if err := task.Sleep(ctx, min(wait, left)); err != nil {
 			return User{}, err
 		}
-	}
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/base/fault"
 	"github.com/groundplan/groundplan/internal/base/limit"
+	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
@@ -40,7 +41,7 @@ func WithCredential[T any](ctx context.Context, seam Tokens, owner account.ID, r
 		if try == len(retryPauses) {
 			return *new(T), source.Outage("status 401 for a token that GitHub otherwise accepts")
 		}
-		if err := pause(ctx, retryPauses[try]); err != nil {
+		if err := task.Sleep(ctx, retryPauses[try]); err != nil {
 			return *new(T), err
 		}
 		if credential, err = seam.Renew(ctx, owner, credential); err != nil {

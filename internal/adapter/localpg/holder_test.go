@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/groundplan/groundplan/internal/base/task"
 )
 
 const holderName = "localpg-test-holder"
@@ -146,7 +148,7 @@ func eventually(t *testing.T, what string, happened func() bool) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	for !happened() {
-		if pause(ctx) != nil {
+		if task.Sleep(ctx, pollInterval) != nil {
 			t.Fatalf("timed out waiting until %s", what)
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/groundplan/groundplan/internal/base/task"
 )
 
 const (
@@ -103,7 +105,7 @@ func startOrJoin(ctx context.Context, home folder, opts Options) (address, error
 		if unreachable == nil || ctx.Err() == nil {
 			unreachable = err
 		}
-		if err := pause(ctx); err != nil {
+		if err := task.Sleep(ctx, pollInterval); err != nil {
 			return address{}, fmt.Errorf("another process is using the folder, but its server does not answer: %w", errors.Join(err, unreachable))
 		}
 	}
@@ -152,20 +154,9 @@ func awaitHandover(ctx context.Context, home folder, hold *lock) error {
 		if others, err := hold.heldShared(); err != nil || others {
 			return err
 		}
-		if err := pause(ctx); err != nil {
+		if err := task.Sleep(ctx, pollInterval); err != nil {
 			return err
 		}
-	}
-}
-
-// pause waits for one polling interval. Neither a file lock nor a starting
-// server offers a wait that can be cancelled.
-func pause(ctx context.Context) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(pollInterval):
-		return nil
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"syscall"
+
+	"github.com/groundplan/groundplan/internal/base/task"
 )
 
 type lockMode int
@@ -41,7 +43,7 @@ func acquire(ctx context.Context, path string, mode lockMode) (*lock, error) {
 			return l, nil
 		}
 		if err == nil {
-			err = pause(ctx)
+			err = task.Sleep(ctx, pollInterval)
 		}
 		if err != nil {
 			l.release()

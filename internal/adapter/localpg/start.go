@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/groundplan/groundplan/internal/base/task"
 )
 
 const (
@@ -97,7 +99,7 @@ func awaitReady(ctx context.Context, home folder, addr address, exited <-chan st
 			return fmt.Errorf("the server stopped while starting; %s ends:\n%s", home.log(), logTail(home))
 		default:
 		}
-		if err := pause(ctx); err != nil {
+		if err := task.Sleep(ctx, pollInterval); err != nil {
 			return fmt.Errorf("wait for the server, whose log is %s: %w", home.log(), errors.Join(err, refused))
 		}
 	}

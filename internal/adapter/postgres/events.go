@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/groundplan/groundplan/internal/adapter/postgres/query"
+	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/plan"
 )
 
@@ -61,10 +62,7 @@ func (l *Listener) Listen(id plan.ID) (<-chan struct{}, func()) {
 func (l *Listener) Run(ctx context.Context) {
 	for ctx.Err() == nil {
 		l.receive(ctx)
-		select {
-		case <-time.After(relistenAfter):
-		case <-ctx.Done():
-		}
+		_ = task.Sleep(ctx, relistenAfter)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/groundplan/groundplan/internal/base/fault"
+	"github.com/groundplan/groundplan/internal/base/task"
 )
 
 const (
@@ -104,9 +105,6 @@ func (r *Rate) allowanceOf(key string) *allowance {
 
 func pause(ctx context.Context, d time.Duration) {
 	if d > 0 {
-		select {
-		case <-time.After(d):
-		case <-ctx.Done():
-		}
+		_ = task.Sleep(ctx, d)
 	}
 }

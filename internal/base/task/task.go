@@ -76,10 +76,7 @@ func (g *Group) Keep(ctx context.Context, log *slog.Logger, name string, loop fu
 				break
 			}
 			log.ErrorContext(ctx, "background work failed, and starts again", "work", name, "error", err)
-			select {
-			case <-time.After(restartAfter):
-			case <-ctx.Done():
-			}
+			_ = Sleep(ctx, restartAfter)
 		}
 		return nil
 	})
@@ -87,3 +84,13 @@ func (g *Group) Keep(ctx context.Context, log *slog.Logger, name string, loop fu
 
 // Wait returns the first error, once every goroutine has ended.
 func (g *Group) Wait() error { return g.inner().Wait() }
+
+// Sleep waits for a time. It returns the context's error if that ends first.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
@@ -38,4 +39,11 @@ func TestLoopThatPanicsStartsAgain(t *testing.T) {
 	testkit.Equal(t, "error", group.Wait(), nil)
 	testkit.Equal(t, "runs", runs, 2)
 	testkit.Contains(t, log.String(), "work=sweep", "panic: broken")
+}
+
+func TestSleepEndsWithItsTimeOrItsContext(t *testing.T) {
+	testkit.Equal(t, "after its time", task.Sleep(t.Context(), 0), nil)
+	ended, end := context.WithCancel(t.Context())
+	end()
+	testkit.Equal(t, "after its context", errors.Is(task.Sleep(ended, time.Hour), context.Canceled), true)
 }

@@ -251,8 +251,8 @@ type Plan struct {
 	// Needed are the names that an order says to call or to use, outside tests. Made are the commands that the plan says it adds.
 	Needed []Name
 	Made   []string
-	// parts are the files of the first text, if that is a folder. Own then has their paths, in the same order.
-	parts []part
+	// partLines are where the files of the first text start, if that is a folder. Own then has their paths, in the same order.
+	partLines []int
 	// Steps are those of the texts that have the plan's steps, in order. Whoever adds the texts says which those are.
 	Steps []Step
 	// Names are in the order of their first use.

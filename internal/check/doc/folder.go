@@ -35,8 +35,8 @@ type Part struct {
 	Span
 }
 
-// IsFileName reports whether a folder that is a plan may have a file of that name: one in Markdown, within it, and not hidden.
-func IsFileName(name string) bool {
+// IsPartName reports whether a folder that is a plan may have a file of that name: one in Markdown, within it, and not hidden.
+func IsPartName(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	return isMarkable(name) && (extension == ".md" || extension == ".markdown") && !strings.Contains("/"+name, "/.")
 }
@@ -49,7 +49,7 @@ func isMarkable(name string) bool {
 
 // FileMarkedBy returns the name of the file that a line stands before, or "".
 func FileMarkedBy(line string) string {
-	if mark := folderMark.FindStringSubmatch(line); mark != nil && mark[1] == "" && mark[2] == "file" && IsFileName(mark[3]) {
+	if mark := folderMark.FindStringSubmatch(line); mark != nil && mark[1] == "" && mark[2] == "file" && IsPartName(mark[3]) {
 		return mark[3]
 	}
 	return ""
@@ -73,7 +73,7 @@ func PartsOf(text string) (folder string, parts []Part) {
 		case at[2] != at[3]: // it is escaped
 		case kind == "folder" && parts == nil && isMarkable(name):
 			folder = name
-		case kind == "file" && IsFileName(name) && len(parts) < MaxFolderFiles:
+		case kind == "file" && IsPartName(name) && len(parts) < MaxFolderFiles:
 			if last := len(parts) - 1; last >= 0 {
 				parts[last].End = at[0]
 			}

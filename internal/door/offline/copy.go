@@ -90,7 +90,7 @@ func (c *Copy) add(file File) error {
 		within, _ := filepath.Rel(c.Name, file.Name) // it was found there
 		name = filepath.ToSlash(within)
 		isTaken := slices.ContainsFunc(c.Content.Files, func(other doc.File) bool { return strings.EqualFold(other.Name, name) })
-		if !doc.IsFileName(name) || isTaken {
+		if !doc.IsPartName(name) || isTaken {
 			return fmt.Errorf("%s: not every system could have a file of this name in the plan's folder; rename it", file.Name)
 		}
 	}

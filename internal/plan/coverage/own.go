@@ -28,7 +28,7 @@ func (s *Service) ownFiles(ctx context.Context, access source.Access, p plan.Pla
 	}
 	var candidates []source.Entry
 	for _, change := range changes {
-		if doc.IsFileName(path.Base(change.Path())) && len(candidates) < maxAskedForLink {
+		if doc.IsPartName(path.Base(change.Path())) && len(candidates) < maxAskedForLink {
 			candidates = append(candidates, cmp.Or(change.New, change.Old))
 		}
 	}

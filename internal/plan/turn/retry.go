@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/groundplan/groundplan/internal/base/task"
 	"github.com/groundplan/groundplan/internal/plan"
 	"github.com/groundplan/groundplan/internal/plan/chat"
 )
@@ -66,12 +67,7 @@ func (r *run) backOff(ctx context.Context, problem *chat.Error, times int) error
 	if err := r.write(ctx, Write{Events: []plan.Event{r.waitingEvent(problem.Failure, wait)}}); err != nil {
 		return err
 	}
-	select {
-	case <-time.After(wait):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return task.Sleep(ctx, wait)
 }
 
 // checkTokens fails a turn that has used its own tokens, or its account's for the day.

@@ -138,10 +138,7 @@ func (r *run) keepLease(ctx context.Context) {
 		select {
 		case <-tick:
 		case <-changed:
-			select {
-			case <-time.After(atMostEvery):
-			case <-ctx.Done():
-			}
+			_ = task.Sleep(ctx, atMostEvery)
 		case <-ctx.Done():
 		}
 		if ctx.Err() != nil || errors.Is(r.Store.RenewLease(ctx, r.lease, r.Limits.Lease), plan.ErrFenced) {

@@ -17,7 +17,7 @@ import (
 
 // Checkout is a Git work tree. It holds nothing open, and is safe for concurrent use.
 type Checkout struct {
-	dir       string
+	dir       string // the top of the work tree, absolute and free of links
 	gitDir    string // HEAD and the index
 	commonDir string // objects, refs and configuration, which linked worktrees share
 }
@@ -34,9 +34,6 @@ func Open(ctx context.Context, dir string) (*Checkout, error) {
 	}
 	return c, nil
 }
-
-// Dir returns the top level of the work tree, absolute and free of links.
-func (c *Checkout) Dir() string { return c.dir }
 
 // Origin returns the repository that the remote "origin" names. The error never holds the URL, which
 // may carry a token.

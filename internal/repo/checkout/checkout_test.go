@@ -83,7 +83,7 @@ func wantChanges(t *testing.T, c *Checkout, want ...Change) source.ObjectID {
 
 func TestOpenAndOrigin(t *testing.T) {
 	c, dir := fresh(t, "sub/a")
-	testkit.Equal(t, "top", open(t, dir+"/sub").Dir(), c.Dir())
+	testkit.Equal(t, "top", open(t, dir+"/sub").dir, c.dir)
 	for _, other := range []string{t.TempDir(), dir + "/.git/refs", dir + "/absent"} {
 		if _, err := Open(t.Context(), other); err == nil {
 			t.Errorf("opened %s", other)
@@ -195,7 +195,7 @@ func TestNothingIsRunOrWritten(t *testing.T) {
 	git(t, dir, "config", "core.worktree", outside)
 
 	before := fingerprint(t, dir)
-	testkit.Equal(t, "top", open(t, dir).Dir(), c.Dir())
+	testkit.Equal(t, "top", open(t, dir).dir, c.dir)
 	wantChanges(t, c, Change{"a", Modified}, Change{"new", Untracked})
 	testkit.Equal(t, "files", answer(t, c, "a")+answer(t, c, "new"), "newnew")
 	testkit.Equal(t, "folder", fingerprint(t, dir), before)
