@@ -66,6 +66,8 @@ func (c *commitAsRead) Skim(files []source.Entry, room int) (texts map[string][]
 	return texts
 }
 
+func (c *commitAsRead) Pace() { c.meter.Proceed(c.ctx) }
+
 func (c *commitAsRead) Load(paths []string) { c.reader.Load(c.ctx, paths...) }
 
 func (c *commitAsRead) Text(path string) []byte { return []byte(c.reader.Text(c.ctx, path)) }

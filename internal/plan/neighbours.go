@@ -36,7 +36,9 @@ func (h *Handle) Neighbours(ctx context.Context, at Places) (neighbours []Neighb
 		return nil, err
 	}
 	plans = slices.DeleteFunc(append(h.othersAmong(plans), h.othersAmong(shared)...), func(p Summary) bool { return !p.mayMeet(h.Summary) })
+	meter := h.Share().Meter() // the query goes through each plan's whole report
 	changes, err := h.service.Store.FirmChanges(ctx, listedRefs(plans), at)
+	meter.Charge()
 	for _, p := range plans {
 		if len(changes[p.ID]) > 0 {
 			neighbours = append(neighbours, Neighbour{p, changes[p.ID]})
@@ -47,7 +49,9 @@ func (h *Handle) Neighbours(ctx context.Context, at Places) (neighbours []Neighb
 
 // othersAmong returns the first MaxNeighbours of some plans, without this one and its successors.
 func (p Summary) othersAmong(plans []Summary) []Summary {
-	plans = slices.DeleteFunc(plans, func(other Summary) bool { return other.ID == p.ID || other.Predecessor != nil && *other.Predecessor == p.ID })
+	plans = slices.DeleteFunc(plans, func(other Summary) bool {
+		return other.ID == p.ID || other.Predecessor != nil && *other.Predecessor == p.ID
+	})
 	return plans[:min(len(plans), MaxNeighbours)]
 }
 

@@ -24,6 +24,8 @@ type file struct {
 	crateNames func() []string
 	// types has what typeAt has found, by line.
 	types map[int]*typeHead
+	// pace is Repository.Pace. It does nothing for a plan's own code.
+	pace func()
 }
 
 // line is one of a file's.
@@ -34,7 +36,7 @@ type line struct {
 }
 
 func newFile(path string, text []byte) *file {
-	f := &file{path: path, family: familyOf(path), types: map[int]*typeHead{}}
+	f := &file{path: path, family: familyOf(path), types: map[int]*typeHead{}, pace: func() {}}
 	f.texts = sync.OnceValues(func() (code.Code, code.Code) { return code.Bare(path, bytes.TrimPrefix(text, []byte("\ufeff"))) })
 	f.lines, f.imports, f.crateNames = sync.OnceValue(f.readLines), sync.OnceValue(f.readImports), sync.OnceValue(f.readCrateNames)
 	return f
@@ -113,6 +115,7 @@ type spot struct {
 // spots yields the first places of a word.
 func (f *file) spots(word string) iter.Seq[spot] {
 	return func(yield func(spot) bool) {
+		f.pace()
 		count := 0
 		for start := range symbol.Occurrences(f.bare(), word) {
 			if count++; count > maxPerFile || !yield(spot{f, start, start + len(word)}) {

@@ -29,6 +29,8 @@ type Repository interface {
 	Holders(words []string) map[string][]string
 	// Skim returns files in order, for as long as they fit in so many bytes. Nothing of their text may be shown.
 	Skim(files []source.Entry, room int) map[string][]byte
+	// Pace is called before each search of one file. It waits while the caller is past their share of the processor.
+	Pace()
 }
 
 // Role is what some code does with the thing that it depends on.
@@ -125,7 +127,9 @@ func (f *Finder) Load(paths ...string) {
 		return
 	}
 	for path, text := range f.repository.Skim(wanted, f.room) {
-		f.files[path], f.room = newFile(path, text), f.room-len(text)
+		read := newFile(path, text)
+		read.pace = f.repository.Pace
+		f.files[path], f.room = read, f.room-len(text)
 	}
 }
 

@@ -25,7 +25,8 @@ func (p *replica) renameEverywhere(user planner, files int) func() {
 	return func() {
 		save := fmt.Appendf(nil, `{"body": %q, "assumptions": []}`, fmt.Sprint(renamingPlan, "\nDraft ", p.rig.next()))
 		got := p.askPatiently(user.request(http.MethodPost, planPath(id, "/tools/update_plan"), save))
-		if saved := decode[api.SavedResult](got); len(saved.Omissions) < files && !saved.OmissionsTruncated {
+		// A save and a plan have their report in the same shape.
+		if saved := decode[api.Plan](got); len(saved.Omissions) < files && !isPartial(saved) {
 			p.rig.Errorf("%d of %d callers are listed, and nothing says that there are more: %.600s", len(saved.Omissions), files, got.body)
 		}
 	}

@@ -17,7 +17,7 @@ func (f *feature) push() {
 	f.saveNext(f.text("Why, at length.", "None."))
 	pulled, err := os.ReadFile(file)
 	f.must(err)
-	f.must(os.WriteFile(file, bytes.Replace(pulled, []byte("None."), []byte("Some."), 1), 0o600)) //nolint:gosec // in the run's own folder
+	f.must(os.WriteFile(file, bytes.Replace(pulled, []byte("None."), []byte("Some."), 1), 0o600))
 	f.command("push", file)
 
 	merged := f.text("Why, at length.", "Some.")
