@@ -182,12 +182,26 @@ func isWorkedIn(c candidate) bool {
 	verb := clause.First()
 	switch last := clause.Trim(lang.Article | lang.File).Last(); {
 	case len(clause) == 1 && verb.Is(lang.In):
-		verb = c.After.Outside().Skip(lang.Atom | lang.Comma | lang.Colon | lang.Then).First()
+		verb = orderAmong(c.After.Outside().Skip(lang.Atom | lang.Comma | lang.Colon | lang.Then))
 	case last.Is(lang.Open) && len(clause) == 3 && clause[1] == lang.Atom:
 	case !last.Is(lang.In) || !isObjectOfOrder(c) || clause.Has(lang.Comma|lang.Colon|lang.Dash):
 		return false
 	}
 	return c.Exists && claim.IsProgram(c.Meant) && verb.Is(lang.Order) && !verb.Is(lang.If|lang.Like|lang.Use|lang.Test)
+}
+
+// orderAmong returns the verb that some words open with. If that is on no list, it returns a later one that edits, as in "join the
+// two, and drop the error".
+func orderAmong(words lang.Words) lang.Class {
+	if words.First() != lang.Other || !words.SkipOne().First().Is(lang.Article|lang.Atom) {
+		return words.First()
+	}
+	for i, word := range words {
+		if word.Is(lang.Order) && word.Is(lang.Action) && words[:i].Last().Is(lang.Comma|lang.And) {
+			return word
+		}
+	}
+	return words.First()
 }
 
 // isOnlyUsed reports whether an order takes something from a place, or takes it as a model.

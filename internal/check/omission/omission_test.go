@@ -66,6 +66,19 @@ func TestAParameterThatMayGetADefaultIsOnlyLikelyToBreakItsCallers(t *testing.T)
 	testkit.Equal(t, "omissions", fmt.Sprint(len(left), " ", left[0].Path, " ", left[0].Certain), "1 loans.py false")
 }
 
+func TestTheFilesThatHaveARenamedOptionAreLikelyToChange(t *testing.T) {
+	files := "-- options.ts --\nexport type Options = { prefixUrl?: string }\n-- other.ts --\nexport const prefix = 1\n"
+	for _, name := range []string{"a.ts", "b.ts", "c.ts", "d.test.ts"} {
+		files += "-- " + name + " --\n\nget({prefixUrl: 'a'})\n"
+	}
+	checker := checktest.Checker(t, txtar.Parse([]byte(files)))
+	left := checktest.Check(t, checker, "In `options.ts`, rename `prefixUrl` to `prefix`.").Omissions
+	testkit.Equal(t, "omissions", len(left), omission.MaxLikely)
+	testkit.Equal(t, "certain", left[0].Certain, false)
+	testkit.Equal(t, "the first", left[0].Sentence(),
+		"`a.ts:2` has `prefixUrl`, which the plan renames. It is one of 4 such files that the plan does not name.")
+}
+
 // withHistory returns a checker of a repository whose commits, the oldest first, change some files.
 func withHistory(t *testing.T, commits ...string) check.Checker {
 	dir := t.TempDir()

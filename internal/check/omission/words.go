@@ -1,6 +1,7 @@
 package omission
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -66,11 +67,16 @@ func (h *hints) unnamedHolders(word string) []string {
 	})
 }
 
-// oldNames finds the few tests and documents that have a name which is to go.
+// oldNames finds the few tests and documents that have a name which is to go, and all files that have a renamed field or setting.
 func (h *hints) oldNames() {
 	const few = 4
+	followed := h.WordsOfBreaks()
 	for _, name := range h.outdated() {
 		holders := h.unnamedHolders(name.word)
+		if name.fate == "renames" && !slices.Contains(followed, name.word) {
+			h.renamedField(name, holders)
+			continue
+		}
 		for _, file := range holders {
 			target := citation.Target{Path: file}
 			switch {
@@ -83,6 +89,23 @@ func (h *hints) oldNames() {
 				h.add(OldName, fair, name.at, target, "It tests %s, which the plan %s.", citation.Code(name.word), name.fate)
 			}
 		}
+	}
+}
+
+// renamedField adds the files that have a name which is no definition. They cannot be told from those with a namesake, so none is certain.
+// Only a few hints are said, so each tells how many files there are.
+func (h *hints) renamedField(name outdatedName, holders []string) {
+	const most = 20
+	if len(holders) > most {
+		return
+	}
+	others := ""
+	if len(holders) > MaxLikely {
+		others = fmt.Sprintf(" It is one of %d such files that the plan does not name.", len(holders))
+	}
+	for _, file := range holders {
+		target := citation.Target{Path: file, StartLine: h.finder.LineOf(file, name.word)}
+		h.add(OldName, strong, name.at, target, "It has %s, which the plan renames.%s", citation.Code(name.word), others)
 	}
 }
 
