@@ -1357,8 +1357,11 @@ type Coverage struct {
 	Revision  int            `json:"revision,omitempty,omitzero"`
 	Steps     []StepCoverage `json:"steps,omitempty,omitzero"`
 	Touched   []string       `json:"touched"`
-	Unplanned []string       `json:"unplanned"`
-	Untouched []string       `json:"untouched"`
+
+	// Unchecked Planned paths that a limit kept from being examined.
+	Unchecked []string `json:"unchecked,omitempty,omitzero"`
+	Unplanned []string `json:"unplanned"`
+	Untouched []string `json:"untouched"`
 
 	// Warning Set if the comparison may take in other people's commits.
 	Warning string `json:"warning,omitempty,omitzero"`
@@ -1403,8 +1406,11 @@ type CoverageResult struct {
 	Steps      []StepCoverage `json:"steps,omitempty,omitzero"`
 	Touched    []string       `json:"touched"`
 	Truncated  bool           `json:"truncated"`
-	Unplanned  []string       `json:"unplanned"`
-	Untouched  []string       `json:"untouched"`
+
+	// Unchecked Planned paths that a limit kept from being examined.
+	Unchecked []string `json:"unchecked,omitempty,omitzero"`
+	Unplanned []string `json:"unplanned"`
+	Untouched []string `json:"untouched"`
 
 	// Warning Set if the comparison may take in other people's commits.
 	Warning     string `json:"warning,omitempty,omitzero"`

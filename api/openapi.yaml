@@ -1536,6 +1536,7 @@ components:
         unplanned: { type: array, items: { type: string } }
         merged: { type: array, items: { type: string }, description: Planned paths whose work the base has already. }
         remaining: { type: array, items: { type: string }, description: Planned paths that are not asked of this change. }
+        unchecked: { type: array, items: { type: string }, description: Planned paths that a limit kept from being examined. }
         groups: { type: array, items: { $ref: "#/components/schemas/UnplannedGroup" } }
         definitions: { type: array, items: { $ref: "#/components/schemas/DefinitionCoverage" } }
         contradicted: { type: array, items: { type: string }, description: "Paths that were to be deleted and remain, or to be changed and are deleted." }

@@ -86,9 +86,9 @@ func (c Checker) Check(ctx context.Context, plan *claim.Plan) (Result, error) {
 	fixes := fix.Certain(ctx, pass, reader)
 	result := Result{Pass: pass, fixes: fixes}
 	asRead := &commitAsRead{ctx: ctx, reader: reader, paths: pass.Paths, meter: meter, sightings: sightings}
-	changes := change.Read(plan, result.places(), asRead)
+	changes, cut := change.Read(plan, result.places(), asRead)
 	pass.RunOnChanges(rule.Outlook{
-		Changes: changes, Code: uses.NewFinder(asRead), Load: func(paths ...string) { reader.Load(ctx, paths...) },
+		Changes: changes, ChangesCut: cut, Code: uses.NewFinder(asRead), Load: func(paths ...string) { reader.Load(ctx, paths...) },
 		Text: func(path string) string { return reader.Text(ctx, path) }, Past: func() past.Log { return c.Commit.Past(ctx) },
 	})
 	result.isFinal = !reader.IsPartial

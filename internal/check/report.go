@@ -67,6 +67,7 @@ func (r Result) report(body int, hasOthers bool) citation.Report {
 	if _, unsought := change.Sought(r.Plan); unsought != nil {
 		c.OmissionsTruncated = true
 	}
+	c.ChangesTruncated = r.ChangesCut != nil
 	c.WithoutHistory, c.Final = r.WithoutHistory, r.isFinal
 	return c.finish()
 }

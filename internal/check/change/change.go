@@ -75,7 +75,8 @@ type Planned struct {
 	// MayBeUse says that its words may as well ask for a call, as "add `stopPropagation()`" does.
 	MayBeUse bool `json:"mayBeUse,omitempty"`
 	// Users are files that had a name which is to go.
-	Users []string `json:"users,omitempty"`
+	Users            []string `json:"users,omitempty"`
+	MayHaveMoreUsers bool     `json:"moreUsers,omitempty"`
 	// DefinedAt is the line of a definition that is there.
 	DefinedAt int `json:"definedAt,omitempty"`
 	// Reshaping is what is known of a new signature. IsMoved says that a definition which is removed goes to another file.
@@ -148,8 +149,16 @@ type Commit interface {
 	Sighting(word string) symbol.Sighting
 }
 
-// Read returns a plan's changes in the order of its texts. Each stands once for each step that has it.
-func Read(plan *claim.Plan, places []Place, commit Commit) []Planned {
+// Cut is where a plan first passes a limit on what is read of its promises.
+type Cut struct {
+	claim.At
+	Most int
+	// What is the plural of what the limit counts.
+	What string
+}
+
+// Read returns a plan's changes in the order of its texts. Each stands once for each step that has it. cut is nil if they are all.
+func Read(plan *claim.Plan, places []Place, commit Commit) (changes []Planned, cut *Cut) {
 	r := reading{plan: plan, commit: commit, places: places, index: map[key]int{}, namesOutside: map[string]bool{}}
 	for _, m := range plan.Mentions {
 		r.namesOutside[source.Base(m.Path)] = r.namesOutside[source.Base(m.Path)] || m.Absolute
@@ -158,7 +167,7 @@ func Read(plan *claim.Plan, places []Place, commit Commit) []Planned {
 	r.readDefinitions()
 	r.settle()
 	r.markBridged()
-	return r.changes
+	return r.changes, r.cut
 }
 
 type reading struct {
@@ -167,6 +176,7 @@ type reading struct {
 	places  []Place
 	changes []Planned
 	index   map[key]int
+	cut     *Cut
 	// namesOutside are those of the files that the plan gives from the top of a disk or of a home folder.
 	namesOutside map[string]bool
 }
@@ -187,6 +197,8 @@ func (r *reading) add(p Planned) {
 		r.changes[at].absorb(p)
 	} else if len(r.changes) < Max {
 		r.index[keyOf(p)], r.changes = len(r.changes), append(r.changes, p)
+	} else if r.cut == nil {
+		r.cut = &Cut{p.At(), Max, "promises"}
 	}
 }
 

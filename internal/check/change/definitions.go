@@ -17,8 +17,8 @@ const (
 	maxFilesRead = 200
 	// MaxSought is how many names that are to go are looked for in the whole commit.
 	MaxSought = 100
-	// maxUsers is how many files are kept for each of those.
-	maxUsers = 50
+	// maxUsers is how many files are kept for each of those, and maxAllUsers for a whole plan.
+	maxUsers, maxAllUsers = 500, 10_000
 )
 
 // file is what one has at the plan's commit.
@@ -37,6 +37,7 @@ type definitions struct {
 	// hasFirmSteps says that the steps give changes, and so have the last word on the names.
 	hasFirmSteps bool
 	sightings    map[string]symbol.Sighting
+	usersKept    int
 }
 
 func (r *reading) readDefinitions() {
@@ -93,23 +94,29 @@ func Sought(plan *claim.Plan) (sought []symbol.Sought, unsought *claim.Order) {
 // load reads the files that the orders may be about.
 func (d *definitions) load() {
 	var paths []string
-	want := func(path string) {
-		if _, isWanted := d.files[path]; !isWanted && len(paths) < maxFilesRead && claim.IsProgram(path) {
+	want := func(order claim.Order, path string) {
+		switch _, isWanted := d.files[path]; {
+		case isWanted || !claim.IsProgram(path):
+		case len(paths) < maxFilesRead:
 			d.files[path], paths = nil, append(paths, path)
+		case d.cut == nil:
+			d.cut = &Cut{order.At, maxFilesRead, "files with definitions"}
 		}
 	}
 	for _, order := range d.plan.Orders {
 		for _, place := range d.placesOf(order) {
 			if place.Exists {
-				want(place.Meant)
+				want(order, place.Meant)
 			}
 		}
 	}
 	sought, _ := Sought(d.plan)
 	for _, word := range sought {
 		d.sightings[word.Word] = d.commit.Sighting(word.Word)
-		for _, path := range d.likeliestDefiners(word.Word) {
-			want(path)
+	}
+	for _, order := range d.plan.Orders {
+		for _, path := range d.likeliestDefiners(order.Name.Word()) {
+			want(order, path)
 		}
 	}
 	d.commit.Load(paths)
@@ -273,7 +280,10 @@ func (d *definitions) addAlteration(order claim.Order) {
 		return
 	}
 	if order.Deed == claim.Renames {
-		planned.Users = d.sightings[word].Files
+		users := d.sightings[word].Files // which has the file that defines it, if the commit was searched
+		planned.Users = users[:min(len(users), maxAllUsers-d.usersKept)]
+		planned.MayHaveMoreUsers = len(users) == 0 || len(users) >= maxUsers || len(planned.Users) < len(users)
+		d.usersKept += len(planned.Users)
 	}
 	planned.DefinedAt = known[max(0, slices.IndexFunc(known, func(d code.Definition) bool { return d.IsOf(order.Name) }))].Line
 	planned.Exists, planned.Firm = true, planned.Firm && !d.plan.IsBackground(order.Text, order.Line)

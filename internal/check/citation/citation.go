@@ -17,7 +17,7 @@ import (
 const MaxChecked = 5000
 
 // Version names the rules of the checker. A report that was stored under other rules is made again.
-const Version = 6
+const Version = 7
 
 // State is what is known of a citation.
 type State string
@@ -175,7 +175,8 @@ type Report struct {
 	UnknownNames []UnknownName `json:"unknownNames"`
 	Diagnostics  []Diagnostic  `json:"diagnostics"`
 	// Changes are what the plan will do.
-	Changes []change.Planned `json:"changes"`
+	Changes          []change.Planned `json:"changes"`
+	ChangesTruncated bool             `json:"changesTruncated,omitempty"`
 	LeftOut
 	// Mistakes are those of the diagnostics that are errors, and are of no citation: a command that cannot run, or a wrong value.
 	Mistakes []Diagnostic `json:"mistakes,omitempty"`

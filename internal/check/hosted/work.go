@@ -55,9 +55,8 @@ func (c commit) Lookup(ctx context.Context, path string) (source.Entry, error) {
 	return entry, err
 }
 
-func (c commit) Listing(ctx context.Context) (source.Tree, error) {
-	tree, _, err := c.view.Whole(ctx, c.id)
-	return tree, err
+func (c commit) Listing(ctx context.Context) (tree source.Tree, isWhole bool, err error) {
+	return c.view.Whole(ctx, c.id)
 }
 
 func (c commit) Texts(ctx context.Context, files []source.Entry) (map[string][]byte, error) {

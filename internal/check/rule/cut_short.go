@@ -51,5 +51,8 @@ func (p *Pass) pastLimits() []pastLimit {
 	if _, unsought := change.Sought(p.Plan); unsought != nil {
 		limits = append(limits, pastLimit{unsought.At, change.MaxSought, "names that are to go"})
 	}
+	if cut := p.ChangesCut; cut != nil {
+		limits = append(limits, pastLimit{cut.At, cut.Most, cut.What})
+	}
 	return limits
 }

@@ -21,8 +21,9 @@ import (
 // Outlook is what the rules of changes are given, beside all that the rules of citations are.
 type Outlook struct {
 	// Changes are what the plan will do, in all of its texts.
-	Changes []change.Planned
-	Code    *uses.Finder
+	Changes    []change.Planned
+	ChangesCut *change.Cut
+	Code       *uses.Finder
 	// Text returns a file as it may be shown, or "", and Load reads several for it at once. Past returns the commit's history, or nil.
 	Load func(paths ...string)
 	Text func(path string) string

@@ -23,7 +23,7 @@ func (e *examination) findDefinitions(ctx context.Context) {
 		switch {
 		case d == nil:
 		case !d.isRead():
-			*r = result{outcome: unread, at: d}
+			*r = result{outcome: unread, at: d, isCutShort: d.isPastLimit}
 		case c.Kind == change.Define && e.gains(ctx, d, c):
 			*r = result{outcome: done, at: d}
 		case c.Kind == change.Define && e.earlier != nil && !e.altered[wordOf(c)] && e.has(ctx, d.before, c) && !e.has(ctx, d.after, c):
@@ -156,19 +156,21 @@ func (e *examination) findRenaming(ctx context.Context, c change.Planned, d *dif
 	case !isGone:
 		return result{}
 	}
-	if left := e.usersLeft(ctx, c, d); len(left) > 0 && (!e.allowsAlias() || !d.after.words()[wordOf(c)]) {
+	users, areAll := e.possibleUsers(ctx, c, d)
+	hasAlias := e.allowsAlias() && d.after.words()[wordOf(c)]
+	if left := e.usersLeft(ctx, c, d, users); len(left) > 0 && !hasAlias {
 		return result{outcome: contradicted, at: d, left: left}
 	} else if !hasNew {
 		return result{outcome: elsewhere, at: d}
 	}
-	return result{outcome: done, at: d}
+	return result{outcome: done, at: d, isCutShort: !areAll && !hasAlias}
 }
 
 // usersLeft returns the code that still uses a renamed name after the work. It returns none if anything still defines that name, since
 // the uses may then be of the namesake. A plain word, such as "close", is looked for only beside its definition, and never as a member.
-func (e *examination) usersLeft(ctx context.Context, c change.Planned, home *diff) (left []string) {
+func (e *examination) usersLeft(ctx context.Context, c change.Planned, home *diff, users []*version) (left []string) {
 	word := wordOf(c)
-	for _, v := range e.possibleUsers(ctx, c, home) {
+	for _, v := range users {
 		if !v.words()[word] {
 			continue
 		}
@@ -198,8 +200,10 @@ func isQualifiedBy(before []byte, file string) bool {
 }
 
 // possibleUsers returns, as they are after the work, the files in a definition's language that had its name or have changed since.
-func (e *examination) possibleUsers(ctx context.Context, c change.Planned, home *diff) (versions []*version) {
+// areAll says that no limit has left one out.
+func (e *examination) possibleUsers(ctx context.Context, c change.Planned, home *diff) (versions []*version, areAll bool) {
 	e.readAll(ctx)
+	areAll = !c.MayHaveMoreUsers && !e.hidesCodeLike(home.Path())
 	isKin := func(path string) bool {
 		return claim.IsProgram(path) && familyOf(path) == familyOf(home.Path()) && classOf(path) <= test
 	}
@@ -211,24 +215,33 @@ func (e *examination) possibleUsers(ctx context.Context, c change.Planned, home 
 	paths := slices.Clone(c.Users)
 	if e.earlier != nil {
 		for _, d := range e.earlier.diffs {
-			if d.isRead() && d.after.words()[wordOf(c)] {
+			if d.hidesCode() || d.isRead() && d.after.words()[wordOf(c)] {
 				paths = append(paths, d.New.Path)
 			}
 		}
 	}
 	var unchanged []source.Entry
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-		if isKin(path) && e.byOld[path] == nil && e.err == nil && e.filesRead < maxFilesRead {
-			var entry source.Entry
-			if entry, e.err = e.After.Lookup(ctx, path); entry.IsReadable() && entry.Bytes() <= maxFileBytes {
-				unchanged, e.filesRead = append(unchanged, entry), e.filesRead+1
-			}
+		if !isKin(path) || e.byOld[path] != nil || e.err != nil {
+			continue
+		} else if e.filesRead == maxFilesRead {
+			areAll = false
+			break
+		}
+		var entry source.Entry
+		entry, e.err = e.After.Lookup(ctx, path)
+		switch {
+		case entry.Type != source.TypeFile:
+		case e.makeRoom(entry):
+			unchanged = append(unchanged, entry)
+		default:
+			areAll = false
 		}
 	}
 	for path, text := range e.texts(ctx, e.After, unchanged) {
 		versions = append(versions, newVersion(path, text))
 	}
-	return versions
+	return versions, areAll
 }
 
 // familyOf is the same for files that can use each other's names.

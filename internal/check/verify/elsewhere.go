@@ -12,32 +12,50 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// maxLookedFor is how many absent changes are looked for in the rest of the work.
-const maxLookedFor = 300
+// maxComparisons bounds how often an absent change is held against another file or name.
+const maxComparisons = 5_000_000
 
 // lookElsewhere finds the work that is done under another name or in another file. Definitions lead to their files, and
 // a file that is found may have more of them.
 func (e *examination) lookElsewhere(ctx context.Context) {
-	for _, ofFiles := range []bool{false, true, false} {
-		left := maxLookedFor
+	// Earlier work is known only at the plan's paths, so a search of it is never taken for a whole one.
+	isOwed := e.earlier != nil
+	for pass, ofFiles := range []bool{false, true, false} {
 		e.each(ctx, ofFiles, func(c change.Planned, r *result) {
-			if r.outcome > contradicted || c.IsFolder || c.IsPattern || c.IsCited || left == 0 {
+			isWriting := c.Kind == change.Define || c.Kind == change.Create || c.Kind == change.Edit
+			if r.outcome > contradicted || c.IsFolder || c.IsPattern || c.IsCited || !isWriting {
 				return
 			}
-			left--
-			switch c.Kind {
-			case change.Define:
-				if found := e.definitionElsewhere(ctx, c); found.isFound() {
-					*r = found
-				}
-			case change.Create, change.Edit:
-				if found := e.fileElsewhere(ctx, c, r.outcome); found.isFound() {
-					*r, found.at.isClaimed = found, true
-				}
-			default:
+			found := result{isCutShort: pass < 2} // the last pass only repeats the first
+			if e.comparisons < maxComparisons {
+				e.comparisons += len(e.diffs)
+				found = e.findElsewhere(ctx, c, r.outcome)
+			}
+			if found.isFound() {
+				*r = found
+			} else if found.isCutShort && isOwed {
+				r.isCutShort = true
 			}
 		})
 	}
+}
+
+func (e *examination) findElsewhere(ctx context.Context, c change.Planned, so outcome) result {
+	if !c.IsOfFile() {
+		return e.definitionElsewhere(ctx, c)
+	}
+	found := e.fileElsewhere(ctx, c, so)
+	if found.isFound() {
+		found.at.isClaimed = true
+	}
+	return found
+}
+
+// hidesCodeLike reports whether a limit has kept a changed program from being read that could share names with a file, or with any.
+func (e *examination) hidesCodeLike(file string) bool {
+	return slices.ContainsFunc(e.diffs, func(d *diff) bool {
+		return d.hidesCode() && d.class <= test && (file == "" || familyOf(d.Path()) == familyOf(file))
+	})
 }
 
 func (e *examination) definitionElsewhere(ctx context.Context, c change.Planned) result {
@@ -56,11 +74,12 @@ func (e *examination) definitionElsewhere(ctx context.Context, c change.Planned)
 			return result{outcome: elsewhere, at: d}
 		}
 	}
-	best, bestLikeness := result{}, 0.0
+	best, bestLikeness := result{isCutShort: e.hidesCodeLike(c.Path)}, 0.0
 	for _, d := range e.diffs {
 		if !d.isRead() || d != home && (d.class != product || c.Path != "" && !e.isFileOfStep(d, c.Position)) {
 			continue
 		}
+		e.comparisons += len(d.gained().definitions)
 		for i, name := range d.gained().definitions {
 			if likeness := likenessOf(parts, d.gained().parts[i]); likeness >= alike && likeness > bestLikeness && !e.names[name] && name != word {
 				best, bestLikeness = result{outcome: elsewhere, at: d, as: name}, likeness
@@ -105,10 +124,16 @@ func isSameWord(a, b string) bool {
 
 // fileElsewhere looks for the work of a file that was not written.
 func (e *examination) fileElsewhere(ctx context.Context, c change.Planned, so outcome) result {
+	isCutShort := false
 	for _, i := range e.ofPath[c.Path] {
-		if r := e.results[i]; e.Changes[i].Kind == change.Define && r.outcome == elsewhere && r.at.Path() != c.Path && e.Changes[i].Position == c.Position {
+		r := e.results[i]
+		if e.Changes[i].Kind != change.Define || e.Changes[i].Position != c.Position {
+			continue
+		}
+		if r.outcome == elsewhere && r.at.Path() != c.Path {
 			return result{outcome: elsewhere, at: r.at}
 		}
+		isCutShort = isCutShort || r.isCutShort
 	}
 	for _, d := range e.diffs { // the file may have moved, or a short path may have meant another than it seemed to
 		isMoved := so == contradicted && d.isAdded() && source.Base(d.New.Path) == source.Base(c.Path)
@@ -138,7 +163,7 @@ func (e *examination) fileElsewhere(ctx context.Context, c change.Planned, so ou
 		}
 	}
 	if best == nil {
-		return result{}
+		return result{isCutShort: isCutShort}
 	}
 	return result{outcome: elsewhere, at: best}
 }

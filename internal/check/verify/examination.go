@@ -11,6 +11,7 @@ import (
 
 	"github.com/groundplan/groundplan/internal/base/linediff"
 	"github.com/groundplan/groundplan/internal/check/change"
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/code"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/source"
@@ -18,7 +19,7 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/syntax"
 )
 
-// What one examination reads. A file that is left unread counts as changed, and its definitions as unchecked.
+// What one examination reads. Whatever depends on a file that is left unread is unchecked.
 const (
 	maxFilesRead = 500
 	maxBytesRead = 24 << 20
@@ -46,6 +47,8 @@ type result struct {
 	as string
 	// left are the files that still use a name that was renamed.
 	left []string
+	// isCutShort says that a limit kept something from being examined, which might have given another outcome.
+	isCutShort bool
 }
 
 func (r result) isFound() bool { return r.outcome >= elsewhere }
@@ -66,6 +69,7 @@ type examination struct {
 	meant map[string][]*diff
 
 	filesRead, bytesRead, linesRead int
+	matches, comparisons            int
 	hasReadAll                      bool
 	shown, shownSteps               map[int]bool // by change, and by position
 	err                             error
@@ -77,7 +81,9 @@ type diff struct {
 	// before and after are nil until the file is read, and stay so if it cannot be. So do the functions below.
 	before, after *version
 	isAsked       bool
-	class         class
+	// isPastLimit says that it was asked for, and that there was no room to read it.
+	isPastLimit bool
+	class       class
 	// subject is the words of what the file is named for.
 	subject []string
 	// isClaimed says that some planned change accounts for the file.
@@ -111,6 +117,11 @@ func newVersion(path string, text []byte) *version {
 }
 
 func (d *diff) isRead() bool { return d != nil && d.after != nil }
+
+// hidesCode reports whether a file is a program that a limit has kept from being read.
+func (d *diff) hidesCode() bool {
+	return d.isPastLimit && !d.isDeleted() && claim.IsProgram(d.Path()) && d.class != derived
+}
 
 func (d *diff) isAdded() bool { return d.Old.Path == "" }
 
@@ -157,16 +168,17 @@ func (e *examination) read(ctx context.Context, diffs ...*diff) {
 	var wanted []*diff
 	var before, after []source.Entry
 	for _, d := range diffs {
-		if d == nil || d.isAsked || e.filesRead == maxFilesRead {
+		if d == nil || d.isAsked {
 			continue
 		}
 		d.isAsked = true
-		isReadable := func(entry source.Entry) bool {
-			return entry.Path == "" || entry.IsReadable() && entry.Bytes() <= maxFileBytes
-		}
-		if size := int(d.Old.Bytes() + d.New.Bytes()); isReadable(d.Old) && isReadable(d.New) && !d.IsSecret() && e.bytesRead+size <= maxBytesRead {
+		isFile := func(entry source.Entry) bool { return entry.Path == "" || entry.Type == source.TypeFile }
+		switch {
+		case !isFile(d.Old) || !isFile(d.New) || d.IsSecret():
+		case e.makeRoom(d.Old, d.New):
 			wanted, before, after = append(wanted, d), append(before, d.Old), append(after, d.New)
-			e.filesRead, e.bytesRead = e.filesRead+1, e.bytesRead+size
+		default:
+			d.isPastLimit = true
 		}
 	}
 	olds, news := e.texts(ctx, e.Before, before), e.texts(ctx, e.After, after)
@@ -177,6 +189,7 @@ func (e *examination) read(ctx context.Context, diffs ...*diff) {
 		isBinary := len(older)+len(newer) == 0 && d.New.ID != source.EmptyBlob
 		lines := bytes.Count(older, []byte("\n")) + bytes.Count(newer, []byte("\n"))
 		fits := max(len(older), len(newer)) <= maxFileBytes && e.linesRead+lines <= maxLinesRead
+		d.isPastLimit = !fits
 		if (hasOld || d.isAdded()) && (hasNew || d.isDeleted()) && !isBinary && fits && meter.Proceed(ctx) {
 			e.linesRead += lines
 			d.before, d.after = newVersion(d.Old.Path, older), newVersion(d.New.Path, newer)
@@ -185,6 +198,22 @@ func (e *examination) read(ctx context.Context, diffs ...*diff) {
 			d.gained, d.changesOnlyComments = sync.OnceValue(d.findGains), sync.OnceValue(d.hasSameCode)
 		}
 	}
+}
+
+// makeRoom counts the sides of one file as read, unless that would pass a limit.
+func (e *examination) makeRoom(sides ...source.Entry) bool {
+	size := 0
+	for _, side := range sides {
+		if side.Bytes() > maxFileBytes {
+			return false
+		}
+		size += int(side.Bytes())
+	}
+	if e.filesRead == maxFilesRead || e.bytesRead+size > maxBytesRead {
+		return false
+	}
+	e.filesRead, e.bytesRead = e.filesRead+1, e.bytesRead+size
+	return true
 }
 
 func (e *examination) texts(ctx context.Context, commit Commit, entries []source.Entry) (texts map[string][]byte) {

@@ -18,8 +18,8 @@ import (
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
 
-// maxPatterns bounds those that each changed file is held against.
-const maxPatterns = 100
+// maxMatches bounds how often a path is held against a pattern.
+const maxMatches = 2_000_000
 
 // findFiles looks for each path's change where the plan says that it is.
 func (e *examination) findFiles(ctx context.Context) {
@@ -30,20 +30,24 @@ func (e *examination) findFiles(ctx context.Context) {
 			d.isClaimed, meant[c.Path] = true, []*diff{d}
 		}
 	}
-	byName, patterns := map[string][]*diff{}, 0
+	byName := map[string][]*diff{}
 	for _, d := range e.diffs {
 		name := withoutNumbers(source.Base(d.New.Path))
 		byName[name] = append(byName[name], d)
 	}
 	var wanted []*diff
-	e.each(ctx, true, func(c change.Planned, _ *result) {
+	e.each(ctx, true, func(c change.Planned, r *result) {
 		_, isKnown := meant[c.Path]
-		switch pattern := change.PatternOf(c.Path); {
+		pattern := change.PatternOf(c.Path)
+		isPattern := c.IsPattern || pattern != "" && !c.Exists
+		switch {
 		case isKnown:
 		case c.IsFolder:
 			meant[c.Path] = e.below(c.Path)
-		case (c.IsPattern || pattern != "" && !c.Exists) && patterns < maxPatterns:
-			patterns, meant[c.Path] = patterns+1, e.matching(cmp.Or(pattern, c.Path))
+		case isPattern && e.matches >= maxMatches:
+			r.isCutShort = true
+		case isPattern:
+			meant[c.Path] = e.matching(cmp.Or(pattern, c.Path))
 		case !c.Exists:
 			meant[c.Path] = underLongerPath(cmp.Or(c.Written, c.Path), byName[withoutNumbers(source.Base(c.Path))])
 		}
@@ -54,18 +58,19 @@ func (e *examination) findFiles(ctx context.Context) {
 		for _, d := range meant[c.Path] {
 			d.isClaimed = d.isClaimed || c.Kind == change.Delete || !removesTest(d.Change)
 		}
-		switch c.Kind {
-		case change.Delete:
+		switch {
+		case r.isCutShort:
+		case c.Kind == change.Delete:
 			*r = e.findDeletion(ctx, c, meant[c.Path])
-		case change.Move:
+		case c.Kind == change.Move:
 			*r = e.findMove(ctx, c, meant[c.Path])
 		default:
-			*r = e.findWriting(c, meant[c.Path])
+			*r = e.findWriting(ctx, c, meant[c.Path])
 		}
 	})
 }
 
-// mostOfFolder is how many files of a folder or a pattern are read.
+// mostOfFolder is how many files of a folder or a pattern are read at once.
 const mostOfFolder = 20
 
 func (e *examination) below(folder string) (diffs []*diff) {
@@ -85,6 +90,7 @@ func (e *examination) below(folder string) (diffs []*diff) {
 }
 
 func (e *examination) matching(pattern string) []*diff {
+	e.matches += len(e.diffs)
 	return slices.DeleteFunc(slices.Clone(e.diffs), func(d *diff) bool {
 		return !citation.GlobMatches(pattern, d.Old.Path) && !citation.GlobMatches(pattern, d.New.Path)
 	})
@@ -109,17 +115,24 @@ func underLongerPath(path string, namesakes []*diff) []*diff {
 }
 
 // findWriting judges a creation or an edit by the best that became of the files that it means.
-func (e *examination) findWriting(c change.Planned, diffs []*diff) (best result) {
-	for _, d := range diffs[:min(len(diffs), 10*mostOfFolder)] {
+func (e *examination) findWriting(ctx context.Context, c change.Planned, diffs []*diff) (best result) {
+	for i, d := range diffs {
+		if !d.isAsked {
+			e.read(ctx, diffs[i:min(len(diffs), i+mostOfFolder)]...)
+		}
 		found := result{outcome: done, at: d}
 		switch {
 		case d.isDeleted() && !c.IsFolder && !c.IsPattern && !c.MayGo:
 			found.outcome = contradicted
-		case !d.isRead() || d.isDeleted() || d.Old.Path != d.New.Path && !d.isAdded():
+		case d.isDeleted() || d.Old.Path != d.New.Path && !d.isAdded():
+		case !d.isRead():
+			found.isCutShort = d.hidesCode()
 		case d.changesOnlyComments() && !e.isOfComments(c, d):
 			found.outcome = onlyComments
 		}
-		if found.outcome > best.outcome {
+		if found.outcome == done && !found.isCutShort {
+			return found
+		} else if found.outcome > best.outcome {
 			best = found
 		}
 	}
@@ -163,34 +176,44 @@ func (d *diff) hasSameCode() bool {
 }
 
 func (e *examination) findDeletion(ctx context.Context, c change.Planned, diffs []*diff) result {
-	switch {
-	case len(diffs) == 0:
+	if len(diffs) == 0 {
 		return result{}
-	case e.isLeft(ctx, c):
+	}
+	isLeft, isKnown := e.isLeft(ctx, c)
+	if isLeft {
 		return result{outcome: contradicted, at: diffs[0]}
 	}
-	return result{outcome: done, at: diffs[0]}
+	return result{outcome: done, at: diffs[0], isCutShort: !isKnown}
 }
 
 // isLeft reports whether what is to go is still there after the work, but for the files that the plan writes.
-func (e *examination) isLeft(ctx context.Context, c change.Planned) bool {
-	if e.err != nil {
-		return false
-	}
+func (e *examination) isLeft(ctx context.Context, c change.Planned) (isLeft, isKnown bool) {
 	if !c.IsPattern && !c.IsFolder {
-		var entry source.Entry
-		entry, e.err = e.After.Lookup(ctx, c.Path)
-		return entry.Path != ""
+		return e.isThere(ctx, c.Path), true
 	}
-	var tree source.Tree
-	tree, e.err = e.After.Listing(ctx)
-	if folder := folderOfPattern(c.Path); folder != "" {
+	if e.err != nil || c.IsPattern && e.matches >= maxMatches {
+		return false, false
+	}
+	tree, isWhole, err := e.After.Listing(ctx)
+	folder := folderOfPattern(c.Path)
+	if folder != "" {
 		tree = tree.Below(folder)
 	}
-	return slices.ContainsFunc(tree, func(entry source.Entry) bool {
+	e.err, e.matches = err, e.matches+len(tree)
+	isLeft = slices.ContainsFunc(tree, func(entry source.Entry) bool {
 		isKept := slices.ContainsFunc(e.ofPath[entry.Path], func(i int) bool { return e.Changes[i].Kind != change.Delete })
 		return entry.Type != source.TypeDir && (c.IsFolder || doublestar.MatchUnvalidated(c.Path, entry.Path)) && !isKept
 	})
+	return isLeft, isLeft || isWhole || folder != "" && !e.isThere(ctx, folder)
+}
+
+// isThere reports whether a path exists after the work.
+func (e *examination) isThere(ctx context.Context, path string) bool {
+	var entry source.Entry
+	if e.err == nil {
+		entry, e.err = e.After.Lookup(ctx, path)
+	}
+	return entry.Path != ""
 }
 
 func (e *examination) findMove(ctx context.Context, c change.Planned, from []*diff) result {
@@ -201,13 +224,15 @@ func (e *examination) findMove(ctx context.Context, c change.Planned, from []*di
 	for _, d := range arrived {
 		d.isClaimed = true
 	}
-	switch isGone := len(from) > 0 && !e.isLeft(ctx, c); {
-	case len(arrived) > 0 && (isGone || len(from) > 0): // what stays behind may lead to the new place
+	switch {
+	case len(arrived) > 0 && len(from) > 0: // what stays behind may lead to the new place
 		return result{outcome: done, at: arrived[0]}
 	case len(arrived) > 0:
 		return result{outcome: contradicted, at: arrived[0]}
-	case isGone && !from[0].isDeleted():
-		return result{outcome: elsewhere, at: from[0]}
+	case len(from) > 0 && !from[0].isDeleted():
+		if isLeft, isKnown := e.isLeft(ctx, c); !isLeft {
+			return result{outcome: elsewhere, at: from[0], isCutShort: !isKnown}
+		}
 	}
 	return result{}
 }

@@ -40,6 +40,8 @@ func (j *judge) complaint(i int) (kind Kind, message string) {
 	switch {
 	case state == Elsewhere && c.Firm:
 		return IsElsewhere, whereItIs(c, j.work.results[i])
+	case state == Unchecked && c.Firm && j.isCutShort(i):
+		return IsUnconfirmed, c.Label(citation.Code) + " is not checked, since that would pass a limit on how much is examined."
 	case state == Unchecked && c.Firm && c.IsOfFile():
 		return IsUnconfirmed, citation.Code(c.Path) + " has changed in the base, and nothing shows whether that was the planned work. " +
 			"If it was, mark its step done."
@@ -108,6 +110,13 @@ func (j *judge) findingOfDropped() []Finding {
 	}
 	said := strings.Join(change.Summary(dropped, mostNamed, citation.Code), "; ")
 	return []Finding{{Kind: PromiseDropped, Message: "The change rewrites the plan, which no longer says that it " + said + "."}}
+}
+
+func (j *judge) findingOfUnreadPromises() []Finding {
+	if !j.ChangesTruncated {
+		return nil
+	}
+	return []Finding{{Kind: IsUnconfirmed, Message: "The plan promises more than the limit of a check, and the rest is not checked. Split the plan."}}
 }
 
 // isFileLacking reports whether the finding of a definition's file speaks for it.

@@ -45,7 +45,7 @@ func (j *judge) report(places []Place) Report {
 	r.Outcomes = j.outcomes(complaints)
 	r.Findings = append(r.Findings, slices.Concat(
 		findingsOfChanges(complaints), j.findingOfNoCode(), j.listPlaces(&r, places), j.findingsOfSteps(r.Steps), j.findingOfDropped(),
-		j.listUnplanned(&r),
+		j.findingOfUnreadPromises(), j.listUnplanned(&r),
 	)...)
 	urgency := []citation.Severity{citation.Error, citation.Warning, citation.Note}
 	for i := range r.Findings {
@@ -86,7 +86,16 @@ func (j *judge) settle(position int, isAsked bool) {
 		if j.states[i] == Merged && now.isFound() && !before.isFound() && !wasInCommit {
 			j.states[i] = Covered
 		}
+		if state := j.states[i]; j.isCutShort(i) && (state == Covered || state == Absent || state == Contradicted) {
+			j.states[i] = Unchecked
+		}
 	}
+}
+
+// isCutShort reports whether a limit leaves a change unsettled: in the work or, if that has nothing of it, in the base.
+func (j *judge) isCutShort(i int) bool {
+	now := j.work.results[i]
+	return now.isCutShort || now.outcome == absent && j.past.results[i].isCutShort
 }
 
 // isAnotherStepsEdit reports whether a file has changed, but plainly not for a firm edit: other steps change it too, none of this one's
@@ -201,7 +210,7 @@ func (j *judge) isOnlyOthersWork(position int, changes []int, places []Place) bo
 func (j *judge) listPaths(r *Report) {
 	r.Touched, r.Merged, r.Remaining, r.Untouched, r.Contradicted = []string{}, []string{}, []string{}, []string{}, []string{}
 	lists := map[State]*[]string{
-		Covered: &r.Touched, Elsewhere: &r.Touched, Merged: &r.Merged, Unchecked: &r.Untouched, Remaining: &r.Remaining,
+		Covered: &r.Touched, Elsewhere: &r.Touched, Merged: &r.Merged, Unchecked: &r.Unchecked, Remaining: &r.Remaining,
 		Absent: &r.Untouched, Contradicted: &r.Contradicted,
 	}
 	order, states := []State{Contradicted, Covered, Elsewhere, Absent, Unchecked, Remaining, Merged}, map[string]State{}
@@ -210,7 +219,7 @@ func (j *judge) listPaths(r *Report) {
 		_, isSkipped := j.skipOf(c.Position)
 		if isLacking := state == Absent || state == Contradicted; !c.IsOfFile() || isLacking && !c.Firm {
 			continue
-		} else if isLacking && isSkipped {
+		} else if isLacking && isSkipped || state == Unchecked && !j.isCutShort(i) { // the work has not touched it
 			state = Absent
 		}
 		if known := states[c.Path]; known == "" || slices.Index(order, state) < slices.Index(order, known) {

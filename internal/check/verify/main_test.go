@@ -70,12 +70,12 @@ func (f files) Lookup(_ context.Context, path string) (source.Entry, error) {
 	return f.entry(path), nil
 }
 
-func (f files) Listing(context.Context) (source.Tree, error) {
+func (f files) Listing(context.Context) (tree source.Tree, isWhole bool, err error) {
 	var entries []source.Entry
 	for path := range f {
 		entries = append(entries, f.entry(path))
 	}
-	return source.NewTree(entries), nil
+	return source.NewTree(entries), true, nil
 }
 
 func (f files) Texts(_ context.Context, entries []source.Entry) (map[string][]byte, error) {
@@ -127,7 +127,7 @@ func newBench(t testing.TB) bench {
 // plan reads a text. A step that is ticked is done.
 func (b bench) plan(text string) verify.Plan {
 	checked := checktest.Check(b, b.checker, text)
-	plan := verify.Plan{Texts: []string{text}, Changes: checked.Changes, Cited: map[string]bool{}}
+	plan := verify.Plan{Texts: []string{text}, Changes: checked.Changes, ChangesTruncated: checked.ChangesCut != nil, Cited: map[string]bool{}}
 	for i, step := range checked.Plan.Steps {
 		plan.Steps = append(plan.Steps, verify.Step{ID: change.StepID(i + 1), Title: step.Title, Start: step.Start, End: step.End, IsDone: step.Ticked})
 	}

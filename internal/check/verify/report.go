@@ -12,12 +12,14 @@ import (
 type Report struct {
 	// Passes says that no finding is an error.
 	Passes bool `json:"passes"`
-	// Each planned path is in one of these five. A folder stands for all in it, and a glob for all that it matches.
+	// Each planned path is in one of these six. A folder stands for all in it, and a glob for all that it matches.
 	Touched      []string `json:"touched"`
 	Merged       []string `json:"merged"`
 	Remaining    []string `json:"remaining"`
 	Untouched    []string `json:"untouched"`
 	Contradicted []string `json:"contradicted"`
+	// Unchecked are those that a limit kept from being examined.
+	Unchecked []string `json:"unchecked,omitempty"`
 	// Unplanned are the other files that changed, but for the tests and lock files that go with planned ones. Groups has them again.
 	Unplanned    []string           `json:"unplanned"`
 	Groups       []Group            `json:"groups"`
@@ -39,6 +41,9 @@ func (r Report) Totals() string {
 	text := fmt.Sprintf("Planned and done: %d.", len(r.Touched))
 	if len(r.Merged)+len(r.Remaining) > 0 {
 		text += fmt.Sprintf(" Merged before: %d. Remaining: %d.", len(r.Merged), len(r.Remaining))
+	}
+	if len(r.Unchecked) > 0 {
+		text += fmt.Sprintf(" Unchecked: %d.", len(r.Unchecked))
 	}
 	return text + fmt.Sprintf(" Absent: %d. Contradicted: %d. Unplanned: %d. Tests and lock files that go with it: %d.",
 		len(r.Untouched), len(r.Contradicted), len(r.Unplanned), len(r.Accompanying))
@@ -72,7 +77,7 @@ const (
 	Contradicted State = "contradicted"
 	Merged       State = "merged"    // the base has it already
 	Remaining    State = "remaining" // it is not asked of this work
-	Unchecked    State = "unchecked" // a step names no change, or a definition's file cannot be read
+	Unchecked    State = "unchecked" // a step names no change, or what would settle it was not read
 )
 
 // StepReport is some work against one step.

@@ -20,7 +20,9 @@ type Plan struct {
 	// Texts are by the numbers that the changes and the steps give.
 	Texts   []string
 	Changes []change.Planned
-	Steps   []Step
+	// ChangesTruncated says that it promises more than Changes has.
+	ChangesTruncated bool
+	Steps            []Step
 	// Cited has every path that the plan cites, and Own the plan's own files.
 	Cited, Own map[string]bool
 	// Seen are lines that are known to be its work, though not of which step. They are sorted.
@@ -48,7 +50,7 @@ type Commit interface {
 	// Lookup returns the zero entry for a path that is not there.
 	Lookup(ctx context.Context, path string) (source.Entry, error)
 	// Listing may be only a part of a very large tree.
-	Listing(ctx context.Context) (source.Tree, error)
+	Listing(ctx context.Context) (tree source.Tree, isWhole bool, err error)
 	// Texts returns files as they may be shown. One that is not text has no bytes, and one that cannot be had is left out.
 	Texts(ctx context.Context, files []source.Entry) (map[string][]byte, error)
 }

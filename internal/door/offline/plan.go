@@ -87,6 +87,7 @@ var fencedCode = regexp.MustCompile("(?s)```.*?```|~~~.*?~~~")
 // Promised returns what a plan that is in files holds work to. A step is done if it is ticked.
 func Promised(texts []string, checked check.Result) verify.Plan {
 	promised := verify.Plan{Texts: texts, Changes: checked.Changes, Cited: map[string]bool{}, Own: map[string]bool{}}
+	promised.ChangesTruncated = checked.ChangesCut != nil
 	for i, written := range checked.Plan.Steps {
 		step := verify.Step{
 			ID: change.StepID(i + 1), Title: written.Title, Text: written.Text, Start: written.Start, End: written.End, Status: "todo", IsDone: written.Ticked,

@@ -17,7 +17,7 @@ const maxSeen = 20_000
 // Promised returns what a plan that GetChecked returned holds work to.
 func (s *Service) Promised(ctx context.Context, h *plan.Handle, p *plan.Plan) (verify.Plan, error) {
 	steps, err := s.List(ctx, h, p)
-	promised := verify.Plan{Texts: p.Document.Texts(), Changes: p.Changes, Cited: map[string]bool{}}
+	promised := verify.Plan{Texts: p.Document.Texts(), Changes: p.Changes, ChangesTruncated: p.ChangesTruncated, Cited: map[string]bool{}}
 	for _, step := range steps {
 		promised.Steps = append(promised.Steps, verify.Step{
 			ID: step.ID, Title: step.Title, Start: step.Start, End: step.End, Status: string(step.Status), Reason: step.Note, Seen: step.Seen,

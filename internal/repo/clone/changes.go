@@ -31,7 +31,9 @@ func (c *Clone) Lookup(_ context.Context, path string) (source.Entry, error) {
 }
 
 // Listing returns every path.
-func (c *Clone) Listing(context.Context) (source.Tree, error) { return c.tree, nil }
+func (c *Clone) Listing(context.Context) (tree source.Tree, isWhole bool, err error) {
+	return c.tree, true, nil
+}
 
 // ChangesFrom returns the files that differ from those of a commit, with their renames found. On disk that takes in the files that are
 // not tracked yet.
