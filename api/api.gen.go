@@ -1562,8 +1562,11 @@ type Drifted struct {
 	EndLine int           `json:"endLine,omitempty,omitzero"`
 	Hunk    string        `json:"hunk,omitempty,omitzero"`
 	HunkCut bool          `json:"hunkCut,omitempty,omitzero"`
-	Now     Place         `json:"now,omitempty,omitzero"`
-	Path    string        `json:"path"`
+
+	// MayHaveMoved With `deleted`, when too much has changed to look for it everywhere else.
+	MayHaveMoved bool   `json:"mayHaveMoved,omitempty,omitzero"`
+	Now          Place  `json:"now,omitempty,omitzero"`
+	Path         string `json:"path"`
 
 	// Reason With `used`, what the new use at `now` does.
 	Reason string `json:"reason,omitempty,omitzero"`

@@ -2507,6 +2507,7 @@ components:
         now: { $ref: "#/components/schemas/Place" }
         hunkCut: { type: boolean }
         symbol: { type: string, description: The name that the plan ties to the place. }
+        mayHaveMoved: { type: boolean, description: "With `deleted`, when too much has changed to look for it everywhere else." }
         reindented: { type: boolean, description: "With `moved`, when the text at `now` differs in white space." }
     ReviewResult:
       description: Status `review`.

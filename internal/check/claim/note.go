@@ -9,7 +9,7 @@ import (
 	"github.com/groundplan/groundplan/internal/check/doc"
 )
 
-const notePattern = ` \((?:edited|deleted|created|done|out of range) (?:since|at) [0-9a-f]{7}\)`
+const notePattern = ` \((?:edited|deleted|deleted or moved|created|done|out of range) (?:since|at) [0-9a-f]{7}\)`
 
 var (
 	anyNote     = regexp.MustCompile(notePattern)

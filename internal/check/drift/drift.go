@@ -66,6 +66,8 @@ type Drifted struct {
 	citation.Target
 	Symbol string `json:"symbol,omitempty"`
 	Change Change `json:"change"`
+	// MayHaveMoved says that what is deleted from its place was not looked for everywhere else.
+	MayHaveMoved bool `json:"mayHaveMoved,omitempty"`
 	// Reindented says that moved text differs in white space.
 	Reindented bool             `json:"reindented,omitempty"`
 	Now        *citation.Target `json:"now,omitempty"`

@@ -34,11 +34,14 @@ type follower struct {
 	last *comparedFile
 	// strays are the citations, by index, whose lines may have gone to another file.
 	strays map[int]bool
+	// unsearched has the families of file in which a limit cut the search for lines or names short.
+	unsearched map[string]bool
 }
 
 func (f *follower) follow(ctx context.Context, citations []citation.Citation, served []source.Excerpt) (Drift, error) {
 	drift, byPath := Drift{Citations: make([]Drifted, len(citations))}, map[string][]int{}
 	f.strays, f.blobs, f.cited = map[int]bool{}, map[source.ObjectID][]byte{}, map[string]bool{}
+	f.unsearched = map[string]bool{}
 	for i, c := range citations {
 		f.cited[c.Path], byPath[c.Path], f.paths = true, append(byPath[c.Path], i), append(f.paths, c.Path)
 	}
@@ -81,7 +84,10 @@ func (f *follower) follow(ctx context.Context, citations []citation.Citation, se
 		return drift, err
 	}
 	for i, c := range citations {
-		drift.Citations[i].Symbol = c.Symbol
+		drifted := &drift.Citations[i]
+		isLostFile := f.changed[c.Path].New.Path == "" && drift.RenamesIncomplete
+		isLostPart := (c.HasLines() || c.Symbol != "") && f.unsearched[familyOf(c.Path)]
+		drifted.Symbol, drifted.MayHaveMoved = c.Symbol, drifted.Change == Deleted && (isLostFile || isLostPart)
 	}
 	for _, excerpt := range served {
 		err := f.share.Run(ctx, func() error {

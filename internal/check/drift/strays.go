@@ -45,6 +45,9 @@ func (f *follower) destinations(ctx context.Context, from map[string]bool) (chos
 	extensions, folders := map[string]bool{}, map[string]bool{}
 	for file := range from {
 		extensions[familyOf(file)] = true
+		if f.isPartial {
+			f.unsearched[familyOf(file)] = true
+		}
 		for dir := source.Parent(file); dir != ""; dir = source.Parent(dir) {
 			folders[dir] = true
 		}
@@ -75,6 +78,8 @@ func (f *follower) destinations(ctx context.Context, from map[string]bool) (chos
 	for _, c := range candidates {
 		if own := c.Old.Bytes() + c.New.Bytes(); len(chosen) < maxDestinations && size+own <= maxDestinationBytes {
 			chosen, wanted, size = append(chosen, c.Change), append(wanted, c.Old, c.New), size+own
+		} else {
+			f.unsearched[familyOf(c.New.Path)] = true
 		}
 	}
 	if len(chosen) == 0 {
@@ -88,8 +93,12 @@ func (f *follower) fetchMore(ctx context.Context, wanted []source.Entry, oldPath
 	files, size := 0, int64(0)
 	for _, file := range slices.Sorted(maps.Keys(oldPaths)) {
 		old := f.changed[file].Old
-		if _, isFetched := f.blobs[old.ID]; !isFetched && old.IsReadable() && files < maxDestinations && size+old.Bytes() <= maxDestinationBytes {
+		switch _, isFetched := f.blobs[old.ID]; {
+		case isFetched || !old.IsReadable():
+		case files < maxDestinations && size+old.Bytes() <= maxDestinationBytes:
 			wanted, files, size = append(wanted, old), files+1, size+old.Bytes()
+		default:
+			f.unsearched[familyOf(file)] = true
 		}
 	}
 	blobs, err := f.view.Blobs(ctx, wanted)

@@ -78,6 +78,8 @@ func (c carrier) carried(text string, m claim.Mention) carried {
 	case m.Form == claim.InCommand: // which must still run
 	case c.isDone(next, cited):
 		next.note = fmt.Sprintf(" (done at %s)", c.Head.Commit.Short())
+	case next.drifted.MayHaveMoved:
+		next.note = fmt.Sprintf(" (deleted or moved since %s)", since)
 	case next.drifted.Change == drift.Deleted, next.drifted.Stale() && !strings.Contains(earlier, "edited"):
 		next.note = fmt.Sprintf(" (%s since %s)", next.drifted.Change, since)
 	case earlier != "":

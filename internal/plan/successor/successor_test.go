@@ -83,3 +83,22 @@ func TestASuccessorKeepsSharingAndOpenThreads(t *testing.T) {
 	next.Share(plan.Private, plan.Viewer)
 	testkit.Equal(t, "a successor that is not shared", len(asGrace(p).Successors), 0)
 }
+
+func TestLinesThatWereNotSoughtEverywhereAreNotCalledJustDeleted(t *testing.T) {
+	for others, note := range map[int]string{10: "deleted", 50: "deleted or moved"} {
+		t.Run(note, func(t *testing.T) {
+			p := servicetest.NewPlanning(t, githubfake.Files(githubfake.Text("src/loan.ts", statements(1)+statements(11)), githubfake.Text("tox.ini", "[tox]\n")))
+			changes := []githubfake.File{githubfake.Text("src/loan.ts", statements(11)), githubfake.Remove("tox.ini")}
+			for i := range others {
+				changes = append(changes, githubfake.Text(fmt.Sprintf("src/new%d.ts", i), fmt.Sprintln("export const n =", i)))
+			}
+			p.Repo.MustPush("main", changes...)
+			since := " since " + p.Now().Commit.Short() + ")"
+			p.Save(p.Owner, "See `src/loan.ts:1-9` and `tox.ini`.")
+
+			next := p.Succeed(p.Owner).Now()
+			testkit.Equal(t, "the successor", next.Document.Body, "See `src/loan.ts:1-9` ("+note+since+" and `tox.ini` (deleted"+since+".")
+			testkit.Equal(t, "the lines", string(next.Citations[0].State), "missing")
+		})
+	}
+}

@@ -140,6 +140,9 @@ func (d Drift) Text() string {
 		if drifted.Change == drift.Own {
 			text.WriteString(", changed by the plan's own work")
 		}
+		if drifted.MayHaveMoved {
+			text.WriteString(", or moved to a file that was not searched")
+		}
 		if drifted.Reindented {
 			text.WriteString(", with other white space")
 		}
