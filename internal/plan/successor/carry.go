@@ -3,6 +3,7 @@ package successor
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -144,7 +145,12 @@ func (c carrier) carry(text string, mentions []claim.Mention) (replacements []do
 		if note, isShared := notes[at]; !isShared || note == "" && place[0].drifted.Change != drift.Deleted {
 			notes[at] = place[0].note
 		}
-		if len(rest) > 0 {
+		if len(rest) == 0 {
+			continue
+		}
+		if paragraph, hasRoom := afterBlock(text, place[0].Mention, spelledOut(rest)); hasRoom {
+			replacements = append(replacements, paragraph)
+		} else {
 			tails[at] = ", " + spelledOut(rest)
 		}
 	}
@@ -152,6 +158,34 @@ func (c carrier) carry(text string, mentions []claim.Mention) (replacements []do
 		replacements = append(replacements, doc.Replacement{Span: at, Text: note + tails[at]})
 	}
 	return replacements
+}
+
+var openingFence = regexp.MustCompile("```+|~~~+")
+
+// afterBlock writes a paragraph after the block of code whose first line has a mention, since that line has no room for a second
+// citation. It reports false for any other mention, and for a block that is never closed.
+func afterBlock(text string, head claim.Mention, paragraph string) (_ doc.Replacement, hasRoom bool) {
+	at := strings.LastIndexByte(text[:head.Place.Start], '\n') + 1
+	if head.Form != claim.InBlock || at == 0 {
+		return doc.Replacement{}, false
+	}
+	fence := openingFence.FindString(text[strings.LastIndexByte(text[:at-1], '\n')+1 : at])
+	for line := range strings.Lines(text[at:]) {
+		at += len(line)
+		content := strings.TrimLeft(line, " \t>")
+		if fence == "" || !strings.HasPrefix(content, fence) || strings.Trim(content, fence+" \t\n") != "" {
+			continue
+		}
+		margin := strings.TrimSuffix(line, content) // that of the lists and quotations which the block is in
+		gap := "\n" + strings.TrimRight(margin, " \t")
+		written := gap + "\n" + margin + paragraph
+		if next, _, _ := strings.Cut(text[at:], "\n"); strings.Trim(next, " \t>") != "" {
+			written += gap
+		}
+		end := len(strings.TrimSuffix(text[:at], "\n"))
+		return doc.Replacement{Span: doc.Between(end, end), Text: written}, true
+	}
+	return doc.Replacement{}, false
 }
 
 // rewritePlace rewrites the mentions of one place, but for their note. Where they no longer have one file and one note, only the
@@ -171,7 +205,7 @@ func (c carrier) rewritePlace(text string, place []carried, hasParted bool) (cha
 	}
 	move, canMove := first.MovePath(c.pathAsWritten(first))
 	hasOwnPath := first.Place.Holds(first.PathAt)
-	if first.Form == claim.InBlock || first.Form == claim.InCommand { // code has no room for a second citation
+	if first.Form == claim.InCommand { // which must still run
 		rest = nil
 	}
 	if hasParted && !hasOwnPath || hasOwnPath && !canMove && (first.rewritesPath || len(rest) > 0 && first.PathAt.IsEmpty()) {

@@ -102,3 +102,28 @@ func TestLinesThatWereNotSoughtEverywhereAreNotCalledJustDeleted(t *testing.T) {
 		})
 	}
 }
+
+func TestRangesThatPartInTheHeadOfABlockAreAllKept(t *testing.T) {
+	text := githubfake.Text
+	p := servicetest.NewPlanning(t, githubfake.Files(text("a.py", statements(1)+statements(11)+statements(21))))
+	p.Repo.MustPush("main", text("a.py", statements(1)+strings.Replace(statements(21), "compute25", "guess", 1)), text("b.py", statements(11)))
+	edited := " (edited since " + p.Now().Commit.Short() + ")"
+	cases := [][2]string{
+		{"```python\n# a.py:1-9,10-18\npass\n```\nThen more.", "```python\n# a.py:1-9\npass\n```\n\n`b.py:1-9`\n\nThen more."},
+		{"> 1. ~~~~python\n>    # a.py:1-9,19-27\n>    ~~~\n>    ~~~~", "> 1. ~~~~python\n>    # a.py:1-9\n>    ~~~\n>    ~~~~\n>\n>    `a.py:10-18`" + edited},
+		{"```python\n# a.py:2-3,10-18\n", "```python\n# a.py:2-3, `b.py:1-9`\n"}, // a block with no end has nothing after it
+	}
+	var written, want []string
+	for _, c := range cases {
+		written, want = append(written, c[0]), append(want, c[1])
+	}
+	p.Save(p.Owner, strings.Join(written, "\n\n"))
+
+	next := p.Succeed(p.Owner).Now()
+	testkit.Equal(t, "the successor", next.Document.Body, strings.Join(want, "\n\n"))
+	var cited []string
+	for _, c := range next.Citations {
+		cited = append(cited, c.Target.String())
+	}
+	testkit.Contains(t, fmt.Sprint(cited), "a.py:1-9 b.py:1-9 a.py:1-9 a.py:10-18")
+}
