@@ -1880,6 +1880,9 @@ type Inbox struct {
 	Cursor        string         `json:"cursor,omitempty,omitzero"`
 	Notifications []Notification `json:"notifications"`
 
+	// Truncated Some shared plans are left out, since they are on too many repositories that are not the caller's.
+	Truncated bool `json:"truncated,omitempty,omitzero"`
+
 	// Unread Over all pages.
 	Unread int `json:"unread"`
 }
@@ -2178,6 +2181,9 @@ type Overlap struct {
 // OverlapList defines model for OverlapList.
 type OverlapList struct {
 	Overlaps []Overlap `json:"overlaps"`
+
+	// Truncated Not all open plans were compared.
+	Truncated bool `json:"truncated,omitempty,omitzero"`
 }
 
 // OverviewDocument defines model for OverviewDocument.
@@ -2312,7 +2318,10 @@ type Plan struct {
 type PlanAnswer struct {
 	// Overlaps Only in the answer to a save that has some.
 	Overlaps []Overlap `json:"overlaps,omitempty,omitzero"`
-	Plan     Plan      `json:"plan"`
+
+	// OverlapsTruncated Not all open plans were compared.
+	OverlapsTruncated bool `json:"overlapsTruncated,omitempty,omitzero"`
+	Plan              Plan `json:"plan"`
 }
 
 // PlanBase What the plan follows. It is absent for the default branch.
@@ -2337,6 +2346,9 @@ type PlanDocument struct {
 type PlanList struct {
 	Cursor string        `json:"cursor,omitempty,omitzero"`
 	Plans  []PlanSummary `json:"plans"`
+
+	// Truncated Some shared plans are left out, since they are on too many repositories that are not the caller's.
+	Truncated bool `json:"truncated,omitempty,omitzero"`
 }
 
 // PlanReview defines model for PlanReview.
@@ -2775,6 +2787,9 @@ type SavedResult struct {
 	// OmissionsTruncated There may be more certain ones. A `cut-short` diagnostic says of what.
 	OmissionsTruncated bool      `json:"omissionsTruncated,omitempty,omitzero"`
 	Overlaps           []Overlap `json:"overlaps,omitempty,omitzero"`
+
+	// OverlapsTruncated Not all open plans were compared.
+	OverlapsTruncated bool `json:"overlapsTruncated,omitempty,omitzero"`
 
 	// PlainText As on a plan.
 	PlainText    string        `json:"plainText,omitempty,omitzero"`

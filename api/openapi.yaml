@@ -1295,12 +1295,14 @@ components:
       properties:
         plan: { $ref: "#/components/schemas/Plan" }
         overlaps: { type: array, description: Only in the answer to a save that has some., items: { $ref: "#/components/schemas/Overlap" } }
+        overlapsTruncated: { type: boolean, description: Not all open plans were compared. }
     PlanList:
       type: object
       required: [plans]
       properties:
         plans: { type: array, items: { $ref: "#/components/schemas/PlanSummary" } }
         cursor: { type: string }
+        truncated: { type: boolean, description: "Some shared plans are left out, since they are on too many repositories that are not the caller's." }
     PlanSummary:
       type: object
       required: [id, name, repository, revision, createdAt, updatedAt]
@@ -1426,6 +1428,7 @@ components:
       required: [overlaps]
       properties:
         overlaps: { type: array, items: { $ref: "#/components/schemas/Overlap" } }
+        truncated: { type: boolean, description: Not all open plans were compared. }
     Overlap:
       type: object
       description: Another open plan that changes the same definition, creates the same file, or takes away what this one changes, or the other way round.
@@ -1915,6 +1918,7 @@ components:
         notifications: { type: array, items: { $ref: "#/components/schemas/Notification" } }
         unread: { type: integer, description: Over all pages. }
         cursor: { type: string }
+        truncated: { type: boolean, description: "Some shared plans are left out, since they are on too many repositories that are not the caller's." }
     InboxReadRequest:
       type: object
       additionalProperties: false
@@ -2587,6 +2591,7 @@ components:
         omissionsTruncated: { type: boolean, description: "There may be more certain ones. A `cut-short` diagnostic says of what." }
         withoutHistory: { type: boolean, description: The check did not have the commit's history. }
         overlaps: { type: array, items: { $ref: "#/components/schemas/Overlap" } }
+        overlapsTruncated: { type: boolean, description: Not all open plans were compared. }
         message: { type: string, description: What to fix. }
         plainText: { type: string, description: As on a plan. }
     SnapshotProgress:

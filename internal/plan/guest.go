@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// maxRepositoriesAsked is how many repositories GitHub is asked about one by one, for a list. Plans on any others are left out.
+	// maxRepositoriesAsked is how many repositories GitHub is asked about one by one, for a list. With more, it is truncated.
 	maxRepositoriesAsked = 200
 	askedAtOnce          = 16
 )
@@ -34,6 +34,8 @@ type guest struct {
 	tokens  connection.Tokens
 	// rights are GitHub's answers during this call, by repository. The zero Rights are a no.
 	rights map[int64]connection.Rights
+	// isTruncated says that there were too many repositories to ask about, so that plans on some are left out.
+	isTruncated bool
 }
 
 // guestOf loads the caller's connection. Without one, or with a grant for their own plans only, they have no GitHubID and reach nothing.
@@ -79,6 +81,11 @@ func (g *guest) admit(ctx context.Context, ids ...ID) ([]SharedPlan, error) {
 	for i, p := range found {
 		repositories[i] = p.Repository.ID
 	}
+	if len(g.unknownAmong(repositories)) > maxRepositoriesAsked {
+		if err := g.listOwn(ctx); unlessDenied(err) != nil {
+			return nil, err
+		}
+	}
 	if err := g.ask(ctx, repositories); err != nil {
 		return nil, err
 	}
@@ -98,13 +105,20 @@ func (g *guest) withRoles(found []SharedPlan) (admitted []SharedPlan) {
 	return admitted
 }
 
-// ask learns the guest's rights in the repositories that GitHub has not spoken of in this call, with a conditional request each.
-func (g *guest) ask(ctx context.Context, repositories []int64) error {
-	unknown := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(repositories))), func(id int64) bool {
+// unknownAmong returns the repositories that GitHub has not spoken of in this call.
+func (g *guest) unknownAmong(repositories []int64) []int64 {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(repositories))), func(id int64) bool {
 		_, isKnown := g.rights[id]
 		return isKnown
 	})
-	unknown = unknown[:min(len(unknown), maxRepositoriesAsked)]
+}
+
+// ask learns the guest's rights in the repositories that are unknown, with a conditional request each.
+func (g *guest) ask(ctx context.Context, repositories []int64) error {
+	unknown := g.unknownAmong(repositories)
+	if len(unknown) > maxRepositoriesAsked {
+		unknown, g.isTruncated = unknown[:maxRepositoriesAsked], true
+	}
 	answers := make([]connection.Rights, len(unknown))
 	group, ctx := task.WithContext(ctx)
 	group.SetLimit(askedAtOnce)
@@ -141,20 +155,28 @@ type Reachable struct {
 
 // reachable starts from the guest's own repositories and from the plans that name them, so other people's plans cost it nothing.
 func (g *guest) reachable(ctx context.Context) (reach Reachable, err error) {
-	own, err := g.service.Repositories(ctx, g.Account)
-	if err != nil {
+	if err := g.listOwn(ctx); err != nil {
 		return reach, unlessDenied(err)
-	}
-	for _, repository := range own {
-		g.rights[repository.ID] = connection.Rights{
-			CanRead: true, CanPush: repository.CanPush, IsPrivate: repository.Private, IsInternal: repository.Internal,
-		}
 	}
 	named, err := g.service.Store.RepositoriesNaming(ctx, g.Member)
 	if err == nil {
 		err = g.ask(ctx, named)
 	}
 	return g.reach(), err
+}
+
+// listOwn learns the guest's rights in all of their own repositories at once.
+func (g *guest) listOwn(ctx context.Context) error {
+	own, err := g.service.Repositories(ctx, g.Account)
+	if err != nil {
+		return err
+	}
+	for _, repository := range own {
+		g.rights[repository.ID] = connection.Rights{
+			CanRead: true, CanPush: repository.CanPush, IsPrivate: repository.Private, IsInternal: repository.Internal,
+		}
+	}
+	return nil
 }
 
 // reach is of the repositories that GitHub has spoken of in this call.

@@ -17,14 +17,14 @@ type Listed struct {
 }
 
 // ListWithRelatives is List for people, who must tell a plan from its successor of the same name. It asks GitHub no more than List.
-func (s *Service) ListWithRelatives(ctx context.Context, caller account.Caller, filter Filter, after string) ([]Listed, string, error) {
+func (s *Service) ListWithRelatives(ctx context.Context, caller account.Caller, filter Filter, after string) (Page[Listed], error) {
 	l, err := s.lister(ctx, caller, filter)
 	if err != nil {
-		return nil, "", err
+		return Page[Listed]{}, err
 	}
 	plans, next, err := l.page(ctx, after)
 	if err != nil {
-		return nil, "", err
+		return Page[Listed]{}, err
 	}
 	var own, shared []ID
 	family := lineage{predecessors: map[ID]*ID{}, successors: map[ID]*ID{}}
@@ -39,17 +39,17 @@ func (s *Service) ListWithRelatives(ctx context.Context, caller account.Caller, 
 		}
 	}
 	if err := family.addOwn(ctx, l, own); err != nil {
-		return nil, "", err
+		return Page[Listed]{}, err
 	}
 	if err := family.addShared(ctx, l, shared); err != nil {
-		return nil, "", err
+		return Page[Listed]{}, err
 	}
 	listed := make([]Listed, len(plans))
 	for i, p := range plans {
 		p.Predecessor = family.predecessors[p.ID]
 		listed[i] = Listed{p, family.successors[p.ID]}
 	}
-	return listed, next, nil
+	return Page[Listed]{listed, next, l.isTruncated()}, nil
 }
 
 // lineage has the relatives of some plans, by their ids.

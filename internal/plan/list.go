@@ -108,17 +108,29 @@ type listCursor struct {
 	Began time.Time `json:"b,omitzero"`
 }
 
-// List returns a page of plans, last changed first, and the cursor of the next page, if any.
+// Page is a part of a list of plans.
+type Page[P any] struct {
+	Plans []P
+	// Next is the cursor of the next page, if there is one.
+	Next string
+	// Truncated says that the list leaves out some shared plans, since they are on too many repositories.
+	Truncated bool
+}
+
+// List returns a page of plans, last changed first.
 //
 // A plan that changes during a walk through the pages moves to the front, which the walk has passed. So
 // the walk ends with those plans, in the order of their ids: one may come twice, but none is missed.
-func (s *Service) List(ctx context.Context, caller account.Caller, filter Filter, after string) ([]Summary, string, error) {
+func (s *Service) List(ctx context.Context, caller account.Caller, filter Filter, after string) (Page[Summary], error) {
 	l, err := s.lister(ctx, caller, filter)
 	if err != nil {
-		return nil, "", err
+		return Page[Summary]{}, err
 	}
-	return l.page(ctx, after)
+	plans, next, err := l.page(ctx, after)
+	return Page[Summary]{plans, next, l.isTruncated()}, err
 }
+
+func (l lister) isTruncated() bool { return l.guest != nil && l.guest.isTruncated }
 
 func (l lister) page(ctx context.Context, after string) ([]Summary, string, error) {
 	at, err := cursor.Decode[listCursor](after)

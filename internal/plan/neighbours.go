@@ -21,29 +21,32 @@ type Neighbour struct {
 type Places struct{ Paths, Folders []string }
 
 // Neighbours returns the other open plans on the repository that the caller's list of plans has, and that firmly change something at
-// some places. A plan that has a successor is left out, and so is this one's own successor.
-func (h *Handle) Neighbours(ctx context.Context, at Places) (neighbours []Neighbour, err error) {
+// some places. A plan that has a successor is left out, and so is this one's own successor. areAll says that no limit has
+// left out any other.
+func (h *Handle) Neighbours(ctx context.Context, at Places) (neighbours []Neighbour, areAll bool, err error) {
 	if err := h.Require(Reading); err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	query := Query{OpenOn: h.Repository.ID, Only: h.caller.Plans, Limit: MaxNeighbours}
+	query := Query{OpenOn: h.Repository.ID, Only: h.caller.Plans, Limit: MaxNeighbours + 1}
 	plans, err := h.service.Store.ListPlans(ctx, h.caller.Account, query)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
+	plans, areAllOwn := plans[:min(len(plans), MaxNeighbours)], len(plans) <= MaxNeighbours
 	plans = slices.DeleteFunc(plans, func(p Summary) bool { return p.Predecessor != nil && *p.Predecessor == h.ID })
 	shared, err := h.sharedNeighbours(ctx, query)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
+	shared, areAllShared := shared[:min(len(shared), MaxNeighbours)], len(shared) <= MaxNeighbours
 	plans = slices.DeleteFunc(append(plans, shared...), func(p Summary) bool { return p.ID == h.ID || !p.mayMeet(h.Summary) })
-	changes, err := h.service.Store.FirmChanges(ctx, listedRefs(plans), at)
+	changes, areAllChanges, err := h.service.Store.FirmChanges(ctx, listedRefs(plans), at)
 	for _, p := range plans {
 		if len(changes[p.ID]) > 0 {
 			neighbours = append(neighbours, Neighbour{p, changes[p.ID]})
 		}
 	}
-	return neighbours, err
+	return neighbours, areAllOwn && areAllShared && areAllChanges, err
 }
 
 // mayMeet reports whether the work of two plans may come together. A backport's never does with that of its original.

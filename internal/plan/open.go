@@ -163,15 +163,15 @@ func (s *Service) openShared(ctx context.Context, caller account.Caller, id ID, 
 }
 
 // OpenMany is Open for a list: it returns the rows of those of some plans that Open would give the caller. It asks GitHub once
-// for each repository.
-func (s *Service) OpenMany(ctx context.Context, caller account.Caller, ids []ID, action Action) (map[ID]Summary, error) {
+// for each repository, and isTruncated says that those were too many.
+func (s *Service) OpenMany(ctx context.Context, caller account.Caller, ids []ID, action Action) (opened map[ID]Summary, isTruncated bool, err error) {
 	own, err := s.Store.ListPlans(ctx, caller.Account, Query{Only: ids, Limit: len(ids)})
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	g, err := s.guestOf(ctx, caller)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	var handles []*Handle
 	isOwn := map[ID]bool{}
@@ -182,13 +182,13 @@ func (s *Service) OpenMany(ctx context.Context, caller account.Caller, ids []ID,
 	for _, p := range shared {
 		handles = append(handles, g.handle(p))
 	}
-	opened := map[ID]Summary{}
+	opened = map[ID]Summary{}
 	for _, h := range handles {
 		if h.May(action) {
 			opened[h.ID] = h.Summary
 		}
 	}
-	return opened, err
+	return opened, g.isTruncated, err
 }
 
 func (s *Service) ownersHandle(caller account.Caller, own Summary) *Handle {

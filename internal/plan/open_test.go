@@ -135,7 +135,7 @@ func TestOpenManyGivesWhatOpenWould(t *testing.T) {
 		grace.Caller, limitedTo(grace.Caller, ids[3]), ownOnly, account.System(grace.Account), linus.Caller, eve.Caller,
 	} {
 		for _, action := range []plan.Action{plan.Reading, plan.Writing, plan.Reviewing, plan.Sharing} {
-			many, err := p.Plans.OpenMany(t.Context(), caller, ids, action)
+			many, _, err := p.Plans.OpenMany(t.Context(), caller, ids, action)
 			p.Must(err)
 			for which, id := range ids {
 				var role plan.Role

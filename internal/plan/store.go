@@ -80,7 +80,7 @@ type RevisionStore interface {
 	// PutReport keeps a revision's report, unless a later one's is kept.
 	PutReport(ctx context.Context, ref Ref, revision int, report citation.Report) error
 	// FirmChanges returns those at some places, from the reports that are kept for the plans' current revisions.
-	FirmChanges(ctx context.Context, plans []Ref, at Places) (map[ID][]change.Change, error)
+	FirmChanges(ctx context.Context, plans []Ref, at Places) (changes map[ID][]change.Change, areAll bool, err error)
 }
 
 // ReadStore keeps the log of reads, and the lines that were served.

@@ -58,26 +58,29 @@ func (db *DB) PutReport(ctx context.Context, ref plan.Ref, revision int, report 
 }
 
 // FirmChanges implements plan.RevisionStore, with one query for each owner.
-func (db *DB) FirmChanges(ctx context.Context, plans []plan.Ref, at plan.Places) (map[plan.ID][]change.Change, error) {
+func (db *DB) FirmChanges(ctx context.Context, plans []plan.Ref, at plan.Places) (_ map[plan.ID][]change.Change, areAll bool, _ error) {
+	const mostRows = 5000 // the LIMIT of the query
 	byOwner, changes := map[account.ID][]plan.ID{}, map[plan.ID][]change.Change{}
 	for _, ref := range plans {
 		byOwner[ref.Tenant().ID()] = append(byOwner[ref.Tenant().ID()], ref.Plan())
 	}
 	asText := func(path string) string { return strings.ToValidUTF8(path, "\uFFFD") }
+	areAll = true
 	for owner, ids := range byOwner {
 		rows, err := db.as(owner).FirmChangesList(ctx, owner, ids, mapSlice(at.Paths, asText), mapSlice(at.Folders, asText))
 		if err != nil {
-			return nil, db.translate("plan", err)
+			return nil, false, db.translate("plan", err)
 		}
+		areAll = areAll && len(rows) < mostRows
 		for _, row := range rows {
 			var planned change.Change
 			if err := json.Unmarshal(row.Change, &planned); err != nil {
-				return nil, fmt.Errorf("read a change of plan %s: %w", row.PlanID, err)
+				return nil, false, fmt.Errorf("read a change of plan %s: %w", row.PlanID, err)
 			}
 			changes[row.PlanID] = append(changes[row.PlanID], planned)
 		}
 	}
-	return changes, nil
+	return changes, areAll, nil
 }
 
 func toActor(kind, name string, member account.Member) account.Actor {

@@ -22,8 +22,8 @@ type documentRequest struct {
 func (s *server) PutDocument(c echo.Context, id api.PlanID) error {
 	return onPlanWith(s, c, id, plan.Writing, func(h *plan.Handle, request documentRequest) (api.PlanAnswer, error) {
 		saved, err := h.Save(ctx(c), &request.BaseRevision, request.DocumentInput)
-		overlaps, _ := overlap.Find(ctx(c), h, saved.Changes) // the save is committed, and the route of overlaps says why they are not known
-		return api.PlanAnswer{Plan: toPlan(saved), Overlaps: mapSlice(overlaps, toOverlap)}, err
+		found, _ := overlap.Find(ctx(c), h, saved.Changes) // the save is committed, and the route of overlaps says why they are not known
+		return api.PlanAnswer{Plan: toPlan(saved), Overlaps: mapSlice(found.Overlaps, toOverlap), OverlapsTruncated: found.Truncated}, err
 	})
 }
 

@@ -15,8 +15,8 @@ func (s *server) ListOverlaps(c echo.Context, id api.PlanID) error {
 		if err != nil {
 			return api.OverlapList{}, err
 		}
-		overlaps, err := overlap.Find(ctx(c), h, p.Changes)
-		return api.OverlapList{Overlaps: mapSlice(overlaps, toOverlap)}, err
+		found, err := overlap.Find(ctx(c), h, p.Changes)
+		return api.OverlapList{Overlaps: mapSlice(found.Overlaps, toOverlap), Truncated: found.Truncated}, err
 	})
 }
 

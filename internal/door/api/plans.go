@@ -28,11 +28,11 @@ func (s *server) StartPlan(c echo.Context, params api.StartPlanParams) error {
 
 func (s *server) ListPlans(c echo.Context, params api.ListPlansParams) error {
 	filter := plan.Filter{View: plan.View(params.View), Search: params.Q, Repository: params.Repository, Status: plan.Status(params.Status)}
-	plans, next, err := s.Plans.List(ctx(c), callerOf(c), filter, params.Cursor)
+	page, err := s.Plans.List(ctx(c), callerOf(c), filter, params.Cursor)
 	if err != nil {
 		return err
 	}
-	return answer(c, api.PlanList{Plans: mapSlice(plans, toSummary), Cursor: next})
+	return answer(c, api.PlanList{Plans: mapSlice(page.Plans, toSummary), Cursor: page.Next, Truncated: page.Truncated})
 }
 
 func (s *server) GetPlan(c echo.Context, id api.PlanID) error {

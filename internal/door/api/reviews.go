@@ -48,7 +48,9 @@ func (s *server) GetInbox(c echo.Context, params api.GetInboxParams) error {
 	if err != nil {
 		return err
 	}
-	return answer(c, api.Inbox{Notifications: mapSlice(inbox.Notifications, toNotification), Unread: inbox.Unread, Cursor: inbox.Next})
+	return answer(c, api.Inbox{
+		Notifications: mapSlice(inbox.Notifications, toNotification), Unread: inbox.Unread, Cursor: inbox.Next, Truncated: inbox.Truncated,
+	})
 }
 
 func (s *server) MarkInboxRead(c echo.Context) error {

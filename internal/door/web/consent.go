@@ -77,11 +77,11 @@ func (v visit) choices(search string) (choices, error) {
 
 // openablePlans lists one's own and shared plans, or only one's own while GitHub is down.
 func (v visit) openablePlans(caller account.Caller, search, cursor string) ([]plan.Summary, string, error) {
-	plans, next, err := v.Plans.List(v.r.Context(), caller, plan.Filter{View: plan.AllPlans, Search: search, SearchesRepository: true}, cursor)
+	page, err := v.Plans.List(v.r.Context(), caller, plan.Filter{View: plan.AllPlans, Search: search, SearchesRepository: true}, cursor)
 	if source.FromGitHub(err) {
-		return v.Plans.List(v.r.Context(), caller, plan.Filter{Search: search, SearchesRepository: true}, cursor)
+		page, err = v.Plans.List(v.r.Context(), caller, plan.Filter{Search: search, SearchesRepository: true}, cursor)
 	}
-	return plans, next, err
+	return page.Plans, page.Next, err
 }
 
 // plansAmong returns those of some plans that the visitor can open.

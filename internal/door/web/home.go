@@ -35,6 +35,7 @@ type homePage struct {
 	Plans    []plan.Listed
 	// HasOnlyArchived says that the list is empty because those are left out.
 	HasOnlyArchived bool
+	IsTruncated     bool
 	// ListProblem says why there is no list.
 	ListProblem string
 	Paging      paging
@@ -126,14 +127,14 @@ func showHome(v visit, page homePage) (err error) {
 func (page *homePage) list(v visit) error {
 	filter, cursor := page.Filter, v.text("cursor")
 	filter.WithoutArchived, filter.SearchesRepository = filter.Status == "", true
-	plans, next, err := v.Plans.ListWithRelatives(v.r.Context(), v.caller, filter, cursor)
-	page.Plans, page.Paging = plans, v.paging(next)
-	if err != nil || len(plans) > 0 || !filter.WithoutArchived || cursor != "" || filter.View == plan.ToReview {
+	listed, err := v.Plans.ListWithRelatives(v.r.Context(), v.caller, filter, cursor)
+	page.Plans, page.Paging, page.IsTruncated = listed.Plans, v.paging(listed.Next), listed.Truncated
+	if err != nil || len(page.Plans) > 0 || !filter.WithoutArchived || cursor != "" || filter.View == plan.ToReview {
 		return err
 	}
 	filter.WithoutArchived = false
-	archived, _, err := v.Plans.List(v.r.Context(), v.caller, filter, "")
-	page.HasOnlyArchived = len(archived) > 0
+	archived, err := v.Plans.List(v.r.Context(), v.caller, filter, "")
+	page.HasOnlyArchived = len(archived.Plans) > 0
 	return err
 }
 

@@ -10,9 +10,10 @@ import (
 )
 
 type inboxPage struct {
-	Notices []noticeView
-	Unread  int
-	Paging  paging
+	Notices     []noticeView
+	Unread      int
+	Paging      paging
+	IsTruncated bool
 }
 
 // noticeView is a sentence that ends with the plan's name. Who, if there is anyone, begins it.
@@ -68,7 +69,7 @@ func showInbox(v visit) error {
 	if err != nil {
 		return err
 	}
-	page := inboxPage{Unread: listed.Unread, Paging: v.paging(listed.Next)}
+	page := inboxPage{Unread: listed.Unread, Paging: v.paging(listed.Next), IsTruncated: listed.Truncated}
 	for _, n := range listed.Notifications {
 		page.Notices = append(page.Notices, noticeOf(n))
 	}

@@ -30,7 +30,8 @@ type planPage struct {
 	Tab      string
 	Overlaps []overlap.Overlap
 	// OverlapsUnknown says that they could not be looked for.
-	OverlapsUnknown bool
+	OverlapsUnknown   bool
+	OverlapsTruncated bool
 	// MCP is where a coding agent connects, and Service where the commands do.
 	MCP, Service string
 }
@@ -77,8 +78,8 @@ func (v visit) planParts() (page planPage, err error) {
 	page.Document.CanReview = page.HasModel && v.plan.May(plan.Conversing) && slices.ContainsFunc(p.Citations, citation.Citation.HasLines)
 	page.Document.Promise.CanSend, page.Document.Promise.CanComment = page.HasModel && v.plan.May(plan.Conversing), v.plan.May(plan.Commenting)
 	if p.Status.IsOpen() && len(p.Successors) == 0 {
-		page.Overlaps, err = overlap.Find(ctx, v.plan, p.Changes)
-		page.OverlapsUnknown = err != nil
+		found, err := overlap.Find(ctx, v.plan, p.Changes)
+		page.Overlaps, page.OverlapsTruncated, page.OverlapsUnknown = found.Overlaps, found.Truncated, err != nil
 	}
 	return page, nil
 }

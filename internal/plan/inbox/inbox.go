@@ -43,6 +43,8 @@ type Page struct {
 	Notifications []Notification
 	Unread        int // over all pages
 	Next          string
+	// Truncated says that those about some shared plans are left out, since they are on too many repositories.
+	Truncated bool
 }
 
 // Store keeps notifications, and the revisions that people have seen.
@@ -92,7 +94,7 @@ func (s *Service) list(ctx context.Context, caller account.Caller, after string,
 	if err != nil || len(notified) == 0 {
 		return Page{}, err
 	}
-	plans, err := s.Plans.OpenMany(ctx, caller, notified, plan.Reading)
+	plans, isTruncated, err := s.Plans.OpenMany(ctx, caller, notified, plan.Reading)
 	if err != nil {
 		return Page{}, err
 	}
@@ -101,7 +103,7 @@ func (s *Service) list(ctx context.Context, caller account.Caller, after string,
 	for i := range found {
 		found[i].About = plans[found[i].Plan]
 	}
-	return Page{found, unread, next}, err
+	return Page{found, unread, next, isTruncated}, err
 }
 
 // MarkRead marks some of the caller's notifications as read or, if ids is nil, all.

@@ -28,15 +28,23 @@ type Overlap struct {
 	Reason string `json:"reason"`
 }
 
-// Find returns the overlaps of a plan that has some changes, among the plans that the caller may open. The list is never nil.
-func Find(ctx context.Context, h *plan.Handle, planned []change.Planned) ([]Overlap, error) {
+// Found is the overlaps of one plan.
+type Found struct {
+	// Overlaps is never nil.
+	Overlaps []Overlap
+	// Truncated says that not all open plans were compared.
+	Truncated bool
+}
+
+// Find returns the overlaps of a plan that has some changes, among the plans that the caller may open.
+func Find(ctx context.Context, h *plan.Handle, planned []change.Planned) (Found, error) {
 	ours, overlaps := indexOf(planned), []Overlap{}
 	if len(ours.byPath) == 0 {
-		return overlaps, nil
+		return Found{Overlaps: overlaps}, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, plan.CheckTimeout)
 	defer cancel()
-	neighbours, err := h.Neighbours(ctx, ours.places())
+	neighbours, areAll, err := h.Neighbours(ctx, ours.places())
 	for _, other := range neighbours {
 		found := Overlap{PlanID: other.ID, Name: other.Name, Owner: other.Owner.Login}
 		for _, theirs := range other.Changes {
@@ -55,7 +63,7 @@ func Find(ctx context.Context, h *plan.Handle, planned []change.Planned) ([]Over
 			overlaps = append(overlaps, found)
 		}
 	}
-	return overlaps, err
+	return Found{overlaps, !areAll}, err
 }
 
 func deedOf(c change.Change) string { return c.Kind.Verb() + " " + c.Label(citation.Code) }

@@ -29,10 +29,11 @@ var listPlans = define(Tool{
 	if filter.View == "" && c.caller.Plans != nil { // the plans were chosen one by one, whoever's they are
 		filter.View = plan.AllPlans
 	}
-	plans, nextPage, err := c.Plans.List(ctx, c.caller, filter, at.Page)
+	page, err := c.Plans.List(ctx, c.caller, filter, at.Page)
 	if err != nil {
 		return nil, err
 	}
+	plans, nextPage := page.Plans, page.Next
 	lines := make([]string, len(plans))
 	for i, p := range plans {
 		lines[i] = describePlan(p)
@@ -47,6 +48,9 @@ var listPlans = define(Tool{
 		text += goOn(c, arguments).notice()
 	case text == "":
 		text = "There are no plans.\n"
+	}
+	if page.Truncated {
+		text += "[Some shared plans are left out, since they are on too many repositories.]\n"
 	}
 	return Prose(text), nil
 })

@@ -54,15 +54,16 @@ type Saved struct {
 	Diagnostics  []citation.Diagnostic  `json:"diagnostics"`
 	Changes      []change.Change        `json:"changes"`
 	citation.LeftOut
-	Overlaps  []overlap.Overlap `json:"overlaps,omitempty"`
-	Advice    string            `json:"message,omitempty"`
-	PlainText string            `json:"plainText,omitempty"`
+	Overlaps          []overlap.Overlap `json:"overlaps,omitempty"`
+	OverlapsTruncated bool              `json:"overlapsTruncated,omitempty"`
+	Advice            string            `json:"message,omitempty"`
+	PlainText         string            `json:"plainText,omitempty"`
 
 	report citation.Report
 }
 
 func (c *call) saved(ctx context.Context, revised plan.Plan) Saved {
-	overlaps, _ := overlap.Find(ctx, c.plan, revised.Changes) // the save is committed, and the plan's page asks again
+	found, _ := overlap.Find(ctx, c.plan, revised.Changes) // the save is committed, and the plan's page asks again
 	var advice []string
 	isWrong := func(c citation.Citation) bool { return c.Problem != "" && c.State != citation.Unchecked }
 	if len(revised.Mistakes) > 0 || slices.ContainsFunc(revised.Citations, isWrong) {
@@ -77,7 +78,8 @@ func (c *call) saved(ctx context.Context, revised plan.Plan) Saved {
 	return Saved{
 		Status: "saved", Revision: revised.Revision, Citations: revised.Citations, UnknownNames: revised.UnknownNames,
 		Diagnostics: revised.Diagnostics, Changes: revised.ShownChanges, Advice: strings.Join(advice, " "),
-		PlainText: revised.PlainText, report: revised.Report, LeftOut: revised.LeftOut, Overlaps: overlaps,
+		PlainText: revised.PlainText, report: revised.Report, LeftOut: revised.LeftOut,
+		Overlaps: found.Overlaps, OverlapsTruncated: found.Truncated,
 	}
 }
 
@@ -116,6 +118,9 @@ func (s Saved) Text() string {
 		fmt.Fprintln(&text, citation.NoHistory)
 	}
 	writeOverlaps(&text, s.Overlaps)
+	if s.OverlapsTruncated {
+		fmt.Fprintln(&text, "[Not all open plans were compared for overlaps.]")
+	}
 	if s.PlainText != "" {
 		fmt.Fprintln(&text, s.PlainText)
 	}
