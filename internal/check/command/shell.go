@@ -12,6 +12,11 @@ import (
 // The shell's parser recurses, so it gets no script that is longer or more deeply nested than plans have them.
 const maxScriptBytes, maxBrackets = 16 << 10, 200
 
+// IsTooLong reports whether a script is not read at all.
+func IsTooLong(script string) bool {
+	return len(script) > maxScriptBytes || strings.Count(script, "(")+strings.Count(script, "{")+strings.Count(script, "`") > maxBrackets
+}
+
 // unknown stands for a word that only running the script would give.
 const unknown = "\x00"
 
@@ -31,7 +36,7 @@ type Place struct {
 
 // invocations returns those of a script in order. A script that is no shell as a whole is read line by line.
 func invocations(script string) []invocation {
-	if len(script) > maxScriptBytes || strings.Count(script, "(")+strings.Count(script, "{")+strings.Count(script, "`") > maxBrackets {
+	if IsTooLong(script) {
 		return nil
 	}
 	var w walker

@@ -57,6 +57,9 @@ func (p *Pass) borrowings() []borrowing {
 		return p.borrowed
 	}
 	p.borrowed = []borrowing{}
+	if len(p.Plan.Listings) > mostListings {
+		p.unchecked = append(p.unchecked, pastLimit{p.Plan.Listings[mostListings].At, mostListings, "blocks of code"})
+	}
 	for _, listing := range p.Plan.Listings[:min(len(p.Plan.Listings), mostListings)] {
 		files := p.filesAt(listing.Text, listing.Files)
 		isSure := listing.IsFileSure && len(files) > 0

@@ -1,6 +1,8 @@
 package rule
 
 import (
+	"fmt"
+
 	"github.com/groundplan/groundplan/internal/check/change"
 	"github.com/groundplan/groundplan/internal/check/citation"
 	"github.com/groundplan/groundplan/internal/check/claim"
@@ -9,11 +11,14 @@ import (
 
 var cutShort = &Rule{
 	ID: "cut-short", Severity: citation.Note,
-	Doc: "Not all the uses of something that the plan changes are listed, or not all of its commands or values were checked. There are " +
+	Doc: "Not all the uses of something that the plan changes are listed, or not all of its commands, values or code were checked. There are " +
 		"more than a check reads, or the commit could not be searched.",
 	Run: func(pass *Pass) {
 		for _, limit := range pass.pastLimits() {
 			pass.sayAt(limit.at, "The check was cut short after %d %s, so it says nothing of those from here on.", limit.most, limit.what)
+		}
+		for _, skipped := range pass.skipped {
+			pass.sayAt(skipped.at, "%s", skipped.why)
 		}
 		for _, cut := range pass.Cuts {
 			switch {
@@ -31,6 +36,17 @@ var cutShort = &Rule{
 			}
 		}
 	},
+}
+
+// skippedClaim is one that would take more than a check reads.
+type skippedClaim struct {
+	at  claim.At
+	why string
+}
+
+// skip has cutShort say why another rule kept quiet.
+func (p *Pass) skip(at claim.At, format string, args ...any) {
+	p.skipped = append(p.skipped, skippedClaim{at, fmt.Sprintf(format, args...)})
 }
 
 // pastLimit is the first of some claims that is one too many.

@@ -34,6 +34,9 @@ func (p *Pass) needs() []need {
 		if p.Plan.IsBackground(c.Text, c.Line) {
 			continue
 		}
+		if command.IsTooLong(c.Script) {
+			p.skip(c.At, "This script is too long, or has too many brackets, so its commands were not checked.")
+		}
 		for _, needed := range command.Needs(c.Script) {
 			if len(needed.Folders) > 0 && p.foldersOf(need{Need: needed}) == nil { // the folder is yet to be made, or cloned
 				continue

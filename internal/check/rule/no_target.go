@@ -73,8 +73,12 @@ func (m manifests) filesFor(need need) (files []string, isKnown bool) {
 	if len(need.Folders) == 0 && len(all) > 0 && (len(all) == 1 || !strings.Contains(all[0], "/")) {
 		files = all
 	}
-	m.Load(files[:min(len(files), maxManifests)]...)
-	return files, len(files) > 0 && len(files) <= maxManifests && !m.HasSubmodules
+	if len(files) > maxManifests {
+		m.skip(need.at, "%s was not looked for, since over %d files may declare it. Say with `cd` where it runs.", citation.Code(need.Name), maxManifests)
+		return nil, false
+	}
+	m.Load(files...)
+	return files, len(files) > 0 && !m.HasSubmodules
 }
 
 func (m manifests) read(kind *command.Manifest, file string) command.Declared {

@@ -42,6 +42,7 @@ type Outlook struct {
 	needed    []need
 	borrowed  []borrowing
 	unchecked []pastLimit
+	skipped   []skippedClaim
 	keys      map[string][]setting.Key
 }
 

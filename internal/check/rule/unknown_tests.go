@@ -145,7 +145,11 @@ func (p *Pass) matchesNoGoTest(n need) bool {
 	})
 	isWritten := slices.ContainsFunc(p.Plan.Listings, func(l claim.Listing) bool { return l.IsTest }) ||
 		slices.ContainsFunc(slices.Collect(maps.Keys(p.Plan.Uses)), pattern.MatchString)
-	if addsTests || isWritten || p.Plan.HasUnnamedTests || len(files) > mostFiles {
+	if addsTests || isWritten || p.Plan.HasUnnamedTests {
+		return false
+	}
+	if len(files) > mostFiles {
+		p.skip(n.at, "%s was not looked for, since there are over %d files of tests.", citation.Code(n.Name), mostFiles)
 		return false
 	}
 	p.Code.Load(files...)

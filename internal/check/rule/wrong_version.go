@@ -2,8 +2,10 @@ package rule
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/setting"
 	"github.com/groundplan/groundplan/internal/repo/filekind"
 )
@@ -23,13 +25,18 @@ var wrongVersion = &Rule{
 			}
 		}
 		if len(files) > maxManifests {
+			for _, value := range pass.values() {
+				if isOfDependency(value) && strings.Contains(value.Is, ".") { // a bare number is seldom a version
+					pass.skip(value.At, "The version of %s was not checked, since there are over %d manifests.", citation.Code(value.Name), maxManifests)
+				}
+			}
 			return
 		}
 		pass.Load(files...)
 		for _, value := range pass.values() {
 			var first citation.Target
 			var all []setting.Requirement
-			for i := 0; i < len(files) && setting.IsVersion(value.Is) && value.Name != "version"; i++ {
+			for i := 0; i < len(files) && isOfDependency(value); i++ {
 				if all = append(all, setting.Requirements(files[i], pass.Text(files[i]), value.Name)...); first.Path == "" && len(all) > 0 {
 					first = citation.Target{Path: files[i], StartLine: all[0].Line, EndLine: all[0].Line}
 				}
@@ -41,4 +48,9 @@ var wrongVersion = &Rule{
 			}
 		}
 	},
+}
+
+// isOfDependency reports whether a value may be the version of a dependency.
+func isOfDependency(value claim.Value) bool {
+	return setting.IsVersion(value.Is) && value.Name != "version"
 }
