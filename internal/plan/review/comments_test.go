@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -63,4 +64,18 @@ func TestAnAuthorWhoIsNowAViewerCanStillDeleteHerComment(t *testing.T) {
 	testkit.Equal(t, "outcomes", []fault.Code{
 		remove(servicetest.WithScopes(grace.Caller, account.ReadPlans), hers), remove(grace.Caller, others), remove(grace.Caller, hers), remove(grace.Caller, hers),
 	}, []fault.Code{fault.Forbidden, fault.Forbidden, "", fault.NotFound})
+}
+
+func TestEveryMentionNotifiesOrTheTextIsRefused(t *testing.T) {
+	p := servicetest.NewPlanning(t, shop)
+	grace := p.NewTeammate("grace", p.Repo.Grant)
+	p.Share(plan.Writers, plan.Commenter)
+	others := ""
+	for i := range 49 {
+		others += fmt.Sprintf("@user%d ", i)
+	}
+	p.Comment(p.Owner, review.CommentInput{Body: others + "@grace"})
+	testkit.Equal(t, "the fiftieth", p.Notified(grace.Caller), "mention*")
+	_, err := p.Reviews.AddComment(t.Context(), p.Open(p.Owner, plan.Commenting), review.CommentInput{Body: others + "@linus @grace"})
+	testkit.Contains(t, fmt.Sprint(err), "at most 50 people")
 }
