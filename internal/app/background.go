@@ -21,7 +21,7 @@ func (a *App) runJobs(ctx context.Context) {
 			a.reportSweep(ctx, errors.Join(a.deleteExpired(ctx), a.Webhooks.ListRepositoriesDue(ctx)))
 		},
 		SweepEvery: sweepEvery,
-		Refresh:    a.refresh, Send: a.send,
+		Refresh:    a.refresh, Send: a.send, Revoke: a.Connections.Revoke,
 	}
 	for ctx.Err() == nil { // the queue does not start while the database is away
 		if err := a.database.RunJobs(ctx, jobs, a.log); err != nil {
@@ -97,7 +97,7 @@ func (a *App) Sweep(ctx context.Context) error {
 }
 
 func (a *App) deleteExpired(ctx context.Context) error {
-	if err := a.database.Sweep(ctx); err != nil || a.retention == 0 {
+	if err := errors.Join(a.database.Sweep(ctx), a.SignIn.DiscardAbandoned(ctx)); err != nil || a.retention == 0 {
 		return err
 	}
 	// A backlog is worked off over several sweeps, so that it does not hold the others up.

@@ -20,4 +20,7 @@ DELETE FROM tickets WHERE hash = @hash AND kind = @kind AND holder = @holder AND
 
 -- name: SignInSweep :exec
 WITH ended AS (DELETE FROM sessions s WHERE s.expires_at < now())
-DELETE FROM tickets t WHERE t.expires_at < now();
+DELETE FROM tickets t WHERE t.expires_at < now() AND t.pending IS NULL;
+
+-- name: AbandonedTicketsTake :many
+DELETE FROM tickets WHERE expires_at < now() AND pending IS NOT NULL RETURNING encode(holder, 'hex')::uuid AS holder, pending;

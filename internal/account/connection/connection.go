@@ -62,6 +62,8 @@ type Store interface {
 	// HoldOffConnection moves WaitUntil later, if the connection is still the sealed one.
 	HoldOffConnection(ctx context.Context, owner account.ID, sealed []byte, until time.Time) error
 	DeleteConnection(ctx context.Context, owner account.ID) (Stored, error)
+	// QueueRevocation has Service.Revoke called with some sealed bytes, and again for as long as that fails.
+	QueueRevocation(ctx context.Context, sealed []byte) error
 	AccountsConnectedAs(ctx context.Context, githubUser int64) ([]account.ID, error)
 	ConnectedAccounts(ctx context.Context) ([]account.ID, error)
 }
@@ -170,23 +172,4 @@ func (s *Service) Disconnect(ctx context.Context, caller account.Caller) error {
 		s.Discard(ctx, stored.Kind, pair)
 	}
 	return err
-}
-
-// Discard revokes a pair that is no longer kept, as far as GitHub lets it. A pasted token is its
-// owner's to revoke.
-func (s *Service) Discard(ctx context.Context, kind Kind, pair TokenPair) {
-	if kind == PastedToken {
-		return
-	}
-	ctx = context.WithoutCancel(ctx)
-	var err error
-	if pair.expiresWithin(refreshMargin) { // only a live token can be revoked, and its refresh token with it
-		pair, err = s.github.Refresh(ctx, pair.Refresh)
-	}
-	if err == nil {
-		err = s.github.RevokeToken(ctx, pair.Access)
-	}
-	if err != nil && !source.IsDeadToken(err) {
-		s.log.WarnContext(ctx, "a discarded GitHub token could not be revoked", "error", err)
-	}
 }

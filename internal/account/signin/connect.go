@@ -98,7 +98,8 @@ func (s *Service) keep(ctx context.Context, browser Browser, ticket Ticket, auth
 			"The authorisation lacks the repo scope, without which no private repository can be read. Connect again, and grant it.")
 	case ticket.ViaHost:
 		pending := secret.SealJSON(s.Keyring, authorization, pendingBinding(*ticket.Account))
-		return s.issue(ctx, returnTicket, ticket.Account[:], Ticket{Account: ticket.Account, Pending: pending})
+		// The ticket does not go with its account, so that the token is revoked even if that is deleted.
+		return s.issue(ctx, returnTicket, ticket.Account[:], Ticket{Pending: pending})
 	case browser.Caller.Account != *ticket.Account:
 		return "", errOtherSession
 	}
@@ -116,9 +117,8 @@ func (s *Service) Redeem(ctx context.Context, caller account.Caller, code string
 	if err != nil {
 		return connection.Status{}, err
 	}
-	var authorization Authorization
-	plain, err := s.Keyring.Open(ticket.Pending, pendingBinding(caller.Account))
-	if err != nil || json.Unmarshal(plain, &authorization) != nil {
+	authorization, isReadable := s.openPending(caller.Account, ticket.Pending)
+	if !isReadable {
 		return connection.Status{}, invalid
 	}
 	status, err := s.Connections.Adopt(ctx, caller, authorization.Kind, authorization.Grant)
@@ -129,6 +129,23 @@ func (s *Service) Redeem(ctx context.Context, caller account.Caller, code string
 		}
 	}
 	return status, err
+}
+
+// DiscardAbandoned has the tokens revoked of the connections that were not redeemed in time.
+func (s *Service) DiscardAbandoned(ctx context.Context) error {
+	all, err := s.Store.TakeAbandoned(ctx)
+	for _, abandoned := range all {
+		if authorization, isReadable := s.openPending(abandoned.Account, abandoned.Pending); isReadable {
+			err = errors.Join(err, s.Connections.DiscardLater(ctx, authorization.Grant))
+		}
+	}
+	return err
+}
+
+func (s *Service) openPending(owner account.ID, pending []byte) (authorization Authorization, isReadable bool) {
+	plain, err := s.Keyring.Open(pending, pendingBinding(owner))
+	isReadable = err == nil && json.Unmarshal(plain, &authorization) == nil
+	return authorization, isReadable
 }
 
 func pendingBinding(owner account.ID) string { return "pending-connection/" + owner.String() }

@@ -33,7 +33,7 @@ type TicketKey struct {
 
 // Ticket is what one step of a trip hands to the next.
 type Ticket struct {
-	Account  *account.ID // nil while signing in
+	Account  *account.ID // nil while signing in, and with Pending
 	ReturnTo string
 	ViaHost  bool   // a host app sent the person, who has no session here
 	Pending  []byte // a sealed Authorization
@@ -45,6 +45,14 @@ type Store interface {
 	PutTicket(ctx context.Context, key TicketKey, ticket Ticket, lifetime time.Duration) error
 	// TakeTicket deletes and returns an unexpired ticket, or reports fault.NotFound.
 	TakeTicket(ctx context.Context, key TicketKey) (Ticket, error)
+	// TakeAbandoned deletes and returns the pending connections whose tickets have expired. No other sweep deletes those.
+	TakeAbandoned(ctx context.Context) ([]Abandoned, error)
+}
+
+// Abandoned is a connection that nobody redeemed.
+type Abandoned struct {
+	Account account.ID
+	Pending []byte
 }
 
 func (s *Service) issue(ctx context.Context, kind TicketKind, holder []byte, ticket Ticket) (string, error) {

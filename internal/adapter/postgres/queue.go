@@ -94,10 +94,11 @@ type Jobs struct {
 	// Sweep is called on one replica when a leader is elected, and then after each SweepEvery.
 	Sweep      func(context.Context)
 	SweepEvery time.Duration
-	// Refresh is called after NotePush, and Send for an account that has a delivery due. Each is called again
-	// if it fails.
+	// Refresh is called after NotePush, Send for an account that has a delivery due, and Revoke after QueueRevocation. Each is
+	// called again if it fails.
 	Refresh func(context.Context, source.Push) error
 	Send    func(ctx context.Context, owner account.ID) error
+	Revoke  func(ctx context.Context, sealed []byte) error
 }
 
 // RunJobs works on jobs until ctx ends, then ends their contexts and waits for them.
@@ -120,6 +121,7 @@ func (db *DB) RunJobs(ctx context.Context, jobs Jobs, log *slog.Logger) error {
 	}))
 	river.AddWorker(workers, pushWorker{refresh: jobs.Refresh})
 	river.AddWorker(workers, deliveryWorker{db: db, send: jobs.Send})
+	river.AddWorker(workers, revocationWorker{revoke: jobs.Revoke})
 	client, err := river.NewClient(queueDriver{riverpgxv5.New(db.pool), riverpgxv5.New(db.direct)}, &river.Config{
 		Queues: queues, Workers: workers, PeriodicJobs: []*river.PeriodicJob{sweeps},
 		FetchCooldown: fetchCooldown, FetchPollInterval: pollEvery, JobTimeout: -1, RescueStuckJobsAfter: rescueAfter,

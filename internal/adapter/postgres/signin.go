@@ -47,4 +47,12 @@ func (db *DB) TakeTicket(ctx context.Context, key signin.TicketKey) (signin.Tick
 		Pending: row.Pending}, db.translate("ticket", err)
 }
 
+// TakeAbandoned implements signin.Store.
+func (db *DB) TakeAbandoned(ctx context.Context) ([]signin.Abandoned, error) {
+	rows, err := db.before(bySweep).AbandonedTicketsTake(ctx)
+	return mapSlice(rows, func(row query.AbandonedTicketsTakeRow) signin.Abandoned {
+		return signin.Abandoned{Account: row.Holder, Pending: row.Pending}
+	}), db.translate("sweep", err)
+}
+
 func seconds(d time.Duration) int { return int(d / time.Second) }

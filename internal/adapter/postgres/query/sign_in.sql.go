@@ -12,6 +12,35 @@ import (
 	"github.com/google/uuid"
 )
 
+const abandonedTicketsTake = `-- name: AbandonedTicketsTake :many
+DELETE FROM tickets WHERE expires_at < now() AND pending IS NOT NULL RETURNING encode(holder, 'hex')::uuid AS holder, pending
+`
+
+type AbandonedTicketsTakeRow struct {
+	Holder  uuid.UUID
+	Pending []byte
+}
+
+func (q *Queries) AbandonedTicketsTake(ctx context.Context) ([]AbandonedTicketsTakeRow, error) {
+	rows, err := q.db.Query(ctx, abandonedTicketsTake)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AbandonedTicketsTakeRow
+	for rows.Next() {
+		var i AbandonedTicketsTakeRow
+		if err := rows.Scan(&i.Holder, &i.Pending); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const sessionAccount = `-- name: SessionAccount :one
 SELECT a.id, a.name, a.issuer, a.subject, a.created_at, a.disabled_at, a.unlisted_at, a.listed_at, a.listed_login, a.lists_digest, a.lists_due_at FROM sessions s JOIN accounts a ON a.id = s.account_id
 WHERE s.hash = $1 AND s.expires_at > now() AND a.disabled_at IS NULL AND a.unlisted_at IS NULL
@@ -85,7 +114,7 @@ func (q *Queries) SessionList(ctx context.Context, accountID uuid.UUID) ([]Sessi
 
 const signInSweep = `-- name: SignInSweep :exec
 WITH ended AS (DELETE FROM sessions s WHERE s.expires_at < now())
-DELETE FROM tickets t WHERE t.expires_at < now()
+DELETE FROM tickets t WHERE t.expires_at < now() AND t.pending IS NULL
 `
 
 func (q *Queries) SignInSweep(ctx context.Context) error {
