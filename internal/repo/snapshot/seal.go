@@ -17,7 +17,7 @@ import (
 // (4 bytes). A file is checked whole when it is opened, which is why writing one needs no fsync. A change of the layout
 // or of the source rules takes a new format, and no migration.
 const (
-	format      = "5"
+	format      = "6"
 	footerBytes = 12
 )
 

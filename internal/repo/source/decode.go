@@ -40,8 +40,9 @@ type Encoding string
 // The encodings that are not a character set's name.
 const (
 	UTF8 Encoding = ""
-	// Unknown is text with no usable guess. Each byte that is not UTF-8 shows as U+FFFD.
-	Unknown Encoding = "unknown"
+	// DamagedUTF8 is UTF-8 but for a few bytes, and Unknown is text with no usable guess. In both, what is not UTF-8 shows as U+FFFD.
+	DamagedUTF8 Encoding = "damaged-utf-8"
+	Unknown     Encoding = "unknown"
 )
 
 // decoderNames are the names under which some of the library's guesses have a decoder. As in browsers,
@@ -152,6 +153,9 @@ func mayBeWide(data []byte) bool {
 
 // guess asks the library which character set some bytes are in.
 func guess(data []byte) (Encoding, encoding.Encoding) {
+	if isMostlyUTF8(data) {
+		return DamagedUTF8, unicode.UTF8
+	}
 	detector := chardet.NewUniversalDetector(consts.AllLangFilter)
 	detector.MinimumThreshold = 0 // its best guess, however little it has to go on
 	detector.Feed(data)
@@ -165,6 +169,28 @@ func guess(data []byte) (Encoding, encoding.Encoding) {
 		return Unknown, unicode.UTF8
 	}
 	return Encoding(name), charset
+}
+
+// isMostlyUTF8 reports whether half the words of a sample are UTF-8, or four characters for each byte that is not. In other character
+// sets that is rare chance. The library gives UTF-8 up at the first bad byte.
+func isMostlyUTF8(words []byte) bool {
+	if bytes.IndexByte(words, 0) >= 0 {
+		return false
+	}
+	all, good, characters := 0, 0, 0
+	for word := range bytes.SplitSeq(bytes.TrimSuffix(words, []byte(" ")), []byte(" ")) {
+		all++
+		if utf8.Valid(word) {
+			good++
+		}
+	}
+	valid := bytes.ToValidUTF8(words, nil)
+	for _, r := range string(valid) {
+		if r >= utf8.RuneSelf {
+			characters++
+		}
+	}
+	return 2*good >= all || characters >= 4*(len(words)-len(valid))
 }
 
 // isKanaInShiftJIS reports whether some bytes are valid Shift_JIS and have kana. As Western text each would start with ‚ or ƒ.
