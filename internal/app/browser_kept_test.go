@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/groundplan/groundplan/api"
+	"github.com/groundplan/groundplan/internal/account"
 	"github.com/groundplan/groundplan/internal/testing/apptest"
 	"github.com/groundplan/groundplan/internal/testing/modelfake"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
@@ -171,4 +172,61 @@ func TestBrowserPostsAReplyOnceAndADraftWhereItWasMeant(t *testing.T) {
 	b.visit(path)
 	b.click("[value=comment]")
 	b.until(`document.querySelector("[data-text] p:last-of-type mark.passage")?.parentElement.textContent.startsWith("Pay it.")`)
+}
+
+// closeForGood closes a tab as a crash does, with no word to its page, and waits until the browser has let go of its drafts.
+func (b tab) closeForGood(watcher tab) {
+	b.t.Helper()
+	lock := act(b, chromedp.Evaluate[string](`"tab " + sessionStorage.getItem("tab")`))
+	if err := chromedp.Cancel(b.ctx); err != nil {
+		b.t.Fatal(err)
+	}
+	watcher.until(`(navigator.locks.query().then(({held}) => window.held = held.map(lock => lock.name)), window.held?.includes(` +
+		apptest.JSON(lock) + `) === false)`)
+	watcher.use("html", "delete window.held")
+}
+
+func TestBrowserKeepsTheDraftsOfClosedTabsForTheirAccount(t *testing.T) {
+	s := newScene(t, shop)
+	save(s.plan, refundPlan)
+	bob := s.NewAccount("bob")
+	home, path := signedInTab(s), s.URL+"/plans/"+s.plan.ID.String()
+	open := func(address string) tab {
+		b := home.another()
+		act(b, chromedp.Navigate(address))
+		return b
+	}
+	first := open(path + "/edit")
+	first.retype("[name=name]", "A plan", "First")
+	second := open(path + "/edit")
+	second.shows("Refunds") // the preview, which the script asks for once it has looked for a draft
+	second.holds("[name=name]", "A plan")
+	second.retype("[name=name]", "A plan", "Second")
+	commenter := open(path)
+	commenter.retype("#new-body", "", "A secret thought")
+	for _, b := range []tab{first, second, commenter} {
+		b.closeForGood(home)
+	}
+
+	signInAs := func(who account.ID) {
+		link, err := s.SignIn.Link(context.Background(), who, "/")
+		s.Must(err)
+		home.click(`[action="/sign-out"] button`)
+		home.until(`!document.body.dataset.account`)
+		act(home, chromedp.Navigate(link))
+	}
+	signInAs(bob.Account)
+	home.use("html", `import("/assets/drafts.js").then(({storedAfter}) => window.drafts = storedAfter(""))`)
+	home.until(`window.drafts?.length === 0`)
+	signInAs(s.user.Account)
+
+	next := open(path + "/edit")
+	next.holds("[name=name]", "Second")
+	next.click("#discard")
+	next.holds("[name=name]", "First")
+	next.click("#save")
+	next.shows("First")
+	next.holds("#new-body", "A secret thought")
+	next.click("[value=comment]")
+	next.until(`document.querySelector(".thread") && localStorage.length === 0`)
 }

@@ -1,5 +1,6 @@
 // What every page has: buttons that copy, menus, parts that load once they are in view, the count of the inbox, and the outcome of a form.
 import { fetchPart, load } from "./requests.js";
+import "./tab.js"; // so that a tab keeps its drafts on every page
 
 // A button with data-copy copies the element of that id.
 document.addEventListener("click", async ({ target }) => {

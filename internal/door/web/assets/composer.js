@@ -1,6 +1,7 @@
 // The box in which a message is typed. Its text stays until the server has taken it.
 import { find } from "./dom.js";
-import { Draft, randomID } from "./drafts.js";
+import { Draft } from "./drafts.js";
+import { randomID } from "./tab.js";
 
 /**
  * @param {HTMLFormElement} form

@@ -1,7 +1,26 @@
-// Keeps what a person has typed and not yet sent. It lasts as long as the browser's tab, so two tabs
-// never overwrite each other, and it is shown only to the account that typed it.
+// Keeps what a person has typed and not yet sent, and shows it only to the account that typed it.
+//
+// A tab has its own drafts in session storage, so two tabs never overwrite each other. Each version is copied to local storage, which
+// outlasts the tab. A tab that has no draft of some name takes over the latest that a closed one left.
+import { openTabs, randomID, thisTab } from "./tab.js";
+
+/** @typedef {{key: string, id: string, content: any, tab: string, at: number}} Copy */
 
 const keyOf = (/** @type {string} */ name) => `draft ${document.body.dataset.account} ${name}`;
+const keyOfCopy = (/** @type {string} */ key, /** @type {string} */ id) => `${key} ${id}`;
+
+/** @returns {Copy[]} The account's, the latest first. */
+function copiesOfOtherTabs() {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(keyOf("")));
+    return keys.map((key) => JSON.parse(localStorage.getItem(key) ?? "null")).filter((copy) => copy && copy.tab !== thisTab).sort((a, b) => b.at - a.at);
+  } catch {
+    return []; // storage is turned off
+  }
+}
+
+const others = copiesOfOtherTabs(), open = others.length > 0 ? await openTabs() : new Set();
+const leftBehind = others.filter((copy) => !open.has(copy.tab));
 
 /**
  * Returns what follows a prefix in the name of each draft that is stored with it.
@@ -9,7 +28,8 @@ const keyOf = (/** @type {string} */ name) => `draft ${document.body.dataset.acc
  */
 export function storedAfter(prefix) {
   try {
-    return Object.keys(sessionStorage).filter((key) => key.startsWith(keyOf(prefix))).map((key) => key.slice(keyOf(prefix).length));
+    const keys = [...Object.keys(sessionStorage), ...leftBehind.map((copy) => copy.key)];
+    return keys.filter((key) => key.startsWith(keyOf(prefix))).map((key) => key.slice(keyOf(prefix).length));
   } catch {
     return []; // storage is turned off
   }
@@ -28,6 +48,9 @@ export class Draft {
     addEventListener("beforeunload", (event) => {
       if (this.#atRisk) event.preventDefault();
     });
+    // A tab's own draft is written again too, since another may have taken its copy while this one was away from the app.
+    const earlier = this.load() ?? leftBehind.find((copy) => copy.key === this.#key && localStorage.getItem(keyOfCopy(copy.key, copy.id)));
+    if (earlier) this.#write(earlier.id, earlier.content);
   }
 
   /** @returns {{id: string, content: Content} | null} */
@@ -47,14 +70,22 @@ export class Draft {
    */
   store(content) {
     const id = randomID();
+    this.discard(); // an older version must not pass for the latest
+    this.#write(id, content);
+    return id;
+  }
+
+  /**
+   * @param {string} id
+   * @param {Content} content
+   */
+  #write(id, content) {
     try {
       sessionStorage.setItem(this.#key, JSON.stringify({ id, content }));
-      [this.#atRisk, this.#unstored] = [false, null];
+      localStorage.setItem(keyOfCopy(this.#key, id), JSON.stringify({ key: this.#key, id, content, tab: thisTab, at: Date.now() }));
     } catch {
-      this.discard(); // an older version must not pass for the latest
       [this.#atRisk, this.#unstored] = [true, { id, content }];
     }
-    return id;
   }
 
   /** Lets the page be left without a question, since the content is on its way to the server. */
@@ -63,10 +94,13 @@ export class Draft {
   }
 
   discard() {
+    const kept = this.load();
     [this.#atRisk, this.#unstored] = [false, null];
-    if (this.load()) sessionStorage.removeItem(this.#key);
+    try {
+      sessionStorage.removeItem(this.#key);
+      if (kept) localStorage.removeItem(keyOfCopy(this.#key, kept.id));
+    } catch {
+      // storage is turned off
+    }
   }
 }
-
-/** Unlike crypto.randomUUID, this works without HTTPS. */
-export const randomID = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
