@@ -85,6 +85,7 @@ const (
 	BaseEndingHowClosed  BaseEndingHow = "closed"
 	BaseEndingHowDeleted BaseEndingHow = "deleted"
 	BaseEndingHowMerged  BaseEndingHow = "merged"
+	BaseEndingHowRenamed BaseEndingHow = "renamed"
 )
 
 // Valid indicates whether the value is a known member of the BaseEndingHow enum.
@@ -95,6 +96,8 @@ func (e BaseEndingHow) Valid() bool {
 	case BaseEndingHowDeleted:
 		return true
 	case BaseEndingHowMerged:
+		return true
+	case BaseEndingHowRenamed:
 		return true
 	default:
 		return false

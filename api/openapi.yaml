@@ -1255,7 +1255,7 @@ components:
       description: Set if the base had ended at the last comparison. Drift and a successor then follow `wentTo`.
       required: [how, wentTo, message]
       properties:
-        how: { type: string, enum: [merged, deleted, closed] }
+        how: { type: string, enum: [merged, deleted, closed, renamed] }
         wentTo: { type: string, description: A branch. }
         message: { type: string }
     BaseList:

@@ -123,6 +123,34 @@ func (r *Repo) DeleteBranch(name string) error {
 	})
 }
 
+// RenameBranch renames a branch other than the default. As on GitHub, only the branches API redirects from the old name.
+func (r *Repo) RenameBranch(name, to string) error {
+	return r.update("rename a branch of", func(s *store) error {
+		if name == r.DefaultBranch() {
+			return fmt.Errorf("%q is the default branch", name)
+		}
+		tip, err := s.ref(branchRef(name))
+		if err != nil {
+			return fmt.Errorf("branch %q: %w", name, err)
+		}
+		if err := s.setRef(branchRef(to), tip); err != nil {
+			return err
+		}
+		r.fake.locked(func() {
+			renamed := map[string]string{}
+			for old, later := range r.state.renamedBranches {
+				if later == name {
+					later = to
+				}
+				renamed[old] = later
+			}
+			renamed[name] = to
+			r.state.renamedBranches = renamed
+		})
+		return s.deleteRef(branchRef(name))
+	})
+}
+
 // SetBranch creates a branch at an existing commit, or forces it there.
 func (r *Repo) SetBranch(branch, commitID string) error {
 	_, err := r.push(branch, nil, func(s *store) (string, error) {

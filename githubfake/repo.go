@@ -51,6 +51,8 @@ type repoState struct {
 	internal                bool
 	policy                  Policy
 	created, pushed         time.Time
+	// renamedBranches has the later name of each. It is replaced, and never changed.
+	renamedBranches map[string]string
 }
 
 func (s *repoState) fullName() string { return s.owner.login + "/" + s.name }

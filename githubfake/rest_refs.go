@@ -1,13 +1,34 @@
 package githubfake
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+)
 
 type namedCommitJSON struct {
 	Name   string     `json:"name"`
 	Commit objectLink `json:"commit"`
 }
 
-func (c *repoCall) listBranches(rest string) response { return c.listRefs("refs/heads/", rest) }
+// getBranches answers the list, or one branch.
+func (c *repoCall) getBranches(name string) response {
+	if name == "" {
+		return c.listRefs("refs/heads/", "")
+	}
+	found, err := c.store.resolve(branchRef(name))
+	if err == nil {
+		return jsonResponse(namedCommitJSON{name, objectLink{SHA: found.id, URL: c.apiURL("commits/" + found.id)}})
+	}
+	later, isRenamed := c.state.renamedBranches[name]
+	if !isRenamed || !errors.Is(err, errMissing) {
+		return storeFailure(err, notFound())
+	}
+	moved := url.URL{Path: fmt.Sprintf("%s/repositories/%d/branches/%s", RESTPath, c.state.id, later)}
+	location := c.origin + moved.String()
+	return errorResponse(http.StatusMovedPermanently, errorJSON{Message: "Moved Permanently", URL: location}).with("Location", location)
+}
 
 func (c *repoCall) listTags(rest string) response { return c.listRefs("refs/tags/", rest) }
 

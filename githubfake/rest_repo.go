@@ -30,7 +30,7 @@ var gitRoutes = []struct {
 	{"pulls/", (*repoCall).getPull, http.StatusNotFound},
 	{"issues/", (*repoCall).getIssue, http.StatusOK},
 	{"collaborators/", (*repoCall).getPermission, http.StatusOK},
-	{"branches/", (*repoCall).listBranches, http.StatusOK},
+	{"branches/", (*repoCall).getBranches, http.StatusOK},
 	{"tags/", (*repoCall).listTags, http.StatusOK},
 	{"git/ref/", (*repoCall).getRef, http.StatusConflict},
 	{"git/refs/", (*repoCall).getRef, http.StatusConflict},

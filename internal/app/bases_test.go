@@ -268,3 +268,22 @@ func TestAPlanThatIsPinnedAfterItsWorkIsHeldToTheWholeBranch(t *testing.T) {
 	testkit.Contains(t, verdictOn(plan, fmt.Sprint("pull=", s.openPull("feature", "main"))),
 		"true [src/fees.go src/order.go] [stray.txt]The plan was pinned after all of this work")
 }
+
+func TestARenamedBaseIsFollowed(t *testing.T) {
+	s := newScene(t, shop)
+	for old, renamed := range map[string]string{"fees": "feature/fees", "release/1": "release/1.x"} {
+		s.branchOff("main", old, fees)
+		plan := s.startOn(args{"branch": old})
+		s.Must(s.repo.RenameBranch(old, "for-a-while"))
+		s.Must(s.repo.RenameBranch("for-a-while", renamed))
+		tip := s.repo.MustPush(renamed, orderReturning(1))
+		testkit.Equal(t, old, endingOf(plan), renamed+" renamed")
+		testkit.Contains(t, pinOf(successorOf(plan, args{}).Plan), renamed+" "+tip)
+	}
+
+	s.branchOff("main", "tax", githubfake.Text("tax.txt", "19"))
+	plan := s.startOn(args{"branch": "tax"})
+	s.Must(s.repo.RenameBranch("tax", "vat"))
+	s.Must(s.repo.SetBranch("main", plan.Repository.Commit))
+	testkit.Equal(t, "renamed, and then merged", endingOf(plan), "main merged")
+}

@@ -53,6 +53,16 @@ func (c *Client) RefCommit(ctx context.Context, access source.Access, kind histo
 	return peeled, nil
 }
 
+// BranchNow implements branch.GitHub. Only branches/ redirects from a name that a branch had.
+func (c *Client) BranchNow(ctx context.Context, access source.Access, name string) (now string, tip source.ObjectID, err error) {
+	var found gh.Branch
+	_, err = c.get(ctx, access.Credential, inRepository(access.Repository, "/branches/%s", escapeSegments(name)), &found)
+	if tip, err = checkedID(found.GetCommit().GetSHA(), err); tip == "" {
+		return "", "", err
+	}
+	return found.GetName(), tip, nil
+}
+
 // ExpandCommit implements history.GitHub.
 func (c *Client) ExpandCommit(ctx context.Context, access source.Access, name string) (source.ObjectID, error) {
 	var id strings.Builder

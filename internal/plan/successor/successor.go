@@ -55,8 +55,8 @@ func (s *Service) destinationOf(ctx context.Context, h *plan.Handle, wanted bran
 		if to.Head, err = s.Plans.Bases.Find(ctx, access.Credential, h.Repository, wanted); err != nil {
 			return to, err
 		}
-		to.isPort = !to.Base.Is(now.Base) && (h.Base.IsLasting() && now.Ended.How == "" || now.Base.IsDefault() && to.Base.IsLasting())
-		to.hasTheWork = to.Base.Is(now.Base) && (now.Ended.How == "" || now.Ended.How == source.Merged)
+		to.isPort = !to.Base.Is(now.Base) && (h.Base.IsLasting() && now.Ended.IsSameBranch() || now.Base.IsDefault() && to.Base.IsLasting())
+		to.hasTheWork = to.Base.Is(now.Base) && (now.Ended.IsSameBranch() || now.Ended.How == source.Merged)
 		access.At(to.Commit) // which GitHub is then asked about, since it may have dropped the plan's own
 		return to, nil
 	})

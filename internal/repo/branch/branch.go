@@ -18,6 +18,8 @@ type GitHub interface {
 	RefPage(ctx context.Context, access source.Access, kind history.RefKind, page int) (refs []history.Ref, more bool, err error)
 	MergeBase(ctx context.Context, access source.Access, a, b source.ObjectID) (source.ObjectID, error)
 	Pull(ctx context.Context, access source.Access, number int) (history.PullRequest, error)
+	// BranchNow returns a branch under the name that it has now. It has no name if there is none.
+	BranchNow(ctx context.Context, access source.Access, name string) (now string, tip source.ObjectID, err error)
 	// PullsFrom returns the latest pull requests from one of the repository's own branches, and OpenPulls the latest that are open.
 	PullsFrom(ctx context.Context, access source.Access, branch string) ([]history.PullRequest, error)
 	OpenPulls(ctx context.Context, access source.Access) ([]history.PullRequest, error)

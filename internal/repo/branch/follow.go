@@ -34,17 +34,22 @@ func (s *Service) Follow(ctx context.Context, access source.Access, byDefault so
 	first, err := s.stateOf(ctx, access, byDefault, started)
 	now, how := first, first.Ended.How
 	for merges := 0; err == nil && now.Ended.How != ""; merges++ {
-		if now.Ended.How != source.Merged { // then the work has not come any further
+		isLost := now.Ended.How == source.Deleted || now.Ended.How == source.Closed // then the work has not come any further
+		if isLost || how == source.Renamed {
 			how = now.Ended.How
 		}
 		if now.Ended.WentTo == byDefault.Branch || merges == maxMerges {
 			now = byDefault
 			break
 		}
-		now, err = s.stateOf(ctx, access, byDefault, Started{source.BaseRef{Branch: now.Ended.WentTo}, started.Commit, started.At})
+		next := source.BaseRef{Branch: now.Ended.WentTo, IsAhead: how == source.Renamed && started.Base.IsAhead}
+		now, err = s.stateOf(ctx, access, byDefault, Started{next, started.Commit, started.At})
 	}
 	if how != "" {
-		now.Ended, now.Onto = source.Ending{How: how, WentTo: now.Branch}, ""
+		now.Ended = source.Ending{How: how, WentTo: now.Branch}
+	}
+	if !now.Ended.IsSameBranch() {
+		now.Onto = ""
 	}
 	now.Last = cmp.Or(first.Commit, started.Commit)
 	return now, err
@@ -99,6 +104,12 @@ func (s *Service) stateOfBranch(ctx context.Context, access source.Access, byDef
 			return head, nil
 		}
 	}
+	if tip == "" {
+		renamed, err := s.renaming(ctx, access, byDefault, started)
+		if err != nil || renamed.Ended.How != "" {
+			return renamed, err
+		}
+	}
 	isMerged, err := s.isMergedByGit(ctx, access, byDefault.Commit, started, cmp.Or(tip, started.Commit))
 	switch {
 	case isMerged:
@@ -107,6 +118,20 @@ func (s *Service) stateOfBranch(ctx context.Context, access source.Access, byDef
 		head.Ended = source.Ending{How: source.Deleted, WentTo: pulls[0].BaseBranch}
 	case tip == "":
 		head.Ended = source.Ending{How: source.Deleted, WentTo: byDefault.Branch}
+	}
+	return head, err
+}
+
+// renaming returns the state of a branch that is gone, if it was renamed, and otherwise one that has not ended.
+func (s *Service) renaming(ctx context.Context, access source.Access, byDefault source.Head, started Started) (source.Head, error) {
+	name, tip, err := s.GitHub.BranchNow(ctx, access, started.Base.Branch)
+	isRenamed := name != "" && name != started.Base.Branch
+	if isRenamed && name == byDefault.Branch { // GitHub also leads there from a "master" that was deleted
+		isRenamed, err = s.has(ctx, access, tip, started.Commit)
+	}
+	head := headOfBranch(access.Repository, started.Base.Branch, tip)
+	if isRenamed {
+		head.Ended = source.Ending{How: source.Renamed, WentTo: name}
 	}
 	return head, err
 }

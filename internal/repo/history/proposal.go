@@ -206,7 +206,8 @@ func (s *Service) findHead(
 		if err == nil && work.Head == "" {
 			err = source.Refuse(source.NotFound, "The repository has no pull request %d.", work.Pull)
 		}
-		return pull.Base, on.Base.Is(source.BaseRef{Branch: pull.Branch, Pull: work.Pull}), err
+		from := source.BaseRef{Branch: pull.Branch, Pull: work.Pull}
+		return pull.Base, on.Base.Is(from) || on.Now.Ended.How == source.Renamed && on.Now.Base.Is(from), err
 	case work.Head == "":
 		if work.Head, err = s.Resolve(ctx, access, "ref", work.Ref); err != nil {
 			return "", false, err
@@ -214,7 +215,7 @@ func (s *Service) findHead(
 	}
 	// Others work on a lasting branch too, so what it has gained is not one change.
 	isBase = !on.Base.IsDefault() && !on.Base.IsLasting() && work.Head == on.Now.Last
-	if isBase && on.Now.Ended.How == "" {
+	if isBase && on.Now.Ended.IsSameBranch() {
 		onto = on.Now.Onto
 	} else {
 		onto = on.Now.Commit

@@ -56,6 +56,7 @@ type EndKind string
 const (
 	Merged  EndKind = "merged"
 	Deleted EndKind = "deleted"
+	Renamed EndKind = "renamed"
 	Closed  EndKind = "closed" // a pull request from a fork, without a merge
 )
 
@@ -66,6 +67,9 @@ type Ending struct {
 	WentTo string `json:"wentTo"`
 }
 
+// IsSameBranch reports whether the work goes on where it did, if perhaps under another name.
+func (e Ending) IsSameBranch() bool { return e.How == "" || e.How == Renamed }
+
 // Sentence tells of the end of a branch, whose name and that of the other are written by quote.
 func (e Ending) Sentence(branch string, quote func(string) string) string {
 	name, wentTo := quote(Printable(branch, 100)), quote(Printable(e.WentTo, 100))
@@ -74,8 +78,10 @@ func (e Ending) Sentence(branch string, quote func(string) string) string {
 		return fmt.Sprintf("%s was merged, and its work is now on %s.", name, wentTo)
 	case Closed:
 		return fmt.Sprintf("The pull request from %s was closed without a merge, so the plan is compared with %s.", name, wentTo)
+	case Renamed:
+		return fmt.Sprintf("%s was renamed to %s.", name, wentTo)
 	case Deleted:
-		return fmt.Sprintf("%s was deleted or renamed, so the plan is compared with %s.", name, wentTo)
+		return fmt.Sprintf("%s was deleted, so the plan is compared with %s.", name, wentTo)
 	}
 	return ""
 }
