@@ -2616,11 +2616,14 @@ type ReferencesResult struct {
 	Commit string `json:"commit,omitempty,omitzero"`
 
 	// Implementers With `role` set to `extends`, up to 200 types that have the methods of a Go interface, each at one of them.
-	Implementers []Landmark     `json:"implementers,omitempty,omitzero"`
-	IsPlanCommit bool           `json:"isPlanCommit,omitempty,omitzero"`
-	Next         ToolArguments  `json:"next,omitempty,omitzero"`
-	References   []Reference    `json:"references"`
-	Repository   RepositoryName `json:"repository"`
+	Implementers []Landmark `json:"implementers,omitempty,omitzero"`
+
+	// ImplementersIncomplete For a Go interface, types that get a method by embedding are not listed.
+	ImplementersIncomplete bool           `json:"implementersIncomplete,omitempty,omitzero"`
+	IsPlanCommit           bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next                   ToolArguments  `json:"next,omitempty,omitzero"`
+	References             []Reference    `json:"references"`
+	Repository             RepositoryName `json:"repository"`
 
 	// Skipped Files that may hold the name but were not parsed, by reason.
 	Skipped map[string]int `json:"skipped"`

@@ -2235,6 +2235,7 @@ components:
           required: [references]
           properties:
             references: { type: array, items: { $ref: "#/components/schemas/Reference" } }
+            implementersIncomplete: { type: boolean, description: "For a Go interface, types that get a method by embedding are not listed." }
             implementers:
               description: With `role` set to `extends`, up to 200 types that have the methods of a Go interface, each at one of them.
               type: array

@@ -111,6 +111,7 @@ func TestDefinitionsAndReferences(t *testing.T) {
 
 	implementers := apptest.As[api.ReferencesResult](s.plan.Want("references", "find_references", args{"name": "Saver", "role": "extends"}))
 	testkit.Equal(t, "implementers", implementers.Implementers, []api.Landmark{{Name: "Store", Path: "store/store.go", Line: 7}})
+	testkit.Equal(t, "those by embedding are said to be missing", implementers.ImplementersIncomplete, true)
 	blame := apptest.As[api.BlameResult](s.plan.Want("blame", "get_blame", args{"name": "Store.Save"}))
 	testkit.Equal(t, "blamed", fmt.Sprint(blame.Path, blame.Ranges[0].StartLine, blame.Ranges[0].EndLine), "store/store.go7 10")
 	testkit.Equal(t, "rivals", s.plan.Want("invalid-arguments", "get_blame", args{"name": "Save"}).Suggestions[0], "Cart.Save in cart/cart.go")

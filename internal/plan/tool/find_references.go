@@ -85,6 +85,9 @@ func (r References) Text() string {
 	if len(r.Implementers) > 0 {
 		text.WriteString("\n")
 	}
+	if r.ImplementersIncomplete {
+		text.WriteString("[A type that gets any of the methods by embedding is not listed.]\n")
+	}
 	if r.ImportsLeftOut > 0 {
 		fmt.Fprintf(text, "[And %s, which role \"import\" lists.]\n", counted(r.ImportsLeftOut, "import"))
 	}

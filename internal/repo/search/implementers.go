@@ -17,10 +17,7 @@ const (
 // implementers returns the types that have the methods which the first Go interface among the definitions declares itself.
 // Methods are compared by name and number of parameters, and those that a type gets by embedding are not seen.
 func (r Reader) implementers(ctx context.Context, q NameQuery, definitions []Definition) ([]Landmark, error) {
-	at := slices.IndexFunc(definitions, func(d Definition) bool {
-		return d.Kind == syntax.Interface &&
-			syntax.LanguageOf(d.Path) == syntax.Go
-	})
+	at := slices.IndexFunc(definitions, isGoInterface)
 	if at < 0 {
 		return nil, nil
 	}
@@ -55,6 +52,10 @@ func (r Reader) implementers(ctx context.Context, q NameQuery, definitions []Def
 	}
 	types = slices.DeleteFunc(types, func(t Landmark) bool { return methods[typeName{source.Parent(t.Path), t.Name}] < wanted })
 	return types[:min(len(types), maxImplementers)], nil
+}
+
+func isGoInterface(d Definition) bool {
+	return d.Kind == syntax.Interface && syntax.LanguageOf(d.Path) == syntax.Go
 }
 
 func isGoMethodLike(d Definition, method syntax.Symbol) bool {

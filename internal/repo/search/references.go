@@ -27,6 +27,8 @@ type References struct {
 	References []Reference `json:"references"`
 	// Implementers are for a Go interface, when role is Extends: the types that have its methods, though they never name it.
 	Implementers []Landmark `json:"implementers,omitempty"`
+	// ImplementersIncomplete says that they were looked for, which misses any type that has a method by embedding.
+	ImplementersIncomplete bool `json:"implementersIncomplete,omitempty"`
 	Coverage
 
 	// Defined are the first few definitions of the name, of Definitions in all.
@@ -77,6 +79,7 @@ func (r Reader) FindReferences(ctx context.Context, q NameQuery, role syntax.Rol
 		return References{}, err
 	}
 	if role == syntax.Extends && q.skip == 0 {
+		page.ImplementersIncomplete = slices.ContainsFunc(page.Defined, isGoInterface)
 		if page.Implementers, err = r.implementers(ctx, q, page.Defined); err != nil {
 			return References{}, err
 		}
