@@ -123,7 +123,7 @@ func TestRangesThatPartInTheHeadOfABlockAreAllKept(t *testing.T) {
 	testkit.Equal(t, "the successor", next.Document.Body, strings.Join(want, "\n\n"))
 	var cited []string
 	for _, c := range next.Citations {
-		cited = append(cited, c.Target.String())
+		cited = append(cited, c.String())
 	}
 	testkit.Contains(t, fmt.Sprint(cited), "a.py:1-9 b.py:1-9 a.py:1-9 a.py:10-18")
 }
