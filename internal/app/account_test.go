@@ -112,7 +112,7 @@ func TestExportAndDeletion(t *testing.T) {
 	for _, table := range tables {
 		testkit.Equal(t, "rows in "+table, s.rows(table), 0)
 	}
-	testkit.Equal(t, "tokens at GitHub", len(s.app.Tokens(s.ada)), live-1)
+	testkit.Equal(t, "tokens at GitHub", len(s.app.Tokens(s.ada)), live-2) // the connection's, and one that awaited redeeming
 	browser.Visit("/api/me").Failure(401)
 }
 

@@ -139,6 +139,7 @@ func (a *App) open(ctx context.Context, settings config.Config, version string) 
 		},
 		Store: db, GitHub: gh, Accounts: a.Accounts, Connections: a.Connections, Keyring: keyring,
 	}
+	a.Accounts.BeforeDelete = append(a.Accounts.BeforeDelete, a.SignIn.DiscardPending)
 	revisions := history.NewService(gh, data, redactor, keyring, a.processor)
 	a.events = db.NewListener()
 	parsers := symbol.NewParsers()

@@ -27,15 +27,12 @@ func TestTheTokenOfACodeThatIsNeverRedeemedIsRevoked(t *testing.T) {
 	host := newIssuer(t)
 	s := newAppScene(t, expiring, host.env()...)
 	browser := s.Browser()
-	for _, subject := range []string{"stays", "is-deleted"} {
-		browser.Visit(browser.ToGitHub(s.Client(host.jwt(subject, args{"name": subject})).ConnectLink(hostOrigin+"/back"), s.ada))
-	}
-	s.Exec("DELETE FROM accounts WHERE name = 'is-deleted'")
+	browser.Visit(browser.ToGitHub(s.Client(host.jwt("user-1", nil)).ConnectLink(hostOrigin+"/back"), s.ada))
 	s.Must(s.Sweep(t.Context()))
-	testkit.Equal(t, "tokens and jobs while the codes last", fmt.Sprint(len(s.app.Tokens(s.ada)), s.rows("river_job WHERE kind = 'revocation'")), "2 0")
+	testkit.Equal(t, "tokens and jobs while the code lasts", fmt.Sprint(len(s.app.Tokens(s.ada)), s.rows("river_job WHERE kind = 'revocation'")), "1 0")
 
 	s.Exec("UPDATE tickets SET expires_at = now() - interval '1 second'")
 	s.Must(s.Sweep(t.Context()))
-	testkit.Eventually(t, "the tokens are revoked", func() bool { return len(s.app.Tokens(s.ada)) == 0 })
+	testkit.Eventually(t, "the token is revoked", func() bool { return len(s.app.Tokens(s.ada)) == 0 })
 	testkit.Equal(t, "tickets", s.rows("tickets"), 0)
 }

@@ -23,4 +23,7 @@ WITH ended AS (DELETE FROM sessions s WHERE s.expires_at < now())
 DELETE FROM tickets t WHERE t.expires_at < now() AND t.pending IS NULL;
 
 -- name: AbandonedTicketsTake :many
-DELETE FROM tickets WHERE expires_at < now() AND pending IS NOT NULL RETURNING encode(holder, 'hex')::uuid AS holder, pending;
+DELETE FROM tickets WHERE expires_at < now() AND pending IS NOT NULL RETURNING account_id::uuid AS owner, pending;
+
+-- name: PendingTicketsTake :many
+DELETE FROM tickets WHERE account_id = sqlc.arg(account_id)::uuid AND pending IS NOT NULL RETURNING pending;

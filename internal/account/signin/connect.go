@@ -98,8 +98,7 @@ func (s *Service) keep(ctx context.Context, browser Browser, ticket Ticket, auth
 			"The authorisation lacks the repo scope, without which no private repository can be read. Connect again, and grant it.")
 	case ticket.ViaHost:
 		pending := secret.SealJSON(s.Keyring, authorization, pendingBinding(*ticket.Account))
-		// The ticket does not go with its account, so that the token is revoked even if that is deleted.
-		return s.issue(ctx, returnTicket, ticket.Account[:], Ticket{Pending: pending})
+		return s.issue(ctx, returnTicket, ticket.Account[:], Ticket{Account: ticket.Account, Pending: pending})
 	case browser.Caller.Account != *ticket.Account:
 		return "", errOtherSession
 	}
@@ -137,6 +136,17 @@ func (s *Service) DiscardAbandoned(ctx context.Context) error {
 	for _, abandoned := range all {
 		if authorization, isReadable := s.openPending(abandoned.Account, abandoned.Pending); isReadable {
 			err = errors.Join(err, s.Connections.DiscardLater(ctx, authorization.Grant))
+		}
+	}
+	return err
+}
+
+// DiscardPending revokes the tokens of the connections that await an account, which is about to be deleted.
+func (s *Service) DiscardPending(ctx context.Context, caller account.Caller) error {
+	all, err := s.Store.TakePending(ctx, caller.Account)
+	for _, pending := range all {
+		if authorization, isReadable := s.openPending(caller.Account, pending); isReadable {
+			s.Connections.Discard(ctx, authorization.Kind, authorization.Grant)
 		}
 	}
 	return err

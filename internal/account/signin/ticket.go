@@ -33,7 +33,7 @@ type TicketKey struct {
 
 // Ticket is what one step of a trip hands to the next.
 type Ticket struct {
-	Account  *account.ID // nil while signing in, and with Pending
+	Account  *account.ID // nil while signing in
 	ReturnTo string
 	ViaHost  bool   // a host app sent the person, who has no session here
 	Pending  []byte // a sealed Authorization
@@ -47,6 +47,8 @@ type Store interface {
 	TakeTicket(ctx context.Context, key TicketKey) (Ticket, error)
 	// TakeAbandoned deletes and returns the pending connections whose tickets have expired. No other sweep deletes those.
 	TakeAbandoned(ctx context.Context) ([]Abandoned, error)
+	// TakePending deletes and returns an account's pending connections, expired or not.
+	TakePending(ctx context.Context, owner account.ID) ([][]byte, error)
 }
 
 // Abandoned is a connection that nobody redeemed.

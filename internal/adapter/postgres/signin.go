@@ -51,8 +51,14 @@ func (db *DB) TakeTicket(ctx context.Context, key signin.TicketKey) (signin.Tick
 func (db *DB) TakeAbandoned(ctx context.Context) ([]signin.Abandoned, error) {
 	rows, err := db.before(bySweep).AbandonedTicketsTake(ctx)
 	return mapSlice(rows, func(row query.AbandonedTicketsTakeRow) signin.Abandoned {
-		return signin.Abandoned{Account: row.Holder, Pending: row.Pending}
+		return signin.Abandoned{Account: row.Owner, Pending: row.Pending}
 	}), db.translate("sweep", err)
+}
+
+// TakePending implements signin.Store.
+func (db *DB) TakePending(ctx context.Context, owner account.ID) ([][]byte, error) {
+	pending, err := db.as(owner).PendingTicketsTake(ctx, owner)
+	return pending, db.translate("ticket", err)
 }
 
 func seconds(d time.Duration) int { return int(d / time.Second) }

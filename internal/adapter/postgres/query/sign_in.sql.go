@@ -13,11 +13,11 @@ import (
 )
 
 const abandonedTicketsTake = `-- name: AbandonedTicketsTake :many
-DELETE FROM tickets WHERE expires_at < now() AND pending IS NOT NULL RETURNING encode(holder, 'hex')::uuid AS holder, pending
+DELETE FROM tickets WHERE expires_at < now() AND pending IS NOT NULL RETURNING account_id::uuid AS owner, pending
 `
 
 type AbandonedTicketsTakeRow struct {
-	Holder  uuid.UUID
+	Owner   uuid.UUID
 	Pending []byte
 }
 
@@ -30,10 +30,34 @@ func (q *Queries) AbandonedTicketsTake(ctx context.Context) ([]AbandonedTicketsT
 	var items []AbandonedTicketsTakeRow
 	for rows.Next() {
 		var i AbandonedTicketsTakeRow
-		if err := rows.Scan(&i.Holder, &i.Pending); err != nil {
+		if err := rows.Scan(&i.Owner, &i.Pending); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pendingTicketsTake = `-- name: PendingTicketsTake :many
+DELETE FROM tickets WHERE account_id = $1::uuid AND pending IS NOT NULL RETURNING pending
+`
+
+func (q *Queries) PendingTicketsTake(ctx context.Context, accountID uuid.UUID) ([][]byte, error) {
+	rows, err := q.db.Query(ctx, pendingTicketsTake, accountID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items [][]byte
+	for rows.Next() {
+		var pending []byte
+		if err := rows.Scan(&pending); err != nil {
+			return nil, err
+		}
+		items = append(items, pending)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
