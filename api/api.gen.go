@@ -85,6 +85,7 @@ const (
 	BaseEndingHowClosed  BaseEndingHow = "closed"
 	BaseEndingHowDeleted BaseEndingHow = "deleted"
 	BaseEndingHowMerged  BaseEndingHow = "merged"
+	BaseEndingHowRenamed BaseEndingHow = "renamed"
 )
 
 // Valid indicates whether the value is a known member of the BaseEndingHow enum.
@@ -95,6 +96,8 @@ func (e BaseEndingHow) Valid() bool {
 	case BaseEndingHowDeleted:
 		return true
 	case BaseEndingHowMerged:
+		return true
+	case BaseEndingHowRenamed:
 		return true
 	default:
 		return false
@@ -1357,8 +1360,11 @@ type Coverage struct {
 	Revision  int            `json:"revision,omitempty,omitzero"`
 	Steps     []StepCoverage `json:"steps,omitempty,omitzero"`
 	Touched   []string       `json:"touched"`
-	Unplanned []string       `json:"unplanned"`
-	Untouched []string       `json:"untouched"`
+
+	// Unchecked Planned paths that a limit kept from being examined.
+	Unchecked []string `json:"unchecked,omitempty,omitzero"`
+	Unplanned []string `json:"unplanned"`
+	Untouched []string `json:"untouched"`
 
 	// Warning Set if the comparison may take in other people's commits.
 	Warning string `json:"warning,omitempty,omitzero"`
@@ -1403,8 +1409,11 @@ type CoverageResult struct {
 	Steps      []StepCoverage `json:"steps,omitempty,omitzero"`
 	Touched    []string       `json:"touched"`
 	Truncated  bool           `json:"truncated"`
-	Unplanned  []string       `json:"unplanned"`
-	Untouched  []string       `json:"untouched"`
+
+	// Unchecked Planned paths that a limit kept from being examined.
+	Unchecked []string `json:"unchecked,omitempty,omitzero"`
+	Unplanned []string `json:"unplanned"`
+	Untouched []string `json:"untouched"`
 
 	// Warning Set if the comparison may take in other people's commits.
 	Warning     string `json:"warning,omitempty,omitzero"`
@@ -1556,8 +1565,11 @@ type Drifted struct {
 	EndLine int           `json:"endLine,omitempty,omitzero"`
 	Hunk    string        `json:"hunk,omitempty,omitzero"`
 	HunkCut bool          `json:"hunkCut,omitempty,omitzero"`
-	Now     Place         `json:"now,omitempty,omitzero"`
-	Path    string        `json:"path"`
+
+	// MayHaveMoved With `deleted`, when too much has changed to look for it everywhere else.
+	MayHaveMoved bool   `json:"mayHaveMoved,omitempty,omitzero"`
+	Now          Place  `json:"now,omitempty,omitzero"`
+	Path         string `json:"path"`
 
 	// Reason With `used`, what the new use at `now` does.
 	Reason string `json:"reason,omitempty,omitzero"`
@@ -1871,6 +1883,9 @@ type Inbox struct {
 	Cursor        string         `json:"cursor,omitempty,omitzero"`
 	Notifications []Notification `json:"notifications"`
 
+	// Truncated Some shared plans are left out, since they are on too many repositories that are not the caller's.
+	Truncated bool `json:"truncated,omitempty,omitzero"`
+
 	// Unread Over all pages.
 	Unread int `json:"unread"`
 }
@@ -2169,6 +2184,9 @@ type Overlap struct {
 // OverlapList defines model for OverlapList.
 type OverlapList struct {
 	Overlaps []Overlap `json:"overlaps"`
+
+	// Truncated Not all open plans were compared.
+	Truncated bool `json:"truncated,omitempty,omitzero"`
 }
 
 // OverviewDocument defines model for OverviewDocument.
@@ -2303,7 +2321,10 @@ type Plan struct {
 type PlanAnswer struct {
 	// Overlaps Only in the answer to a save that has some.
 	Overlaps []Overlap `json:"overlaps,omitempty,omitzero"`
-	Plan     Plan      `json:"plan"`
+
+	// OverlapsTruncated Not all open plans were compared.
+	OverlapsTruncated bool `json:"overlapsTruncated,omitempty,omitzero"`
+	Plan              Plan `json:"plan"`
 }
 
 // PlanBase What the plan follows. It is absent for the default branch.
@@ -2328,6 +2349,9 @@ type PlanDocument struct {
 type PlanList struct {
 	Cursor string        `json:"cursor,omitempty,omitzero"`
 	Plans  []PlanSummary `json:"plans"`
+
+	// Truncated Some shared plans are left out, since they are on too many repositories that are not the caller's.
+	Truncated bool `json:"truncated,omitempty,omitzero"`
 }
 
 // PlanReview defines model for PlanReview.
@@ -2592,11 +2616,14 @@ type ReferencesResult struct {
 	Commit string `json:"commit,omitempty,omitzero"`
 
 	// Implementers With `role` set to `extends`, up to 200 types that have the methods of a Go interface, each at one of them.
-	Implementers []Landmark     `json:"implementers,omitempty,omitzero"`
-	IsPlanCommit bool           `json:"isPlanCommit,omitempty,omitzero"`
-	Next         ToolArguments  `json:"next,omitempty,omitzero"`
-	References   []Reference    `json:"references"`
-	Repository   RepositoryName `json:"repository"`
+	Implementers []Landmark `json:"implementers,omitempty,omitzero"`
+
+	// ImplementersIncomplete For a Go interface, types that get a method by embedding are not listed.
+	ImplementersIncomplete bool           `json:"implementersIncomplete,omitempty,omitzero"`
+	IsPlanCommit           bool           `json:"isPlanCommit,omitempty,omitzero"`
+	Next                   ToolArguments  `json:"next,omitempty,omitzero"`
+	References             []Reference    `json:"references"`
+	Repository             RepositoryName `json:"repository"`
 
 	// Skipped Files that may hold the name but were not parsed, by reason.
 	Skipped map[string]int `json:"skipped"`
@@ -2766,6 +2793,9 @@ type SavedResult struct {
 	// OmissionsTruncated There may be more certain ones. A `cut-short` diagnostic says of what.
 	OmissionsTruncated bool      `json:"omissionsTruncated,omitempty,omitzero"`
 	Overlaps           []Overlap `json:"overlaps,omitempty,omitzero"`
+
+	// OverlapsTruncated Not all open plans were compared.
+	OverlapsTruncated bool `json:"overlapsTruncated,omitempty,omitzero"`
 
 	// PlainText As on a plan.
 	PlainText    string        `json:"plainText,omitempty,omitzero"`

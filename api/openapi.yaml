@@ -1255,7 +1255,7 @@ components:
       description: Set if the base had ended at the last comparison. Drift and a successor then follow `wentTo`.
       required: [how, wentTo, message]
       properties:
-        how: { type: string, enum: [merged, deleted, closed] }
+        how: { type: string, enum: [merged, deleted, closed, renamed] }
         wentTo: { type: string, description: A branch. }
         message: { type: string }
     BaseList:
@@ -1295,12 +1295,14 @@ components:
       properties:
         plan: { $ref: "#/components/schemas/Plan" }
         overlaps: { type: array, description: Only in the answer to a save that has some., items: { $ref: "#/components/schemas/Overlap" } }
+        overlapsTruncated: { type: boolean, description: Not all open plans were compared. }
     PlanList:
       type: object
       required: [plans]
       properties:
         plans: { type: array, items: { $ref: "#/components/schemas/PlanSummary" } }
         cursor: { type: string }
+        truncated: { type: boolean, description: "Some shared plans are left out, since they are on too many repositories that are not the caller's." }
     PlanSummary:
       type: object
       required: [id, name, repository, revision, createdAt, updatedAt]
@@ -1426,6 +1428,7 @@ components:
       required: [overlaps]
       properties:
         overlaps: { type: array, items: { $ref: "#/components/schemas/Overlap" } }
+        truncated: { type: boolean, description: Not all open plans were compared. }
     Overlap:
       type: object
       description: Another open plan that changes the same definition, creates the same file, or takes away what this one changes, or the other way round.
@@ -1536,6 +1539,7 @@ components:
         unplanned: { type: array, items: { type: string } }
         merged: { type: array, items: { type: string }, description: Planned paths whose work the base has already. }
         remaining: { type: array, items: { type: string }, description: Planned paths that are not asked of this change. }
+        unchecked: { type: array, items: { type: string }, description: Planned paths that a limit kept from being examined. }
         groups: { type: array, items: { $ref: "#/components/schemas/UnplannedGroup" } }
         definitions: { type: array, items: { $ref: "#/components/schemas/DefinitionCoverage" } }
         contradicted: { type: array, items: { type: string }, description: "Paths that were to be deleted and remain, or to be changed and are deleted." }
@@ -1914,6 +1918,7 @@ components:
         notifications: { type: array, items: { $ref: "#/components/schemas/Notification" } }
         unread: { type: integer, description: Over all pages. }
         cursor: { type: string }
+        truncated: { type: boolean, description: "Some shared plans are left out, since they are on too many repositories that are not the caller's." }
     InboxReadRequest:
       type: object
       additionalProperties: false
@@ -2230,6 +2235,7 @@ components:
           required: [references]
           properties:
             references: { type: array, items: { $ref: "#/components/schemas/Reference" } }
+            implementersIncomplete: { type: boolean, description: "For a Go interface, types that get a method by embedding are not listed." }
             implementers:
               description: With `role` set to `extends`, up to 200 types that have the methods of a Go interface, each at one of them.
               type: array
@@ -2506,6 +2512,7 @@ components:
         now: { $ref: "#/components/schemas/Place" }
         hunkCut: { type: boolean }
         symbol: { type: string, description: The name that the plan ties to the place. }
+        mayHaveMoved: { type: boolean, description: "With `deleted`, when too much has changed to look for it everywhere else." }
         reindented: { type: boolean, description: "With `moved`, when the text at `now` differs in white space." }
     ReviewResult:
       description: Status `review`.
@@ -2585,6 +2592,7 @@ components:
         omissionsTruncated: { type: boolean, description: "There may be more certain ones. A `cut-short` diagnostic says of what." }
         withoutHistory: { type: boolean, description: The check did not have the commit's history. }
         overlaps: { type: array, items: { $ref: "#/components/schemas/Overlap" } }
+        overlapsTruncated: { type: boolean, description: Not all open plans were compared. }
         message: { type: string, description: What to fix. }
         plainText: { type: string, description: As on a plan. }
     SnapshotProgress:

@@ -21,38 +21,44 @@ type Neighbour struct {
 type Places struct{ Paths, Folders []string }
 
 // Neighbours returns the other open plans on the repository that the caller's list of plans has, and that firmly change something at
-// some places. A plan that has a successor is left out, and so is this one's own successor.
-func (h *Handle) Neighbours(ctx context.Context, at Places) (neighbours []Neighbour, err error) {
+// some places. A plan that has a successor is left out, and so is this one's own successor. areAll says that no limit has
+// left out any other.
+func (h *Handle) Neighbours(ctx context.Context, at Places) (neighbours []Neighbour, areAll bool, err error) {
 	if err := h.Require(Reading); err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	query := Query{OpenOn: h.Repository.ID, Only: h.caller.Plans, Limit: MaxNeighbours + 1} // this plan may be among them
-	plans, err := h.service.Store.ListPlans(ctx, h.caller.Account, query)
+	query := Query{OpenOn: h.Repository.ID, Only: h.caller.Plans, Limit: neighboursListed}
+	own, err := h.service.Store.ListPlans(ctx, h.caller.Account, query)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	shared, err := h.sharedNeighbours(ctx, query)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	plans = slices.DeleteFunc(append(h.othersAmong(plans), h.othersAmong(shared)...), func(p Summary) bool { return !p.mayMeet(h.Summary) })
+	own, areAllOwn := h.othersAmong(own)
+	shared, areAllShared := h.othersAmong(shared)
+	plans := slices.DeleteFunc(append(own, shared...), func(p Summary) bool { return !p.mayMeet(h.Summary) })
 	meter := h.Share().Meter() // the query goes through each plan's whole report
-	changes, err := h.service.Store.FirmChanges(ctx, listedRefs(plans), at)
+	changes, areAllChanges, err := h.service.Store.FirmChanges(ctx, listedRefs(plans), at)
 	meter.Charge()
 	for _, p := range plans {
 		if len(changes[p.ID]) > 0 {
 			neighbours = append(neighbours, Neighbour{p, changes[p.ID]})
 		}
 	}
-	return neighbours, err
+	return neighbours, areAllOwn && areAllShared && areAllChanges, err
 }
 
-// othersAmong returns the first MaxNeighbours of some plans, without this one and its successors.
-func (p Summary) othersAmong(plans []Summary) []Summary {
-	plans = slices.DeleteFunc(plans, func(other Summary) bool {
+// neighboursListed leaves room for the plan itself, and for one more that shows a list to be cut.
+const neighboursListed = MaxNeighbours + 2
+
+// othersAmong returns the first MaxNeighbours of a list, without this plan and its successors, and whether those are all.
+func (p Summary) othersAmong(listed []Summary) (others []Summary, areAll bool) {
+	others = slices.DeleteFunc(slices.Clone(listed), func(other Summary) bool {
 		return other.ID == p.ID || other.Predecessor != nil && *other.Predecessor == p.ID
 	})
-	return plans[:min(len(plans), MaxNeighbours)]
+	return others[:min(len(others), MaxNeighbours)], len(listed) < neighboursListed && len(others) <= MaxNeighbours
 }
 
 // mayMeet reports whether the work of two plans may come together. A backport's never does with that of its original.

@@ -20,8 +20,9 @@ func TestAPlanDoesNotCountAmongItsOwnNeighbours(t *testing.T) {
 	}
 	for name, id := range map[string]plan.ID{"the latest": p.Plan, "the earliest": first} {
 		p.Plan = id
-		found, err := p.Open(p.Owner, plan.Reading).Neighbours(t.Context(), plan.Places{Paths: []string{"src/refund.go"}})
+		found, areAll, err := p.Open(p.Owner, plan.Reading).Neighbours(t.Context(), plan.Places{Paths: []string{"src/refund.go"}})
 		p.Must(err)
 		testkit.Equal(t, "neighbours of "+name, len(found), plan.MaxNeighbours)
+		testkit.Equal(t, "are all", areAll, false)
 	}
 }

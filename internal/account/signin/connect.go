@@ -116,9 +116,8 @@ func (s *Service) Redeem(ctx context.Context, caller account.Caller, code string
 	if err != nil {
 		return connection.Status{}, err
 	}
-	var authorization Authorization
-	plain, err := s.Keyring.Open(ticket.Pending, pendingBinding(caller.Account))
-	if err != nil || json.Unmarshal(plain, &authorization) != nil {
+	authorization, isReadable := s.openPending(caller.Account, ticket.Pending)
+	if !isReadable {
 		return connection.Status{}, invalid
 	}
 	status, err := s.Connections.Adopt(ctx, caller, authorization.Kind, authorization.Grant)
@@ -129,6 +128,34 @@ func (s *Service) Redeem(ctx context.Context, caller account.Caller, code string
 		}
 	}
 	return status, err
+}
+
+// DiscardAbandoned has the tokens revoked of the connections that were not redeemed in time.
+func (s *Service) DiscardAbandoned(ctx context.Context) error {
+	all, err := s.Store.TakeAbandoned(ctx)
+	for _, abandoned := range all {
+		if authorization, isReadable := s.openPending(abandoned.Account, abandoned.Pending); isReadable {
+			err = errors.Join(err, s.Connections.DiscardLater(ctx, authorization.Grant))
+		}
+	}
+	return err
+}
+
+// DiscardPending revokes the tokens of the connections that await an account, which is about to be deleted.
+func (s *Service) DiscardPending(ctx context.Context, caller account.Caller) error {
+	all, err := s.Store.TakePending(ctx, caller.Account)
+	for _, pending := range all {
+		if authorization, isReadable := s.openPending(caller.Account, pending); isReadable {
+			s.Connections.Discard(ctx, authorization.Kind, authorization.Grant)
+		}
+	}
+	return err
+}
+
+func (s *Service) openPending(owner account.ID, pending []byte) (authorization Authorization, isReadable bool) {
+	plain, err := s.Keyring.Open(pending, pendingBinding(owner))
+	isReadable = err == nil && json.Unmarshal(plain, &authorization) == nil
+	return authorization, isReadable
 }
 
 func pendingBinding(owner account.ID) string { return "pending-connection/" + owner.String() }

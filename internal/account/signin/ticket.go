@@ -45,6 +45,16 @@ type Store interface {
 	PutTicket(ctx context.Context, key TicketKey, ticket Ticket, lifetime time.Duration) error
 	// TakeTicket deletes and returns an unexpired ticket, or reports fault.NotFound.
 	TakeTicket(ctx context.Context, key TicketKey) (Ticket, error)
+	// TakeAbandoned deletes and returns the pending connections whose tickets have expired. No other sweep deletes those.
+	TakeAbandoned(ctx context.Context) ([]Abandoned, error)
+	// TakePending deletes and returns an account's pending connections, expired or not.
+	TakePending(ctx context.Context, owner account.ID) ([][]byte, error)
+}
+
+// Abandoned is a connection that nobody redeemed.
+type Abandoned struct {
+	Account account.ID
+	Pending []byte
 }
 
 func (s *Service) issue(ctx context.Context, kind TicketKind, holder []byte, ticket Ticket) (string, error) {

@@ -83,3 +83,47 @@ func TestASuccessorKeepsSharingAndOpenThreads(t *testing.T) {
 	next.Share(plan.Private, plan.Viewer)
 	testkit.Equal(t, "a successor that is not shared", len(asGrace(p).Successors), 0)
 }
+
+func TestLinesThatWereNotSoughtEverywhereAreNotCalledJustDeleted(t *testing.T) {
+	for others, note := range map[int]string{10: "deleted", 50: "deleted or moved"} {
+		t.Run(note, func(t *testing.T) {
+			p := servicetest.NewPlanning(t, githubfake.Files(githubfake.Text("src/loan.ts", statements(1)+statements(11)), githubfake.Text("tox.ini", "[tox]\n")))
+			changes := []githubfake.File{githubfake.Text("src/loan.ts", statements(11)), githubfake.Remove("tox.ini")}
+			for i := range others {
+				changes = append(changes, githubfake.Text(fmt.Sprintf("src/new%d.ts", i), fmt.Sprintln("export const n =", i)))
+			}
+			p.Repo.MustPush("main", changes...)
+			since := " since " + p.Now().Commit.Short() + ")"
+			p.Save(p.Owner, "See `src/loan.ts:1-9` and `tox.ini`.")
+
+			next := p.Succeed(p.Owner).Now()
+			testkit.Equal(t, "the successor", next.Document.Body, "See `src/loan.ts:1-9` ("+note+since+" and `tox.ini` (deleted"+since+".")
+			testkit.Equal(t, "the lines", string(next.Citations[0].State), "missing")
+		})
+	}
+}
+
+func TestRangesThatPartInTheHeadOfABlockAreAllKept(t *testing.T) {
+	text := githubfake.Text
+	p := servicetest.NewPlanning(t, githubfake.Files(text("a.py", statements(1)+statements(11)+statements(21))))
+	p.Repo.MustPush("main", text("a.py", statements(1)+strings.Replace(statements(21), "compute25", "guess", 1)), text("b.py", statements(11)))
+	edited := " (edited since " + p.Now().Commit.Short() + ")"
+	cases := [][2]string{
+		{"```python\n# a.py:1-9,10-18\npass\n```\nThen more.", "```python\n# a.py:1-9\npass\n```\n\n`b.py:1-9`\n\nThen more."},
+		{"> 1. ~~~~python\n>    # a.py:1-9,19-27\n>    ~~~\n>    ~~~~", "> 1. ~~~~python\n>    # a.py:1-9\n>    ~~~\n>    ~~~~\n>\n>    `a.py:10-18`" + edited},
+		{"```python\n# a.py:2-3,10-18\n", "```python\n# a.py:2-3, `b.py:1-9`\n"}, // a block with no end has nothing after it
+	}
+	var written, want []string
+	for _, c := range cases {
+		written, want = append(written, c[0]), append(want, c[1])
+	}
+	p.Save(p.Owner, strings.Join(written, "\n\n"))
+
+	next := p.Succeed(p.Owner).Now()
+	testkit.Equal(t, "the successor", next.Document.Body, strings.Join(want, "\n\n"))
+	var cited []string
+	for _, c := range next.Citations {
+		cited = append(cited, c.String())
+	}
+	testkit.Contains(t, fmt.Sprint(cited), "a.py:1-9 b.py:1-9 a.py:1-9 a.py:10-18")
+}

@@ -54,9 +54,10 @@ type Saved struct {
 	Diagnostics  []citation.Diagnostic  `json:"diagnostics"`
 	Changes      []change.Change        `json:"changes"`
 	citation.LeftOut
-	Overlaps  []overlap.Overlap `json:"overlaps,omitempty"`
-	Advice    string            `json:"message,omitempty"`
-	PlainText string            `json:"plainText,omitempty"`
+	Overlaps          []overlap.Overlap `json:"overlaps,omitempty"`
+	OverlapsTruncated bool              `json:"overlapsTruncated,omitempty"`
+	Advice            string            `json:"message,omitempty"`
+	PlainText         string            `json:"plainText,omitempty"`
 
 	report citation.Report
 	// unread are cited lines that are shown with the answer.
@@ -72,8 +73,8 @@ const (
 )
 
 func (c *call) saved(ctx context.Context, revised plan.Plan) Saved {
-	overlaps, _ := overlap.Find(ctx, c.plan, revised.Changes) // the save is committed, and the plan's page asks again
-	answer := answerToSave(revised, overlaps)
+	found, _ := overlap.Find(ctx, c.plan, revised.Changes) // the save is committed, and the plan's page asks again
+	answer := answerToSave(revised, found)
 	if !c.isAgent || len(answer.Text()) > charsBesideUnread {
 		return answer
 	}
@@ -81,7 +82,7 @@ func (c *call) saved(ctx context.Context, revised plan.Plan) Saved {
 	for _, excerpt := range shown.Outcome().Served {
 		revised.Citations = citation.Verify(revised.Citations, []source.Excerpt{excerpt})
 	}
-	answer = answerToSave(revised, overlaps)
+	answer = answerToSave(revised, found)
 	answer.unread = shown
 	return answer
 }
@@ -97,7 +98,7 @@ func unreadRanges(citations []citation.Citation) (reads []fileRead) {
 	return reads
 }
 
-func answerToSave(revised plan.Plan, overlaps []overlap.Overlap) Saved {
+func answerToSave(revised plan.Plan, found overlap.Found) Saved {
 	var advice []string
 	isWrong := func(c citation.Citation) bool { return c.Problem != "" && c.State != citation.Unchecked }
 	if len(revised.Mistakes) > 0 || slices.ContainsFunc(revised.Citations, isWrong) {
@@ -112,7 +113,8 @@ func answerToSave(revised plan.Plan, overlaps []overlap.Overlap) Saved {
 	return Saved{
 		Status: "saved", Revision: revised.Revision, Citations: revised.Citations, UnknownNames: revised.UnknownNames,
 		Diagnostics: revised.Diagnostics, Changes: revised.ShownChanges, Advice: strings.Join(advice, " "),
-		PlainText: revised.PlainText, report: revised.Report, LeftOut: revised.LeftOut, Overlaps: overlaps,
+		PlainText: revised.PlainText, report: revised.Report, LeftOut: revised.LeftOut,
+		Overlaps: found.Overlaps, OverlapsTruncated: found.Truncated,
 	}
 }
 
@@ -151,6 +153,9 @@ func (s Saved) Text() string {
 		fmt.Fprintln(&text, citation.NoHistory)
 	}
 	writeOverlaps(&text, s.Overlaps)
+	if s.OverlapsTruncated {
+		fmt.Fprintln(&text, "[Not all open plans were compared for overlaps.]")
+	}
 	if s.PlainText != "" {
 		fmt.Fprintln(&text, s.PlainText)
 	}

@@ -12,6 +12,59 @@ import (
 	"github.com/google/uuid"
 )
 
+const abandonedTicketsTake = `-- name: AbandonedTicketsTake :many
+DELETE FROM tickets WHERE expires_at < now() AND pending IS NOT NULL RETURNING account_id::uuid AS owner, pending
+`
+
+type AbandonedTicketsTakeRow struct {
+	Owner   uuid.UUID
+	Pending []byte
+}
+
+func (q *Queries) AbandonedTicketsTake(ctx context.Context) ([]AbandonedTicketsTakeRow, error) {
+	rows, err := q.db.Query(ctx, abandonedTicketsTake)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AbandonedTicketsTakeRow
+	for rows.Next() {
+		var i AbandonedTicketsTakeRow
+		if err := rows.Scan(&i.Owner, &i.Pending); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pendingTicketsTake = `-- name: PendingTicketsTake :many
+DELETE FROM tickets WHERE account_id = $1::uuid AND pending IS NOT NULL RETURNING pending
+`
+
+func (q *Queries) PendingTicketsTake(ctx context.Context, accountID uuid.UUID) ([][]byte, error) {
+	rows, err := q.db.Query(ctx, pendingTicketsTake, accountID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items [][]byte
+	for rows.Next() {
+		var pending []byte
+		if err := rows.Scan(&pending); err != nil {
+			return nil, err
+		}
+		items = append(items, pending)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const sessionAccount = `-- name: SessionAccount :one
 SELECT a.id, a.name, a.issuer, a.subject, a.created_at, a.disabled_at, a.unlisted_at, a.listed_at, a.listed_login, a.lists_digest, a.lists_due_at FROM sessions s JOIN accounts a ON a.id = s.account_id
 WHERE s.hash = $1 AND s.expires_at > now() AND a.disabled_at IS NULL AND a.unlisted_at IS NULL
@@ -85,7 +138,7 @@ func (q *Queries) SessionList(ctx context.Context, accountID uuid.UUID) ([]Sessi
 
 const signInSweep = `-- name: SignInSweep :exec
 WITH ended AS (DELETE FROM sessions s WHERE s.expires_at < now())
-DELETE FROM tickets t WHERE t.expires_at < now()
+DELETE FROM tickets t WHERE t.expires_at < now() AND t.pending IS NULL
 `
 
 func (q *Queries) SignInSweep(ctx context.Context) error {
