@@ -8,6 +8,7 @@ import (
 	"github.com/groundplan/groundplan/internal/base/limit"
 	"github.com/groundplan/groundplan/internal/base/linediff"
 	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/code"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -86,7 +87,7 @@ func (f *follower) follow(ctx context.Context, citations []citation.Citation, se
 	for i, c := range citations {
 		drifted := &drift.Citations[i]
 		isLostFile := f.changed[c.Path].New.Path == "" && drift.RenamesIncomplete
-		isLostPart := (c.HasLines() || c.Symbol != "") && f.unsearched[familyOf(c.Path)]
+		isLostPart := (c.HasLines() || c.Symbol != "") && f.unsearched[code.FamilyOf(c.Path)]
 		drifted.Symbol, drifted.MayHaveMoved = c.Symbol, drifted.Change == Deleted && (isLostFile || isLostPart)
 	}
 	for _, excerpt := range served {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path"
 	"slices"
 
 	"github.com/groundplan/groundplan/internal/base/linediff"
 	"github.com/groundplan/groundplan/internal/check/citation"
+	"github.com/groundplan/groundplan/internal/check/code"
 	"github.com/groundplan/groundplan/internal/repo/gitdata"
 	"github.com/groundplan/groundplan/internal/repo/source"
 )
@@ -19,23 +19,6 @@ const (
 	maxDestinationBytes = 8 << 20
 )
 
-// families are the extensions of files that can hold the same code.
-var families = [][]string{
-	{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte"},
-	{".c", ".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp"},
-	{".kt", ".kts"}, {".rb", ".rake"}, {".yml", ".yaml"}, {".md", ".mdx", ".markdown"}, {".css", ".scss", ".less"},
-}
-
-// familyOf returns the first extension of a file's family, or its own if it has no family.
-func familyOf(file string) string {
-	for _, family := range families {
-		if slices.Contains(family, path.Ext(file)) {
-			return family[0]
-		}
-	}
-	return path.Ext(file)
-}
-
 // destinations fetches the changed files that code from some paths is likeliest to have gone to, and those paths' old texts.
 // They are of the same family. The nearest come first, and of those the new ones.
 func (f *follower) destinations(ctx context.Context, from map[string]bool) (chosen []gitdata.Change, err error) {
@@ -44,9 +27,9 @@ func (f *follower) destinations(ctx context.Context, from map[string]bool) (chos
 	}
 	extensions, folders := map[string]bool{}, map[string]bool{}
 	for file := range from {
-		extensions[familyOf(file)] = true
+		extensions[code.FamilyOf(file)] = true
 		if f.isPartial {
-			f.unsearched[familyOf(file)] = true
+			f.unsearched[code.FamilyOf(file)] = true
 		}
 		for dir := source.Parent(file); dir != ""; dir = source.Parent(dir) {
 			folders[dir] = true
@@ -58,7 +41,7 @@ func (f *follower) destinations(ctx context.Context, from map[string]bool) (chos
 	}
 	var candidates []candidate
 	for _, change := range f.changes {
-		if !change.New.IsReadable() || change.IsSecret() || change.Old.ID == change.New.ID || !extensions[familyOf(change.New.Path)] {
+		if !change.New.IsReadable() || change.IsSecret() || change.Old.ID == change.New.ID || !extensions[code.FamilyOf(change.New.Path)] {
 			continue
 		}
 		distance := 0
@@ -79,7 +62,7 @@ func (f *follower) destinations(ctx context.Context, from map[string]bool) (chos
 		if own := c.Old.Bytes() + c.New.Bytes(); len(chosen) < maxDestinations && size+own <= maxDestinationBytes {
 			chosen, wanted, size = append(chosen, c.Change), append(wanted, c.Old, c.New), size+own
 		} else {
-			f.unsearched[familyOf(c.New.Path)] = true
+			f.unsearched[code.FamilyOf(c.New.Path)] = true
 		}
 	}
 	if len(chosen) == 0 {
@@ -98,7 +81,7 @@ func (f *follower) fetchMore(ctx context.Context, wanted []source.Entry, oldPath
 		case files < maxDestinations && size+old.Bytes() <= maxDestinationBytes:
 			wanted, files, size = append(wanted, old), files+1, size+old.Bytes()
 		default:
-			f.unsearched[familyOf(file)] = true
+			f.unsearched[code.FamilyOf(file)] = true
 		}
 	}
 	blobs, err := f.view.Blobs(ctx, wanted)

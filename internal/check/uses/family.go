@@ -3,6 +3,8 @@ package uses
 import (
 	"path"
 	"strings"
+
+	"github.com/groundplan/groundplan/internal/check/code"
 )
 
 // family is the languages that can use each other's definitions, and that name them in the same way.
@@ -22,19 +24,7 @@ const (
 	dart    family = "dart"
 )
 
-var families = map[string]family{
-	"pyi": python, "jsx": script, "mjs": script, "cjs": script, "ts": script, "tsx": script, "mts": script, "cts": script, "vue": script,
-	"svelte": script, "astro": script, "kt": jvm, "kts": jvm, "scala": jvm, "groovy": jvm, "razor": csharp, "rake": ruby, "h": cFamily,
-	"cc": cFamily, "cpp": cFamily, "cxx": cFamily, "hpp": cFamily, "hh": cFamily, "exs": "ex",
-}
-
-func familyOf(file string) family {
-	extension := strings.TrimPrefix(path.Ext(file), ".")
-	if known, exists := families[extension]; exists {
-		return known
-	}
-	return family(extension)
-}
+func familyOf(file string) family { return family(code.FamilyOf(file)) }
 
 // AreAkin reports whether the code of one file can use that of another.
 func AreAkin(a, b string) bool { return familyOf(a) == familyOf(b) }

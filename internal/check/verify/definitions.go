@@ -205,7 +205,7 @@ func (e *examination) possibleUsers(ctx context.Context, c change.Planned, home 
 	e.readAll(ctx)
 	areAll = !c.MayHaveMoreUsers && !e.hidesCodeLike(home.Path())
 	isKin := func(path string) bool {
-		return claim.IsProgram(path) && familyOf(path) == familyOf(home.Path()) && classOf(path) <= test
+		return claim.IsProgram(path) && code.FamilyOf(path) == code.FamilyOf(home.Path()) && classOf(path) <= test
 	}
 	for _, d := range e.diffs {
 		if d.isRead() && isKin(d.New.Path) {
@@ -242,20 +242,4 @@ func (e *examination) possibleUsers(ctx context.Context, c change.Planned, home 
 		versions = append(versions, newVersion(path, text))
 	}
 	return versions, areAll
-}
-
-// familyOf is the same for files that can use each other's names.
-func familyOf(file string) string {
-	switch extension := claim.Extension(file); extension {
-	case "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro":
-		return "js"
-	case "kt", "scala", "groovy":
-		return "java"
-	case "cc", "cpp", "cxx", "h", "hpp", "m", "mm":
-		return "c"
-	case "yml":
-		return "yaml"
-	default:
-		return extension
-	}
 }

@@ -54,7 +54,7 @@ func (e *examination) findElsewhere(ctx context.Context, c change.Planned, so ou
 // hidesCodeLike reports whether a limit has kept a changed program from being read that could share names with a file, or with any.
 func (e *examination) hidesCodeLike(file string) bool {
 	return slices.ContainsFunc(e.diffs, func(d *diff) bool {
-		return d.hidesCode() && d.class <= test && (file == "" || familyOf(d.Path()) == familyOf(file))
+		return d.hidesCode() && d.class <= test && (file == "" || code.FamilyOf(d.Path()) == code.FamilyOf(file))
 	})
 }
 
@@ -144,9 +144,9 @@ func (e *examination) fileElsewhere(ctx context.Context, c change.Planned, so ou
 		}
 	}
 	kind, best, bestLikeness := classOf(c.Path), (*diff)(nil), 0.0
-	subject, family := code.Parts(subjectName(c.Path)), familyOf(c.Path)
+	subject, family := code.Parts(subjectName(c.Path)), code.FamilyOf(c.Path)
 	for _, d := range e.diffs {
-		if d.isDeleted() || d.isClaimed || d.class != kind || familyOf(d.Path()) != family {
+		if d.isDeleted() || d.isClaimed || d.class != kind || code.FamilyOf(d.Path()) != family {
 			continue
 		}
 		likeness, isBeside := likenessOf(subject, d.subject), source.Parent(d.Path()) == source.Parent(c.Path)

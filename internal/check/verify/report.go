@@ -36,7 +36,7 @@ type Report struct {
 	Seen map[string][]Print `json:"-"`
 }
 
-// Totals counts the paths in a sentence or two.
+// Totals counts the paths, and the definitions that are not as planned, in a sentence or two.
 func (r Report) Totals() string {
 	text := fmt.Sprintf("Planned and done: %d.", len(r.Touched))
 	if len(r.Merged)+len(r.Remaining) > 0 {
@@ -46,7 +46,16 @@ func (r Report) Totals() string {
 		text += fmt.Sprintf(" Unchecked: %d.", len(r.Unchecked))
 	}
 	return text + fmt.Sprintf(" Absent: %d. Contradicted: %d. Unplanned: %d. Tests and lock files that go with it: %d.",
-		len(r.Untouched), len(r.Contradicted), len(r.Unplanned), len(r.Accompanying))
+		len(r.Untouched)+r.definitionsThatAre(IsAbsent), len(r.Contradicted)+r.definitionsThatAre(IsContradicted), len(r.Unplanned), len(r.Accompanying))
+}
+
+func (r Report) definitionsThatAre(kind Kind) (count int) {
+	for _, finding := range r.Findings {
+		if finding.Kind == kind && finding.Symbol != "" {
+			count++
+		}
+	}
+	return count
 }
 
 // Digest returns the findings as people read them: with one for each group of unplanned files, in the place of those files' own.
