@@ -56,14 +56,19 @@ func (c *call) readUnasked(ctx context.Context, id plan.ID, reads []fileRead, ch
 	return results
 }
 
-// likelyCode chooses the definitions to show from a project's own code: those of its best file, and the best one of the next.
+// likelyCode chooses the definitions to show from a project's own code: those of its best file, and the best one of the next. It stops
+// at one that is too long, since a model that must read that anyway has little use for lesser ones.
 func likelyCode(files []search.Ranked) (reads []fileRead) {
 	files = slices.DeleteFunc(slices.Clone(files), func(file search.Ranked) bool { return filekind.OfPath(file.Path) != filekind.Code })
 	linesLeft := likelyCodeLines
 	for rank, file := range files[:min(len(files), 2)] {
 		for i, defined := range file.Symbols {
 			read := fileRead{Path: file.Path, StartLine: defined.StartLine, EndLine: defined.EndLine}
-			if (rank == 0 || i == 0) && read.lines() <= linesLeft && !slices.ContainsFunc(reads, read.overlaps) {
+			switch {
+			case rank > 0 && i > 0, slices.ContainsFunc(reads, read.overlaps):
+			case read.lines() > linesLeft:
+				return reads
+			default:
 				reads, linesLeft = append(reads, read), linesLeft-read.lines()
 			}
 		}
