@@ -29,7 +29,7 @@ builds:
 
 archives:
   - name_template: "groundplan_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
-    files: [README.md, docs, .claude-plugin, .plugins]
+    files: [README.md, docs, api/openapi.yaml, docker-compose.yml, .github/actions, .claude-plugin, .plugins]
     format_overrides:
       - goos: windows
         formats: [zip]

@@ -19,7 +19,7 @@ import (
 
 type pushCommand struct {
 	Path       string   `arg:"" help:"A plan in Markdown: a file, a folder, or - for standard input."`
-	Base       string   `placeholder:"BRANCH" help:"For a new plan or a successor: a branch, '#12' for a pull request, or the address of either. By default the clone's branch, if GitHub has it."`
+	Base       string   `placeholder:"BRANCH" help:"For a new plan or a successor: a branch, '#12' for a pull request, or the address of either. By default the clone's branch, if GitHub has it, or where a plan's ended base went."`
 	Successor  bool     `help:"Start the plan's successor at the base's present commit, and save to that. The plan itself stays as it is."`
 	Share      bool     `help:"Let those who can push to the repository comment on it, review it and take its steps."`
 	Review     []string `placeholder:"LOGIN" help:"Ask these people for a review."`
@@ -114,7 +114,8 @@ func (p pushing) push(ctx context.Context) (remote.Outcome, error) {
 	if err != nil {
 		return remote.Outcome{}, err
 	}
-	if len(bases.Likely) > 0 && bases.Likely[0] == found.Base.Branch { // the service knows where that is, also once it is merged
+	// The service knows where the plan's own base is. Once that has ended, the clone's branch is likelier to be the plan's work than its base.
+	if len(bases.Likely) > 0 && bases.Likely[0] == found.Base.Branch || p.there.EndOfBase(ctx, found).How != "" {
 		bases.Likely = nil
 	}
 	return p.there.PushToSuccessor(ctx, p.copy, found, bases)
@@ -193,7 +194,7 @@ func (p pushing) find(ctx context.Context) (found api.Plan, err error) {
 func (p pushing) tellSaved(outcome remote.Outcome) {
 	switch {
 	case p.Successor:
-		tell("Started the successor, with revision %d on %s\n", outcome.Plan.Revision, remote.Place(outcome.Plan))
+		tell("Started the successor, with revision %d on %s. No approval carries over to it.\n", outcome.Plan.Revision, remote.Place(outcome.Plan))
 	case outcome.IsSaved():
 		tell("Saved revision %d on %s\n", outcome.Plan.Revision, remote.Place(outcome.Plan))
 	default:

@@ -199,6 +199,26 @@ func TestAFileGoesOnToItsSuccessor(t *testing.T) {
 	testkit.Contains(t, ada.says(0, "push", "other.md"), `That replaced all the text of "Fees"`)
 }
 
+func TestASuccessorGoesWhereAnEndedBaseWentAndNotToThePlansOwnWork(t *testing.T) {
+	m := newTeam(t)
+	ada := m.join("ada")
+	ada.git("switch", "--quiet", "--create", "base")
+	ada.write("order/fee.go", "package order\n\nfunc Fee() int { return 1 }\n")
+	ada.commit()
+	ada.git("push", "--quiet", "origin", "base")
+	ada.write("plan.md", "# Fees\n\n- [ ] Modify `order/fee.go`\n")
+	ada.pushed("plan.md")
+	ada.git("switch", "--quiet", "--create", "work")
+	ada.replace("order/fee.go", "1", "2")
+	ada.git("commit", "--quiet", "--all", "--message", "Raise the fee")
+	ada.git("push", "--quiet", "origin", "work")
+	m.origin.git("merge", "--quiet", "base")
+	m.origin.git("branch", "--quiet", "--delete", "base")
+
+	_, told := ada.pushed("plan.md", "--successor")
+	testkit.Contains(t, told, "acme/shop · main @", "No approval carries over")
+}
+
 func TestABackportVerifiesWithNothingUnplanned(t *testing.T) {
 	m := newTeam(t)
 	m.origin.git("switch", "--quiet", "--create", "release/2")

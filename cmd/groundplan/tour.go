@@ -105,7 +105,7 @@ func (t *tour) read(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		t.say("Asked for %s: %s, %s.", ask.what, refused.Status, refused.Reason)
+		t.say("A read of %s is refused (%s), as it should be.", ask.what, refused.Reason)
 	}
 	return nil
 }

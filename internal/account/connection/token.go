@@ -119,5 +119,5 @@ func notConnected(err error) error {
 }
 
 func errNotConnected() error {
-	return source.Refuse(source.NotConnected, "This account has not connected GitHub. Connect it, then try again.")
+	return source.Refuse(source.NotConnected, "This account has not connected GitHub. Connect it in the web app's settings, then try again.")
 }

@@ -179,8 +179,10 @@ func (d *definitions) addDefinition(order claim.Order) {
 	isInCode := func(place *Place) bool {
 		return claim.IsProgram(place.Meant) && filekind.OfPath(place.Meant) != filekind.Test
 	}
-	if len(places) == 0 && !order.IsCode && !order.IsDefinition || len(places) > 0 && !slices.ContainsFunc(places, isInCode) ||
-		planned.Path != "" && !isInCode(places[0]) {
+	// Of what a test's file is to have, only a test that a sentence names is promised. The rest is how it is written.
+	isTest := !order.IsCode && testName.MatchString(word) && claim.IsProgram(planned.Path) && filekind.OfPath(planned.Path) == filekind.Test
+	if len(places) == 0 && !order.IsCode && !order.IsDefinition || !isTest && len(places) > 0 && !slices.ContainsFunc(places, isInCode) ||
+		!isTest && planned.Path != "" && !isInCode(places[0]) {
 		return
 	}
 	isPlaceFirm := func(place *Place) bool { return d.isFirm[place.Meant] }
@@ -190,7 +192,7 @@ func (d *definitions) addDefinition(order claim.Order) {
 		return
 	case order.IsCode && (order.IsPrivate || !isInStep && planned.Path == ""):
 		planned.Ground, planned.Firm = "detail-of-code", false
-	case !order.IsCode && (!isInStep && d.hasFirmSteps || testDouble.MatchString(word)):
+	case !order.IsCode && (!isInStep && d.hasFirmSteps || testDouble.MatchString(word) && !isTest):
 		planned.Ground, planned.Firm = "passing-name", false
 	case order.IsCode:
 		planned.Ground = "code"
@@ -235,6 +237,9 @@ func (d *definitions) confirmByCode(place Place, order claim.Order) {
 
 // standIn is a name that stands for any.
 var standIn = regexp.MustCompile(`^(?i:foo|bar|baz|xxx+)$`)
+
+// testName is that of a function which a test runner finds by itself.
+var testName = regexp.MustCompile(`^(?:Test[A-Z_]|test[A-Z_])`)
 
 // testDouble is a name that tests have, whichever file its sentence seems to be about.
 var testDouble = regexp.MustCompile(`(?i)^_*(?:fake|mock|stub|test)|fixture`)

@@ -187,7 +187,7 @@ func isWorkedIn(c candidate) bool {
 	case !last.Is(lang.In) || !isObjectOfOrder(c) || clause.Has(lang.Comma|lang.Colon|lang.Dash):
 		return false
 	}
-	return c.Exists && claim.IsProgram(c.Meant) && verb.Is(lang.Order) && !verb.Is(lang.If|lang.Like|lang.Use|lang.Test)
+	return c.Exists && (claim.IsProgram(c.Meant) || claim.IsDocument(c.Meant)) && verb.Is(lang.Order) && !verb.Is(lang.If|lang.Like|lang.Use|lang.Test)
 }
 
 // orderAmong returns the verb that some words open with. If that is on no list, it returns a later one that edits, as in "join the

@@ -59,6 +59,17 @@ func (r Report) Attention() []string {
 	return r.attention(func(Citation) bool { return true })
 }
 
+// AttentionInBrief is Attention with one sentence for all that is only unread, for a reader who is not the plan's author.
+func (r Report) AttentionInBrief() []string {
+	sentences := r.attention(func(c Citation) bool { return !c.isOnlyUnread() })
+	if unread := r.attention(Citation.isOnlyUnread); len(unread) > 0 {
+		sentences = append(sentences, fmt.Sprintf("For %s nothing is wrong, but no model has read the code through the service.", Counted(len(unread), "citation")))
+	}
+	return sentences
+}
+
+func (c Citation) isOnlyUnread() bool { return c.State == Unread && c.Problem == "" }
+
 // AttentionByUrgency is Attention with the citations that must be corrected first, for a list that may be cut.
 func (r Report) AttentionByUrgency() []string {
 	isUrgent := func(c Citation) bool { return c.State.IsWrong() || c.State == Ambiguous }

@@ -75,22 +75,30 @@ func approvalNews(o Outcome) string {
 	return ""
 }
 
-// endingNews compares the plan with its base, since the service may not have heard of a merge.
-func (s Service) endingNews(ctx context.Context, p api.Plan) string {
-	if baseOf(p).IsDefault() || len(p.SuccessorIds) > 0 {
-		return ""
+// EndOfBase says how a plan's base has ended, and is the zero value if it has not. It compares the plan with its base, since the service
+// may not have heard of a merge.
+func (s Service) EndOfBase(ctx context.Context, p api.Plan) api.BaseEnding {
+	if baseOf(p).IsDefault() {
+		return api.BaseEnding{}
 	}
-	now := api.DriftResult{Ended: p.Base.Ended}
 	if answer, err := s.GetDriftWithResponse(ctx, p.ID, nil); err == nil && answer.JSON200 != nil {
 		var drift api.DriftResult
 		if json.Unmarshal(answer.Body, &drift) == nil && drift.Head != "" {
-			now = drift
+			return drift.Ended
 		}
 	}
-	if now.Ended.How == "" {
+	return p.Base.Ended
+}
+
+func (s Service) endingNews(ctx context.Context, p api.Plan) string {
+	if len(p.SuccessorIds) > 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s If work is left, start the successor at %s/drift. The next push or pull follows it.", now.Ended.Message, s.PageOf(p.ID))
+	ended := s.EndOfBase(ctx, p)
+	if ended.How == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s If work is left, start the successor at %s/drift. The next push or pull follows it.", ended.Message, s.PageOf(p.ID))
 }
 
 func (s Service) commentNews(ctx context.Context, o Outcome) []string {

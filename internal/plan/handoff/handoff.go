@@ -71,7 +71,7 @@ func (s *Service) handoff(ctx context.Context, h *plan.Handle, p plan.Plan, show
 	if p.PlainText != "" {
 		fmt.Fprintf(&unverified, "- %s\n", p.PlainText)
 	}
-	for _, problem := range p.Attention() {
+	for _, problem := range p.AttentionInBrief() {
 		fmt.Fprintf(&unverified, "- %s\n", problem)
 	}
 	for _, mistake := range p.Mistakes {
