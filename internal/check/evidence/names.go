@@ -76,13 +76,20 @@ func (r *Reader) examineName(ctx context.Context, m claim.Mention, in *file, sou
 // onlyCalls reports whether some lines call a name, and neither define it nor lie in its definition. It takes a parser to tell.
 func (r *Reader) onlyCalls(ctx context.Context, m claim.Mention, in *file, lines source.LineRange) bool {
 	const mostLooked = 200
-	word := m.Symbol.Word()
+	word, offsets := m.Symbol.Word(), r.occurrences(ctx, m, in, lines, mostLooked)
+	seemsDefinition := func(at int) bool {
+		line := lineAt(in.lineEnds, at)
+		return string(syntax.GuessDefined(in.lines(line, line))) == word
+	}
+	if slices.ContainsFunc(offsets, seemsDefinition) { // as most are, which saves parsing their files
+		return false
+	}
 	definitions, _ := r.definitionsOf(ctx, symbol.Name{Last: word}, in)
 	if in.syntax == nil || slices.ContainsFunc(definitions, func(s syntax.Symbol) bool { return withComment(s, in).Overlaps(lines) }) {
 		return false
 	}
 	var roles []syntax.Role
-	for _, at := range r.occurrences(ctx, m, in, lines, mostLooked) {
+	for _, at := range offsets {
 		roles = append(roles, in.syntax.RoleAt(at+len(word)))
 	}
 	mayDefine := func(role syntax.Role) bool { return role != syntax.Call && role != syntax.Import }
