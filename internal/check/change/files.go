@@ -23,9 +23,25 @@ func (r *reading) readFiles() {
 			r.add(planned)
 		}
 	}
+	r.readMovedLines()
 	r.excuse()
 	r.readDrawings()
 	r.readCitedInSteps()
+}
+
+// readMovedLines adds the lines of "move the defaults (a.go:5-9)" to the places at which their step edits that file.
+func (r *reading) readMovedLines() {
+	for _, place := range r.places {
+		verb := place.Before.Skip(lang.Tag | lang.Then).First()
+		if !place.HasLines() || !verb.Is(lang.Order) || !verb.Is(lang.Move) || verb.Is(lang.Like) || place.Before.Has(lang.To|lang.Like) || place.LeavesOpen() {
+			continue
+		}
+		planned := place.planned(Edit)
+		planned.Position = r.plan.PositionOf(place.Text, place.Place.Start)
+		if at, isEdited := r.index[keyOf(planned)]; isEdited && planned.Position > 0 {
+			r.changes[at].absorb(planned)
+		}
+	}
 }
 
 func (p Place) planned(kind Kind) Planned {

@@ -49,6 +49,10 @@ func TestAPlansOwnWorkIsToldFromAColleagues(t *testing.T) {
 		{"a step that is done", strings.Replace(vague, " ]", "x]", 1), replacing(colleagues...), "merged [s1] taken [] own true true"},
 		{"a word of its prose, elsewhere", "- [ ] Update `Total` in `cart/cart.go:8-10` to reject negative sums", replacing("price + 1", `check("negative sum")`),
 			"merged [] taken [] own false false"},
+		{"lines that it moves", "- [ ] In `cart/cart.go`, subtract `refundedCents` and add a total. Move the sum (`cart/cart.go:4-6`) below it",
+			replacing(slices.Concat(own, colleagues)...), "merged [s1] taken [] own true true"},
+		{"lines that it only follows", "- [ ] Modify `cart/cart.go` to subtract `refundedCents`. Copy the sum (`cart/cart.go:4-6`) below it",
+			replacing(slices.Concat(own, colleagues)...), "merged [s1] taken [] own false true"},
 		{"the words of its prose", "- [ ] Describe refunds in `README.md` (edit)", appending("README.md", "A refund takes a day."),
 			"merged [s1] taken [] own false false"},
 	} {
