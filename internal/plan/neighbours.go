@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -39,15 +40,18 @@ func (h *Handle) Neighbours(ctx context.Context, at Places) (neighbours []Neighb
 	own, areAllOwn := h.othersAmong(own)
 	shared, areAllShared := h.othersAmong(shared)
 	plans := slices.DeleteFunc(append(own, shared...), func(p Summary) bool { return !p.mayMeet(h.Summary) })
-	meter := h.Share().Meter() // the query goes through each plan's whole report
-	changes, areAllChanges, err := h.service.Store.FirmChanges(ctx, listedRefs(plans), at)
-	meter.Charge()
+	var (
+		changes       map[ID][]change.Change
+		areAllChanges bool
+	)
+	// The query goes through each plan's whole report, so an account must not run many at once.
+	paced := h.Share().Meter().Step(ctx, true, func() { changes, areAllChanges, err = h.service.Store.FirmChanges(ctx, listedRefs(plans), at) })
 	for _, p := range plans {
 		if len(changes[p.ID]) > 0 {
 			neighbours = append(neighbours, Neighbour{p, changes[p.ID]})
 		}
 	}
-	return neighbours, areAllOwn && areAllShared && areAllChanges, err
+	return neighbours, areAllOwn && areAllShared && areAllChanges, cmp.Or(err, paced)
 }
 
 // neighboursListed leaves room for the plan itself, and for one more that shows a list to be cut.

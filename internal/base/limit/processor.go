@@ -166,12 +166,6 @@ func (m *Meter) Step(ctx context.Context, long bool, work func()) error {
 	return err
 }
 
-// Charge charges the time since the last call, without waiting. The account's next work waits for that.
-func (m *Meter) Charge() {
-	m.charge()
-	m.since = time.Now()
-}
-
 func (m *Meter) charge() (rest time.Duration) { return m.share.spend(time.Since(m.since)) }
 
 // spend returns how long the account must rest after so much work.

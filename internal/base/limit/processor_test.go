@@ -39,19 +39,6 @@ func TestHeavyWorkIsSlowedOnlyWhileOthersAreActive(t *testing.T) {
 	})
 }
 
-func TestAChargeMakesOnlyTheNextWorkWait(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
-	synctest.Test(t, func(t *testing.T) {
-		processor := limit.NewProcessor()
-		share := processor.For("ada")
-		meter := share.Meter()
-		time.Sleep(time.Second)
-		processor.NoteRequest("bob")
-		testkit.Equal(t, "the charge", testkit.Timed(meter.Charge), 0)
-		testkit.Equal(t, "the next request waits", testkit.Timed(func() { share.Admit(t.Context(), 0) }) > time.Second, true)
-	})
-}
-
 func TestLongStepsTakeTurnsOnlyWhileOthersAreActive(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	synctest.Test(t, func(t *testing.T) {

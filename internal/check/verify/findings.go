@@ -40,6 +40,8 @@ func (j *judge) complaint(i int) (kind Kind, message string) {
 	switch {
 	case state == Elsewhere && c.Firm:
 		return IsElsewhere, whereItIs(c, j.work.results[i])
+	case state == Unchecked && c.Firm && j.isCutShort(i) && c.Kind == change.Rename && len(c.Users) == 0:
+		return IsUnconfirmed, "The renaming of " + c.Label(citation.Code) + " is not confirmed, since the commit could not be searched for its users."
 	case state == Unchecked && c.Firm && j.isCutShort(i):
 		return IsUnconfirmed, c.Label(citation.Code) + " is not checked, since that would pass a limit on how much is examined."
 	case state == Unchecked && c.Firm && c.IsOfFile():

@@ -3,6 +3,7 @@
 package load
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"slices"
@@ -174,8 +175,12 @@ func (f *feature) verify() {
 		}
 		got := f.insist(f.author.get(planPath(f.plan, query)))
 		found := decode[api.Coverage](got)
+		first := api.StepCoverageStateCovered
+		if bytes.Contains(encode(found.Findings), []byte("could not be searched for its users")) { // as on a full disk
+			first = api.StepCoverageStatePartial
+		}
 		f.require(found.Passes == c.passes && found.Base == f.commit && found.Head == head && len(found.Unplanned) == 0 &&
-			len(found.Steps) == 2 && found.Steps[0].State == api.StepCoverageStateCovered && found.Steps[1].State == c.second,
+			len(found.Steps) == 2 && found.Steps[0].State == first && found.Steps[1].State == c.second,
 			fmt.Sprintf("the coverage of steps %q", c.steps), got)
 	}
 	f.must(f.repo.SetBranch(f.name, head))
