@@ -234,7 +234,7 @@ func TestHandoffAndCoverage(t *testing.T) {
 	handoff := s.plan.Visit(s.plan.Path("/handoff")).Want(200)
 	testkit.Contains(t, handoff.Header.Get("Content-Type")+string(handoff.Body), "text/markdown", "Commit: `"+s.repo.Head(),
 		"[`src/a.go:3-4`]("+s.GitHub.URL()+"/acme/shop/blob/"+s.repo.Head()+"/src/a.go#L3-L4)", "add `src/e.go` (new)",
-		"- [x] A (confirmed by a model, for @ada)\n- [ ] B\n", "## Not verified\n\n- `src/b.go` exists, but", "- `src/nope.go` does not exist")
+		"- [x] A (confirmed by a model, for @ada)\n- [ ] B\n", "## Not verified\n\n- `src/nope.go` does not exist", "- For 2 citations nothing is wrong, but no model has read", "- `src/nope.go` does not exist")
 
 	s.repo.MustPush("main", githubfake.Text("src/b.go", "someone else's change"))
 	work := s.repo.MustPush("work", githubfake.Text("src/a.go", "x"), githubfake.Text("src/e.go", "y"), githubfake.Text("lib/f.go", "z"), githubfake.Remove("old.go"))
