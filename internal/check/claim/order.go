@@ -60,6 +60,7 @@ func (r *reader) orders(p *passage) {
 		}
 		if !isOrder && i == 0 {
 			order, isOrder = p.orderOfItem()
+			r.introduce(order.To)
 		}
 		if !isOrder {
 			continue
