@@ -1,9 +1,11 @@
 package app_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/groundplan/groundplan/githubfake"
+	"github.com/groundplan/groundplan/internal/repo/syntax"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
@@ -25,7 +27,9 @@ func TestNoToolShowsAPasswordInAURL(t *testing.T) {
 		"find_references":   {"name": "connect"},
 	} {
 		answer := tool + ": " + string(plan.Call(tool, arguments).Raw)
-		testkit.Contains(t, answer, url("[REDACTED]"))
+		if parses := tool == "get_outline" || strings.HasPrefix(tool, "find_"); syntax.HasGrammars || !parses {
+			testkit.Contains(t, answer, url("[REDACTED]"))
+		}
 		testkit.Lacks(t, answer, password)
 	}
 	testkit.Equal(t, "matches of the password", grep(plan, args{"query": password}), nil)

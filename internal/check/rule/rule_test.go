@@ -12,9 +12,13 @@ import (
 	"github.com/groundplan/groundplan/internal/check/claim"
 	"github.com/groundplan/groundplan/internal/check/omission"
 	"github.com/groundplan/groundplan/internal/check/rule"
+	"github.com/groundplan/groundplan/internal/repo/syntax"
 	"github.com/groundplan/groundplan/internal/testing/checktest"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
+
+// needsGrammars ends the name of a case that a build without a C compiler cannot parse.
+const needsGrammars = " (with grammars)"
 
 // Each rule has testdata/ID.txtar, whose cases are plans about ../testdata/shop.txtar and the archive's other files.
 //
@@ -32,6 +36,9 @@ func TestRules(t *testing.T) {
 			for _, c := range checktest.Cases(t, name) {
 				kind, _, _ := strings.Cut(c.Name, ": ")
 				kinds[kind] = true
+				if strings.HasSuffix(c.Name, needsGrammars) && !syntax.HasGrammars {
+					continue
+				}
 				switch kind {
 				case "true":
 					testkit.Equal(t, c.Name, said(checktest.Check(t, checker, c.Plan), r.ID), c.Want)

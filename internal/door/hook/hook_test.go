@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/groundplan/groundplan/internal/door/hook/event"
+	"github.com/groundplan/groundplan/internal/repo/syntax"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
@@ -184,7 +185,9 @@ func TestNoCredentialIsTold(t *testing.T) {
 	a.put("auth.py", `def login(user, token="`+token+"\"):\n    return user\n")
 	const plan = "`def login(tenant: str, realm: str)` in `auth.py` signs in.\n"
 	for _, answer := range []string{a.propose(plan), a.write(planFile, plan)} {
-		testkit.Contains(t, answer, "other parameters than it has", "[REDACTED]")
+		if syntax.HasGrammars { // it takes a parser to know the signature
+			testkit.Contains(t, answer, "other parameters than it has", "[REDACTED]")
+		}
 		testkit.Lacks(t, answer, token)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/groundplan/groundplan/internal/repo/syntax"
 	"github.com/groundplan/groundplan/internal/testing/testkit"
 )
 
@@ -126,7 +127,8 @@ func TestNoCredentialIsPrinted(t *testing.T) {
 		answers = append(answers, shop.says(wrong, format, Request{Paths: []string{newFolder(t).write("plan.md", plan)}}))
 	}
 	for _, answer := range answers {
-		testkit.Contains(t, answer, "other parameters than it has", "[REDACTED]", "is not in the file")
+		testkit.Contains(t, answer, "[REDACTED]", "is not in the file")
+		testkit.Equal(t, "the signature is held against a parser's", strings.Contains(answer, "other parameters than it has"), syntax.HasGrammars)
 		testkit.Lacks(t, answer, token, "hunter2", plansOwn[:12])
 	}
 

@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/groundplan/groundplan/api"
@@ -98,6 +99,9 @@ const (
 	conflict   = "409 conflict"
 )
 
+// failuresOfPages name what a page tells by its status alone as the API would.
+var failuresOfPages = map[int]string{http.StatusBadGateway: "failed", http.StatusServiceUnavailable: "unavailable"}
+
 // outcome is succeeded, noResponse, the reason of a tool's refusal, or a status with its error and reason.
 func (a answer) outcome() string {
 	if a.status == 0 {
@@ -110,7 +114,11 @@ func (a answer) outcome() string {
 	if a.status < http.StatusBadRequest {
 		return failure.Reason
 	}
-	if word := cmp.Or(failure.Reason, failure.Error); word != "" {
+	ofPage := ""
+	if strings.HasPrefix(a.header.Get("Content-Type"), "text/html") {
+		ofPage = failuresOfPages[a.status]
+	}
+	if word := cmp.Or(failure.Reason, failure.Error, ofPage); word != "" {
 		return fmt.Sprint(a.status, " ", word)
 	}
 	return fmt.Sprint(a.status)
